@@ -1,0 +1,1 @@
+"""Dataset → numbers and reason codes. No prose."""

@@ -1,0 +1,1 @@
+"""Numbers → Document. All wording lives here."""

@@ -1,0 +1,128 @@
+"""What the analysis sees of the data: variables, roles, and rows in blocks."""
+
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, Literal, Protocol, TypeVar
+
+from pcareport.arrays import Floats, Ints
+from pcareport.options.data import DataOptions
+
+Summary = TypeVar("Summary")
+Preprocess = Literal["log", "diff", "logdiff"]
+
+
+@dataclass(frozen=True)
+class Variable:
+    name: str  # the column's header, and the key in every table of results
+    label: str  # what reports print
+    unit: str | None = None
+    preprocess: Preprocess | None = None
+
+
+@dataclass(frozen=True)
+class Categories:
+    """A column whose rows hold positions in `levels`."""
+
+    column: str
+    levels: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Control:
+    """A regression control: one numeric column, or a dummy for each level after the first."""
+
+    variable: Variable
+    levels: tuple[str, ...] | None = None
+
+
+@dataclass(frozen=True)
+class Weighting:
+    column: str
+    kind: Literal["sampling", "frequency"]
+
+
+@dataclass(frozen=True)
+class Timeline:
+    """The dates of the rows, which are in time order (within each entity of a panel)."""
+
+    column: str
+    steps: Ints  # per row: its period's number; rows are adjacent in time when these differ by 1
+    years: Floats  # per row: the date as a decimal year, for drawing
+    periods: Mapping[int, str]  # each step's date, as printed
+
+
+class Labels(Protocol):
+    """Row labels, made on demand."""
+
+    def take(self, rows: Ints) -> list[str]: ...
+
+
+@dataclass(frozen=True)
+class Block:
+    """Consecutive rows. Every array has one entry per row, and must not be written to."""
+
+    start: int  # the position of the first row among the analysed rows
+    values: Floats  # rows × variables; finite, except for NaN gaps under missing="impute"
+    labels: Labels
+    weights: Floats | None = None  # positive; whole numbers for frequencies
+    clusters: Ints | None = None
+    groups: Ints | None = None  # -1 where the group is missing
+    supplementary: Floats | None = None  # NaN in gaps
+    target: Floats | None = None
+    controls: Floats | None = None
+
+    def __len__(self) -> int:
+        return len(self.values)
+
+
+class Rows(Protocol):
+    """Rows held in memory, streamed from files, or spread over a cluster."""
+
+    def __iter__(self) -> Iterator[Block]:
+        """The blocks, in order."""
+
+    def reduce(
+        self, summarize: Callable[[Block], Summary], merge: Callable[[Summary, Summary], Summary]
+    ) -> Summary:
+        """One pass: summarize each block where it lives, and merge neighbours in order."""
+
+    def whole(self) -> Block:
+        """All rows at once. Raises `InputError` past the limit on cells in memory."""
+
+
+@dataclass(frozen=True)
+class Origin:
+    name: str  # a file's name without its folder, or "data frame", "array", …
+    checksum: Callable[[], str | None] = lambda: None  # SHA-256, computed on demand
+    title: str | None = None  # a title found above the header
+    paths: tuple[Path, ...] = ()  # the input files and folders, which no output may overwrite
+
+
+@dataclass(frozen=True)
+class Note:
+    """A decision taken while reading. `compose` words it from its code and facts."""
+
+    code: str
+    facts: Mapping[str, Any] = field(default_factory=dict)
+    loss: bool = False  # rows or variables were left out, so the first page must say so
+
+
+@dataclass(frozen=True)
+class Dataset:
+    """Numbers, labels and roles, with notes on what was set aside."""
+
+    variables: tuple[Variable, ...]
+    n_rows: int
+    rows: Rows
+    origin: Origin
+    options: DataOptions
+    notes: tuple[Note, ...] = ()
+    id_column: str | None = None  # None when the rows are labelled by their numbers or dates
+    time: Timeline | None = None
+    cluster: Categories | None = None
+    group: Categories | None = None
+    weighting: Weighting | None = None
+    supplementary: tuple[Variable, ...] = ()
+    target: Variable | None = None
+    controls: tuple[Control, ...] = ()

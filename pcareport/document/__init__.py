@@ -1,0 +1,1 @@
+"""One frozen document model, from which every format is rendered."""

@@ -1,0 +1,136 @@
+"""The blocks of a document."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Literal, TypeAlias
+
+from pcareport.arrays import Floats
+from pcareport.document.charts import Chart
+from pcareport.document.numbers import Kind, Number
+from pcareport.document.text import Text
+
+
+@dataclass(frozen=True)
+class Paragraph:
+    """A "lead" opens the findings, a "caution" limits them, and a "comment" is the analyst's."""
+
+    text: Text
+    style: Literal["body", "lead", "caution", "comment", "small"] = "body"
+
+
+@dataclass(frozen=True)
+class Bullets:
+    items: tuple[Text, ...]
+
+
+@dataclass(frozen=True)
+class Listing:
+    """Fixed-width lines, such as an equation or the options used. Long lines wrap."""
+
+    lines: tuple[Text, ...]
+
+
+@dataclass(frozen=True)
+class Column:
+    header: Text
+    spanner: Text | None = None  # printed once above the adjacent columns that share it
+
+
+@dataclass(frozen=True)
+class Cell:
+    """A number set apart: bold, or in parentheses, as a standard error is."""
+
+    number: Number
+    style: Literal["strong", "parentheses"]
+
+
+@dataclass(frozen=True)
+class Table:
+    """The first column names the rows, and is repeated when a wide table splits into panels."""
+
+    id: str
+    caption: Text
+    columns: tuple[Column, ...]
+    rows: tuple[tuple[Text | Number | Cell | None, ...], ...]
+    note: Text | None = None
+    footer_rows: int = 0  # how many of the last rows stand below a rule
+
+
+@dataclass(frozen=True)
+class Figure:
+    id: str
+    caption: Text
+    alt: str
+    panels: tuple[Chart, ...]  # side by side, in as many rows as they need
+    note: Text | None = None
+
+
+@dataclass(frozen=True)
+class Section:
+    """Top-level sections are numbered, except for the "opening", which has the first page."""
+
+    id: str
+    title: Text
+    blocks: tuple["Node", ...]
+    role: Literal["opening", "body", "appendix"] = "body"
+
+
+Node: TypeAlias = Paragraph | Bullets | Listing | Table | Figure | Section
+
+
+@dataclass(frozen=True)
+class Sheet:
+    """A table in full, for data exports. `batches` yields its rows as lists of columns."""
+
+    name: str
+    headers: tuple[str, ...]
+    kinds: tuple[Kind | None, ...]  # None for a column of text
+    batches: Callable[[], Iterator[Sequence[Sequence[str] | Floats]]]
+
+
+@dataclass(frozen=True)
+class Layout:
+    paper: str = "A4"
+    templates: Path | None = None
+    stylesheet: Path | None = None
+
+
+@dataclass(frozen=True)
+class Document:
+    title: Text
+    sections: tuple[Section, ...]
+    subtitle: Text | None = None
+    author: str | None = None
+    date: str | None = None
+    sheets: tuple[Sheet, ...] = ()  # a CSV export holds the first
+    layout: Layout = Layout()
+
+    def walk(self) -> Iterator[Node]:
+        """Every node, in reading order."""
+
+        def within(nodes: Sequence[Node]) -> Iterator[Node]:
+            for node in nodes:
+                yield node
+                if isinstance(node, Section):
+                    yield from within(node.blocks)
+
+        return within(self.sections)
+
+    @cached_property
+    def numbers(self) -> dict[str, tuple[str, str]]:
+        """Each numbered node's kind and number, by id: ("Table", "3"), ("Section", "4.1")."""
+        found: dict[str, tuple[str, str]] = {}
+        for kind in (Table, Figure):
+            nodes = [node for node in self.walk() if isinstance(node, kind)]
+            found |= {node.id: (kind.__name__, str(i)) for i, node in enumerate(nodes, 1)}
+        body = [section for section in self.sections if section.role == "body"]
+        appendices = [section for section in self.sections if section.role == "appendix"]
+        numbered = [("Section", str(i), section) for i, section in enumerate(body, 1)]
+        numbered += [("Appendix", chr(65 + i), section) for i, section in enumerate(appendices)]
+        for kind_name, number, section in numbered:
+            found[section.id] = (kind_name, number)
+            parts = [node for node in section.blocks if isinstance(node, Section)]
+            found |= {part.id: (kind_name, f"{number}.{i}") for i, part in enumerate(parts, 1)}
+        return found

@@ -1,0 +1,98 @@
+"""Running text: our wording, with users' text, numbers and references as nodes inside it."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from string import Formatter
+from typing import TypeAlias
+
+from pcareport.document.numbers import Number
+
+
+@dataclass(frozen=True)
+class UserText:
+    """Text from the user or the data. Every renderer prints it as typed."""
+
+    text: str
+
+
+@dataclass(frozen=True)
+class Code:
+    """An option or a column's name, in a fixed-width font."""
+
+    text: str
+
+
+@dataclass(frozen=True)
+class See:
+    """A live reference, printed as " (Table 3)", or not at all when the target was left out."""
+
+    target: str
+
+
+@dataclass(frozen=True)
+class Strong:
+    text: "Text"
+
+
+Span: TypeAlias = str | UserText | Code | Number | See | Strong
+
+
+@dataclass(frozen=True)
+class Text:
+    spans: tuple[Span, ...] = ()
+
+    def __bool__(self) -> bool:
+        return bool(self.spans)
+
+    def plain(self, refer: Callable[[str], str] = lambda target: "") -> str:
+        """The text without markup. `refer` prints a reference to a target."""
+
+        def printed(span: Span) -> str:
+            match span:
+                case UserText(text) | Code(text):
+                    return text
+                case Strong(inner):
+                    return inner.plain(refer)
+                case See(target):
+                    return refer(target)
+            return str(span)
+
+        return "".join(map(printed, self.spans))
+
+    def __str__(self) -> str:
+        return self.plain()
+
+
+Value: TypeAlias = Text | Span | int
+
+
+def as_text(value: Value) -> Text:
+    """A bare string is a user's text, and a bare integer a count."""
+    match value:
+        case Text():
+            return value
+        case str():
+            return Text((UserText(value),))
+        case UserText() | Code() | Number() | See() | Strong():
+            return Text((value,))
+    return Text((Number(float(value), "count"),))
+
+
+def say(sentence: str, /, **values: Value) -> Text:
+    """Fill the named placeholders of a whole sentence of ours."""
+    spans: list[Span] = []
+    for literal, name, _, _ in Formatter().parse(sentence):
+        if literal:
+            spans.append(literal)
+        if name is not None:
+            spans.extend(as_text(values[name]).spans)
+    return Text(tuple(spans))
+
+
+def join(values: Iterable[Value | None], separator: str = " ") -> Text:
+    """Join the values that are not empty."""
+    spans: list[Span] = []
+    for value in values:
+        if value is not None and (text := as_text(value)):
+            spans.extend((separator, *text.spans) if spans else text.spans)
+    return Text(tuple(spans))

@@ -1,0 +1,99 @@
+"""How an option is declared: a dataclass field that knows its help, its check and its CLI form."""
+
+import inspect
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field, fields
+from typing import Any, Self, TypeVar
+
+from pcareport.errors import InputError, unknown
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+
+@dataclass(frozen=True)
+class Form:
+    """The shape of an option's value.
+
+    `check` turns a Python or TOML value into the stored one, or raises `TypeError` or
+    `ValueError`. `parse` turns the words given on the command line into a value for `check`.
+    """
+
+    expected: str
+    metavar: str
+    check: Callable[[Any], Any]
+    parse: Callable[[tuple[str, ...]], Any] = lambda words: words[-1]
+
+
+@dataclass(frozen=True)
+class Declaration:
+    form: Form
+    help: str
+    flag: str | None  # a second spelling on the command line
+
+
+def option(form: Form, help: str, *, default: Any = None, flag: str | None = None) -> Any:
+    return field(default=default, metadata={"declaration": Declaration(form, help, flag)})
+
+
+@dataclass(frozen=True, kw_only=True)
+class Options:
+    """A set of declared options, checked on creation."""
+
+    def __post_init__(self) -> None:
+        for each in fields(self):
+            value = getattr(self, each.name)
+            if value is None or value is each.default:
+                object.__setattr__(self, each.name, each.default)
+                continue
+            form = each.metadata["declaration"].form
+            try:
+                object.__setattr__(self, each.name, form.check(value))
+            except InputError:
+                raise
+            except (TypeError, ValueError):
+                raise InputError(f"{each.name} must be {form.expected}, not {value!r}.") from None
+
+    @classmethod
+    def declarations(cls) -> dict[str, Declaration]:
+        return {each.name: each.metadata["declaration"] for each in fields(cls)}
+
+    @classmethod
+    def among(cls, values: Mapping[str, Any]) -> Self:
+        """This set's options, picked out of `values`."""
+        return cls(**{name: values[name] for name in cls.declarations() if name in values})
+
+    def given(self) -> dict[str, Any]:
+        """The options that differ from their defaults."""
+        values = ((each, getattr(self, each.name)) for each in fields(self))
+        return {
+            each.name: value
+            for each, value in values
+            if type(value) is not type(each.default) or value != each.default
+        }
+
+
+def refuse_unknown(values: Iterable[str], *sets: type[Options]) -> None:
+    known = [name for each in sets for name in each.declarations()]
+    for name in values:
+        if name not in known:
+            raise unknown("option", name, known)
+
+
+def accepts(*sets: type[Options]) -> Callable[[Function], Function]:
+    """Show the options behind a function's `**options` in its signature and its docstring."""
+
+    def document(function: Function) -> Function:
+        signature = inspect.signature(function)
+        parameters = [p for p in signature.parameters.values() if p.kind != p.VAR_KEYWORD]
+        lines = [inspect.getdoc(function) or "", "", "Other Parameters", "----------------"]
+        for each in (each for options in sets for each in fields(options)):
+            if each.name not in signature.parameters:
+                kind = inspect.Parameter.KEYWORD_ONLY
+                parameters.append(inspect.Parameter(each.name, kind, default=each.default))
+                declared = each.metadata["declaration"]
+                lines += [f"{each.name} : {declared.form.expected}", f"    {declared.help}"]
+        function.__signature__ = signature.replace(parameters=parameters)  # type: ignore[attr-defined]
+        function.__doc__ = "\n".join(lines)
+        return function
+
+    return document

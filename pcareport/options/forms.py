@@ -1,0 +1,75 @@
+"""The value shapes that options share."""
+
+import csv
+import numbers
+from collections.abc import Callable, Iterable
+from pathlib import Path
+from typing import Any
+
+from pcareport.errors import InputError
+from pcareport.options.declare import Form
+
+
+def require(condition: bool) -> None:
+    """Fail a `Form.check`; the message comes from `Form.expected`."""
+    if not condition:
+        raise ValueError
+
+
+def text(value: Any) -> str:
+    """Text, or a number that stands for it, as a year does for a column's name."""
+    require(isinstance(value, str | numbers.Real) and not isinstance(value, bool))
+    return str(value)
+
+
+def texts(value: Any) -> tuple[str, ...]:
+    many = isinstance(value, Iterable) and not isinstance(value, str)
+    return tuple(map(text, value if many else [value]))
+
+
+def whole(value: Any, least: int) -> int:
+    require(not isinstance(value, bool) and int(value) == float(value) >= least)
+    return int(value)
+
+
+def mapping(check: Callable[[Any], Any]) -> Callable[[Any], dict[str, Any]]:
+    def check_each(value: Any) -> dict[str, Any]:
+        require(hasattr(value, "items"))
+        return {text(key): check(item) for key, item in value.items()}
+
+    return check_each
+
+
+def comma_separated(words: Iterable[str]) -> list[str]:
+    """`a,b` and `a`, `b` alike. Double quotes protect a name that holds a comma."""
+    return [name.strip() for row in csv.reader(words, skipinitialspace=True) for name in row]
+
+
+def pairs(words: Iterable[str]) -> dict[str, str]:
+    found = {}
+    for word in words:
+        key, equals, value = word.partition("=")
+        if not equals:
+            raise InputError(f'"{word}" must have the form NAME=VALUE.')
+        found[key.strip()] = value.strip()
+    return found
+
+
+def one_of(*choices: str) -> Form:
+    def check(value: Any) -> str:
+        by_folded = {choice.casefold(): choice for choice in choices}
+        require(text(value).casefold() in by_folded)
+        return by_folded[value.casefold()]
+
+    return Form("one of " + ", ".join(map(repr, choices)), "|".join(choices), check)
+
+
+def count(least: int) -> Form:
+    return Form(f"a whole number from {least} up", "N", lambda value: whole(value, least))
+
+
+TEXT = Form("text", "TEXT", text)
+PATH = Form("a path", "PATH", Path)
+COLUMN = Form("a column's name", "COLUMN", text)
+COLUMNS = Form("a list of column names", "A,B,…", texts, comma_separated)
+TEXT_BY_NAME = Form("a mapping from names to text", "NAME=TEXT", mapping(text), pairs)

@@ -1,0 +1,1 @@
+"""Document → one format each. Knows no statistics."""

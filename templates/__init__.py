@@ -1,0 +1,1 @@
+"""The Jinja layout and stylesheets, installed as `pcareport.templates`."""
