@@ -1,11 +1,167 @@
 """Options that say what the data are."""
 
-from dataclasses import dataclass
+import codecs
+import datetime
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
+from typing import Any, Literal
 
+from pcareport.errors import InputError
 from pcareport.options import forms
-from pcareport.options.declare import Options, option
+from pcareport.options.declare import Form, Options, option
+
+_STEP = forms.one_of("log", "diff", "logdiff", "none")
+_SEPARATORS = {"tab": "\t", "\\t": "\t", "space": " ", "comma": ",", "semicolon": ";"}
+
+
+def _or_false(form: Form) -> Form:
+    """`form`, or False ("none" on the command line) to switch a recognition off."""
+
+    def parse(words: tuple[str, ...]) -> Any:
+        return False if words[-1].casefold() in ("none", "false") else form.parse(words)
+
+    return Form(
+        f"{form.expected}, or False",
+        f"{form.metavar}|none",
+        lambda value: False if value is False else form.check(value),
+        parse,
+    )
+
+
+def _cell(value: Any) -> str:
+    if isinstance(value, datetime.date):
+        return value.isoformat().removesuffix("T00:00:00")
+    return str(value).lower() if isinstance(value, bool) else forms.text(value)
+
+
+def _cells(value: Any) -> tuple[str, ...]:
+    many = isinstance(value, Iterable) and not isinstance(value, str)
+    return tuple(map(_cell, value if many else [value]))
+
+
+def _conditions(words: tuple[str, ...]) -> dict[str, list[str]]:
+    found: dict[str, list[str]] = {}
+    for word in words:
+        for column, values in forms.pairs([word]).items():
+            found.setdefault(column, []).extend(forms.comma_separated([values]))
+    return found
+
+
+def _steps(value: Any) -> str | dict[str, str]:
+    return _STEP.check(value) if isinstance(value, str) else forms.mapping(_STEP.check)(value)
+
+
+def _parse_steps(words: tuple[str, ...]) -> str | dict[str, str]:
+    return words[0] if len(words) == 1 and "=" not in words[0] else forms.pairs(words)
+
+
+def _separator(value: Any) -> str:
+    character = _SEPARATORS.get(forms.text(value).casefold(), value)
+    forms.require(len(character.encode()) == 1 and character not in '"\r\n')
+    return character
+
+
+def _encoding(value: Any) -> str:
+    try:
+        "a".encode(value)
+    except LookupError:
+        raise ValueError from None
+    return codecs.lookup(value).name
+
+
+def _pattern(value: Any) -> str:
+    forms.require("%" in forms.text(value))
+    return value
+
+
+_VALUES = Form("a list of values", "A,B,…", _cells, forms.comma_separated)
 
 
 @dataclass(frozen=True, kw_only=True)
 class DataOptions(Options):
     columns: tuple[str, ...] | None = option(forms.COLUMNS, "Analyse these columns only.")
+    exclude: tuple[str, ...] | None = option(forms.COLUMNS, "Leave these columns out.")
+    where: Mapping[str, tuple[str, ...]] | None = option(
+        Form(
+            "a mapping from columns to a value or a list of values",
+            "COLUMN=A,B,…",
+            forms.mapping(_cells),
+            _conditions,
+        ),
+        "Keep only the rows that hold one of these values, such as year=1988.",
+    )
+    exclude_rows: tuple[str, ...] | None = option(
+        replace(_VALUES, expected="a list of row labels"), "Leave out the rows with these labels."
+    )
+    id: str | Literal[False] | None = option(
+        _or_false(forms.COLUMN), "The column that labels the rows. By default it is recognised."
+    )
+    variable_labels: Mapping[str, str] | None = option(
+        forms.TEXT_BY_NAME, "What the report calls each column.", flag="--variable-label"
+    )
+    units: Mapping[str, str] | None = option(
+        forms.TEXT_BY_NAME, "The unit of each column.", flag="--unit"
+    )
+    time: str | Literal[False] | None = option(
+        _or_false(forms.COLUMN), "The column of dates or years. By default it is recognised."
+    )
+    cluster: str | Literal[False] | None = option(
+        _or_false(forms.COLUMN),
+        "The column of entities whose rows are not independent. A panel's is recognised.",
+    )
+    group: str | None = option(forms.COLUMN, "A column of classes, compared in the report.")
+    supplementary: tuple[str, ...] | None = option(
+        forms.COLUMNS, "Numeric columns that are related to the components without shaping them."
+    )
+    weights: str | None = option(forms.COLUMN, "The column of sampling weights.")
+    frequencies: str | None = option(forms.COLUMN, "The column that counts each row's repeats.")
+    preprocess: str | Mapping[str, str] | None = option(
+        Form(
+            "'log', 'diff' or 'logdiff', or a mapping from columns to these",
+            "[COLUMN=]log|diff|logdiff",
+            _steps,
+            _parse_steps,
+        ),
+        "Take logarithms, differences or both, of all variables or by column.",
+    )
+    missing: str = option(
+        forms.one_of("drop", "impute", "error"),
+        "What to do about gaps: leave out incomplete rows, fill the gaps, or stop.",
+        default="drop",
+    )
+    missing_values: tuple[str, ...] | None = option(
+        _VALUES, "More cell values that stand for a gap, such as -999."
+    )
+    totals: str = option(
+        forms.one_of("drop", "keep"),
+        "What to do with total rows and aggregates such as World.",
+        default="drop",
+    )
+    sheet: str | None = option(
+        Form("a sheet's name or number", "NAME|N", forms.text),
+        "The workbook's sheet, by name or counted from 1. By default, the first with a table.",
+    )
+    header: int | Literal[False] | None = option(
+        _or_false(forms.count(1)),
+        "The line that holds the columns' names, counted from 1. By default it is recognised.",
+    )
+    encoding: str | None = option(
+        Form("the name of a text encoding, such as 'cp1250'", "NAME", _encoding),
+        "The file's text encoding. By default it is recognised.",
+    )
+    sep: str | None = option(
+        Form("one character, 'tab' or 'space'", "CHARACTER", _separator),
+        "The character between cells, or tab or space. By default it is recognised.",
+    )
+    decimal: str | None = option(
+        forms.one_of(".", ","), "The decimal mark. By default it is recognised."
+    )
+    date_format: str | None = option(
+        Form("a date pattern such as '%d/%m/%Y'", "PATTERN", _pattern),
+        "How the dates are written, such as %d/%m/%Y. By default it is recognised.",
+    )
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.weights and self.frequencies:
+            raise InputError("Give weights or frequencies, not both.")
