@@ -1,0 +1,154 @@
+"""The kept components: rotated, ordered, signed, and ready to score rows."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+
+from pcareport.analysis.decomposition import Decomposition
+from pcareport.analysis.rotation import ROTATIONS
+from pcareport.arrays import Floats
+
+TIE = 1e-9
+
+
+def key(index: int) -> str:
+    return f"PC{index + 1}"
+
+
+@dataclass(frozen=True)
+class Components:
+    """With z = (x − center) / scale: scores = z · weights, and z ≈ z-scores · loadingsᵀ."""
+
+    center: Floats
+    scale: Floats
+    spread: Floats  # the standard deviations of z
+    weights: Floats  # variables × components; without rotation, the eigenvectors
+    loadings: Floats
+    variances: Floats  # of the scores; without rotation, the eigenvalues
+    intercorrelations: Floats  # the identity, except after promax
+
+    @classmethod
+    def leading(cls, decomposition: Decomposition, count: int) -> Self:
+        values, vectors = decomposition.values[:count], decomposition.vectors[:, :count]
+        frame = decomposition.center, decomposition.scale, decomposition.spread
+        return cls(*frame, vectors, vectors * np.sqrt(values), values, np.eye(count))
+
+    def __len__(self) -> int:
+        return len(self.variances)
+
+    def rotated(self, method: str) -> Self:
+        """Rotate unrotated components, and renumber them by variance."""
+        turn = ROTATIONS[method](self.loadings)
+        back = np.linalg.inv(turn)
+        loadings, intercorrelations = self.loadings @ turn, back @ back.T
+        variances = np.einsum("jk,jk->k", loadings @ intercorrelations, loadings)
+        weights = self.weights / np.sqrt(self.variances) @ back.T * np.sqrt(variances)
+        order = np.argsort(-variances, kind="stable")
+        return replace(
+            self,
+            weights=weights[:, order],
+            loadings=loadings[:, order],
+            variances=variances[order],
+            intercorrelations=intercorrelations[order][:, order],
+        )
+
+    def flipped(self, signs: Floats) -> Self:
+        return replace(
+            self,
+            weights=self.weights * signs,
+            loadings=self.loadings * signs,
+            intercorrelations=self.intercorrelations * np.outer(signs, signs),
+        )
+
+    def signed(self, names: Sequence[str]) -> Self:
+        """The cubes of each component's correlations sum to a positive number. On a tie, the
+        alphabetically first leading variable is positive."""
+        correlations = self.correlations
+        cubes = correlations * correlations * correlations
+        signs = np.sign(cubes.sum(axis=0))
+        for tied in np.flatnonzero(np.abs(cubes.sum(axis=0)) <= TIE * np.abs(cubes).sum(axis=0)):
+            first = min(leading_variables(self.loadings[:, tied]), key=names.__getitem__)
+            signs[tied] = np.sign(self.loadings[first, tied])
+        return self.flipped(signs)
+
+    def followed_by(self, longer: Self) -> Self:
+        """These components, and then the further ones of `longer`."""
+        count = len(self)
+        intercorrelations = np.eye(len(longer))
+        intercorrelations[:count, :count] = self.intercorrelations
+        return replace(
+            self,
+            weights=np.hstack([self.weights, longer.weights[:, count:]]),
+            loadings=np.hstack([self.loadings, longer.loadings[:, count:]]),
+            variances=np.hstack([self.variances, longer.variances[count:]]),
+            intercorrelations=intercorrelations,
+        )
+
+    @property
+    def shares(self) -> Floats:
+        return self.variances / (self.spread @ self.spread)
+
+    @property
+    def standardized_loadings(self) -> Floats:
+        return self.loadings / self.spread[:, None]
+
+    @cached_property
+    def correlations(self) -> Floats:
+        """Of the variables with the components."""
+        return self.standardized_loadings @ self.intercorrelations
+
+    @property
+    def communalities(self) -> Floats:
+        return np.einsum("jk,jk->j", self.correlations, self.standardized_loadings)
+
+    @property
+    def contributions(self) -> Floats:
+        """Each variable's share of a component's squared loadings."""
+        return self.loadings**2 / (self.loadings**2).sum(axis=0)
+
+    def standardize(self, values: Floats) -> Floats:
+        z = values - self.center
+        z /= self.scale
+        return z
+
+    def scores(self, values: Floats) -> Floats:
+        return self.standardize(values) @ self.weights
+
+    def z_scores(self, scores: Floats) -> Floats:
+        return scores / np.sqrt(self.variances)
+
+    def reconstruct(self, scores: Floats) -> Floats:
+        return self.center + self.scale * (self.z_scores(scores) @ self.loadings.T)
+
+    @cached_property
+    def _whitening(self) -> Floats:
+        unit = np.linalg.cholesky(np.linalg.inv(self.intercorrelations))
+        return unit / np.sqrt(self.variances)[:, None]
+
+    @cached_property
+    def _straightening(self) -> Floats:
+        return np.linalg.qr(self.loadings / np.sqrt(self.variances)).R.T
+
+    def whitened(self, scores: Floats) -> Floats:
+        """Uncorrelated coordinates of unit variance, in which lengths are score distances."""
+        return scores @ self._whitening
+
+    def projected(self, scores: Floats) -> Floats:
+        """Coordinates in which distances are those of the reconstructed, scaled rows."""
+        return scores @ self._straightening
+
+
+LEADING_SHARE = 0.75
+RUNNER_UP = 0.9
+
+
+def leading_variables(loadings: Floats) -> list[int]:
+    """The fewest variables that carry 75% of the squared loadings, and any nearly as large."""
+    sizes = np.abs(loadings) / np.abs(loadings).max()
+    order = np.argsort(-np.round(sizes, 9), kind="stable")
+    carried = np.cumsum(sizes[order] ** 2)
+    last = order[np.searchsorted(carried, (LEADING_SHARE - TIE) * carried[-1])]
+    return order[sizes[order] >= RUNNER_UP * sizes[last]].tolist()

@@ -1,0 +1,97 @@
+"""Moments → eigenvalues and eigenvectors."""
+
+from dataclasses import dataclass
+from typing import TypeAlias
+
+import numpy as np
+
+from pcareport.analysis.moments import EPSILON, Moments
+from pcareport.arrays import Floats
+
+# True divides by the standard deviations, False by nothing, and an array by its entries.
+Scale: TypeAlias = bool | Floats
+
+WELL_CONDITIONED = 1e-5  # above this share of the largest, an eigenvalue keeps 11 digits
+
+
+@dataclass(frozen=True)
+class Decomposition:
+    """The non-null components of (x − center) / scale. Signs are arbitrary."""
+
+    center: Floats
+    scale: Floats
+    spread: Floats  # the standard deviations of the scaled variables
+    values: Floats
+    vectors: Floats  # variables × components
+
+    @property
+    def rank(self) -> int:
+        return len(self.values)
+
+    @property
+    def shares(self) -> Floats:
+        return self.values / self.values.sum()
+
+    @property
+    def cumulative(self) -> Floats:
+        running = np.cumsum(self.values)
+        return running / running[-1]
+
+
+def decompose(moments: Moments, scale: Scale) -> Decomposition:
+    divisors = scale_of(moments, scale)
+    values, vectors = _non_null(moments, divisors)
+    if scale is not True and _needs_care(moments, values):
+        values, vectors = _graded(moments, divisors)
+    return Decomposition(moments.mean, divisors, moments.sd / divisors, values, vectors)
+
+
+def eigenvalues(moments: Moments, scale: Scale) -> Floats:
+    """The same eigenvalues as `decompose` gives, at a fraction of the cost."""
+    divisors = scale_of(moments, scale)
+    values = np.linalg.eigvalsh(moments.square(divisors))[::-1]
+    values = values[values > _tolerance(moments) * values[0]]
+    if scale is not True and _needs_care(moments, values):
+        return _graded(moments, divisors)[0]
+    return values
+
+
+def scale_of(moments: Moments, scale: Scale) -> Floats:
+    """A column that is constant in these rows is scaled to zero."""
+    if scale is True:
+        return np.where(moments.constant, np.inf, moments.sd)
+    return np.ones_like(moments.sd) if scale is False else scale
+
+
+def _tolerance(moments: Moments) -> float:
+    """Below this share of the largest, an eigenvalue is rounding: ours, or that of the cells."""
+    stored = (EPSILON * moments.mean / scale_of(moments, True)) ** 2
+    return 10 * max(len(stored), 10) * EPSILON + min(float(stored.sum()), 1e-10)
+
+
+def _non_null(moments: Moments, scale: Floats) -> tuple[Floats, Floats]:
+    values, vectors = np.linalg.eigh(moments.square(scale))
+    order = np.flatnonzero(values > _tolerance(moments) * values[-1])[::-1]
+    return values[order], moments.axes(scale, values[order], vectors[:, order])
+
+
+def _needs_care(moments: Moments, values: Floats) -> bool:
+    return len(values) > 0 and (
+        len(values) < moments.most_components or values[-1] < WELL_CONDITIONED * values[0]
+    )
+
+
+def _graded(moments: Moments, scale: Floats) -> tuple[Floats, Floats]:
+    """Decompose variables of very different sizes without losing the small components.
+
+    The rank is judged on standardized data. The SVD then works on a triangular root whose rows
+    fall in size, which keeps the relative accuracy of the small singular values.
+    """
+    values, vectors = _non_null(moments, scale_of(moments, True))
+    spread = moments.sd / scale
+    order = np.argsort(-spread, kind="stable")
+    triangle = np.linalg.qr((vectors * np.sqrt(values))[order].T).R.T
+    root = triangle * spread[order, None]
+    axes = np.linalg.svd(root, full_matrices=False).U
+    # Asked for alone, singular values come from an algorithm with full relative accuracy.
+    return np.linalg.svd(root, compute_uv=False) ** 2, axes[np.argsort(order)]

@@ -1,0 +1,157 @@
+"""Rows dealt into groups, and the moments with each group left out.
+
+The jackknife, cross-validation and the refit without an outlier all go through here.
+"""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from itertools import accumulate
+
+import numpy as np
+
+from pcareport.analysis.moments import (
+    CenteredRows,
+    Columns,
+    CrossProducts,
+    Moments,
+    is_counted,
+    is_wide,
+    variables_of,
+)
+from pcareport.analysis.passes import gather, positions, scramble
+from pcareport.arrays import Floats, Ints
+from pcareport.data.model import Block, Dataset
+
+MOST_GROUPS = 100
+FEWEST_GROUPS = 10
+REFIT_BUDGET = 4e9  # multiplications for all refits together
+BALANCED_UNITS = 10_000  # up to here groups are of equal size; beyond, chance makes them so
+
+
+@dataclass(frozen=True)
+class Deal:
+    """Pieces of a block's rows, each in one group. A frequency splits a row into pieces."""
+
+    rows: Ints
+    groups: Ints
+    weights: Floats | None
+
+
+@dataclass(frozen=True)
+class Grouping:
+    count: int
+    deal: Callable[[Block], Deal]
+
+    @classmethod
+    def of_rows(cls, count: int, groups: Callable[[Block], Ints]) -> "Grouping":
+        return cls(count, lambda block: Deal(np.arange(len(block)), groups(block), block.weights))
+
+
+def refit_cost(n: float, p: int) -> float:
+    return min(n, p) ** 2 * p
+
+
+def affordable_groups(data: Dataset) -> int:
+    cost = refit_cost(data.n_rows, len(data.variables))
+    return int(np.clip(REFIT_BUDGET // cost, FEWEST_GROUPS, MOST_GROUPS))
+
+
+def consecutive(data: Dataset, count: int) -> Grouping:
+    n_rows = data.n_rows
+    count = min(count, n_rows)
+    return Grouping.of_rows(count, lambda block: positions(block) * count // n_rows)
+
+
+def by_cluster(data: Dataset, count: int) -> Grouping:
+    """Whole clusters: one to a group, or several at random where they outnumber the groups."""
+    assert data.cluster is not None
+    table = _balanced(len(data.cluster.levels), count)
+    return Grouping.of_rows(int(table.max()) + 1, lambda block: table[block.clusters])
+
+
+def at_random(data: Dataset, count: int, units: int) -> Grouping:
+    """Units in pseudo-random groups, because files arrive sorted."""
+    if units > BALANCED_UNITS:
+        if is_counted(data):
+            return Grouping(count, lambda block: _deal_frequencies(block, count))
+        return Grouping.of_rows(count, lambda block: scramble(positions(block)) % count)
+    table = _balanced(units, count)
+    count = min(count, units)
+    if not is_counted(data):
+        return Grouping.of_rows(count, lambda block: table[positions(block)])
+    frequencies = np.asarray(data.rows.whole().weights, dtype=np.int64)
+    owners = np.repeat(np.arange(data.n_rows), frequencies)
+
+    def deal(block: Block) -> Deal:
+        inside = (owners >= block.start) & (owners < block.start + len(block))
+        return Deal(owners[inside] - block.start, table[inside], np.ones(inside.sum()))
+
+    return Grouping(count, deal)
+
+
+def _balanced(units: int, count: int) -> Ints:
+    order = np.arange(units)
+    return order if units <= count else np.argsort(scramble(order)) % count
+
+
+def _deal_frequencies(block: Block, count: int) -> Deal:
+    """Deal each unit of a light row. A heavy row goes to every group, in shares that vary as
+    much as dealing its units would make them."""
+    assert block.weights is not None
+    pieces = np.where(block.weights > 4 * count, count, block.weights).astype(np.int64)
+    rows = np.repeat(np.arange(len(block)), pieces)
+    piece = np.arange(len(rows)) - np.repeat(np.cumsum(pieces) - pieces, pieces)
+    chance = scramble((block.start + rows) * 4 * count + piece)
+    sign = np.where(chance % 2, 1.0, -1.0)
+    sign -= (np.bincount(rows, sign) / pieces)[rows]
+    share = block.weights[rows] / pieces[rows]
+    heavy = share > 4  # enough to keep every share positive
+    weights = share + np.sqrt(share) * sign * heavy
+    return Deal(rows, np.where(heavy, piece, chance % count), weights)
+
+
+def group_moments(
+    block: Block, grouping: Grouping, counted: bool, columns: Columns = variables_of
+) -> list[CrossProducts]:
+    """Each group's own moments within one block. Those of all blocks add up."""
+    deal = grouping.deal(block)
+    order = np.argsort(deal.groups.astype(np.min_scalar_type(grouping.count)), kind="stable")
+    ends = np.cumsum(np.bincount(deal.groups, minlength=grouping.count))
+    values = np.ascontiguousarray(columns(block))
+    return [
+        CrossProducts.of(
+            values[deal.rows[pieces]],
+            None if deal.weights is None else deal.weights[pieces],
+            counted,
+        )
+        for pieces in np.split(order, ends[:-1])
+    ]
+
+
+def complements(parts: list[CrossProducts]) -> Iterator[CrossProducts]:
+    """For each part, the sum of the others. Adding, unlike subtracting, loses no digits to
+    a group that holds an outlier."""
+    nothing = CrossProducts.of(np.empty((0, len(parts[0].anchor))))
+    after = list(accumulate(reversed(parts[1:]), initial=nothing))
+    for before in accumulate(parts[:-1], initial=nothing):
+        yield before + after.pop()
+
+
+def leave_each_out(
+    data: Dataset, grouping: Grouping, columns: Columns = variables_of
+) -> Iterator[Moments]:
+    """The moments of all rows but those of each group in turn."""
+    counted = is_counted(data)
+    if not is_wide(data):
+        yield from complements(gather(data, lambda b: group_moments(b, grouping, counted, columns)))
+        return
+    block = data.rows.whole()
+    deal, values = grouping.deal(block), columns(block)
+    for group in range(grouping.count):
+        rest = deal.groups != group
+        weights = np.bincount(
+            deal.rows[rest], None if deal.weights is None else deal.weights[rest], len(block)
+        )
+        present = weights > 0
+        masses = None if deal.weights is None else weights[present].astype(np.float64)
+        yield CenteredRows.of(values[present], masses, counted)

@@ -1,0 +1,1 @@
+"""Tests and intervals, each in a textbook and a robust form."""

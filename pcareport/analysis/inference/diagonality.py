@@ -1,0 +1,69 @@
+"""Is there anything to analyse? The determinant tests and sampling adequacy."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import special
+
+from pcareport.analysis.decomposition import Decomposition
+from pcareport.analysis.inference.outcomes import Statistic
+from pcareport.analysis.passes import Standardized
+from pcareport.arrays import Floats
+
+# What each textbook test subtracts from n is (2p + this) / 6.
+WILKS, BARTLETT = 5, 11
+
+
+def textbook(w: float, n: float, p: int, correction: int, alpha: float) -> Statistic:
+    """`w` is −ln det R."""
+    return Statistic.chi2((n - (2 * p + correction) / 6) * w, p * (p - 1) // 2, alpha)
+
+
+def robust(w: float, m: float, p: int, inflation: float, alpha: float) -> Statistic:
+    """W, deflated for heavy tails, against the gamma law with its exact normal-theory mean and
+    variance on m degrees of freedom. The gamma law is rescaled to a χ² for comparison."""
+    halves = (m - np.arange(1, p)) / 2
+    mean = np.sum(special.digamma(m / 2) - special.digamma(halves))
+    variance = np.sum(special.polygamma(1, halves) - special.polygamma(1, m / 2))
+    statistic = 2 * mean / variance * w / max(inflation, 1)
+    return Statistic.chi2(statistic, float(2 * mean**2 / variance), alpha)
+
+
+def paired_squares(rows: Standardized) -> Floats:
+    """Per row, the mean of z²ⱼ z²ₖ over pairs of variables."""
+    squares = rows.squares
+    p = squares.shape[1]
+    return ((squares @ np.ones(p)) ** 2 - np.einsum("ij,ij->i", squares, squares)) / (p * (p - 1))
+
+
+@dataclass(frozen=True)
+class Adequacy:
+    """Kaiser–Meyer–Olkin measures; NaN for a variable that correlates with no other."""
+
+    overall: float
+    by_variable: Floats
+
+
+def adequacy(normalized: Decomposition) -> Adequacy:
+    vectors, values = normalized.vectors, normalized.values
+    inverse = vectors / values @ vectors.T
+    partial = inverse / np.sqrt(np.outer(np.diag(inverse), np.diag(inverse)))
+    plain, partials = (
+        ((matrix - np.diag(np.diag(matrix))) ** 2).sum(axis=0)
+        for matrix in (vectors * values @ vectors.T, partial)
+    )
+    both = np.where(plain > 1e-24, plain + partials, np.nan)
+    overall = plain.sum() / np.nansum(both) if np.isfinite(both).any() else np.nan
+    return Adequacy(float(overall), plain / both)
+
+
+def exact_dependencies(normalized: Decomposition) -> list[list[int]]:
+    """The sets of variables that are tied by exact linear relations."""
+    from scipy.sparse.csgraph import connected_components
+
+    null_space = np.eye(len(normalized.vectors)) - normalized.vectors @ normalized.vectors.T
+    sizes = np.sqrt(np.maximum(np.diag(null_space), 0))
+    involved = np.flatnonzero(sizes > 1e-6)
+    links = np.abs(null_space / np.outer(*[np.maximum(sizes, 1e-6)] * 2)) > 1e-3
+    count, sets = connected_components(links[involved][:, involved], directed=False)
+    return [involved[sets == each].tolist() for each in range(count)]

@@ -1,0 +1,104 @@
+"""A pass over the rows: summaries of blocks, added up."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field, fields, replace
+from functools import cached_property
+from typing import Any, TypeVar
+
+import numpy as np
+
+from pcareport.arrays import Floats, Ints
+from pcareport.data.model import Block, Dataset
+
+Summary = TypeVar("Summary")
+
+
+def add(first: Any, second: Any) -> Any:
+    """Add two summaries. Lists, tuples and dicts add part by part, and None stays None."""
+    match first:
+        case None:
+            return None
+        case list() | tuple():
+            return type(first)(map(add, first, second))
+        case dict():
+            return {key: add(part, second[key]) for key, part in first.items()}
+    return first + second
+
+
+class Sums:
+    """A dataclass whose fields all add."""
+
+    def __add__(self: Any, other: Any) -> Any:
+        pairs = {f.name: add(getattr(self, f.name), getattr(other, f.name)) for f in fields(self)}
+        return replace(self, **pairs)
+
+
+def gather(data: Dataset, summarize: Callable[[Block], Summary]) -> Summary:
+    return data.rows.reduce(summarize, add)
+
+
+@dataclass(frozen=True)
+class Standardized:
+    """A block in the second pass, with the arrays that several jobs need."""
+
+    block: Block
+    mean: Floats
+    sd: Floats
+
+    @cached_property
+    def z(self) -> Floats:
+        z = self.block.values - self.mean
+        z *= 1 / self.sd
+        return z
+
+    @cached_property
+    def squares(self) -> Floats:
+        return self.z * self.z
+
+    @cached_property
+    def weights(self) -> Floats:
+        return np.ones(len(self.block)) if self.block.weights is None else self.block.weights
+
+
+# A job may run on another machine, so it holds small arrays and never the data.
+Job = Callable[[Standardized], Any]
+
+
+@dataclass(frozen=True)
+class SecondPass:
+    """Runs the jobs that need the rows again. Each runs once; those asked together share a pass."""
+
+    data: Dataset
+    mean: Floats
+    sd: Floats
+    _done: dict[Job, Any] = field(default_factory=dict)
+
+    def run(self, *jobs: Job) -> None:
+        mean, sd = self.mean, self.sd
+        waiting = [job for job in jobs if job not in self._done]
+
+        def summarize(block: Block) -> list[Any]:
+            rows = Standardized(block, mean, sd)
+            return [job(rows) for job in waiting]
+
+        if waiting:
+            self._done.update(zip(waiting, gather(self.data, summarize), strict=True))
+
+    def result(self, job: Callable[[Standardized], Summary]) -> Summary:
+        self.run(job)
+        return self._done[job]
+
+
+def positions(block: Block) -> Ints:
+    return np.arange(block.start, block.start + len(block))
+
+
+def scramble(keys: Ints) -> Ints:
+    """A fixed pseudo-random function (SplitMix64) onto 0 … 2⁶³ − 1.
+
+    It stands in for a seeded shuffle, and does not depend on how the rows fall into blocks.
+    """
+    bits = (keys.astype(np.uint64) + np.uint64(1)) * np.uint64(0x9E3779B97F4A7C15)
+    for shift, factor in ((30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB)):
+        bits = (bits ^ (bits >> np.uint64(shift))) * np.uint64(factor)
+    return ((bits ^ (bits >> np.uint64(31))) >> np.uint64(1)).astype(np.int64)

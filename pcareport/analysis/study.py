@@ -1,0 +1,207 @@
+"""One principal-component analysis: every number of it, computed on first use."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
+
+from pcareport.analysis.cloud import Cloud
+from pcareport.analysis.components import Components, key
+from pcareport.analysis.concepts import Match, match_concepts
+from pcareport.analysis.decomposition import Decomposition, Scale, decompose
+from pcareport.analysis.descriptives import Descriptives
+from pcareport.analysis.inference.suite import Inference
+from pcareport.analysis.matrix import Matrix
+from pcareport.analysis.moments import CrossProducts, Moments, accumulate
+from pcareport.analysis.observations import Cutoffs, Survey
+from pcareport.analysis.passes import SecondPass
+from pcareport.analysis.retention import Retention
+from pcareport.arrays import Floats
+from pcareport.data.model import Dataset, Variable
+from pcareport.errors import InputError, unknown
+from pcareport.options.model import ComponentOptions
+
+MOST_DESCRIBED = 6
+
+
+@dataclass(frozen=True)
+class Study:
+    source: Dataset | Matrix
+    options: ComponentOptions
+    moments: Moments
+    scale: Scale
+    decomposition: Decomposition
+    _surveys: dict[tuple[int, ...], Survey] = field(default_factory=dict, init=False)
+
+    @classmethod
+    def of(cls, source: Dataset | Matrix, options: ComponentOptions) -> "Study":
+        """Run the first pass and the decomposition, and refuse options that do not fit them."""
+        scale = resolve_scale(options, source.variables)
+        moments = checked_moments(source)
+        study = cls(source, options, moments, scale, decompose(moments, scale))
+        _ = study.kept, study.given_names
+        return study
+
+    @property
+    def variables(self) -> tuple[Variable, ...]:
+        return self.source.variables
+
+    @property
+    def data(self) -> Dataset | None:
+        return self.source if isinstance(self.source, Dataset) else None
+
+    def require_rows(self, purpose: str) -> Dataset:
+        if self.data is None:
+            raise InputError(f"A matrix alone gives no {purpose}: that takes the rows of data.")
+        return self.data
+
+    @cached_property
+    def retention(self) -> Retention:
+        return Retention(self.decomposition, self.moments.n, self.scale is True)
+
+    @cached_property
+    def kept(self) -> int:
+        return self.retention.count(self.options.keep)
+
+    @property
+    def described(self) -> range:
+        """The components that a report describes one by one."""
+        return range(min(self.kept, MOST_DESCRIBED))
+
+    @property
+    def rotation(self) -> str | None:
+        return self.options.rotation if self.kept > 1 else None
+
+    # Components and their names
+
+    def unrotated(self, count: int) -> Components:
+        leading = Components.leading(self.decomposition, count)
+        return leading.signed([variable.name for variable in self.variables])
+
+    @cached_property
+    def _unoriented(self) -> Components:
+        components = self.unrotated(self.kept)
+        if self.rotation:
+            components = components.rotated(self.rotation)
+            components = components.signed([variable.name for variable in self.variables])
+        return components
+
+    @cached_property
+    def matches(self) -> tuple[Match, ...]:
+        concepts = self.options.concepts
+        return match_concepts(concepts, self.variables, self._unoriented) if concepts else ()
+
+    @cached_property
+    def matched(self) -> dict[int, Match]:
+        return {match.component: match for match in self.matches if not match.mismatch}
+
+    @cached_property
+    def components(self) -> Components:
+        signs = np.ones(self.kept)
+        for index, match in self.matched.items():
+            signs[index] = match.sign
+        return self._unoriented.flipped(signs)
+
+    def extended(self, count: int) -> Components:
+        """The kept components, and dropped ones after them up to `count`."""
+        if count <= self.kept:
+            return self.components
+        return self.components.followed_by(self.unrotated(count))
+
+    @cached_property
+    def given_names(self) -> dict[int, str]:
+        """The user's names, by component. A name given by number beats a concept's."""
+        names = {index: match.name for index, match in self.matched.items()}
+        keys = {key(index): index for index in range(self.decomposition.rank)}
+        for asked, name in (self.options.names or {}).items():
+            index = keys.get(asked.upper().replace(" ", ""))
+            if index is None:
+                raise InputError(
+                    f'There is no component "{asked}" to name. They go by PC1 to PC{len(keys)}.'
+                )
+            if index >= self.kept:
+                raise InputError(
+                    f"{key(index)} has a name, but is not kept: the last kept component is "
+                    f"{key(self.kept - 1)}. Set keep to {index + 1}, or remove the name."
+                )
+            names[index] = name
+        for name in names.values():
+            if list(names.values()).count(name) > 1:
+                raise InputError(f'Two components would both be named "{name}".')
+        return names
+
+    # What needs the rows again
+
+    @cached_property
+    def second_pass(self) -> SecondPass:
+        return SecondPass(self.require_rows("scores"), self.moments.mean, self.moments.sd)
+
+    @cached_property
+    def inference(self) -> Inference:
+        rows = self.second_pass if self.data else None
+        return Inference(
+            self.moments, self.decomposition, self.scale, self.kept, self.options.alpha, rows
+        )
+
+    @property
+    def descriptives(self) -> Descriptives:
+        return self.second_pass.result(Descriptives.of)
+
+    def _survey(self, also: tuple[int, ...]) -> Survey:
+        data, values = self.require_rows("scores"), self.decomposition.values
+        shown = tuple(sorted({*self.described, *range(min(len(values), 2)), *also}))
+        if shown not in self._surveys:
+            cutoffs = Cutoffs.of(self.kept, values[self.kept :], data.n_rows, self.options.alpha)
+            n_groups = len(data.group.levels) if data.group else 0
+            axes = self.extended(shown[-1] + 1)
+            survey = Survey(self.components, axes, shown, cutoffs, data.n_rows, n_groups)
+            self._surveys[shown] = survey
+        return self._surveys[shown]
+
+    def cloud(self, also: tuple[int, ...] = ()) -> Cloud:
+        """The rows on the described components, and on those in `also`."""
+        survey = self._survey(also)
+        return Cloud(survey, self.second_pass.result(survey), self.moments, self.options.alpha)
+
+    def prepare_report(self, also: tuple[int, ...] = ()) -> None:
+        """Gather everything that a report needs of the rows in a single pass."""
+        if self.data:
+            self.second_pass.run(*self.inference.jobs, Descriptives.of, self._survey(also))
+
+    @cached_property
+    def scores(self) -> Floats:
+        blocks = self.require_rows("scores").rows
+        return np.vstack([self.components.scores(block.values) for block in blocks])
+
+
+def resolve_scale(options: ComponentOptions, variables: tuple[Variable, ...]) -> Scale:
+    scale, names = options.scale, [variable.name for variable in variables]
+    if isinstance(scale, bool):
+        return scale
+    if not isinstance(scale, Mapping):
+        if len(scale) != len(names):
+            raise InputError(f"scale has {len(scale)} values, for {len(names)} variables.")
+        return np.array(scale)
+    for name in sorted(scale.keys() - set(names)):
+        raise unknown("analysed variable", name, names)
+    for name in sorted(set(names) - scale.keys()):
+        raise InputError(f'scale has no value for "{name}". Every variable needs one.')
+    return np.array([scale[name] for name in names])
+
+
+def checked_moments(source: Dataset | Matrix) -> Moments:
+    if isinstance(source, Matrix):
+        return CrossProducts.from_covariance(source.values, source.n)
+    with np.errstate(over="ignore", invalid="ignore"):
+        moments = accumulate(source)
+        if moments.n < 2:
+            raise InputError("Nearly all of the weight lies on one row, which cannot vary.")
+        # Fourth powers must stay within the range of floating point.
+        unusable = moments.constant | ~((moments.sd > 1e-70) & (moments.sd < 1e70))
+    for index in np.flatnonzero(unusable):
+        raise InputError(
+            f'The values of "{source.variables[index].name}" are too large, or differ too little, '
+            "to compute with. Rescale the column, or exclude it."
+        )
+    return moments

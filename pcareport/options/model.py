@@ -1,0 +1,112 @@
+"""Options that say what to do with the data."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from pcareport.options import forms
+from pcareport.options.declare import Form, Options, option
+
+RULES = ("kaiser", "broken-stick", "scree", "parallel")
+
+
+def keep_form(*words: str) -> Form:
+    def check(value: Any) -> float | str:
+        if isinstance(value, str):
+            word = value.strip().casefold().replace("_", "-").replace(" ", "-")
+            if word in words:
+                return word
+            if word.endswith("%"):
+                value = float(word[:-1]) / 100
+                forms.require(value < 1)
+            else:
+                value = int(word) if word.isdigit() else float(word)
+        if 0 < value < 1:
+            return float(value)
+        # 1.0 could mean one component or all of the variance.
+        forms.require(math.isfinite(value) and not (isinstance(value, float) and value == 1))
+        return forms.whole(value, 1)
+
+    expected = "a share below 1, a whole number of components, or one of "
+    return Form(expected + ", ".join(map(repr, words)), "SHARE|N|RULE", check)
+
+
+def _positive(value: Any) -> float:
+    forms.require(0 < float(value) < math.inf)
+    return float(value)
+
+
+def _scale(value: Any) -> bool | dict[str, float] | tuple[float, ...]:
+    if hasattr(value, "items"):
+        return forms.mapping(_positive)(value)
+    if getattr(value, "ndim", 0) or isinstance(value, list | tuple):
+        return tuple(map(_positive, value))
+    forms.require(value in (True, False))
+    return bool(value)
+
+
+def _alpha(value: Any) -> float:
+    forms.require(0 < float(value) < 0.5)
+    return float(value)
+
+
+def _name(value: Any) -> str:
+    forms.require(bool(forms.text(value).strip()))
+    return forms.text(value)
+
+
+def _terms(value: Any) -> tuple[str, ...]:
+    forms.require(len(terms := forms.texts(value)) > 0)
+    return terms
+
+
+def _concepts(words: tuple[str, ...]) -> dict[str, list[str]]:
+    return {name: forms.comma_separated([terms]) for name, terms in forms.pairs(words).items()}
+
+
+@dataclass(frozen=True, kw_only=True)
+class ComponentOptions(Options):
+    """What PCA and regression share."""
+
+    scale: bool | Mapping[str, float] | tuple[float, ...] = option(
+        Form("true, false, or a positive scale per column", "COLUMN=SCALE", _scale, forms.pairs),
+        "Standardize the variables (normalized PCA), only center them, or divide each by a scale "
+        "of your own, such as its measurement error.",
+        default=True,
+        flag="--scale-by",
+    )
+    keep: float | str = option(
+        keep_form("all", *RULES),
+        "How many components to keep: the share of the variance to reach, a count, or "
+        "all, kaiser, broken-stick, scree or parallel.",
+        default=0.85,
+    )
+    names: Mapping[str, str] | None = option(
+        Form("a mapping such as {'PC1': 'Size'}", "PC1=NAME", forms.mapping(_name), forms.pairs),
+        "Name components by their number.",
+        flag="--name",
+    )
+    concepts: Mapping[str, tuple[str, ...]] | None = option(
+        Form(
+            "a mapping from names to lists of variables",
+            "NAME=A,B,-C",
+            forms.mapping(_terms),
+            _concepts,
+        ),
+        "Name and orient the component that these signed variables lead, whatever its number.",
+        flag="--concept",
+    )
+    rotation: str | None = option(
+        forms.one_of("varimax", "promax"), "Rotate the kept components to simplify their loadings."
+    )
+    alpha: float = option(
+        Form("a number between 0 and 0.5", "LEVEL", _alpha),
+        "The significance level of the tests; intervals cover 1 − alpha.",
+        default=0.05,
+    )
+
+
+@dataclass(frozen=True, kw_only=True)
+class PCAOptions(ComponentOptions):
+    pass
