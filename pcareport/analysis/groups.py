@@ -57,9 +57,13 @@ def affordable_groups(data: Dataset) -> int:
 
 
 def consecutive(data: Dataset, count: int) -> Grouping:
-    n_rows = data.n_rows
-    count = min(count, n_rows)
-    return Grouping.of_rows(count, lambda block: positions(block) * count // n_rows)
+    """Stretches of rows; for dated rows, stretches of time, which a panel's entities share."""
+    if data.time is None:
+        n_rows, count = data.n_rows, min(count, data.n_rows)
+        return Grouping.of_rows(count, lambda block: positions(block) * count // n_rows)
+    dates, periods = np.unique(data.time.steps, return_inverse=True)
+    count = min(count, len(dates))
+    return Grouping.of_rows(count, lambda block: periods[positions(block)] * count // len(dates))
 
 
 def by_cluster(data: Dataset, count: int) -> Grouping:
