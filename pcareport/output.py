@@ -1,0 +1,142 @@
+"""Where results may be written, and how: all of them, or none."""
+
+import errno
+import os
+import shutil
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import ExitStack, contextmanager, suppress
+from pathlib import Path
+from typing import BinaryIO, TypeAlias
+
+from pcareport.errors import InputError
+
+FORMATS = ("html", "pdf", "docx", "tex", "txt", "xlsx", "csv", "json")
+
+PathLike: TypeAlias = str | os.PathLike[str]
+# A file's bytes, or a function that writes them to an open file.
+Content: TypeAlias = bytes | Callable[[BinaryIO], object]
+
+
+def format_of(path: Path) -> str:
+    extension = path.suffix.lower().removeprefix(".")
+    if extension not in FORMATS:
+        known = ", ".join(f".{name}" for name in FORMATS)
+        raise InputError(
+            f'Cannot tell the format of "{path}". Its name must end in one of {known}.'
+        )
+    return extension
+
+
+def check(paths: Iterable[PathLike], inputs: Iterable[Path] = ()) -> None:
+    """Refuse, before any work is done, reports that could not be written."""
+    outputs, inputs = [Path(path).expanduser() for path in paths], tuple(inputs)
+    formats = {format_of(path) for path in outputs}
+    for path in outputs:
+        check_destination(path, inputs)
+    if "pdf" in formats:
+        from pcareport.render.engines import find_engine
+
+        find_engine()
+
+
+def check_destination(path: Path, inputs: Iterable[Path] = ()) -> None:
+    """Refuse a file of any kind that cannot be written, or that would change the input."""
+    with _explained(path):
+        target = Path(os.path.realpath(path))
+        for source in filter(Path.exists, inputs):
+            # Comparing files, not names, sees through links and case-blind file systems.
+            if target.exists() and target.samefile(source):
+                raise _refusal(path, "it is the input. Choose another name")
+            if any(folder.exists() and folder.samefile(source) for folder in target.parents):
+                raise _refusal(path, f'it is inside the input folder "{source}"')
+        if not target.parent.is_dir():
+            raise _refusal(path, f'there is no folder "{target.parent}"')
+        if target.exists() and not target.is_file():
+            raise _refusal(path, "it is a folder" if target.is_dir() else "it is not a plain file")
+        if not os.access(target.parent, os.W_OK):
+            raise _refusal(path, "its folder is read-only")
+        if target.exists() and not os.access(target, os.W_OK):
+            raise _refusal(path, "it is read-only")
+
+
+def write(
+    files: Mapping[Path, Content], inputs: Iterable[Path] = (), folders: Iterable[Path] = ()
+) -> None:
+    """Write every file, or leave everything as it was. `folders` are made if they are missing.
+
+    Each file is drafted beside its destination, and all are renamed once the last is complete.
+    """
+    inputs = tuple(inputs)
+    with ExitStack() as undo:
+        for folder in folders:
+            with _explained(folder):
+                if not folder.is_dir():
+                    folder.mkdir()
+                    undo.callback(_quietly, folder.rmdir)
+        for path in files:
+            check_destination(path, inputs)
+        # Through a link, it is the file behind it that is replaced.
+        targets = {path.resolve(): path for path in files}
+        drafts = {}
+        for target, path in targets.items():
+            with _explained(path):
+                drafts[target] = _draft(target, files[path], undo)
+        earlier = []
+        for position, (target, path) in enumerate(targets.items(), 1):
+            with _explained(path):
+                # Nothing can fail after the last rename, so that one needs no way back.
+                if position < len(targets):
+                    earlier.append(_set_aside(target, undo))
+                drafts[target].replace(target)
+        undo.pop_all()
+    for path in earlier:
+        _quietly(path.unlink)
+
+
+def _spare_name(target: Path) -> Path:
+    return target.with_name(f".pcareport-{os.urandom(6).hex()}.tmp")
+
+
+def _draft(target: Path, content: Content, undo: ExitStack) -> Path:
+    draft = _spare_name(target)
+    undo.callback(_quietly, draft.unlink)
+    with draft.open("xb") as stream:
+        if target.exists():
+            _quietly(shutil.copymode, target, draft)  # a private file stays private
+        if isinstance(content, bytes):
+            stream.write(content)
+        else:
+            content(stream)
+    return draft
+
+
+def _set_aside(target: Path, undo: ExitStack) -> Path:
+    earlier = _spare_name(target)
+    if target.exists():
+        undo.callback(_quietly, earlier.replace, target)
+        target.replace(earlier)
+    else:
+        undo.callback(_quietly, target.unlink)
+    return earlier
+
+
+def _quietly(action: Callable[..., object], *paths: Path) -> None:
+    with suppress(OSError):
+        action(*paths)
+
+
+def _refusal(path: Path, reason: str) -> InputError:
+    return InputError(f'Cannot write "{path}": {reason}.')
+
+
+@contextmanager
+def _explained(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except PermissionError as error:
+        reason = "permission was denied. If it is open in Excel or another program, close it"
+        raise _refusal(path, reason) from error
+    except OSError as error:
+        reasons = {errno.ENOSPC: "the disk is full", errno.EEXIST: "a file has that name"}
+        reason = reasons.get(error.errno or 0) or (error.strerror or str(error)).lower()
+        raise _refusal(path, reason) from error

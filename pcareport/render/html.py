@@ -1,0 +1,111 @@
+"""One self-contained page, which is also what the PDF is printed from."""
+
+import hashlib
+import re
+from collections.abc import Iterable
+from functools import partial
+from typing import Any
+
+import jinja2
+from markupsafe import Markup, escape
+
+from pcareport.document.nodes import Document, Figure
+from pcareport.document.text import Text
+from pcareport.render import templating
+from pcareport.render.images import Images
+from pcareport.render.panels import GAP, Panel
+from pcareport.render.paper import TEXT_WIDTH, page_panels, paper_of, running_title
+from pcareport.render.runs import Numbers, Run, heading_number, plain, printable, runs
+
+_STAND_IN = "pcareport-id-"
+
+
+def render(document: Document, images: Images) -> str:
+    from pcareport.render import fonts, webfonts
+
+    with templating.environment(document.layout, autoescape=True) as environment:
+        _equip(environment, document, images)
+        body = environment.get_template("body.html.j2").render()
+        text = "".join(set(body))
+        faces = [
+            (font, templating.data_url(data, "font/woff")) for font, data in webfonts.embedded(text)
+        ]
+        return environment.get_template("page.html.j2").render(
+            body=Markup(body),
+            faces=faces,
+            installed_fonts=[font.family for font in fonts.fallback_fonts(text)],
+            stylesheet=Markup(templating.stylesheet(document.layout)),
+        )
+
+
+def fragment(document: Document, images: Images | None = None) -> str:
+    """The document for a notebook's cell: its styles and ids reach nothing outside it."""
+    with templating.environment(document.layout, autoescape=True) as environment:
+        _equip(environment, document, images or Images(), prefix=_STAND_IN)
+        html = environment.get_template("notebook.html.j2").render(
+            stylesheet=Markup(templating.stylesheet(document.layout))
+        )
+    return html.replace(_STAND_IN, f"r{hashlib.sha256(html.encode()).hexdigest()[:8]}-")
+
+
+def _equip(
+    environment: jinja2.Environment, document: Document, images: Images, prefix: str = ""
+) -> None:
+    """Give templates the names that docs/templates.md lists."""
+    numbers = document.numbers
+    macros: dict[str, Any] = {}
+    environment.filters |= {
+        "text": partial(_markup, numbers=numbers, prefix=prefix),
+        "plain": lambda text: printable(text) if isinstance(text, str) else plain(text),
+        "anchor": lambda node: prefix + node.id,
+        "label": lambda node: " ".join(numbers[node.id]),
+        "number": partial(heading_number, numbers=numbers),
+        "panels": partial(page_panels, numbers=numbers),
+        "percentages": _percentages,
+        "svg": partial(_svg, images=images),
+        "css_string": _css_string,
+    }
+    environment.globals |= {
+        "document": document,
+        "paper": paper_of(document),
+        "running_title": running_title(document),
+        "text_width": TEXT_WIDTH,
+        "nodes": macros,
+        "show": lambda node, level: macros[type(node).__name__.lower()](node, level),
+    }
+    # The user's file need define only the macros that it changes.
+    files = [f"{templating.BUILT_IN}/nodes.html.j2", "nodes.html.j2"]
+    for name in files if document.layout.templates else files[1:]:
+        macros |= vars(environment.get_template(name).module)
+
+
+def _markup(text: Text | Iterable[Run], numbers: Numbers, prefix: str) -> Markup:
+    parts = []
+    for run in runs(text, numbers) if isinstance(text, Text) else text:
+        part = str(escape(run.text))
+        if run.code:
+            part = f"<code>{part}</code>"
+        if run.strong:
+            part = f"<strong>{part}</strong>"
+        if run.target:
+            part = f'<a href="#{escape(prefix + run.target)}">{part}</a>'
+        parts.append(part)
+    return Markup("".join(parts).replace("</strong><strong>", ""))
+
+
+def _percentages(panel: Panel) -> list[float]:
+    """The columns' shares of the panel's width. Each takes in the gap before it."""
+    widths = [width + GAP * (i > 0) for i, width in enumerate(panel.widths)]
+    return [round(100 * width / panel.width, 2) for width in widths]
+
+
+def _svg(figure: Figure, images: Images) -> Markup:
+    image = images.get(figure, "svg")
+    alt, points = escape(printable(figure.alt)), round(72 * image.width)
+    opening = f'<div class="image" role="img" aria-label="{alt}" style="--points:{points}">'
+    return Markup(f"{opening}{image.data.decode()}</div>")
+
+
+def _css_string(text: str) -> Markup:
+    escaped = re.sub(r"[^\w ]", lambda match: f"\\{ord(match[0]):06x} ", text)
+    return Markup(f'"{escaped}"')

@@ -1,0 +1,251 @@
+"""Lay a table out for any format: align its numbers, size its columns, and split it if too wide.
+
+All widths are in ems, and a column's width leaves out the gap between it and the next.
+"""
+
+import math
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import groupby, pairwise
+from typing import NamedTuple, TypeAlias
+
+from pcareport.document.nodes import Cell, Column, Table
+from pcareport.document.numbers import Number
+from pcareport.document.text import Text
+from pcareport.render.measure import Measure
+from pcareport.render.runs import Numbers, Run, runs
+
+GAP = 1.0
+SLACK = 0.15  # for the rounding and the slightly different type of other programs
+LONGEST_WORD = 15.0  # a longer one is broken
+NARROWEST_PROSE = 8.0  # text is wrapped to this before the table is split
+NARROWEST_STUB = 12.0
+HEADER_LINES = 3
+SHORT_PANEL = 16  # lines; a panel no longer than this is kept on one page
+
+_UP_TO_UNITS = re.compile(r"\D*[\d,]+")
+
+Runs: TypeAlias = tuple[Run, ...]
+
+
+class Entry(NamedTuple):
+    runs: Runs
+    is_number: bool = False
+    indent: float = 0  # from the right, which brings the decimal points into line
+
+
+class Spanner(NamedTuple):
+    runs: Runs
+    columns: int
+
+
+@dataclass(frozen=True)
+class Panel:
+    widths: tuple[float, ...]
+    numeric: tuple[bool, ...]  # such columns are set flush right
+    spanners: tuple[Spanner, ...]  # covers every column, or is empty
+    headers: tuple[Entry, ...]
+    body: tuple[tuple[Entry, ...], ...]
+    footer: tuple[tuple[Entry, ...], ...]
+    short: bool
+    least_width: float  # at which it is still legible
+
+    @property
+    def has_headers(self) -> bool:
+        return any(header.runs for header in self.headers)
+
+    @property
+    def width(self) -> float:
+        return sum(self.widths) + GAP * (len(self.widths) - 1)
+
+
+@dataclass
+class _Strip:
+    """A column, with the widths at which it is legible, has unwrapped cells, and wraps nothing."""
+
+    spanner: Runs
+    header: Entry
+    entries: list[Entry]
+    lengths: list[float]
+    numeric: bool
+    least: float
+    roomy: float
+    most: float
+
+
+def split(
+    table: Table, numbers: Numbers, measure: Measure, room: float, stretch: bool = False
+) -> list[Panel]:
+    """Each panel fits in `room` and starts with the first column. `stretch` widens narrow ones."""
+    columns = [[_entry(row[i], numbers) for row in table.rows] for i in range(len(table.columns))]
+    numeric = [i > 0 and _mostly_numbers(entries) for i, entries in enumerate(columns)]
+    for i in filter(numeric.__getitem__, range(len(columns))):
+        columns[i] = _aligned(columns[i], measure)
+    # Numbers set flush right would crowd the text that follows them.
+    margins = [GAP * (this and not after) for this, after in pairwise([*numeric, True])]
+    stub, *others = (
+        _strip(column, columns[i], numbers, measure, numeric[i], margins[i], is_stub=i == 0)
+        for i, column in enumerate(table.columns)
+    )
+    groups = [list(group) for _, group in groupby(others, lambda s: s.spanner or id(s))]
+    for group in groups:
+        _widen_under_spanner(group, measure)
+    parts = _balanced(groups, room - stub.least)
+    return [_panel([stub, *part], table.footer_rows, room, stretch) for part in parts]
+
+
+def _entry(cell: Text | Number | Cell | None, numbers: Numbers) -> Entry:
+    match cell:
+        case Text():
+            return Entry(tuple(runs(cell, numbers)))
+        case Number():
+            return Entry((Run(str(cell)),), True)
+        case Cell(number, "strong"):
+            return Entry((Run(str(number), strong=True),), True)
+        case Cell(number):
+            return Entry((Run(f"({number})"),), True)
+    return Entry(())
+
+
+def _tail(entry: Entry, measure: Measure) -> float:
+    """The width of what follows the units digit."""
+    (run,) = entry.runs
+    units = _UP_TO_UNITS.match(run.text)
+    return measure(run._replace(text=run.text[units.end() :])) if units else 0
+
+
+def _mostly_numbers(entries: list[Entry]) -> bool:
+    filled = [entry.is_number for entry in entries if entry.runs]
+    return any(filled) and 2 * sum(filled) >= len(filled)
+
+
+def _aligned(entries: list[Entry], measure: Measure) -> list[Entry]:
+    tails = {i: _tail(entry, measure) for i, entry in enumerate(entries) if entry.is_number}
+    longest = max(tails.values())
+    return [
+        entry._replace(indent=round(longest - tails.get(i, longest), 3))
+        for i, entry in enumerate(entries)
+    ]
+
+
+def _length(text: Runs, measure: Measure) -> float:
+    return sum(map(measure, text))
+
+
+def _longest_word(text: Runs, measure: Measure) -> float:
+    longest = word = 0.0
+    for run in text:
+        for i, part in enumerate(run.text.split(" ")):
+            word = (0 if i else word) + measure(run._replace(text=part))
+            longest = max(longest, word)
+    return min(longest, LONGEST_WORD)
+
+
+def _least_for_header(text: Runs, measure: Measure) -> float:
+    folded = min(_length(text, measure) / HEADER_LINES, NARROWEST_PROSE)
+    return max(_longest_word(text, measure), folded)
+
+
+def _strip(
+    column: Column,
+    entries: list[Entry],
+    numbers: Numbers,
+    measure: Measure,
+    numeric: bool,
+    margin: float,
+    is_stub: bool,
+) -> _Strip:
+    header = Entry(tuple(runs(column.header, numbers)), indent=margin)
+    spanner = tuple(runs(column.spanner, numbers)) if column.spanner else ()
+    entries = [entry._replace(indent=entry.indent + margin) for entry in entries]
+    lengths = [_length(entry.runs, measure) + entry.indent + SLACK for entry in entries]
+    narrowest = NARROWEST_STUB if is_stub else NARROWEST_PROSE
+    least = max(1.0, _least_for_header(header.runs, measure)) + margin + SLACK
+    for entry, length in zip(entries, lengths, strict=True):
+        if length > narrowest and not entry.is_number:
+            length = max(narrowest, _longest_word(entry.runs, measure) + margin + SLACK)
+        least = max(least, length)
+    roomy = max([least, *lengths])
+    most = max(roomy, _length(header.runs, measure) + margin + SLACK)
+    return _Strip(spanner, header, entries, lengths, numeric, least, roomy, most)
+
+
+def _needed(strips: Sequence[_Strip]) -> float:
+    return sum(strip.least + GAP for strip in strips)
+
+
+def _widen_under_spanner(group: list[_Strip], measure: Measure) -> None:
+    spanner = group[0].spanner
+    least = max(_least_for_header(spanner, measure) + SLACK + GAP - _needed(group), 0) / len(group)
+    most = (_length(spanner, measure) + GAP) / len(group) - GAP + SLACK
+    for strip in group:
+        strip.least += least
+        strip.roomy = max(strip.roomy, strip.least)
+        strip.most = max(strip.most, strip.least, most)
+
+
+def _balanced(groups: list[list[_Strip]], room: float) -> list[list[_Strip]]:
+    """The fewest panels, as even as they can be. A spanner's columns stay together if they fit."""
+    units = [
+        unit
+        for group in groups
+        for unit in ([group] if _needed(group) <= room else [[strip] for strip in group])
+    ]
+
+    def packed(limit: float) -> list[list[_Strip]]:
+        parts: list[list[_Strip]] = [[]]
+        for unit in units:
+            if parts[-1] and _needed(parts[-1] + unit) > limit:
+                parts.append([])
+            parts[-1] += unit
+        return parts
+
+    parts = packed(room)
+    while room > 0 and len(parts) == len(narrower := packed(room := room - 1)):
+        parts = narrower
+    return parts
+
+
+def _grow(widths: list[float], wishes: list[float], room: float) -> list[float]:
+    """Share the spare room: small wishes are met in full, large ones by the root of their size."""
+    widths, spare = list(widths), max(room - sum(widths), 0)
+    wanting = sorted((wish - widths[i], i) for i, wish in enumerate(wishes) if wish > widths[i])
+    for done, (lack, i) in enumerate(wanting):
+        weight = math.sqrt(lack) / sum(math.sqrt(other) for other, _ in wanting[done:])
+        granted = min(lack, spare * weight)
+        widths[i] += granted
+        spare -= granted
+    return widths
+
+
+def _widths(strips: list[_Strip], room: float, stretch: bool) -> list[float]:
+    gaps = GAP * (len(strips) - 1)
+    widths = _grow([s.least for s in strips], [s.roomy for s in strips], room - gaps)
+    widths = _grow(widths, [s.most for s in strips], room - gaps)
+    if not stretch:
+        return widths
+    # The eye loses the row in a narrow table that is spread across the page.
+    natural = sum(widths) + gaps
+    spare = max((room if natural > 0.4 * room else 0.6 * room) - natural, 0)
+    return [width + spare / len(widths) for width in widths]
+
+
+def _panel(strips: list[_Strip], footer_rows: int, room: float, stretch: bool) -> Panel:
+    widths = _widths(strips, room, stretch)
+    rows = tuple(zip(*(strip.entries for strip in strips), strict=True))
+    spanners = [Spanner(text, len(list(g))) for text, g in groupby(s.spanner for s in strips)]
+    lines = sum(
+        max(math.ceil(length / width - 1e-6) for length, width in zip(row, widths, strict=True))
+        for row in zip(*(strip.lengths for strip in strips), strict=True)
+    )
+    return Panel(
+        widths=tuple(widths),
+        numeric=tuple(strip.numeric for strip in strips),
+        spanners=tuple(spanners) if any(spanner.runs for spanner in spanners) else (),
+        headers=tuple(strip.header for strip in strips),
+        body=rows[: len(rows) - footer_rows],
+        footer=rows[len(rows) - footer_rows :],
+        short=lines <= SHORT_PANEL,
+        least_width=_needed(strips) - GAP,
+    )

@@ -1,0 +1,45 @@
+"""The measures that the paged formats share, in points."""
+
+from dataclasses import dataclass
+
+from pcareport.document.nodes import Document, Table
+from pcareport.render.measure import in_type
+from pcareport.render.panels import Panel, split
+from pcareport.render.runs import Numbers, Run, plain
+
+ACCENT = "1f4e79"
+TEXT_WIDTH = 453.6  # 6.3 inches on either paper, so that lines and tables break alike
+TABLE_TYPE = 9
+
+
+@dataclass(frozen=True)
+class Paper:
+    name: str
+    width: float
+    height: float
+    top_margin: float = 64
+    bottom_margin: float = 62
+
+    @property
+    def side_margin(self) -> float:
+        return round((self.width - TEXT_WIDTH) / 2, 2)
+
+
+PAPERS = {"A4": Paper("A4", 595.28, 841.89), "Letter": Paper("Letter", 612, 792)}
+
+
+def paper_of(document: Document) -> Paper:
+    return PAPERS[document.layout.paper]
+
+
+def page_panels(table: Table, numbers: Numbers) -> list[Panel]:
+    """The table in as many panels as the width of a page requires."""
+    return split(table, numbers, in_type, TEXT_WIDTH / TABLE_TYPE, stretch=True)
+
+
+def running_title(document: Document) -> str:
+    """The title, cut short if it would not fit on one line at the head of a page."""
+    title = plain(document.title)[:200]
+    while in_type(Run(title)) > 0.9 * TEXT_WIDTH / TABLE_TYPE:
+        title = title[:-2] + "…"
+    return title

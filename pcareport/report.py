@@ -1,0 +1,160 @@
+"""A finished report, ready to be saved in any format."""
+
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property, partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from pcareport import output
+from pcareport.document.nodes import Document, Figure, Table
+from pcareport.errors import InputError, unknown
+from pcareport.render import text
+from pcareport.render.images import Images
+from pcareport.render.runs import plain
+
+if TYPE_CHECKING:
+    import matplotlib.figure
+    import pandas as pd
+
+Item = TypeVar("Item")
+
+
+def notebook_html(document: Document) -> str:
+    """Any document as HTML for `_repr_html_`. Its styles reach nothing else in the notebook."""
+    from pcareport.render import html
+
+    return html.fragment(document)
+
+
+@dataclass(frozen=True, repr=False)
+class ReportTable:
+    """One table of a report."""
+
+    table: Table
+
+    def latex(self) -> str:
+        """The table for a paper. It needs the packages booktabs, array and longtable."""
+        from pcareport.render import latex_tables
+
+        return latex_tables.standalone(self.table)
+
+    def frame(self) -> "pd.DataFrame":
+        """The table's unrounded numbers, indexed by its first column."""
+        from pcareport.render import frames
+
+        return frames.frame(self.table)
+
+    def __repr__(self) -> str:
+        return text.table(self.table)
+
+
+class _Catalogue(Mapping[str, Item]):
+    """Items by id, each made when it is asked for."""
+
+    def __init__(self, kind: str, makers: Mapping[str, Callable[[], Item]]) -> None:
+        self._kind, self._makers = kind, makers
+
+    def __getitem__(self, key: str) -> Item:
+        if key not in self:
+            raise KeyError(str(unknown(self._kind, key, self)))
+        return self._makers[key]()
+
+    def __contains__(self, key: object) -> bool:
+        return key in self._makers
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._makers)
+
+    def __len__(self) -> int:
+        return len(self._makers)
+
+    def __repr__(self) -> str:
+        return f"<{self._kind}s: {', '.join(self)}>"
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Report:
+    """A report, which `save` writes as HTML, PDF, Word, LaTeX, text, Excel, CSV or JSON."""
+
+    document: Document
+    numbers: Callable[[], Mapping[str, Any]]
+    inputs: tuple[Path, ...] = ()
+    _images: Images = field(default_factory=Images, init=False)
+
+    def save(self, *paths: output.PathLike) -> None:
+        """Write each file in the format that its extension names: all of them, or none."""
+        if not paths:
+            raise InputError('Name a file to save the report to, such as "report.pdf".')
+        output.check(paths, self.inputs)
+        files: dict[Path, output.Content] = {}
+        for path in paths:
+            files |= self._files(Path(path).expanduser())
+        output.write(files, self.inputs, folders={path.parent for path in files})
+
+    def html(self) -> str:
+        """The report as one self-contained page."""
+        from pcareport.render import html
+
+        return html.render(self.document, self._images)
+
+    def text(self) -> str:
+        """The report as plain text, without its figures."""
+        return text.render(self.document)
+
+    @cached_property
+    def figures(self) -> Mapping[str, "matplotlib.figure.Figure"]:
+        """The figures by id. Each look-up draws a new one, which is yours to change."""
+        from pcareport.render.figures import draw
+
+        nodes = (node for node in self.document.walk() if isinstance(node, Figure))
+        return _Catalogue("figure", {node.id: partial(draw, node) for node in nodes})
+
+    @cached_property
+    def tables(self) -> Mapping[str, ReportTable]:
+        """The tables by id."""
+        nodes = (node for node in self.document.walk() if isinstance(node, Table))
+        return _Catalogue("table", {node.id: partial(ReportTable, node) for node in nodes})
+
+    def __repr__(self) -> str:
+        return f"<Report: {plain(self.document.title)}>"
+
+    def _repr_html_(self) -> str:
+        from pcareport.render import html
+
+        return html.fragment(self.document, self._images)
+
+    def _files(self, path: Path) -> Mapping[Path, output.Content]:
+        """Each renderer is imported only when it is needed."""
+        document = self.document
+        match output.format_of(path):
+            case "html":
+                return {path: self.html().encode()}
+            case "txt":
+                return {path: self.text().encode()}
+            case "pdf":
+                from pcareport.render import pdf
+
+                return {path: pdf.render(document, self._images)}
+            case "docx":
+                from pcareport.render import word
+
+                return {path: word.render(document, self._images)}
+            case "tex":
+                from pcareport.render import latex
+
+                return latex.files(document, self._images, path)
+            case "xlsx":
+                from pcareport.render import excel
+
+                return {path: partial(excel.write, document)}
+            case "csv":
+                from pcareport.render import data
+
+                if not document.sheets:
+                    raise InputError(f'This report has no rows to write to "{path}". Try .xlsx.')
+                return {path: partial(data.write_csv, document.sheets[0])}
+            case _:
+                from pcareport.render import data
+
+                return {path: data.as_json(self.numbers())}
