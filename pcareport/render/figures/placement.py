@@ -1,0 +1,186 @@
+"""Finding room for labels inside a frame."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from pcareport.arrays import Floats, Mask
+from pcareport.document.charts import Guide
+from pcareport.render.figures import style
+from pcareport.render.figures.lettering import Block, fit_all
+from pcareport.render.figures.panel import Panel
+from pcareport.render.figures.style import LABEL_SIZE, Pen
+
+_ANGLES = np.linspace(0, 2 * np.pi, 16, endpoint=False)
+_GAPS = np.array([3.2, 8, 13, 20, 28, 38, 50])  # all but the first need a leader line
+_DIRECTIONS = np.tile(np.column_stack([np.cos(_ANGLES), np.sin(_ANGLES)]), (len(_GAPS), 1))
+_DISTANCES = np.repeat(_GAPS, len(_ANGLES))
+_PADDING = np.array([-1.2, -0.2, 1.2, 0.2])
+_CELL = 2.0
+
+
+class Placer:
+    """Labels never cover one another or what is reserved, and cover little else."""
+
+    def __init__(self, panel: Panel) -> None:
+        self.panel = panel
+        self.frame = frame = panel.frame
+        self._boxes = np.empty((0, 4))  # left, top, right, bottom
+        self._reserved = np.empty((0, 4))
+        self._leaders = np.empty((0, 2, 2))
+        self._ink = np.zeros((int(frame.right / _CELL) + 2, int(frame.bottom / _CELL) + 2))
+        self._totals: Floats | None = None
+
+    def avoid(self, points: Floats, cost: float) -> None:
+        """Covering one of these points costs as much as moving `cost` points further away."""
+        i, j = (points[self.frame.holds(points)] / _CELL).astype(int).T
+        self._ink[i, j] = np.maximum(self._ink[i, j], cost)
+        self._totals = None
+
+    def avoid_line(self, line: Floats, cost: float) -> None:
+        line = np.clip(line, -1e3, 1e3)
+        along = np.concatenate([[0], np.hypot(*np.diff(line, axis=0).T).cumsum()])
+        steps = np.arange(0, along[-1], _CELL)
+        self.avoid(np.column_stack([np.interp(steps, along, side) for side in line.T]), cost)
+
+    def reserve(self, points: Floats, radius: float) -> None:
+        self._reserved = np.vstack([self._reserved, np.hstack([points - radius, points + radius])])
+
+    def label(
+        self, block: Block, point: Floats, colour: str, towards: Floats | None = None
+    ) -> float | None:
+        """Write beside the point if there is room, and say how far from it."""
+        size = np.array([block.width, block.height])
+        touches = point + _DIRECTIONS * _DISTANCES[:, None]
+        sides = np.clip(_DIRECTIONS * 1.6, -1, 1)
+        corners = touches + (sides - 1) * size / 2
+        boxes = np.hstack([corners, corners + size])
+        preferred = np.array([0.9, -0.3]) if towards is None else 5 * towards
+        costs = _DISTANCES + 4 * (_DISTANCES > _GAPS[0]) - _DIRECTIONS @ preferred
+        free = np.flatnonzero(self._free(boxes))
+        leaders = np.stack([np.broadcast_to(point, touches.shape), touches], axis=1)[free]
+        clear = ~_cut(leaders, self._boxes).any(axis=1)
+        free, leaders = free[clear], leaders[clear]
+        if not free.size or not block.lines:
+            return None
+        costs = costs[free] + self._covered(boxes[free]) + 12 * _crossings(leaders, self._leaders)
+        # Touching another labelled point, a label could be taken for that point's.
+        costs += 5 * _overlap(boxes[free] + [-4, -2, 4, 2], self._rivals(point)).any(axis=1)
+        best = free[costs.argmin()]
+        self._write(block, boxes[best], colour, sides[best, 0])
+        if _DISTANCES[best] > _GAPS[0]:
+            ends = point + _DIRECTIONS[best] * np.array([[2], [_DISTANCES[best] - 0.6]])
+            self._leaders = np.concatenate([self._leaders, [ends]])
+        return float(_DISTANCES[best])
+
+    def add_leaders(self) -> None:
+        self.panel.stroke(self._leaders, style.LEADER_PEN)
+
+    def add_guides(self, guides: Sequence[Guide]) -> None:
+        """Draw the guides, each with its label wherever along it there is most room."""
+        frame, lines = self.frame, []
+        guides = [guide for guide in guides if np.isfinite(guide.value)]
+        for guide in guides:
+            x, y = self.panel.locate([guide.value], [guide.value])[0]
+            upright = [(x, frame.top), (x, frame.bottom)]
+            level = [(frame.left, y), (frame.right, y)]
+            lines.append(np.array(upright if guide.axis == "x" else level))
+        width = min(0.47 * frame.width, 170)
+        blocks = fit_all([guide.label for guide in guides], width, LABEL_SIZE, 2)
+        shown = [i for i, line in enumerate(lines) if frame.holds(line).all()]
+        for i in shown:
+            self.avoid_line(lines[i], 12)
+        for n, i in enumerate(shown):
+            repeats = sum(guides[j].axis == guides[i].axis for j in shown[:n])
+            dashes = (style.DASHED, style.DOTTED, style.DASH_DOT)[repeats % 3]
+            if blocks[i].lines or guides[i].value != 0:
+                self.panel.stroke([lines[i]], Pen(style.GREY, 0.7, dashes))
+            else:
+                self.panel.stroke([lines[i]], style.ZERO_PEN)
+            if blocks[i].lines:
+                self._label_guide(blocks[i], lines[i], guides[i].axis == "x")
+
+    def _label_guide(self, block: Block, line: Floats, upright: bool) -> None:
+        size = np.array([block.width, block.height])
+        along, across = (1, 0) if upright else (0, 1)
+        stops = np.linspace(line[0, along] + 2, line[1, along] - size[along] - 2, 24)
+        corners = np.empty((2, len(stops), 2))
+        corners[:, :, along] = stops if upright else stops[::-1]
+        sides = np.array([3.5, -3.5 - size[0]] if upright else [-2 - size[1], 2.5])
+        corners[:, :, across] = line[0, across] + sides[:, None]
+        boxes = np.hstack([corners.reshape(-1, 2), corners.reshape(-1, 2) + size])
+        # Either end of the guide is better than its middle.
+        costs = np.concatenate(
+            [(order := np.minimum(np.arange(24), np.arange(24)[::-1] + 2)), order + 1]
+        )
+        if (free := np.flatnonzero(self._free(boxes))).size:
+            best = free[(costs[free] / 4 + self._covered(boxes[free])).argmin()]
+            side = (1 if best < len(stops) else -1) if upright else 0
+            self._write(block, boxes[best], style.GREY, side)
+
+    def _write(self, block: Block, box: Floats, colour: str, side: float) -> None:
+        """Lines are aligned on the edge that faces what they name."""
+        left, top, right, _ = box
+        if abs(side) < 0.9:
+            self.panel.write(block, (left + right) / 2, top, "center", colour, "xy")
+        elif side > 0:
+            self.panel.write(block, left, top, "left", colour, "xy")
+        else:
+            self.panel.write(block, right, top, "right", colour, "xy")
+        self._boxes = np.vstack([self._boxes, box + _PADDING])
+
+    def _rivals(self, point: Floats) -> Floats:
+        return self._reserved[~_overlap(np.tile(point, 2)[None], self._reserved)[0]]
+
+    def _free(self, boxes: Floats) -> Mask:
+        inside = self.frame.holds(boxes[:, :2] - 0.5) & self.frame.holds(boxes[:, 2:] + 0.5)
+        taken = _overlap(boxes + _PADDING, self._boxes).any(axis=1)
+        taken |= _overlap(boxes, self._reserved).any(axis=1)
+        return inside & ~taken & ~_cut(self._leaders, boxes).any(axis=0)
+
+    def _covered(self, boxes: Floats) -> Floats:
+        if self._totals is None:
+            self._totals = np.pad(self._ink, (1, 0)).cumsum(axis=0).cumsum(axis=1)
+        cells = (boxes + np.array([-0.5, 0, 0.5, 0])) / _CELL
+        left, top, right, bottom = (cells.astype(int) + np.array([0, 0, 1, 1])).T
+        totals = self._totals
+        return totals[right, bottom] - totals[left, bottom] - totals[right, top] + totals[left, top]
+
+
+def _overlap(boxes: Floats, others: Floats) -> Mask:
+    """For each box, which of the others it overlaps."""
+    (left, top, right, bottom), other = boxes.T[:, :, None], others.T
+    return (left < other[2]) & (right > other[0]) & (top < other[3]) & (bottom > other[1])
+
+
+def _cut(segments: Floats, boxes: Floats) -> Mask:
+    """For each segment, which boxes it passes through."""
+    start, end = segments[:, 0], segments[:, 1]
+    near = _overlap(np.hstack([np.minimum(start, end), np.maximum(start, end)]), boxes)
+    normals = (end - start)[:, ::-1] * [1, -1]
+    centres, halves = (boxes[:, :2] + boxes[:, 2:]) / 2, (boxes[:, 2:] - boxes[:, :2]) / 2
+    offsets = normals @ centres.T - (normals * start).sum(axis=1, keepdims=True)
+    return near & (np.abs(offsets) < np.abs(normals) @ halves.T)
+
+
+def _crossings(segments: Floats, others: Floats) -> Floats:
+    """For each segment, how many of the others it crosses."""
+
+    def separates(first: Floats, second: Floats) -> Mask:
+        normals = (first[:, 1] - first[:, 0])[:, ::-1] * [1, -1]
+        level = (normals * first[:, 0]).sum(axis=1, keepdims=True)
+        return (normals @ second[:, 0].T - level) * (normals @ second[:, 1].T - level) < 0
+
+    return (separates(segments, others) & separates(others, segments).T).sum(axis=1)
+
+
+def spread(wanted: Floats, heights: Floats, top: float, bottom: float) -> Floats:
+    """Centres for a stack of labels in the given order, as near as can be to those wanted."""
+    offsets = heights.cumsum() - heights / 2
+    runs: list[list[float]] = []  # labels that touch move together, to the mean of their wishes
+    for wish in wanted - offsets:
+        runs.append([wish])
+        while len(runs) > 1 and np.mean(runs[-2]) > np.mean(runs[-1]):
+            runs[-2:] = [runs[-2] + runs[-1]]
+    starts = np.array([sum(run) / len(run) for run in runs for _ in run])
+    return np.clip(starts, top, bottom - heights.sum()) + offsets

@@ -1,0 +1,75 @@
+"""The look of every figure. Lengths are in points."""
+
+from dataclasses import dataclass
+
+PAGE_WIDTH = 6.3 * 72
+
+TITLE_SIZE = 9.5
+TEXT_SIZE = 9.0
+LABEL_SIZE = 8.0
+SMALL_SIZE = 7.0
+
+ACCENT = "#1f4e79"
+SOFT_ACCENT = "#7f9fbf"
+CONTRAST = "#a8551e"  # only where two things must be told apart
+INK = "#222222"
+GREY = "#666666"
+SOFT_GREY = "#a6a6a6"
+GRID = "#e4e4e4"
+WHITE = "#ffffff"
+
+Dashes = tuple[float, ...]
+DASHED: Dashes = (4, 2)
+DOTTED: Dashes = (1, 1.6)
+DASH_DOT: Dashes = (5, 1.6, 1, 1.6)
+
+
+@dataclass(frozen=True)
+class Pen:
+    colour: str
+    width: float = 0.6
+    dashes: Dashes = ()
+
+
+@dataclass(frozen=True)
+class Marker:
+    colour: str
+    shape: str = "o"  # as matplotlib names them
+    size: float = 3.6
+    fill: str | None = None  # `colour` when None
+
+
+GRID_PEN = Pen(GRID, 0.5)
+AXIS_PEN = Pen(GREY, 0.6)
+ZERO_PEN = Pen(SOFT_GREY, 0.6)
+LEADER_PEN = Pen("#8c8c8c", 0.35)
+
+_COLOURS = (ACCENT, CONTRAST, "#4a9bc7", "#333333", "#c9971c", "#2e7d6b", "#8a5a9e", "#8c8c8c")
+_DASHES = ((), DASHED, DOTTED, DASH_DOT, (8, 2), (2.4, 1.4), (5, 1.4, 1, 1.4, 1, 1.4))
+_SHAPES = (
+    ("o", 1.0), ("s", 0.9), ("^", 1.1), ("D", 0.8), ("v", 1.1), ("+", 1.25), ("x", 1.0),
+    ("p", 1.1), ("*", 1.3),
+)  # fmt: skip
+
+
+def nth_pen(n: int, width: float) -> Pen:
+    """Neighbours differ in dash as well as in colour."""
+    return Pen(_COLOURS[n % len(_COLOURS)], width, _DASHES[n % len(_DASHES)])
+
+
+def nth_marker(n: int, size: float, hollow: bool = False) -> Marker:
+    shape, scale = _SHAPES[n % len(_SHAPES)]
+    return Marker(_COLOURS[n % len(_COLOURS)], shape, size * scale, WHITE if hollow else None)
+
+
+def tint(colour: str, strength: float) -> str:
+    """From white at 0 to the colour at 1."""
+    channels = bytes.fromhex(colour[1:])
+    return "#" + bytes(round(255 + (c - 255) * strength) for c in channels).hex()
+
+
+def darken(colour: str) -> str:
+    """The same hue, dark enough to read as text."""
+    channels = bytes.fromhex(colour[1:])
+    factor = min(1, 270 / sum(channels))
+    return "#" + bytes(round(c * factor) for c in channels).hex()
