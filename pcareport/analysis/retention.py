@@ -9,6 +9,7 @@ from pcareport.analysis.decomposition import Decomposition
 from pcareport.analysis.groups import refit_cost
 from pcareport.arrays import Floats
 from pcareport.errors import InputError
+from pcareport.options.model import RULES
 
 DEFAULT_SHARE = 0.85
 ROUNDING = 1e-12
@@ -36,6 +37,9 @@ class Retention:
         if keep > rank:
             raise InputError(f"keep is {keep}, but these data have only {rank} components.")
         return int(keep)
+
+    def counts(self, share: float) -> dict[str, int]:
+        return {"information": self.by_information(share)} | {r: self.by_rule(r) for r in RULES}
 
     def by_information(self, share: float) -> int:
         return int(np.searchsorted(self.decomposition.cumulative, share - ROUNDING)) + 1

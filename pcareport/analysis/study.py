@@ -148,14 +148,18 @@ class Study:
     def descriptives(self) -> Descriptives:
         return self.second_pass.result(Descriptives.of)
 
+    @cached_property
+    def cutoffs(self) -> Cutoffs:
+        dropped, n_rows = self.decomposition.values[self.kept :], self.require_rows("scores").n_rows
+        return Cutoffs.of(self.kept, dropped, n_rows, self.options.alpha)
+
     def _survey(self, also: tuple[int, ...]) -> Survey:
         data, values = self.require_rows("scores"), self.decomposition.values
         shown = tuple(sorted({*self.described, *range(min(len(values), 2)), *also}))
         if shown not in self._surveys:
-            cutoffs = Cutoffs.of(self.kept, values[self.kept :], data.n_rows, self.options.alpha)
             n_groups = len(data.group.levels) if data.group else 0
             axes = self.extended(shown[-1] + 1)
-            survey = Survey(self.components, axes, shown, cutoffs, data.n_rows, n_groups)
+            survey = Survey(self.components, axes, shown, self.cutoffs, data.n_rows, n_groups)
             self._surveys[shown] = survey
         return self._surveys[shown]
 

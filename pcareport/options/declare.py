@@ -23,6 +23,14 @@ class Form:
     check: Callable[[Any], Any]
     parse: Callable[[tuple[str, ...]], Any] = lambda words: words[-1]
 
+    def checked(self, name: str, value: Any) -> Any:
+        try:
+            return self.check(value)
+        except InputError:
+            raise
+        except (TypeError, ValueError, OverflowError):
+            raise InputError(f"{name} must be {self.expected}, not {value!r}.") from None
+
 
 @dataclass(frozen=True)
 class Declaration:
@@ -46,12 +54,7 @@ class Options:
                 object.__setattr__(self, each.name, each.default)
                 continue
             form = each.metadata["declaration"].form
-            try:
-                object.__setattr__(self, each.name, form.check(value))
-            except InputError:
-                raise
-            except (TypeError, ValueError):
-                raise InputError(f"{each.name} must be {form.expected}, not {value!r}.") from None
+            object.__setattr__(self, each.name, form.checked(each.name, value))
 
     @classmethod
     def declarations(cls) -> dict[str, Declaration]:

@@ -1,0 +1,5 @@
+import sys
+
+from pcareport.cli import main
+
+sys.exit(main())

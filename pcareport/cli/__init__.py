@@ -1,0 +1,43 @@
+"""The `pcareport` command. It imports no numerical library until a command runs."""
+
+import logging
+from collections.abc import Sequence
+
+import click
+
+from pcareport.cli.demo import demo
+from pcareport.cli.pca import pca
+from pcareport.errors import InputError
+from pcareport.version import VERSION
+
+BAD_INPUT, INTERRUPTED = 2, 130
+
+
+@click.group(
+    commands=[demo, pca],
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+)
+@click.version_option(VERSION, prog_name="pcareport")
+def commands() -> None:
+    """From a table to a finished principal-component report.
+
+    Start with "pcareport demo", then try "pcareport pca your-table.xlsx -o report.pdf".
+    """
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    log, handler = logging.getLogger("pcareport"), logging.StreamHandler()
+    log.addHandler(handler)
+    log.setLevel(logging.INFO)
+    try:
+        return commands.main(arguments, prog_name="pcareport", standalone_mode=False) or 0
+    except InputError as error:
+        click.echo(f"Error: {error}", err=True)
+        return BAD_INPUT
+    except click.ClickException as error:
+        error.show()
+        return BAD_INPUT
+    except click.Abort:
+        return INTERRUPTED
+    finally:
+        log.removeHandler(handler)

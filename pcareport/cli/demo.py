@@ -1,0 +1,38 @@
+"""`pcareport demo`."""
+
+import logging
+from pathlib import Path
+
+import click
+
+import pcareport
+from pcareport import output
+from pcareport.cli.deliver import deliver
+from pcareport.errors import InputError
+
+HTML, PDF = Path("pcareport-demo.html"), Path("pcareport-demo.pdf")
+
+
+@click.command()
+@click.option(
+    "-o",
+    "--output",
+    "outputs",
+    type=Path,
+    multiple=True,
+    metavar="FILE",
+    help=f"Write this file instead of {HTML} and {PDF}. May be repeated.",
+)
+def demo(outputs: tuple[Path, ...]) -> None:
+    """Write a finished example report, on simulated enterprises."""
+    from pcareport import demo
+
+    if not outputs:
+        try:
+            output.check([PDF])
+            outputs = (HTML, PDF)
+        except InputError as error:
+            logging.getLogger("pcareport").warning("%s", error)
+            outputs = (HTML,)
+    options = {"title": demo.TITLE, "comments": demo.COMMENT}
+    deliver(lambda: pcareport.pca(demo.enterprises(), **demo.OPTIONS), None, outputs, options)

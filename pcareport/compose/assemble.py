@@ -1,0 +1,65 @@
+"""Sections and the user's choices → a Document, for every kind of report."""
+
+import re
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
+
+from pcareport.analysis.matrix import Matrix
+from pcareport.data.model import Dataset
+from pcareport.document.nodes import Document, Layout, Paragraph, Section, Sheet
+from pcareport.document.text import Text, as_text, say
+from pcareport.errors import InputError, unknown
+from pcareport.options.report import ReportOptions
+
+# A section's name, as users know it, and what builds it. It may not apply to these data.
+Outline = Mapping[str, Callable[[], Section | None]]
+
+
+def assemble(
+    outline: Outline,
+    options: ReportOptions,
+    title: Text,
+    subtitle: Text,
+    sheets: Sequence[Sheet] = (),
+) -> Document:
+    chosen, comments = options.sections or outline, options.comments or {}
+    for name in (*chosen, *comments):
+        if name not in outline:
+            raise unknown("section", name, outline)
+    built = {name: part for name, build in outline.items() if name in chosen and (part := build())}
+    if not built:
+        raise InputError("None of the chosen sections applies to these data.")
+    for name in sorted(comments.keys() - built.keys()):
+        raise InputError(f'There is a comment for "{name}", but the report has no such section.')
+    return Document(
+        title=as_text(options.title) if options.title else title,
+        sections=tuple(_commented(part, comments.get(name, "")) for name, part in built.items()),
+        subtitle=subtitle,
+        author=options.author,
+        date=options.date,
+        sheets=tuple(sheets),
+        layout=Layout(options.paper, options.templates, options.stylesheet),
+    )
+
+
+def _commented(section: Section, comment: str) -> Section:
+    """The analyst's paragraphs follow the lead, or else open the section."""
+    texts = [" ".join(text.split()) for text in re.split(r"\n\s*\n", comment) if text.strip()]
+    added = tuple(Paragraph(as_text(text), "comment") for text in texts)
+    place = int(section.role == "opening")
+    return replace(section, blocks=section.blocks[:place] + added + section.blocks[place:])
+
+
+def scope(source: Dataset | Matrix) -> Text:
+    """The size and the source of the data, for a subtitle."""
+    p = len(source.variables)
+    if isinstance(source, Matrix):
+        return say("A matrix of {p} variables, from {n} observations", p=p, n=source.n)
+    if not source.origin.paths:
+        return say("{n} observations of {p} variables", n=source.n_rows, p=p)
+    return say(
+        "{n} observations of {p} variables, from {file}",
+        n=source.n_rows,
+        p=p,
+        file=source.origin.name,
+    )

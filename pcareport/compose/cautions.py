@@ -1,0 +1,212 @@
+"""What limits the findings. Each rule gives a sentence, or nothing."""
+
+import numpy as np
+
+from pcareport.analysis.components import key
+from pcareport.analysis.doubts import Doubt
+from pcareport.analysis.influence import Driver
+from pcareport.compose import dependence
+from pcareport.compose.obstacles import because
+from pcareport.compose.subject import Subject
+from pcareport.compose.wording import fitting, listing, p_equals, plural
+from pcareport.document.nodes import Paragraph
+from pcareport.document.numbers import share
+from pcareport.document.text import See, Text, join, say
+
+OVERWEIGHT = 0.6  # of the total variance, and three times that of any other variable
+FEW_OBSERVATIONS = 30
+
+
+def no_structure(subject: Subject) -> bool:
+    study = subject.study
+    rejected = study.inference.wilks.rejected
+    return study.retention.by_rule("parallel") == 0 if rejected is None else not rejected
+
+
+def on_units(subject: Subject) -> list[Paragraph]:
+    variances = subject.study.decomposition.spread**2
+    runner_up, largest = np.argsort(variances)[-2:]
+    weight = variances[largest] / variances.sum()
+    if weight < OVERWEIGHT or variances[largest] < 3 * variances[runner_up]:
+        return []
+    text = say(
+        "The variables are not standardized, and {variable} alone supplies {share} of their total "
+        "variation, so the result is mostly about that one variable. If their units are not "
+        "comparable, standardize them.",
+        variable=subject.label(largest),
+        share=subject.share(weight),
+    )
+    return [Paragraph(text, "caution")]
+
+
+def on_trust(subject: Subject) -> list[Text]:
+    found = [
+        join([_relatedness(subject), _above_chance(subject)]),
+        _precision(subject),
+        dependence.trust(subject),
+        _tentative(subject),
+        _unmatched(subject),
+        *(driven(subject, driver) for driver in subject.drivers[:2]),
+        curved(subject),
+    ]
+    return [text for text in found if text]
+
+
+def _relatedness(subject: Subject) -> Text:
+    wilks = subject.study.inference.wilks
+    if wilks.decisive is None:
+        assert wilks.obstacle
+        return say(
+            "The usual test of whether the variables are related gives no verdict, because "
+            "{reason}{see}.",
+            reason=because(subject, wilks.obstacle),
+            see=See("tests"),
+        )
+    sentence = (
+        "The variables are more closely related than chance would explain, with {p}{see}."
+        if wilks.rejected
+        else "Chance alone could explain the correlations among the variables, with {p}{see}."
+    )
+    return say(sentence, p=p_equals(wilks.decisive.pvalue), see=See("tests"))
+
+
+def _above_chance(subject: Subject) -> Text | None:
+    study = subject.study
+    if study.scale is not True or study.inference.dependence.kind != "independent":
+        return None  # chance is simulated for standardized, independent rows
+    above = study.retention.by_rule("parallel")
+    if above == 0:
+        sentence = "The first component is no larger than unrelated variables can give{see}."
+        return say(sentence, see=See("rules"))
+    if above < study.kept:
+        return plural(
+            above,
+            "Only the first component is clearly larger than unrelated variables would give{see}.",
+            "Only the first {n} components are clearly larger than unrelated variables would "
+            "give{see}.",
+            see=See("rules"),
+        )
+    if above > study.kept:
+        return plural(
+            above - study.kept,
+            "One dropped component is also larger than unrelated variables would give{see}.",
+            "Another {n} components, though dropped, are also larger than unrelated variables "
+            "would give{see}.",
+            see=See("rules"),
+        )
+    return None
+
+
+def _precision(subject: Subject) -> Text | None:
+    study, inference = subject.study, subject.study.inference
+    if inference.interval_obstacle == "matrix":
+        return say(
+            "Only a matrix was given, so the tests have to assume independent, normal "
+            "observations. On skewed or dated figures they overstate the evidence."
+        )
+    if inference.interval_obstacle:
+        reason = because(subject, inference.interval_obstacle)
+        return say("The shares have no margins of error, because {reason}.", reason=reason)
+    assert inference.jackknife
+    limits, last = inference.jackknife.cumulative_shares(), study.kept - 1
+    sentences = []
+    if inference.singularity == "wide":
+        sentences.append(
+            say(
+                "With so many variables for so few observations, the components fit this sample "
+                "better than they would fit new data."
+            )
+        )
+    elif np.isfinite(limits.lower[last]):
+        sentences.append(
+            say(
+                "The share that is kept, {total}, has a {level} confidence interval from {lower} "
+                "to {upper}.",
+                total=subject.kept_share,
+                level=subject.confidence,
+                lower=subject.share(limits.lower[last]),
+                upper=subject.share(limits.upper[last]),
+            )
+        )
+    if study.moments.n < FEW_OBSERVATIONS:
+        sentences.append(say("The sample is small, so treat every figure as rough."))
+    return join(sentences)
+
+
+def why_tentative(subject: Subject, doubt: Doubt) -> Text:
+    """A clause that follows the word "because"."""
+    if doubt.reason == "no-structure":
+        return say("the variables are not shown to be related")
+    if doubt.reason == "untested":
+        return say("it cannot be tested whether neighbouring components are distinct")
+    if subject.study.rotation:
+        return say(
+            "the last kept dimension is not shown to be larger than the first dropped one, so "
+            "another sample could exchange them"
+        )
+    return say(
+        "{axes} are not shown to differ in size, so another sample could mix them",
+        axes=subject.axes(range(doubt.pairs[0].start, doubt.pairs[-1].stop)),
+    )
+
+
+def _tentative(subject: Subject) -> Text | None:
+    doubts = subject.doubts
+    if not doubts:
+        return None
+    first = next(iter(doubts.values()))
+    pairs = {pair for doubt in doubts.values() for pair in doubt.pairs}
+    reason = why_tentative(subject, first)
+    if len(pairs) > 1:
+        reason = say(
+            "they are not shown to differ in size from a neighbour, so another sample could mix "
+            "them"
+        )
+    return plural(
+        len(doubts),
+        "The name of {keys} is tentative, because {reason}.",
+        "The names of {keys} are tentative, because {reason}.",
+        keys=listing([say(key(index)) for index in doubts]),
+        reason=reason,
+    )
+
+
+def _unmatched(subject: Subject) -> Text | None:
+    names = [f"“{match.name}”" for match in subject.study.matches if match.mismatch]
+    if not names:
+        return None
+    return plural(
+        len(names),
+        "The concept {names} has no component of its own, so its name is not used{see}.",
+        "The concepts {names} have no components of their own, so their names are not used{see}.",
+        names=listing(names, fitting(names, 120)),
+        see=See("concepts"),
+    )
+
+
+def driven(subject: Subject, driver: Driver) -> Text:
+    sentence = (
+        "One observation, {row}, supplies {part} of the variation in {component}. Without it the "
+        "component keeps its pattern, and its share is {share}."
+        if driver.survives
+        else "One observation, {row}, supplies {part} of the variation in {component}. Without it "
+        "the component changes its pattern, so it says more about that observation than about the "
+        "rest."
+    )
+    return say(
+        sentence,
+        row=driver.label,
+        part=share(driver.contribution, 0),
+        component=say(key(driver.component)),
+        share=subject.share(driver.share_without),
+    )
+
+
+def curved(subject: Subject) -> Text | None:
+    if not (subject.study.data and subject.cloud.curved):
+        return None
+    return say(
+        "On the first two components the observations lie along a curve or in separate bands. "
+        "Straight axes describe such a cloud badly: the components are uncorrelated, but not "
+        "independent."
+    )

@@ -1,0 +1,53 @@
+"""What variables and components are called."""
+
+from collections.abc import Sequence
+
+from pcareport.analysis.components import leading_variables
+from pcareport.analysis.study import Study
+from pcareport.arrays import Floats
+from pcareport.compose.wording import fitting, listing
+from pcareport.data.model import Variable
+from pcareport.document.text import Text, say
+
+NAME_LENGTH = 48  # characters of labels in a name that is built from them
+
+STEPS = {"log": "log", "diff": "change", "logdiff": "log change"}
+
+
+def variable_label(variable: Variable) -> str:
+    step = STEPS.get(variable.preprocess or "")
+    return f"{variable.label} ({step})" if step else variable.label
+
+
+def variable_labels(variables: Sequence[Variable]) -> list[str]:
+    """A step that all the variables share is stated once, in the report, not in each label."""
+    if len({variable.preprocess for variable in variables}) == 1:
+        return [variable.label for variable in variables]
+    return [variable_label(variable) for variable in variables]
+
+
+def sides(loadings: Floats) -> tuple[list[int], list[int]]:
+    """The leading variables with positive loadings, and those with negative ones."""
+    leading = leading_variables(loadings)
+    return [j for j in leading if loadings[j] > 0], [j for j in leading if loadings[j] < 0]
+
+
+def built_name(loadings: Floats, labels: Sequence[str]) -> Text:
+    """A name from the leading variables and their signs. It claims no economic meaning."""
+    up, down = ([labels[j] for j in side] for side in sides(loadings))
+
+    def listed(side: list[str]) -> Text:
+        room = NAME_LENGTH * len(side) // (len(up) + len(down))
+        return listing(side, max(min(fitting(side, room), 4), 1))
+
+    if up and down:
+        return say("{up} versus {down}", up=listed(up), down=listed(down))
+    return listed(up) if up else say("Low {down}", down=listed(down))
+
+
+def component_names(study: Study) -> list[str]:
+    labels, loadings = variable_labels(study.variables), study.components.loadings
+    return [
+        study.given_names.get(index) or str(built_name(loadings[:, index], labels))
+        for index in range(study.kept)
+    ]

@@ -1,0 +1,31 @@
+"""Why a test or an interval does not apply."""
+
+from pcareport.analysis.inference.multiplicity import LARGEST_BLOCK
+from pcareport.analysis.inference.outcomes import Obstacle
+from pcareport.compose.subject import Subject
+from pcareport.compose.wording import listing
+from pcareport.document.text import Text, say
+
+_REASONS: dict[str, str] = {
+    "wide": "there are not more observations than variables",
+    "singular": "an exact linear relation ties {dependent}, so the determinant is zero",
+    "matrix": "a matrix alone does not show how the observations are distributed",
+    "trending": "trending levels have no fixed correlations to estimate",
+    "large-block": "the robust test takes at most {largest} eigenvalues at once",
+    "fragile-column": "so few rows make {fragile} vary that refitting without them is impossible",
+    "few-units": "there are too few independent observations",
+}
+
+
+def because(subject: Subject, obstacle: Obstacle) -> Text:
+    """A clause that follows the word "because"."""
+    inference = subject.study.inference
+    fragile = inference.replicates.fragile.tolist() if obstacle == "fragile-column" else []
+    sets = inference.dependencies if obstacle == "singular" else []
+    dependent = [subject.labelled(each, 8) for each in sets[:3]]
+    return say(
+        _REASONS[obstacle],
+        dependent=listing([say("{set} together", set=each) for each in dependent]),
+        fragile=subject.labelled(fragile),
+        largest=LARGEST_BLOCK,
+    )

@@ -1,0 +1,131 @@
+"""The appendix: detailed tables, the scoring formula, and the methods."""
+
+from pcareport.analysis.components import leading_variables
+from pcareport.compose import dependence, reproduce
+from pcareport.compose.sections.meaning import loadings_are
+from pcareport.compose.sections.supplementary import component_columns
+from pcareport.compose.subject import Subject
+from pcareport.compose.wording import Row, columns, headed, in_units, paragraph, rows
+from pcareport.document.nodes import Cell, Paragraph, Section, Table
+from pcareport.document.numbers import Number, fixed, significant
+from pcareport.document.text import See, Text, join, say
+
+
+def section(subject: Subject) -> Section:
+    study = subject.study
+    details = [Section("details", say("Loadings"), (loadings_table(subject),))]
+    if study.data:
+        details.append(scoring(subject))
+    parts = (
+        *details,
+        Section("methods", say("Methods"), tuple(methods(subject))),
+        reproduce.section(study.source, study.options),
+    )
+    return Section("appendix", say("Details and methods"), parts, "appendix")
+
+
+def loadings_table(subject: Subject) -> Table:
+    study = subject.study
+    components, adequacy = study.components, study.inference.adequacy
+    leading = [set(leading_variables(components.loadings[:, i])) for i in study.described]
+
+    def loading(j: int, i: int) -> Cell | Number:
+        number = subject.loading(j, i)
+        return Cell(number, "strong") if j in leading[i] else number
+
+    communalities = components.communalities
+    cells: list[Row] = [
+        [
+            subject.label(j),
+            *(loading(j, i) for i in study.described),
+            fixed(communalities[j]),
+            *([fixed(adequacy.by_variable[j])] if adequacy else []),
+        ]
+        for j in subject.printed
+    ]
+    headers = columns("Variable") + component_columns(subject)
+    headers += columns("Communality", *(["KMO"] if adequacy else []))
+    note = [
+        loadings_are(subject),
+        say("Leading variables are in bold."),
+        say("A communality is the share of a variable's variance that the kept components carry."),
+        say("KMO is the variable's sampling adequacy.") if adequacy else None,
+        subject.printed_note,
+    ]
+    return Table("loadings", say("Loadings and communalities"), headers, rows(cells), join(note))
+
+
+def scoring(subject: Subject) -> Section:
+    study, components = subject.study, subject.study.components
+    sd = study.moments.sd
+    formula = say(
+        "To score an observation, subtract each variable's mean, divide by its scale, multiply by "
+        "the component's weight, and add up{see}. Dividing that score by the component's standard "
+        "deviation gives the figures quoted in this report.",
+        see=See("weights"),
+    )
+
+    def weight(value: float) -> Number:
+        return fixed(value, 4) if study.scale is True else significant(value)
+
+    cells: list[Row] = [
+        [
+            subject.label(j),
+            in_units(components.center[j], sd[j], 4),
+            significant(components.scale[j]),
+            *(weight(components.weights[j, i]) for i in study.described),
+        ]
+        for j in subject.printed
+    ]
+    deviations = [weight(components.variances[i] ** 0.5) for i in study.described]
+    note = [
+        None
+        if study.rotation
+        else say("The weights are the unit eigenvectors, which some programs call loadings."),
+        subject.printed_note,
+    ]
+    table = Table(
+        "weights",
+        say("Scoring weights"),
+        columns("Variable", "Mean", "Scale") + component_columns(subject),
+        rows([*cells, [say("Std. dev. of the score"), None, None, *deviations]]),
+        join(note),
+        footer_rows=1,
+    )
+    return Section("scoring", say("The scoring formula"), (paragraph(formula), table))
+
+
+def methods(subject: Subject) -> list[Paragraph]:
+    study = subject.study
+    texts: list[Text] = [
+        headed(
+            "Components.",
+            say(
+                "The components are the eigenvectors of the covariance matrix of the centered and "
+                "scaled variables, with the divisor n − 1. A loading is an eigenvector's entry "
+                "times the root of its eigenvalue. Unless a concept orients a component, its sign "
+                "makes the cubes of its correlations sum to a positive number."
+            ),
+            say("Varimax uses Kaiser's normalization.") if study.rotation else None,
+            say("Promax starts from it, with the power 4.") if study.rotation == "promax" else None,
+        ),
+        headed(
+            "Textbook forms.",
+            say(
+                "With W = −ln det R for the correlation matrix R of p variables, the Wilks "
+                "statistic is (n − (2p + 5)/6) W and Bartlett's is (n − (2p + 11)/6) W. Anderson's "
+                "interval divides an eigenvalue by 1 ± z √(2/(n − 1)). The multiplicity statistic "
+                "compares the arithmetic and geometric means of the eigenvalues tested."
+            ),
+        ),
+    ]
+    if study.data:
+        rest = say("They are built from standard parts, and rest on simulation, not on a citation.")
+        texts.append(headed("Robust forms.", dependence.methods(subject), rest))
+    parallel = say(
+        "The thresholds come from {draws} seeded draws of independent normal variables, with the "
+        "number of observations and the variances of those analysed.",
+        draws=study.retention.draws,
+    )
+    texts.append(headed("Parallel analysis.", parallel))
+    return [Paragraph(text, "small") for text in texts]

@@ -1,0 +1,172 @@
+"""The first page: the answer, how far to trust it, and what was left out."""
+
+import numpy as np
+
+from pcareport.compose import cautions, dependence, notes
+from pcareport.compose.names import sides
+from pcareport.compose.subject import Subject
+from pcareport.compose.wording import Row, columns, fitting, listing, plural, rows
+from pcareport.data.model import Dataset
+from pcareport.document.charts import Axis, Bars
+from pcareport.document.nodes import Bullets, Figure, Node, Paragraph, Section, Table
+from pcareport.document.numbers import share
+from pcareport.document.text import See, Text, Value, join, say
+
+DOMINANT = 0.6  # of the variance, and three times the next component's share
+POORLY_REPRESENTED = 0.5
+TABLE_CHARACTERS = 750
+ROOM_FOR_FIGURE = 1900  # characters of text on the page
+
+
+def section(subject: Subject) -> Section:
+    warnings = [*dependence.cautions(subject), *cautions.on_units(subject)]
+    trust, omitted = cautions.on_trust(subject), left_out(subject)
+    table = _components(subject)
+    texts = [*trust, *omitted, *(cell for row in table.rows for cell in row)]
+    roomy = not warnings and sum(len(str(text)) for text in texts) < ROOM_FOR_FIGURE
+    blocks: list[Node] = [
+        Paragraph(lead(subject), "lead"),
+        *warnings,
+        table,
+        *([_shares(subject)] if roomy and len(table.rows) <= 4 else []),
+        Section("trust", say("How far to trust it"), (Bullets(tuple(trust)),)),
+        Section("left-out", say("What was left out"), (Bullets(tuple(omitted)),)),
+    ]
+    return Section("findings", say("Findings"), tuple(blocks), "opening")
+
+
+def lead(subject: Subject) -> Text:
+    study, shares = subject.study, subject.study.components.shares
+    values: dict[str, Value] = {
+        "p": len(subject.labels),
+        "total": subject.kept_share,
+        "first": subject.names[0],
+        "share": subject.share(shares[0]),
+    }
+    if cautions.no_structure(subject):
+        return plural(
+            study.kept,
+            "These data do not show that the {p} variables have anything in common. The largest "
+            "component carries {total} of their variation, but it may be no more than chance.",
+            "These data do not show that the {p} variables have anything in common. The {n} "
+            "largest components carry {total} of their variation, but they may be no more than "
+            "chance.",
+            **values,
+        )
+    if study.kept == 1:
+        return say(
+            "One component, “{first}”, carries {total} of the variation in the {p} variables.",
+            **values,
+        )
+    overall = plural(
+        study.kept,
+        "",
+        "The {p} variables reduce to {n} components, which carry {total} of their variation.",
+        **values,
+    )
+    if study.kept == len(subject.labels):
+        overall = say(
+            "The {p} variables are restated as {p} components; none is dropped.", **values
+        )
+    if shares[0] >= max(DOMINANT, 3 * shares[1]):
+        return join([overall, say("One dominates: “{first}” carries {share} alone.", **values)])
+    return join([overall, say("The largest, “{first}”, carries {share}.", **values)])
+
+
+def _components(subject: Subject) -> Table:
+    study = subject.study
+    cells: list[Row] = [
+        [subject.title(index, marked=True), subject.share(study.components.shares[index]), *ends]
+        for index in study.described
+        for ends in [_extremes(subject, index) if study.data else _sides(subject, index)]
+    ]
+    shown = max(
+        fitting([" ".join(map(str, row)) for row in cells], TABLE_CHARACTERS), min(len(cells), 2)
+    )
+    rest: list[Row] = []
+    if shown < study.kept:
+        others = plural(
+            study.kept - shown,
+            "One more component",
+            "{count} more components",
+            count=study.kept - shown,
+        )
+        rest = [[others, subject.share(study.components.shares[shown:].sum()), None, None]]
+    headers = ("Highest", "Lowest") if study.data else ("Rises with", "Falls with")
+    built = any(index not in study.given_names for index in range(shown))
+    note = [
+        say("A component is a weighted sum of the variables; its share is of their variation."),
+        say("Names list the variables that weigh most, and “versus” parts opposite signs.")
+        if built
+        else None,
+        subject.dagger_note if subject.doubts.keys() & set(range(shown)) else None,
+    ]
+    return Table(
+        "components",
+        say("The components"),
+        columns("Component", "Share", *headers),
+        rows([*cells[:shown], *rest]),
+        join(note),
+    )
+
+
+def _few(labels: list[str]) -> Text:
+    return join(labels[: fitting(labels, 45)], "; ")
+
+
+def _extremes(subject: Subject, index: int) -> list[Text]:
+    cloud = subject.cloud
+    return [_few([cloud.labels[row] for row in cloud.highest(index, 3, sign)]) for sign in (1, -1)]
+
+
+def _sides(subject: Subject, index: int) -> list[Text]:
+    loadings = subject.study.components.loadings[:, index]
+    return [_few([subject.labels[j] for j in side]) for side in sides(loadings)]
+
+
+def _shares(subject: Subject) -> Figure:
+    study = subject.study
+    labels = [str(subject.title(index)) for index in range(study.kept)]
+    shares = [*study.components.shares]
+    if study.kept < study.decomposition.rank:
+        labels.append(str(say("Not kept")))
+        shares.append(1 - sum(shares))
+    bars = Bars(
+        tuple(labels),
+        np.array(shares),
+        Axis(scale="percent"),
+        emphasis=np.arange(len(shares)) < study.kept,
+    )
+    alt = say(
+        "Bar chart of each component's share of the variation. The kept ones carry {total}.",
+        total=subject.kept_share,
+    )
+    return Figure("shares", say("Shares of the variation"), str(alt), (bars,))
+
+
+def losses(data: Dataset) -> list[Text]:
+    found = [notes.brief(note) for note in data.notes if note.loss]
+    return found or [say("No observation or variable was left out.")]
+
+
+def left_out(subject: Subject) -> list[Text]:
+    study = subject.study
+    items = losses(study.data) if study.data else []
+    if study.kept == study.decomposition.rank:
+        return [*items, say("Every component is kept, so none of the variation is lost.")]
+    dropped = plural(
+        study.decomposition.rank - study.kept,
+        "The one dropped component carries {share} of the variation.",
+        "The {n} dropped components carry {share} of the variation.",
+        share=subject.share(1 - study.decomposition.cumulative[study.kept - 1]),
+    )
+    communalities = study.components.communalities
+    poor = [subject.labels[j] for j in np.argsort(communalities)]
+    poor = poor[: (communalities < POORLY_REPRESENTED).sum()]
+    missed = say(
+        "What is kept captures less than {limit} of the variation in {variables}{see}.",
+        limit=share(POORLY_REPRESENTED, 0),
+        variables=listing(poor, fitting(poor, 70)),
+        see=See("loadings"),
+    )
+    return [*items, join([dropped, missed if poor else None])]

@@ -1,0 +1,172 @@
+"""A study as the sections speak of it: one name, and one rounding, for each thing."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from pcareport.analysis.cloud import Cloud
+from pcareport.analysis.components import key
+from pcareport.analysis.doubts import Doubt, doubt_about
+from pcareport.analysis.influence import Driver, drivers
+from pcareport.analysis.retention import DEFAULT_SHARE, ROUNDING
+from pcareport.analysis.study import Study
+from pcareport.compose import names
+from pcareport.compose.wording import in_units, level, listing, plural
+from pcareport.document.numbers import Number, fixed, share, significant
+from pcareport.document.text import Text, as_text, join, say
+from pcareport.errors import InputError
+
+MOST_VARIABLES = 24  # in a printed table or figure
+TABLE_CHARACTERS = 700  # of labels in one table; long labels take more lines
+
+
+@dataclass(frozen=True)
+class Subject:
+    study: Study
+    asked_plane: tuple[str, ...] | None = None
+
+    @cached_property
+    def plane(self) -> tuple[int, ...]:
+        """The two components on the axes of the maps; none if there is only one."""
+        rank = self.study.decomposition.rank
+        if not self.asked_plane:
+            return (0, 1) if rank > 1 else ()
+        known = {key(index): index for index in range(rank)}
+        known |= {str(index + 1): index for index in range(rank)}
+        known |= {name.upper(): index for index, name in enumerate(self.names)}
+        for asked in self.asked_plane:
+            if asked.upper() not in known:
+                raise InputError(f'plane has "{asked}", but the components are PC1 to PC{rank}.')
+        first, second = (known[asked.upper()] for asked in self.asked_plane)
+        if first == second:
+            raise InputError(f"plane needs two components, but has {key(first)} twice.")
+        return first, second
+
+    @cached_property
+    def cloud(self) -> Cloud:
+        return self.study.cloud(self.plane)
+
+    @cached_property
+    def drivers(self) -> list[Driver]:
+        return drivers(self.study)
+
+    @cached_property
+    def doubts(self) -> dict[int, Doubt]:
+        found = {index: doubt_about(self.study, index) for index in self.study.described}
+        return {index: doubt for index, doubt in found.items() if doubt}
+
+    # Variables
+
+    @cached_property
+    def labels(self) -> list[str]:
+        return names.variable_labels(self.study.variables)
+
+    def label(self, variable: int) -> Text:
+        return as_text(self.labels[variable])
+
+    def labelled(self, variables: list[int], most: int = 6) -> Text:
+        return listing([self.labels[j] for j in variables], most)
+
+    @cached_property
+    def printed(self) -> list[int]:
+        """The variables that tables and figures show: all, or each component's largest in turn."""
+        typical = np.mean([len(label) for label in self.labels])
+        most = int(np.clip(TABLE_CHARACTERS // typical, MOST_VARIABLES // 2, MOST_VARIABLES))
+        sizes = np.abs(self.study.components.loadings[:, self.study.described])
+        in_turn = np.argsort(-sizes.round(12), axis=0, kind="stable")[:most].ravel()
+        return sorted(list(dict.fromkeys(in_turn.tolist()))[:most])
+
+    @property
+    def printed_note(self) -> Text | None:
+        if len(self.printed) == len(self.labels):
+            return None
+        return say(
+            "Shown are the {shown} of {p} variables that load most on the described components. "
+            "The Excel and JSON exports hold them all.",
+            shown=len(self.printed),
+            p=len(self.labels),
+        )
+
+    # Components
+
+    @cached_property
+    def names(self) -> list[str]:
+        return names.component_names(self.study)
+
+    def title(self, index: int, marked: bool = False) -> Text:
+        """ "PC1: Size", for headings and tables. `marked` adds a dagger to a tentative name."""
+        if index >= self.study.kept:
+            return say(key(index))
+        title = say("{key}: {name}", key=say(key(index)), name=self.names[index])
+        return join([title, say("†")], "\u00a0") if marked and index in self.doubts else title
+
+    def mention(self, index: int) -> Text:
+        """ "PC1 (“Size”)", for sentences."""
+        if index >= self.study.kept:
+            return say(key(index))
+        return say("{key} (“{name}”)", key=say(key(index)), name=self.names[index])
+
+    def axis_key(self, index: int) -> Text:
+        """Of an eigenvalue. After a rotation, it no longer belongs to one component."""
+        return say("Axis\u00a0{n}", n=index + 1) if self.study.rotation else say(key(index))
+
+    def axis_title(self, index: int) -> Text:
+        return self.axis_key(index) if self.study.rotation else self.title(index)
+
+    def axes(self, block: range) -> Text:
+        first, last = self.axis_key(block[0]), self.axis_key(block[-1])
+        return say("{a} and {b}" if len(block) == 2 else "{a} to {b}", a=first, b=last)
+
+    @property
+    def dagger_note(self) -> Text | None:
+        return say("† The name is tentative.") if self.doubts else None
+
+    @property
+    def described_note(self) -> Text | None:
+        if len(self.study.described) == self.study.kept:
+            return None
+        return plural(
+            len(self.study.described),
+            "",
+            "Only the first {n} of the {kept} kept components are described. The Excel and JSON "
+            "exports hold them all.",
+            kept=self.study.kept,
+        )
+
+    # Numbers
+
+    @property
+    def target_share(self) -> float:
+        keep = self.study.options.keep
+        return keep if isinstance(keep, float) else DEFAULT_SHARE
+
+    @property
+    def confidence(self) -> Number:
+        return level(1 - self.study.options.alpha)
+
+    @cached_property
+    def _share_decimals(self) -> int:
+        """Enough that no total is rounded up to the target that it misses, or to the whole."""
+        cumulative, target = self.study.decomposition.cumulative, self.target_share
+        gaps = [*(target - cumulative[cumulative < target - ROUNDING])]
+        gaps.append(1 - cumulative[self.study.kept - 1] or 1)
+        return next((d for d in (1, 2, 3) if min(gaps) > 0.5 * 10.0 ** -(d + 2)), 4)
+
+    def share(self, value: float) -> Number:
+        """Of the total variance."""
+        return share(value, self._share_decimals)
+
+    @property
+    def kept_share(self) -> Number:
+        return self.share(self.study.decomposition.cumulative[self.study.kept - 1])
+
+    def eigenvalue(self, value: float) -> Number:
+        return fixed(value, 3) if self.study.scale is True else significant(value)
+
+    def loading(self, variable: int, component: int) -> Number:
+        components = self.study.components
+        value = components.loadings[variable, component]
+        if self.study.scale is True:
+            return fixed(value)
+        return in_units(value, components.spread[variable])

@@ -1,0 +1,84 @@
+"""Small pieces of English that every section needs."""
+
+import math
+from collections.abc import Iterable, Sequence
+
+from pcareport.document.nodes import Cell, Column, Paragraph
+from pcareport.document.numbers import SMALLEST_PVALUE, Number, fixed, pvalue, share, significant
+from pcareport.document.text import Strong, Text, Value, as_text, join, say
+
+Entry = Text | Number | Cell | None
+Row = list[Entry]
+
+_SPELLED = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine")
+
+
+def spelled(number: int) -> Text:
+    return say(_SPELLED[number]) if number < len(_SPELLED) else as_text(number)
+
+
+def plural(number: int, one: str, many: str, /, **values: Value) -> Text:
+    """The sentence that fits `number`, which it may quote as {n}."""
+    return say(one if number == 1 else many, n=spelled(number), **values)
+
+
+def listing(items: Sequence[Value], most: int = 6) -> Text:
+    """ "a, b and c", or "a, b and 5 more"."""
+    if len(items) > most:
+        return say("{items} and {n} more", items=join(items[:most], ", "), n=len(items) - most)
+    if len(items) < 2:
+        return join(items)
+    return say("{items} and {last}", items=join(items[:-1], ", "), last=items[-1])
+
+
+def fitting(labels: Sequence[str], characters: int) -> int:
+    """How many of the labels fit in so many characters; at least one."""
+    used = 0
+    for count, label in enumerate(labels):
+        used += len(label) + 2
+        if count and used > characters:
+            return count
+    return len(labels)
+
+
+def with_value(label: Value, value: Value) -> Text:
+    return say("{label} ({value})", label=label, value=value)
+
+
+def p_equals(p: float) -> Text:
+    if p < SMALLEST_PVALUE:
+        return say("p\u00a0<\u00a0{p}", p=fixed(SMALLEST_PVALUE, 3))
+    return say("p\u00a0=\u00a0{p}", p=pvalue(p))
+
+
+def level(fraction: float) -> Number:
+    """A chosen share, such as 95% or 97.5%, with no more decimals than it has."""
+    return share(fraction, len(f"{100 * fraction:.6f}".rstrip("0").partition(".")[2]))
+
+
+def in_units(value: float, spread: float, digits: int = 3) -> Number:
+    """A value in a variable's own units, precise enough to compare with its spread."""
+    if significant(spread).scientific:
+        return significant(value, digits)
+    return fixed(value, max(digits - 1 - math.floor(math.log10(spread)), 0))
+
+
+def degrees(df: float) -> Number:
+    return fixed(df, 0 if isinstance(df, int) else 1)
+
+
+def paragraph(*sentences: Text | None) -> Paragraph:
+    return Paragraph(join(sentences))
+
+
+def headed(heading: str, *sentences: Text | None) -> Text:
+    """Sentences behind a bold run-in heading."""
+    return join([Strong(say(heading)), *sentences])
+
+
+def columns(*headers: str, spanner: Text | None = None) -> tuple[Column, ...]:
+    return tuple(Column(say(header), spanner) for header in headers)
+
+
+def rows(cells: Iterable[Iterable[Entry]]) -> tuple[tuple[Entry, ...], ...]:
+    return tuple(map(tuple, cells))

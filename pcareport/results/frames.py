@@ -1,0 +1,39 @@
+"""Arrays → labelled pandas frames. Each is a new copy, so a result cannot be changed through it."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from pcareport.analysis.components import key
+from pcareport.arrays import Floats
+from pcareport.data.model import Dataset
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+def keys(count: int) -> list[str]:
+    return [key(index) for index in range(count)]
+
+
+def frame(values: Floats, index: Any, columns: Sequence[str]) -> "pd.DataFrame":
+    import pandas as pd
+
+    return pd.DataFrame(values, index=index, columns=list(columns), copy=True)
+
+
+def series(values: Floats, index: Any, name: str) -> "pd.Series[float]":
+    import pandas as pd
+
+    return pd.Series(values, index=index, name=name, copy=True)
+
+
+def row_labels(data: Dataset) -> list[str]:
+    return [label for block in data.rows for label in block.labels.take(np.arange(len(block)))]
+
+
+def row_index(data: Dataset) -> "pd.Index[Any]":
+    import pandas as pd
+
+    return pd.Index(row_labels(data), name=data.id_column)

@@ -1,0 +1,267 @@
+"""The result of `pca`."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property, partial
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from pcareport.analysis import rowwise
+from pcareport.analysis.observations import largest
+from pcareport.analysis.study import Study
+from pcareport.arrays import Floats
+from pcareport.compose import hypotheses
+from pcareport.compose import pca as documents
+from pcareport.compose.obstacles import because
+from pcareport.compose.subject import Subject
+from pcareport.errors import InputError, unknown
+from pcareport.options import forms
+from pcareport.options.declare import accepts, refuse_unknown
+from pcareport.options.report import ReportOptions
+from pcareport.report import Report
+from pcareport.results import frames, scoring
+from pcareport.results.hypotheses import HypothesisTest
+from pcareport.results.numbers import pca_numbers
+from pcareport.results.summary import Summary
+
+if TYPE_CHECKING:
+    from pandas import DataFrame, Index, Series
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class PCAResult:
+    """Principal components, with their tests. Each table is a new pandas frame."""
+
+    _study: Study
+
+    @cached_property
+    def _subject(self) -> Subject:
+        return Subject(self._study)
+
+    @cached_property
+    def _rows(self) -> "Index[Any]":
+        return frames.row_index(self._study.require_rows("scores"))
+
+    @property
+    def variables(self) -> list[str]:
+        """The names of the analysed columns."""
+        return [variable.name for variable in self._study.variables]
+
+    def _by_variable(self, values: Floats) -> "DataFrame":
+        return frames.frame(values, self.variables, frames.keys(self.n_components))
+
+    def _by_row(self, values: Floats, columns: list[str] | None = None) -> "DataFrame":
+        return frames.frame(values, self._rows.copy(), columns or frames.keys(self.n_components))
+
+    # Components
+
+    @property
+    def eigenvalues(self) -> "DataFrame":
+        """`eigenvalue`, `share` and `cumulative` of every non-null component, unrotated."""
+        found = self._study.decomposition
+        values = np.column_stack([found.values, found.shares, found.cumulative])
+        return frames.frame(values, frames.keys(found.rank), ["eigenvalue", "share", "cumulative"])
+
+    @property
+    def n_components(self) -> int:
+        """How many components are kept."""
+        return self._study.kept
+
+    @property
+    def names(self) -> dict[str, str]:
+        """The kept components' names, keyed PC1, PC2, …."""
+        return dict(zip(frames.keys(self.n_components), self._subject.names, strict=True))
+
+    @property
+    def variances(self) -> "Series[float]":
+        """Of the kept components' scores. Without a rotation these are the eigenvalues."""
+        keys = frames.keys(self.n_components)
+        return frames.series(self._study.components.variances, keys, "variance")
+
+    @property
+    def residual_variance(self) -> float:
+        """The sum of the dropped eigenvalues."""
+        return float(self._study.decomposition.values[self.n_components :].sum())
+
+    # Variables
+
+    @property
+    def eigenvectors(self) -> "DataFrame":
+        """The unit eigenvectors of the kept components, before any rotation."""
+        study = self._study
+        axes = study.unrotated(study.kept) if study.rotation else study.components
+        return self._by_variable(axes.weights)
+
+    @property
+    def loadings(self) -> "DataFrame":
+        """Eigenvectors times the roots of their eigenvalues, after any rotation."""
+        return self._by_variable(self._study.components.loadings)
+
+    @property
+    def correlations(self) -> "DataFrame":
+        """Of the variables with the components."""
+        return self._by_variable(self._study.components.correlations)
+
+    @property
+    def communalities(self) -> "Series[float]":
+        """The share of each variable's variance that the kept components carry."""
+        return frames.series(self._study.components.communalities, self.variables, "communality")
+
+    @property
+    def contributions(self) -> "DataFrame":
+        """Each variable's share of a component's squared loadings. Columns sum to 1."""
+        return self._by_variable(self._study.components.contributions)
+
+    @property
+    def cos2(self) -> "DataFrame":
+        """The variables' squared cosines: their squared correlations with the components."""
+        return self._by_variable(self._study.components.correlations**2)
+
+    # Observations
+
+    @property
+    def scores(self) -> "DataFrame":
+        """The rows' coordinates on the kept components."""
+        return self._by_row(self._study.scores)
+
+    @property
+    def z_scores(self) -> "DataFrame":
+        """The scores, divided by their standard deviations."""
+        return self._by_row(self._study.components.z_scores(self._study.scores))
+
+    @property
+    def row_contributions(self) -> "DataFrame":
+        """Each row's share of a component's variance. Columns sum to 1."""
+        return self._by_row(rowwise.contributions(self._study))
+
+    @property
+    def row_cos2(self) -> "DataFrame":
+        """How much of each row's squared distance from the mean lies along each component."""
+        return self._by_row(rowwise.squared_cosines(self._study))
+
+    @property
+    def residuals(self) -> "DataFrame":
+        """The data less their reconstruction, in the variables' own units."""
+        return self._by_row(rowwise.residuals(self._study), self.variables)
+
+    @property
+    def outliers(self) -> "DataFrame":
+        """Every row's `score_distance` and `residual_distance`, and whether it is an `outlier`."""
+        distances, cutoffs = rowwise.distances(self._study), self._study.cutoffs
+        table = self._by_row(distances, ["score_distance", "residual_distance"])
+        far, off = distances[:, 0] > cutoffs.score, distances[:, 1] > cutoffs.residual
+        return table.assign(outlier=far | off)
+
+    def transform(self, new: Any) -> "DataFrame":
+        """The scores of new rows, matched by column name. A row with a gap scores NaN."""
+        index, scores = scoring.new_scores(self._study, new)
+        return frames.frame(scores, index, frames.keys(self.n_components))
+
+    def reconstruct(self, new: Any = None) -> "DataFrame":
+        """The data, or new rows, as far as the kept components carry them."""
+        study = self._study
+        index, scores = (
+            (self._rows.copy(), study.scores) if new is None else scoring.new_scores(study, new)
+        )
+        return frames.frame(study.components.reconstruct(scores), index, self.variables)
+
+    def nearest(self, label: Any, count: int = 5) -> "DataFrame":
+        """An observation's closest peers in the space of the kept components.
+
+        `label` is a row's label, or one new row in any form that `transform` takes. The result
+        has each peer's `distance` and scores, the closest first.
+        """
+        count = forms.count(1).checked("count", count)
+        row, point = scoring.locate(self._study, self._rows, label)
+        distances = rowwise.distances_from(self._study, point)
+        peers = [peer for peer in largest(-distances, count + 1) if peer != row][:count]
+        values = np.column_stack([distances[peers], self._study.scores[peers]])
+        return frames.frame(
+            values, self._rows[peers], ["distance", *frames.keys(self.n_components)]
+        )
+
+    # Inference
+
+    def conf_int(self, method: str = "robust") -> "DataFrame":
+        """`lower` and `upper` limits for each eigenvalue, by the "robust" or "textbook" method.
+
+        Where there is no robust interval the limits are NaN, and `attrs["reason"]` says why.
+        """
+        inference, rank = self._study.inference, self._study.decomposition.rank
+        robust = forms.one_of("robust", "textbook").checked("method", method) == "robust"
+        table = frames.frame(np.full((rank, 2), np.nan), frames.keys(rank), ["lower", "upper"])
+        if robust and inference.interval_obstacle:
+            table.attrs["reason"] = str(because(self._subject, inference.interval_obstacle))
+            return table
+        limits = inference.replicates.eigenvalues() if robust else inference.textbook_limits
+        return table.assign(lower=limits.lower, upper=limits.upper)
+
+    def wilks_test(self) -> HypothesisTest:
+        """Is the correlation matrix the identity?"""
+        return HypothesisTest.of(self._subject, hypotheses.WILKS, self._study.inference.wilks)
+
+    def diagonality_test(self) -> HypothesisTest:
+        """Is the covariance matrix diagonal? This is Bartlett's test."""
+        outcome = self._study.inference.diagonality
+        return HypothesisTest.of(self._subject, hypotheses.DIAGONALITY, outcome)
+
+    def multiplicity_test(self, components: Iterable[int | str]) -> HypothesisTest:
+        """Are these adjacent eigenvalues equal? Give their numbers, from 1, such as [2, 3]."""
+        block = _adjacent(components, self._study.decomposition.rank)
+        null = hypotheses.equal_eigenvalues(self._subject, block)
+        return HypothesisTest.of(self._subject, null, self._study.inference.multiplicity(block))
+
+    @property
+    def kmo(self) -> float:
+        """Overall Kaiser–Meyer–Olkin sampling adequacy; NaN for a singular matrix."""
+        adequacy = self._study.inference.adequacy
+        return adequacy.overall if adequacy else np.nan
+
+    @property
+    def kmo_by_variable(self) -> "Series[float]":
+        """Each variable's sampling adequacy; NaN for a singular matrix."""
+        adequacy = self._study.inference.adequacy
+        values = adequacy.by_variable if adequacy else np.full(len(self.variables), np.nan)
+        return frames.series(values, self.variables, "kmo")
+
+    @property
+    def retention(self) -> dict[str, int]:
+        """How many components each rule would keep."""
+        return self._study.retention.counts(self._subject.target_share)
+
+    # Documents
+
+    def summary(self) -> Summary:
+        """The main results as R-style text."""
+        return Summary(documents.summary(self._subject))
+
+    @accepts(ReportOptions)
+    def report(self, **options: Any) -> Report:
+        """The full report. Its `save` writes HTML, PDF, Word, LaTeX, Excel, CSV, JSON or text."""
+        refuse_unknown(options, ReportOptions)
+        chosen, data = ReportOptions(**options), self._study.data
+        subject = Subject(self._study, chosen.plane) if chosen.plane else self._subject
+        numbers = partial(pca_numbers, subject)
+        return Report(documents.report(subject, chosen), numbers, data.origin.paths if data else ())
+
+    def __repr__(self) -> str:
+        return f"<PCAResult: {self.n_components} components of {len(self.variables)} variables>"
+
+    def _repr_html_(self) -> str:
+        return self.summary()._repr_html_()
+
+
+def _adjacent(components: Iterable[int | str], rank: int) -> range:
+    keys = frames.keys(rank)
+    numbers = []
+    for each in forms.COLUMNS.checked("components", components):
+        if (name := f"PC{each.upper().removeprefix('PC')}") not in keys:
+            raise unknown("component", name, keys)
+        numbers.append(keys.index(name))
+    numbers.sort()
+    if len(numbers) < 2 or numbers != list(range(numbers[0], numbers[-1] + 1)):
+        raise InputError(
+            "The multiplicity test takes two or more adjacent components, such as [2, 3]."
+        )
+    return range(numbers[0], numbers[-1] + 1)
