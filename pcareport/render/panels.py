@@ -48,8 +48,16 @@ class Panel:
     headers: tuple[Entry, ...]
     body: tuple[tuple[Entry, ...], ...]
     footer: tuple[tuple[Entry, ...], ...]
-    short: bool
+    lines: int  # of the rows, once their text is wrapped
     least_width: float  # at which it is still legible
+
+    @property
+    def short(self) -> bool:
+        return self.lines <= SHORT_PANEL
+
+    def holds_next(self, row: int) -> bool:
+        """Whether a row stays on the next one's page: three rows, at least, at either end."""
+        return self.short or row < 2 or len(self.body) + len(self.footer) - row <= 3
 
     @property
     def has_headers(self) -> bool:
@@ -79,7 +87,7 @@ def split(
 ) -> list[Panel]:
     """Each panel fits in `room` and starts with the first column. `stretch` widens narrow ones."""
     columns = [[_entry(row[i], numbers) for row in table.rows] for i in range(len(table.columns))]
-    numeric = [i > 0 and _mostly_numbers(entries) for i, entries in enumerate(columns)]
+    numeric = numeric_columns(table)
     for i in filter(numeric.__getitem__, range(len(columns))):
         columns[i] = _aligned(columns[i], measure)
     # Numbers set flush right would crowd the text that follows them.
@@ -93,6 +101,15 @@ def split(
         _widen_under_spanner(group, measure)
     parts = _balanced(groups, room - stub.least)
     return [_panel([stub, *part], table.footer_rows, room, stretch) for part in parts]
+
+
+def numeric_columns(table: Table) -> list[bool]:
+    """Which columns hold mostly numbers. The first never counts, since it names the rows."""
+    filled = [
+        [not isinstance(row[i], Text) for row in table.rows if row[i]]
+        for i in range(1, len(table.columns))
+    ]
+    return [False, *(any(cells) and 2 * sum(cells) >= len(cells) for cells in filled)]
 
 
 def _entry(cell: Text | Number | Cell | None, numbers: Numbers) -> Entry:
@@ -113,11 +130,6 @@ def _tail(entry: Entry, measure: Measure) -> float:
     (run,) = entry.runs
     units = _UP_TO_UNITS.match(run.text)
     return measure(run._replace(text=run.text[units.end() :])) if units else 0
-
-
-def _mostly_numbers(entries: list[Entry]) -> bool:
-    filled = [entry.is_number for entry in entries if entry.runs]
-    return any(filled) and 2 * sum(filled) >= len(filled)
 
 
 def _aligned(entries: list[Entry], measure: Measure) -> list[Entry]:
@@ -178,7 +190,7 @@ def _needed(strips: Sequence[_Strip]) -> float:
 def _widen_under_spanner(group: list[_Strip], measure: Measure) -> None:
     spanner = group[0].spanner
     least = max(_least_for_header(spanner, measure) + SLACK + GAP - _needed(group), 0) / len(group)
-    most = (_length(spanner, measure) + GAP) / len(group) - GAP + SLACK
+    most = (_length(spanner, measure) + GAP) / len(group) - GAP / 2
     for strip in group:
         strip.least += least
         strip.roomy = max(strip.roomy, strip.least)
@@ -246,6 +258,6 @@ def _panel(strips: list[_Strip], footer_rows: int, room: float, stretch: bool) -
         headers=tuple(strip.header for strip in strips),
         body=rows[: len(rows) - footer_rows],
         footer=rows[len(rows) - footer_rows :],
-        short=lines <= SHORT_PANEL,
+        lines=lines,
         least_width=_needed(strips) - GAP,
     )

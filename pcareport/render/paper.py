@@ -10,6 +10,8 @@ from pcareport.render.runs import Numbers, Run, plain
 ACCENT = "1f4e79"
 TEXT_WIDTH = 453.6  # 6.3 inches on either paper, so that lines and tables break alike
 TABLE_TYPE = 9
+# Word and LaTeX may set a table in wider type than it was measured in.
+LEEWAY = 1.12
 
 
 @dataclass(frozen=True)
@@ -32,9 +34,9 @@ def paper_of(document: Document) -> Paper:
     return PAPERS[document.layout.paper]
 
 
-def page_panels(table: Table, numbers: Numbers) -> list[Panel]:
-    """The table in as many panels as the width of a page requires."""
-    return split(table, numbers, in_type, TEXT_WIDTH / TABLE_TYPE, stretch=True)
+def page_panels(table: Table, numbers: Numbers, leeway: float = 1) -> list[Panel]:
+    """The table in as many panels as the width of a page requires, at `leeway` times its size."""
+    return split(table, numbers, in_type, TEXT_WIDTH / TABLE_TYPE / leeway, stretch=True)
 
 
 def running_title(document: Document) -> str:

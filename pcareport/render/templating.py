@@ -115,10 +115,9 @@ def _fault(error: Exception, folder: Path) -> InputError | None:
     missing = isinstance(error, jinja2.TemplateNotFound)
     reason = f'there is no template "{error}"' if missing else str(error).rstrip(".")
     for frame in reversed(traceback.extract_tb(error.__traceback__)):
-        if Path(frame.filename).resolve().is_relative_to(folder.resolve()):
-            if Path(frame.filename).suffix != ".py":
-                where = f'"{frame.filename}", line {frame.lineno}'
-                return InputError(f"The template {where}, is broken: {reason}.")
+        file = Path(frame.filename)
+        if file.suffix in (".j2", ".css") and file.resolve().is_relative_to(folder.resolve()):
+            return InputError(f'The template "{file}" is broken at line {frame.lineno}: {reason}.')
     if isinstance(error, jinja2.TemplateError | TypeError):
         return InputError(f'The templates in "{folder}" are broken: {reason}.')
     return None

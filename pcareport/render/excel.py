@@ -1,0 +1,209 @@
+"""A workbook with every table and every sheet in full, as real numbers."""
+
+import datetime
+import re
+from collections.abc import Iterator, Sequence
+from itertools import chain, groupby, islice
+from tempfile import TemporaryDirectory
+from typing import Any, BinaryIO
+
+import numpy as np
+import xlsxwriter
+from xlsxwriter.exceptions import FileCreateError
+
+from pcareport.document.nodes import Cell, Document, Sheet, Table
+from pcareport.document.numbers import SMALLEST_PVALUE, Number
+from pcareport.document.text import Text
+from pcareport.errors import InputError
+from pcareport.render.measure import cells
+from pcareport.render.panels import numeric_columns
+from pcareport.render.paper import ACCENT
+from pcareport.render.runs import Numbers, plain, printable
+
+MAX_ROWS, MAX_COLUMNS, MAX_TEXT, MAX_NAME = 1_048_576, 16_384, 32_767, 31
+NARROWEST, WIDEST = 11, 50  # columns, in characters
+SHEET_FORMATS = {"count": "#,##0", "fixed": "0.000", "share": "0.0%", "pvalue": "0.000"}
+TITLE = {"bold": True, "font_size": 12, "font_color": f"#{ACCENT}"}
+HEADER = {"bold": True, "bottom": 1, "text_wrap": True}
+
+
+def write(document: Document, stream: BinaryIO) -> None:
+    # Rows go to temporary files as they come, so memory stays flat.
+    with TemporaryDirectory(prefix="pcareport-", ignore_cleanup_errors=True) as scratch:
+        book = _Book(stream, scratch)
+        try:
+            book.fill(document)
+            book.workbook.close()
+        except FileCreateError as error:
+            raise error.args[0] from None
+        finally:
+            for page in book.workbook.worksheets():
+                page.row_data_fh.close()
+
+
+def number_format(number: Number, parentheses: bool = False) -> str:
+    """Excel's code for showing the number as the report prints it."""
+    decimals = "." + "0" * number.decimals if number.decimals else ""
+    if number.scientific:
+        code = f"0{decimals}E+00"
+    else:
+        code = f"0{decimals}%" if number.kind == "share" else f"#,##0{decimals}"
+    if parentheses:
+        return f"({code});(-{code})"
+    if number.kind == "pvalue":
+        return f'[<{SMALLEST_PVALUE}]"<{SMALLEST_PVALUE}";{code}'
+    return code
+
+
+class _Book:
+    def __init__(self, stream: BinaryIO, scratch: str) -> None:
+        options = {"constant_memory": True, "tmpdir": scratch, "use_zip64": True}
+        self.workbook = xlsxwriter.Workbook(stream, options)
+        self._styles: dict[tuple[Any, ...], Any] = {}
+
+    def fill(self, document: Document) -> None:
+        title, author = plain(document.title), printable(document.author or "")
+        # Left unset, the date would be the time of day.
+        created = datetime.datetime(2000, 1, 1)
+        self.workbook.set_properties({"title": title, "author": author, "created": created})
+        contents = self._page("Contents", [24, 90])
+        contents.hide_gridlines(2)
+        self._text(contents, 0, 0, title, **TITLE)
+        pages = [(page, "") for sheet in document.sheets for page in self._sheet(sheet)]
+        tables = (node for node in document.walk() if isinstance(node, Table))
+        pages += [(self._table(table, document.numbers), plain(table.caption)) for table in tables]
+        for row, (page, caption) in enumerate(pages, 2):
+            contents.write_url(row, 0, f"internal:'{page.name}'!A1", string=page.name)
+            self._text(contents, row, 1, caption)
+
+    def _style(self, **properties: Any) -> Any:
+        if (key := tuple(properties.items())) not in self._styles:
+            self._styles[key] = self.workbook.add_format(properties)
+        return self._styles[key]
+
+    def _page(self, name: str, widths: Sequence[int]) -> Any:
+        if len(widths) > MAX_COLUMNS:
+            raise InputError(
+                f'"{name}" has {len(widths):,} columns, and Excel holds {MAX_COLUMNS:,}. '
+                "Save it as .csv or .json."
+            )
+        name = re.sub(r"[\[\]:*?/\\']", " ", printable(name)).strip() or "Sheet"
+        taken = {page.name.lower() for page in self.workbook.worksheets()}
+        endings = ("", *(f" ({i})" for i in range(2, len(taken) + 2)))
+        names = (name[: MAX_NAME - len(ending)] + ending for ending in endings)
+        page = self.workbook.add_worksheet(next(n for n in names if n.lower() not in taken))
+        for column, width in enumerate(widths):
+            page.set_column(column, column, max(width + 2, NARROWEST))
+        page.fit_to_pages(1, 0)
+        return page
+
+    def _text(self, page: Any, row: int, column: int, text: str, **style: Any) -> None:
+        if len(text) > MAX_TEXT:
+            raise InputError(f'"{text[:30]}…" is too long for a cell of Excel. Save it as .csv.')
+        if text.startswith(("=", "+", "-", "@")):
+            style["quote_prefix"] = True  # so that it stays text even when it is edited
+        if not text:
+            page.write_blank(row, column, None, self._style(**style))
+        elif text.startswith("<r>") and text.endswith("</r>"):
+            # XlsxWriter would take this for its own markup.
+            page.write_rich_string(row, column, "<", "r", text[2:], self._style(**style))
+        else:
+            page.write_string(row, column, text, self._style(**style))
+
+    def _number(self, page: Any, row: int, column: int, number: Number, **style: Any) -> None:
+        if np.isfinite(number.value):
+            page.write_number(row, column, number.value, self._style(**style))
+        else:
+            self._text(page, row, column, "" if np.isnan(number.value) else str(number), **style)
+
+    def _table(self, table: Table, numbers: Numbers) -> Any:
+        label = " ".join(numbers[table.id])
+        headers = [plain(column.header) for column in table.columns]
+        printed = [[_printed(cell) for cell in row] for row in table.rows]
+        page = self._page(label, [_width(column) for column in zip(headers, *printed, strict=True)])
+        page.hide_gridlines(2)
+        self._text(page, 0, 0, f"{label}. {plain(table.caption)}", **TITLE)
+        row = 2
+        if any(column.spanner for column in table.columns):
+            self._spanners(page, row, table)
+            row += 1
+        for column, numeric in enumerate(numeric_columns(table)):
+            style = HEADER | {"align": "right" if numeric else "left", "top": int(row == 2)}
+            self._text(page, row, column, headers[column], **style)
+        page.freeze_panes(row + 1, 1)
+        for position, cells_of_row in enumerate(table.rows, 1):
+            to_come = len(table.rows) - position
+            rules = {"top": int(to_come + 1 == table.footer_rows), "bottom": int(not to_come)}
+            for column, cell in enumerate(cells_of_row):
+                self._cell(page, row + position, column, cell, valign="top", **rules)
+        self._text(page, row + len(table.rows) + 2, 0, plain(table.note), font_color="#595959")
+        return page
+
+    def _spanners(self, page: Any, row: int, table: Table) -> None:
+        for spanner, group in groupby(enumerate(table.columns), lambda pair: pair[1].spanner):
+            for position, (column, _) in enumerate(group):
+                text = "" if position else plain(spanner)
+                style = {"bold": True, "top": 1, "align": "center_across" if spanner else "left"}
+                self._text(page, row, column, text, **style)
+
+    def _cell(
+        self, page: Any, row: int, column: int, cell: Text | Number | Cell | None, **style: Any
+    ) -> None:
+        match cell:
+            case Cell(number, kind):
+                code = number_format(number, parentheses=kind == "parentheses")
+                style |= {"num_format": code, "bold": kind == "strong"}
+                self._number(page, row, column, number, **style)
+            case Number():
+                self._number(page, row, column, cell, num_format=number_format(cell), **style)
+            case _:
+                self._text(page, row, column, plain(cell), text_wrap=True, **style)
+
+    def _sheet(self, sheet: Sheet) -> Iterator[Any]:
+        """Rows past Excel's limit continue on further pages."""
+        codes = [SHEET_FORMATS.get(kind or "", "General") for kind in sheet.kinds]
+        styles = [self._style(num_format=code) for code in codes]
+        rows = _rows(sheet)
+        opening = list(islice(rows, 100))
+        widths = [
+            _width([header, *(() if kind else (str(values[i]) for values in opening))])
+            for i, (header, kind) in enumerate(zip(sheet.headers, sheet.kinds, strict=True))
+        ]
+        page, row = self._sheet_page(sheet, widths), 0
+        yield page
+        for values in chain(opening, rows):
+            if (row := row + 1) == MAX_ROWS:
+                page, row = self._sheet_page(sheet, widths), 1
+                yield page
+            for column, value in enumerate(values):
+                if isinstance(value, str):
+                    self._text(page, row, column, printable(value))
+                elif value - value == 0:  # finite, and by far the commonest
+                    page.write_number(row, column, value, styles[column])
+                else:
+                    self._number(page, row, column, Number(value, "fixed"))
+
+    def _sheet_page(self, sheet: Sheet, widths: Sequence[int]) -> Any:
+        page = self._page(sheet.name, widths)
+        page.freeze_panes(1, 1)
+        for column, (header, kind) in enumerate(zip(sheet.headers, sheet.kinds, strict=True)):
+            align = "right" if kind else "left"
+            self._text(page, 0, column, printable(header), align=align, **HEADER)
+        return page
+
+
+def _rows(sheet: Sheet) -> Iterator[tuple[Any, ...]]:
+    for batch in sheet.batches():
+        columns = [
+            np.asarray(column, dtype=float).tolist() if kind else map(str, column)
+            for column, kind in zip(batch, sheet.kinds, strict=True)
+        ]
+        yield from zip(*columns, strict=True)
+
+
+def _printed(cell: Text | Number | Cell | None) -> str:
+    return f"({cell.number})" if isinstance(cell, Cell) else str(cell or "")
+
+
+def _width(texts: Sequence[str]) -> int:
+    return min(max(map(cells, texts)), WIDEST)
