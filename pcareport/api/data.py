@@ -1,4 +1,4 @@
-"""The functions that users call."""
+"""`dataset` and `from_matrix`, which say what the data are."""
 
 import logging
 from collections.abc import Mapping, Sequence
@@ -7,7 +7,6 @@ from typing import Any
 import numpy as np
 
 from pcareport.analysis.matrix import Matrix
-from pcareport.analysis.study import Study
 from pcareport.compose.notes import describe
 from pcareport.data.load import load
 from pcareport.data.model import Dataset, Variable
@@ -15,8 +14,6 @@ from pcareport.errors import InputError, unknown
 from pcareport.options import forms
 from pcareport.options.data import DataOptions
 from pcareport.options.declare import accepts, refuse_unknown
-from pcareport.options.model import PCAOptions
-from pcareport.results.pca import PCAResult
 
 log = logging.getLogger("pcareport")
 
@@ -92,27 +89,3 @@ def _square(matrix: Any) -> np.ndarray:
     if values.ndim != 2 or not len(values) == values.shape[1] >= 2:
         raise InputError(f"The matrix must be square and at least 2 × 2, not {values.shape}.")
     return values
-
-
-@accepts(PCAOptions, DataOptions)
-def pca(data: Any, **options: Any) -> PCAResult:
-    """Find the principal components.
-
-    Parameters
-    ----------
-    data : Dataset, or anything that `dataset` takes, or the result of `from_matrix`
-
-    Examples
-    --------
-    >>> import pcareport as pr
-    >>> fit = pr.pca([[2, 3], [8, 2], [10, 7]], keep=1)
-    >>> round(float(fit.eigenvalues.loc["PC1", "share"]), 4)
-    0.7724
-    """
-    refuse_unknown(options, PCAOptions, DataOptions)
-    chosen = PCAOptions.among(options)
-    if not isinstance(data, Matrix):
-        return PCAResult(Study.of(read(data, options), chosen))
-    for name in DataOptions.among(options).given():
-        raise InputError(f"{name} applies to rows of data, not to a matrix.")
-    return PCAResult(Study.of(data, chosen))

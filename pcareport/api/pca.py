@@ -1,0 +1,36 @@
+"""`pca`."""
+
+from typing import Any
+
+from pcareport.analysis.matrix import Matrix
+from pcareport.analysis.study import Study
+from pcareport.api.data import read
+from pcareport.errors import InputError
+from pcareport.options.data import DataOptions
+from pcareport.options.declare import accepts, refuse_unknown
+from pcareport.options.model import PCAOptions
+from pcareport.results.pca import PCAResult
+
+
+@accepts(PCAOptions, DataOptions)
+def pca(data: Any, **options: Any) -> PCAResult:
+    """Find the principal components.
+
+    Parameters
+    ----------
+    data : Dataset, or anything that `dataset` takes, or the result of `from_matrix`
+
+    Examples
+    --------
+    >>> import pcareport as pr
+    >>> fit = pr.pca([[2, 3], [8, 2], [10, 7]], keep=1)
+    >>> round(float(fit.eigenvalues.loc["PC1", "share"]), 4)
+    0.7724
+    """
+    refuse_unknown(options, PCAOptions, DataOptions)
+    chosen = PCAOptions.among(options)
+    if not isinstance(data, Matrix):
+        return PCAResult(Study.of(read(data, options), chosen))
+    for name in DataOptions.among(options).given():
+        raise InputError(f"{name} applies to rows of data, not to a matrix.")
+    return PCAResult(Study.of(data, chosen))
