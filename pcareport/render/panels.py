@@ -22,6 +22,7 @@ LONGEST_WORD = 15.0  # a longer one is broken
 NARROWEST_PROSE = 8.0  # text is wrapped to this before the table is split
 NARROWEST_STUB = 12.0
 HEADER_LINES = 3
+RAGGED = 1.5  # a difference in decimals past which a header is centered over its numbers
 SHORT_PANEL = 16  # lines; a panel no longer than this is kept on one page
 
 _UP_TO_UNITS = re.compile(r"\D*[\d,]+")
@@ -172,6 +173,11 @@ def _strip(
     spanner = tuple(runs(column.spanner, numbers)) if column.spanner else ()
     entries = [entry._replace(indent=entry.indent + margin) for entry in entries]
     lengths = [_length(entry.runs, measure) + entry.indent + SLACK for entry in entries]
+    if any(entry.indent > margin + RAGGED for entry in entries):
+        # Numbers of mixed sizes have no right edge for the header to share.
+        widest = max(size for size, e in zip(lengths, entries, strict=True) if e.is_number)
+        spare = widest - SLACK - margin - _length(header.runs, measure)
+        header = header._replace(indent=margin + max(spare / 2, 0))
     narrowest = NARROWEST_STUB if is_stub else NARROWEST_PROSE
     least = max(1.0, _least_for_header(header.runs, measure)) + margin + SLACK
     for entry, length in zip(entries, lengths, strict=True):

@@ -1,6 +1,10 @@
 """The HTML page, printed."""
 
+import gc
 import io
+from collections.abc import Iterator
+from contextlib import contextmanager
+from importlib.resources import files
 
 from pcareport.document.nodes import Document
 from pcareport.render import html
@@ -11,8 +15,21 @@ from pcareport.render.runs import plain, printable
 
 def render(document: Document, images: Images) -> bytes:
     if find_engine() == "weasyprint":
-        return _by_weasyprint(document, images)
+        with _no_garbage_collection():
+            return _by_weasyprint(document, images)
     return _by_plutoprint(document, images)
+
+
+@contextmanager
+def _no_garbage_collection() -> Iterator[None]:
+    """Layout makes many small objects and frees few: searching them takes a quarter of its time."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
 
 
 def _by_weasyprint(document: Document, images: Images) -> bytes:
@@ -35,7 +52,9 @@ def _by_plutoprint(document: Document, images: Images) -> bytes:
 
     book = plutoprint.Book(media=plutoprint.MEDIA_TYPE_PRINT)
     book.custom_resource_fetcher = EmbeddedOnly()
-    book.load_html(html.render(document, images))
+    style = files("pcareport.templates").joinpath("plutoprint.css").read_text("utf-8")
+    # Cross-references need an address to be relative to. Nothing is read from it.
+    book.load_html(html.render(document, images), style, base_url="file:///report.html")
     book.set_metadata(plutoprint.PDF_METADATA_TITLE, plain(document.title))
     book.set_metadata(plutoprint.PDF_METADATA_AUTHOR, printable(document.author or ""))
     # Left unset, this would be the time of day.
