@@ -1,0 +1,51 @@
+"""A report's words and numbers, without what differs between machines."""
+
+import io
+import re
+import tempfile
+from pathlib import Path
+
+import pypdf
+
+from pcareport.compose.reproduce import versions
+
+
+def forms(report):
+    """The HTML, the text and, where WeasyPrint works, the PDF's text, by extension."""
+    found = {"html": _html(report.html()), "txt": report.text()}
+    if _has_pango():
+        found["pdf.txt"] = _pdf_text(report)
+    names = "|".join(versions())
+    version = re.compile(rf"({names})\s+\d+\.\d+\.\w+")
+    paragraph = re.compile(
+        r"The report was made with .*?(?=The SHA|These options|Every option)", re.S
+    )
+    return {
+        extension: paragraph.sub("[versions] ", version.sub(r"\1", text))
+        for extension, text in found.items()
+    }
+
+
+def pdf_pages(report):
+    with tempfile.TemporaryDirectory() as folder:
+        report.save(Path(folder, "report.pdf"))
+        content = Path(folder, "report.pdf").read_bytes()
+    return [page.extract_text() for page in pypdf.PdfReader(io.BytesIO(content)).pages], content
+
+
+def _html(page):
+    page = re.sub(r"<(style|svg)\b.*?</\1>", r"<\1/>", page, flags=re.S)
+    page = re.sub(r' style="[^"]*"|<colgroup>.*?</colgroup>\n', "", page)
+    return re.sub(r"data:[^\"')]+", "data:", page)
+
+
+def _pdf_text(report):
+    return "\n".join(pdf_pages(report)[0]) + "\n"
+
+
+def _has_pango():
+    try:
+        import weasyprint  # noqa: F401
+    except OSError:
+        return False
+    return True
