@@ -2,14 +2,13 @@
 
 import logging
 import unicodedata
-from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
 import matplotlib
-from matplotlib.ft2font import FT2Font
+from matplotlib.ft2font import FaceFlags, FT2Font
 
 logger = logging.getLogger("pcareport")
 
@@ -34,7 +33,7 @@ SANS_BOLD = Font("DejaVu Sans", _FOLDER / "DejaVuSans-Bold.ttf", bold=True)
 MONO = Font("DejaVu Sans Mono", _FOLDER / "DejaVuSansMono.ttf")
 BUNDLED = (SERIF, SERIF_BOLD, SERIF_ITALIC, SERIF_BOLD_ITALIC, SANS, SANS_BOLD, MONO)
 
-# By the first word of a character's Unicode name. Most scripts have a "Noto Sans <Script>".
+# By the first word of a character's Unicode name.
 _SUGGESTIONS = {
     "HANGUL": "Noto Sans CJK KR",
     "CJK": "Noto Sans CJK",
@@ -44,24 +43,35 @@ _SUGGESTIONS = {
     "FULLWIDTH": "Noto Sans CJK",
     "HALFWIDTH": "Noto Sans CJK",
 }
-_FONTS_OF_LAST_RESORT = ("last resort", "lastresort", ".lastresort", "adobe blank")
-_reported: set[str] = set()
+_SCRIPTS = {
+    "ARABIC", "ARMENIAN", "BENGALI", "DEVANAGARI", "ETHIOPIC", "GEORGIAN", "GUJARATI", "GURMUKHI",
+    "HEBREW", "KANNADA", "KHMER", "LAO", "MALAYALAM", "MONGOLIAN", "MYANMAR", "ORIYA", "SINHALA",
+    "SYRIAC", "TAMIL", "TELUGU", "THAANA", "THAI",
+}  # fmt: skip
+# These claim every character, or are hidden from programs (macOS starts those with a dot).
+_PLACEHOLDER_FONTS = ("last resort", "lastresort", "adobe blank", ".")
+_suggested: set[str] = set()
 
 
 def fallback_fonts(text: str) -> tuple[Font, ...]:
     """The installed fonts that `text` needs besides `SERIF` and `SANS`, the most useful first.
 
-    Characters that no font has are logged in one warning, and never warned of again.
+    If no font has some character, one warning says which to install. It is not repeated.
     """
     missing = lacking(SANS, "".join(lacking(SERIF, text)))
     chosen = []
     while missing:
-        left = {font: lacking(font, "".join(missing)) for font in _candidates(missing)}
-        if not left:
+        best, left = None, missing
+        for font in _installed():
+            if len(rest := {c for c in missing if ord(c) not in _charmap(font)}) < len(left):
+                best, left = font, rest
+            if not left:
+                break
+        if best is None:
             _warn(missing)
             break
-        chosen.append(min(left, key=lambda font: len(left[font])))
-        missing = left[chosen[-1]]
+        chosen.append(best)
+        missing = left
     return tuple(chosen)
 
 
@@ -83,26 +93,36 @@ def face(font: Font) -> FT2Font:
     return FT2Font(str(font.path), face_index=font.index)
 
 
-def _candidates(characters: set[str]) -> list[Font]:
-    """The installed fonts that have some of the characters, the plainest first."""
-    return [font for font, has in _installed() if any(ord(c) in has for c in characters)]
+@cache
+def _charmap(font: Font) -> frozenset[int]:
+    return frozenset(FT2Font(str(font.path), face_index=font.index).get_charmap())
 
 
 @cache
-def _installed() -> list[tuple[Font, frozenset[int]]]:
-    """Read from the disk, since matplotlib's own list misses fonts installed after it."""
+def _installed() -> list[Font]:
+    """The plainest face of each family, Noto's first.
+
+    They are read from the disk, since matplotlib's own list misses fonts installed after it.
+    """
     from matplotlib.font_manager import findSystemFonts
 
     found = []
-    for path in sorted(findSystemFonts()):
+    for path in findSystemFonts():
         for index, opened in enumerate(_faces(path)):
             family = opened.family_name
-            if opened.scalable and not family.lower().startswith(_FONTS_OF_LAST_RESORT):
+            if _has_outlines(opened) and not family.lower().startswith(_PLACEHOLDER_FONTS):
                 plain = opened.style_name in ("Regular", "Book", "Normal", "Roman")
-                rank = (not plain, not family.startswith("Noto"), len(family), family)
-                found.append((rank, Font(family, Path(path), index), opened.get_charmap()))
-    found.sort(key=lambda entry: entry[0])
-    return [(font, frozenset(charmap)) for _, font, charmap in found]
+                rank = (not plain, not family.startswith("Noto"), len(family))
+                found.append((rank, family, path, index))
+    fonts: dict[str, Font] = {}
+    for _, family, path, index in sorted(found):
+        fonts.setdefault(family, Font(family, Path(path), index))
+    return list(fonts.values())
+
+
+def _has_outlines(opened: FT2Font) -> bool:
+    """matplotlib cannot draw bitmaps or coloured emoji."""
+    return opened.scalable and FaceFlags.COLOR not in opened.face_flags
 
 
 def _faces(path: str) -> Iterator[FT2Font]:
@@ -114,12 +134,13 @@ def _faces(path: str) -> Iterator[FT2Font]:
 
 
 def _warn(characters: set[str]) -> None:
-    if new := sorted(characters - _reported):
-        _reported.update(new)
-        fonts = [name for name, _ in Counter(map(_suggestion, new)).most_common(3)]
+    if new := sorted(c for c in characters if _suggestion(c) not in _suggested):
+        fonts = dict.fromkeys(map(_suggestion, new))
+        _suggested.update(fonts)
         logger.warning(
             "No installed font has %s, which will print as boxes. Install %s and run again.",
-            ", ".join(f"{c} (U+{ord(c):04X})" for c in new[:3]) + (", …" if new[3:] else ""),
+            ", ".join(f"{c} (U+{ord(c):04X})" for c in new[:3])
+            + (" and others" if new[3:] else ""),
             " and ".join(fonts),
         )
 
@@ -128,6 +149,8 @@ def _suggestion(character: str) -> str:
     script = unicodedata.name(character, "").replace("-", " ").partition(" ")[0]
     if script in _SUGGESTIONS:
         return _SUGGESTIONS[script]
-    if script and unicodedata.category(character)[0] in "LMN":
+    if script in _SCRIPTS:
         return f"Noto Sans {script.title()}"
-    return "Noto Emoji" if ord(character) >= 0x1F300 else "Noto Sans Symbols 2"
+    if unicodedata.category(character) == "So":
+        return "Noto Emoji" if ord(character) >= 0x2600 else "Noto Sans Symbols 2"
+    return "a font that has them, such as one of the Noto family,"

@@ -23,7 +23,12 @@ from pcareport.render.fonts import fallback_fonts
 __all__ = ["Image", "draw", "export"]
 
 _PNG_DPI = 220
-_SETTINGS = {"axes.titley": 1.0, "svg.hashsalt": "pcareport", "pdf.fonttype": 42}
+_SETTINGS = {
+    "axes.titley": 1.0,
+    "svg.hashsalt": "pcareport",
+    "pdf.fonttype": 42,
+    "path.simplify": False,
+}
 
 
 @dataclass(frozen=True)

@@ -7,9 +7,9 @@ import numpy as np
 from pcareport.arrays import Floats
 from pcareport.document.charts import Arrow, Scatter
 from pcareport.render.figures import style
-from pcareport.render.figures.axes import add_zero_lines, framed
+from pcareport.render.figures.axes import framed
 from pcareport.render.figures.lettering import Block, fit_all
-from pcareport.render.figures.panel import Panel
+from pcareport.render.figures.panel import Align, Panel
 from pcareport.render.figures.placement import Placer, spread
 from pcareport.render.figures.scales import Limits
 from pcareport.render.figures.style import LABEL_SIZE, Pen
@@ -39,24 +39,24 @@ def lay_out_circle(
             chart.x, limits[0], chart.y, (low - extra, high + extra), width, height,
             equal_scales=True, grid=False, reach=1,
         )  # fmt: skip
-        add_zero_lines(panel, "xy")
+        circle = add_circle(panel)
+        panel.stroke([panel.locate((-1, 1), (0, 0)), panel.locate((0, 0), (-1, 1))], style.ZERO_PEN)
         placer = Placer(panel)
-        placer.avoid_line(add_circle(panel), 0.4)
+        placer.avoid_line(circle, 0.2)
         placer.add_guides(chart.guides)
         return panel, placer
 
     panel, placer = empty(_DIAMETER)
     points = panel.locate(*tips.T)
-    placer.reserve(points, 1.5)
     avoid(placer, points)
     gaps = label(placer, chart.arrows, names, points) if crowd <= 13 else [None]
     if all(gap is not None and gap <= _LONGEST_LEADER for gap in gaps):
-        placer.add_leaders()
+        placer.finish()
         add(panel, chart.arrows, points, [True] * len(names))
         return panel
     finite = np.isfinite(tips).all(axis=1)
     sides = [np.flatnonzero(side & finite)[:_MOST_ON_A_SIDE] for side in (~right, right)]
-    stacks = [sum(names[i].height + 0.4 for i in side) for side in sides]
+    stacks = [sum(names[i].pitch for i in side) for side in sides]
     panel, _ = empty(max(_DIAMETER, max(stacks) + 2))
     points = panel.locate(*tips.T)
     for sign, side in zip((-1, 1), sides, strict=True):
@@ -72,16 +72,19 @@ def _label_around(panel: Panel, items: list[tuple[Arrow, Block, Floats]], sign: 
     frame, origin = panel.frame, _origin(panel)
     radius = abs(float(panel.x(1)) - origin[0])
     tips = np.array([tip for *_, tip in items])
-    heights = np.array([name.height + 0.4 for _, name, _ in items])
+    heights = np.array([name.pitch for _, name, _ in items])
     wanted = origin[1] + radius * _directions(tips - origin)[:, 1]
     order = np.argsort(wanted, kind="stable")
 
     def anchors() -> Floats:
         levels = spread(np.sort(wanted), heights[order], frame.top + 1, frame.bottom - 1)
         nearest = np.maximum(np.abs(levels - origin[1]) - heights[order] / 2, 0)
-        crowded = np.minimum(np.abs(levels - np.sort(wanted)).max() / 3, 14)
-        rim = np.sqrt(np.maximum((radius + 6 + crowded) ** 2 - nearest**2, 0))
-        rim = np.maximum(rim, min(np.abs(tips[:, 0] - origin[0]).mean(), 0.7 * radius) + 4)
+        shifts = np.abs(levels - np.sort(wanted))
+        outer = radius + 6 + min(shifts.max() / 3, 14)
+        rim = np.sqrt(np.maximum(outer**2 - nearest**2, 0))
+        # A name far from its tip stands further out, so that the leaders fan out.
+        fanned = np.abs(tips[order, 0] - origin[0]) + 4 + 0.4 * shifts
+        rim = np.maximum(rim, np.minimum(fanned, outer))
         room = [frame.width / 2 - items[i][1].width - 3 for i in order]
         return np.column_stack([origin[0] + sign * np.minimum(rim, room), levels])
 
@@ -101,8 +104,8 @@ def _label_around(panel: Panel, items: list[tuple[Arrow, Block, Floats]], sign: 
     ends = anchors()
     for i, (x, y) in zip(order, ends, strict=True):
         arrow, name, _ = items[i]
-        align = "left" if sign > 0 else "right"
-        panel.write(name, x + 1.5 * sign, y - name.height / 2, align, _colour(arrow), "xy")  # type: ignore[arg-type]
+        align: Align = "left" if sign > 0 else "right"
+        panel.write(name, x + 1.5 * sign, y - name.height / 2, align, _colour(arrow), "xy")
     panel.stroke(np.stack([tips[order], ends], axis=1), Pen("#9a9a9a", 0.35))
 
 
@@ -114,18 +117,19 @@ def add_circle(panel: Panel) -> Floats:
 
 
 def avoid(placer: Placer, tips: Floats) -> None:
+    placer.reserve(tips, 1.5)
     origin = _origin(placer.panel)
     for tip in tips[placer.frame.holds(tips)]:
-        placer.avoid_line(np.array([origin, tip]), 3)
+        placer.avoid_line(np.array([origin, tip]), 8)
 
 
 def label(
     placer: Placer, arrows: Sequence[Arrow], names: Sequence[Block], tips: Floats
 ) -> list[float | None]:
     """Name each tip, beyond it if possible, and say how far away."""
-    directions, inside = _directions(tips - _origin(placer.panel)), placer.frame.holds(tips)
+    directions = _directions(tips - _origin(placer.panel))
     return [
-        placer.label(names[i], tips[i], _colour(arrow), directions[i]) if inside[i] else None
+        placer.label(names[i], tips[i], _colour(arrow), directions[i])
         for i, arrow in enumerate(arrows)
     ]
 

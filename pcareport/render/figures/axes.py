@@ -7,6 +7,7 @@ from itertools import pairwise
 
 import numpy as np
 
+from pcareport.arrays import Floats
 from pcareport.document.charts import Axis
 from pcareport.render.figures import style
 from pcareport.render.figures.lettering import LEADING, Block, fit, fit_all, is_shortened, measure
@@ -35,7 +36,8 @@ def framed(
 ) -> Panel:
     """An empty chart, with a frame of the given height. Ticks stop at ± `reach`."""
     label = fit(y.label, height, TEXT_SIZE, 3)
-    left = label.height + GAP
+    # Charts over time are stacked, and a common margin lines them up.
+    left = label.height + (2 * GAP + 21 if x.scale == "years" else GAP)
     while True:  # the limits depend on the margin, and the margin on the ticks
         across, up = x_limits, y_limits
         if equal_scales:
@@ -86,8 +88,8 @@ def add_x_axis(panel: Panel, axis: Axis, *, grid: bool = False, reach: float = m
         panel.height += label.height + 2.5
 
 
-def add_zero_lines(panel: Panel, axes: str) -> None:
-    """For each of "x" and "y" whose values take both signs."""
+def add_zero_lines(panel: Panel, axes: str) -> list[Floats]:
+    """Lines through zero on the named axes, "x" or "y" or both, if the frame holds it."""
     frame, lines = panel.frame, []
     x, y = panel.locate([0], [0])[0]
     if "x" in axes and frame.left < x < frame.right:
@@ -95,6 +97,7 @@ def add_zero_lines(panel: Panel, axes: str) -> None:
     if "y" in axes and frame.top < y < frame.bottom:
         lines.append([(frame.left, y), (frame.right, y)])
     panel.stroke(lines, style.ZERO_PEN)
+    return [np.array(line) for line in lines]
 
 
 def _equalize(x: Limits, y: Limits, aspect: float) -> tuple[Limits, Limits]:
@@ -127,7 +130,8 @@ def _vertical_ticks(axis: Axis, scale: Scale, width: float, reach: float) -> dic
 
 def _horizontal_ticks(axis: Axis, panel: Panel, reach: float) -> Ticks:
     limits, length = _within(panel.x, reach)
-    most = length / 13 if axis.scale == "integer" else min(length / 24, 10)
+    countable = axis.scale == "integer" and limits[1] - limits[0] < 16
+    most = length / 13 if countable else min(length / 24, 10)
     for ticks in tick_choices(axis, limits, int(min(max(most, 5), 16))):
         halves = [measure(text, LABEL_SIZE) / 2 for text in ticks.values()]
         spans = sorted(zip(panel.x(list(ticks)), halves, strict=True))

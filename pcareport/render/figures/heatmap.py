@@ -32,8 +32,7 @@ def lay_out(chart: Heatmap, width: float) -> Panel:
     indent = measure(str(rows), size) + GAP if numbered else 0
     left += indent
     across = min((width - left - 2) / columns, 46 if columns <= 6 else 30)
-    tallest = max((name.height for name in names), default=0)
-    down = max(tallest + 0.3, min(0.62 * across, 20), min(13, 230 / rows))
+    down = max([min(20 if rows <= 6 else 14.5, 230 / rows), *(name.pitch for name in names)])
     x = Scale((-0.5, columns - 0.5), (left, left + columns * across))
     y = Scale((rows - 0.5, -0.5), (2 + rows * down, 2))
     panel = Panel(max(x.ends[1] + 2, min(width, 190)), y.ends[0] + 3, x, y)

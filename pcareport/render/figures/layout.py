@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby
+from typing import TypeVar
 
 from pcareport.document.charts import Bars, Chart, Heatmap, Lines, Ranges, Scatter
 from pcareport.render.figures import heatmap, lines, rows, scatter
@@ -14,6 +15,9 @@ from pcareport.render.figures.style import LABEL_SIZE, PAGE_WIDTH, TITLE_SIZE
 _GUTTER = 12.0
 _ROW_GAP = 9.0
 _BORDER = 2.0
+_TALLEST_FIGURE = 540.0
+
+_Chart = TypeVar("_Chart", bound=Chart)
 
 
 @dataclass(frozen=True)
@@ -31,10 +35,17 @@ class Sheet:
 
 
 def arrange(charts: Sequence[Chart]) -> Sheet:
+    """Frames give way if long titles and legends would make the figure taller than a page."""
+    sheet = _stack(charts, _TALLEST_FIGURE)
+    excess = sheet.height - _TALLEST_FIGURE
+    return _stack(charts, _TALLEST_FIGURE - excess) if excess > 15 else sheet
+
+
+def _stack(charts: Sequence[Chart], room: float) -> Sheet:
     """Frames line up along each row, below their titles. Rows start at the left."""
     placed: list[Placed] = []
     top, width = _BORDER, 1.0
-    for row, panels, starts in _rows(charts):
+    for row, panels, starts in _rows(charts, room):
         heights = _add_titles(row, panels)
         level = top + heights + max(panel.frame.top for panel in panels)
         for panel, left in zip(panels, starts, strict=True):
@@ -46,29 +57,45 @@ def arrange(charts: Sequence[Chart]) -> Sheet:
     )
 
 
-def _rows(charts: Sequence[Chart]) -> Iterator[tuple[Sequence[Chart], list[Panel], list[float]]]:
+def _rows(
+    charts: Sequence[Chart], room: float
+) -> Iterator[tuple[Sequence[Chart], list[Panel], list[float]]]:
     """Each row's charts, their panels, and where these start."""
     bars = [chart for chart in charts if isinstance(chart, Bars)]
     if len(bars) == len(charts) > 1 and len({chart.labels for chart in bars}) == 1:
         longest = max((measure(label, LABEL_SIZE) for label in bars[0].labels), default=0)
-        columns = math.ceil(len(bars) / math.ceil(len(bars) / (4 if longest < 90 else 3)))
-        for first in range(0, len(bars), columns):
-            row = bars[first : first + columns]
-            panels = rows.lay_out_bars(row, PAGE_WIDTH, bars, columns)
+        count = math.ceil(len(bars) / (4 if longest < 90 else 3))
+        columns = math.ceil(len(bars) / count)
+        for row in _batches(bars, columns):
+            panels = rows.lay_out_bars(row, PAGE_WIDTH, _tallest_frame(room, count), bars, columns)
             yield row, panels, [sum(p.width for p in panels[:i]) for i in range(len(row))]
         return
-    for wide, group in groupby(charts, _needs_full_width):
-        run = list(group)
-        columns = 1 if wide or len(run) == 1 else 2
+    plan = [
+        (row, columns)
+        for wide, group in groupby(charts, _needs_full_width)
+        for run in [list(group)]
+        for columns in [1 if wide or len(run) == 1 else 2]
+        for row in _batches(run, columns)
+    ]
+    for row_charts, columns in plan:
         width = (PAGE_WIDTH - _GUTTER * (columns - 1)) / columns
-        for first in range(0, len(run), columns):
-            pair = run[first : first + columns]
-            height = max(_frame_height(chart, columns, len(charts)) for chart in pair)
-            panels = [_lay_out(chart, width, height, bars) for chart in pair]
-            if columns == 1 and len(charts) > 1:
-                yield pair, panels, [(PAGE_WIDTH - panels[0].width) / 2]
-            else:
-                yield pair, panels, [i * (width + _GUTTER) for i in range(len(pair))]
+        wanted = max(_frame_height(chart, columns, len(charts)) for chart in row_charts)
+        tallest = _tallest_frame(room, len(plan))
+        height = min(wanted, tallest)
+        panels = [_lay_out(chart, width, height, tallest, bars) for chart in row_charts]
+        if columns == 1 and len(charts) > 1:
+            yield row_charts, panels, [(PAGE_WIDTH - panels[0].width) / 2]
+        else:
+            yield row_charts, panels, [i * (width + _GUTTER) for i in range(len(panels))]
+
+
+def _batches(charts: Sequence[_Chart], size: int) -> list[Sequence[_Chart]]:
+    return [charts[first : first + size] for first in range(0, len(charts), size)]
+
+
+def _tallest_frame(room: float, count: int) -> float:
+    """So that this many rows of panels, with their titles and axes, fit in the room."""
+    return max(room / count - 55, 50)
 
 
 def _needs_full_width(chart: Chart) -> bool:
@@ -87,7 +114,7 @@ def _needs_full_width(chart: Chart) -> bool:
 
 def _frame_height(chart: Chart, columns: int, count: int) -> float:
     if isinstance(chart, Scatter) and (chart.equal_scales or chart.arrows or chart.unit_circle):
-        return 175 if columns > 1 else 225 if len(chart.labels) + len(chart.arrows) <= 25 else 270
+        return 165 if columns > 1 else 225 if len(chart.labels) + len(chart.arrows) <= 25 else 270
     if isinstance(chart, Scatter) and columns == 1:
         return 175 if len(chart.labels) <= 15 else 260
     if columns == 1 and count > 1:
@@ -95,16 +122,18 @@ def _frame_height(chart: Chart, columns: int, count: int) -> float:
     return 135
 
 
-def _lay_out(chart: Chart, width: float, height: float, bars: Sequence[Bars]) -> Panel:
+def _lay_out(
+    chart: Chart, width: float, height: float, tallest: float, bars: Sequence[Bars]
+) -> Panel:
     match chart:
         case Lines():
             return lines.lay_out(chart, width, height)
         case Scatter():
-            return scatter.lay_out(chart, width, height)
+            return scatter.lay_out(chart, width, height, alone=width == PAGE_WIDTH)
         case Bars():
-            return rows.lay_out_bars([chart], width, bars)[0]
+            return rows.lay_out_bars([chart], width, tallest, bars)[0]
         case Ranges():
-            return rows.lay_out_ranges(chart, width)
+            return rows.lay_out_ranges(chart, width, tallest)
         case Heatmap():
             return heatmap.lay_out(chart, width)
 

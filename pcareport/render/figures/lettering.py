@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -17,6 +17,7 @@ LEADING = 1.12  # from one line to the next, in font sizes
 _KERNING_ALLOWANCE = 1.02
 _UNPRINTABLE = re.compile(r"[\s\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]+")
 _PIECES = re.compile(r"[^ _/-]*(?:[ _/-]+|$)")  # a line may break after each
+_WORDS = re.compile(r"[^ _]{1,12}(?:[ _]+|$)|\d{1,6}|.{1,3}")  # each is kept or left out whole
 
 
 @dataclass(frozen=True)
@@ -34,6 +35,11 @@ class Block:
     @property
     def height(self) -> float:
         return len(self.lines) * self.size * LEADING
+
+    @property
+    def pitch(self) -> float:
+        """The room it takes in a stack, where wrapped names must not run together."""
+        return self.height + (2.5 if len(self.lines) > 1 else 0.3)
 
 
 def measure(text: str, size: float, bold: bool = False) -> float:
@@ -122,30 +128,31 @@ class _Room:
         """Keep the start, and what surrounds each place where the name parts from another."""
         if self.holds(name + suffix):
             return name + suffix
-        forks = {len(commonprefix([name, other])) for other in others if other != name}
-        worth: dict[int, float] = {}
-        reach = int(self.lines * self.width / self.size * 4)
-        for fork in {0} | {min(fork, len(name) - 1) for fork in forks}:
-            word = max(name.rfind(gap, 0, fork) for gap in " _") + 1
-            start = word if fork - word < 12 else fork - 2
-            for i in range(start, min(fork + reach, len(name))):
-                distance = i - fork if i >= fork else 2 + (fork - i) / 4
+        forks = {len(commonprefix([name, o])) for o in others if o != name}  # noqa: RUF071
+        reach = int(self.lines * self.width / self.size * 4)  # more characters than can fit
+        words = [match.span() for match in _WORDS.finditer(name)]
+        starts = [start for start, _ in words]
+        worth = {i: float(starts[i]) for i in range(bisect_left(starts, reach))}
+        for fork in forks:
+            at = bisect_right(starts, fork) - 1
+            for i in range(max(at - 2, 0), bisect_left(starts, fork + reach)):
+                distance = -1 if i == at else 2 * (starts[i] - fork) if i > at else 14 * (at - i)
                 worth[i] = min(worth.get(i, distance), distance)
-        ranked = sorted(worth, key=worth.__getitem__)
+        ranked = sorted(worth, key=lambda i: (worth[i], -i))
 
         def keeping(count: int) -> str:
-            return _elide(name, sorted(ranked[:count])) + suffix
+            return _elide(name, [words[i] for i in sorted(ranked[:count])]) + suffix
 
         counts = range(1, len(ranked) + 1)
         return keeping(bisect_left(counts, True, key=lambda n: not self.holds(keeping(n))))
 
 
-def _elide(name: str, kept: Sequence[int]) -> str:
-    """The characters at the kept positions, with an ellipsis for each gap."""
+def _elide(name: str, kept: Sequence[tuple[int, int]]) -> str:
+    """The kept spans, with an ellipsis for each gap."""
     text, expected = "", 0
-    for position in [*kept, len(name)]:
-        if position > expected:
-            text = text.rstrip(" ,") + "…"
-        text += name[position : position + 1]
-        expected = position + 1
+    for start, end in [*kept, (len(name), len(name))]:
+        if start > expected:
+            text = text.rstrip(" ,") + "…" + " " * (name[start - 1] == " " and bool(text))
+        text += name[start:end]
+        expected = end
     return text

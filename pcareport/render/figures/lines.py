@@ -11,7 +11,7 @@ from pcareport.render.figures.axes import RIGHT, Key, add_legend, add_zero_lines
 from pcareport.render.figures.lettering import Block, fit_all
 from pcareport.render.figures.panel import Panel
 from pcareport.render.figures.placement import Placer, spread
-from pcareport.render.figures.scales import Limits, limits_for
+from pcareport.render.figures.scales import Limits, guide_values, limits_for
 from pcareport.render.figures.style import LABEL_SIZE, Marker, Pen
 
 _MOST_IN_LEGEND = 4  # more lines than this are named at their ends
@@ -29,7 +29,7 @@ def lay_out(chart: Lines, width: float, height: float) -> Panel:
     if is_named_at_ends(chart):
         labels = [series.label for series in chart.series]
         ends = fit_all(labels, 0.3 * width, LABEL_SIZE, 2 if len(labels) <= 12 else 1)
-        height = max(1.2 * height, sum(block.height + 1 for block in ends))
+        height = max(1.2 * height, sum(block.pitch for block in ends))
     right = _LEADER + 3 + max(block.width for block in ends) if ends else RIGHT
     x_limits, y_limits = _limits(chart)
     panel = framed(chart.x, x_limits, chart.y, y_limits, width, height, right=right)
@@ -39,6 +39,7 @@ def lay_out(chart: Lines, width: float, height: float) -> Panel:
     for series, key in reversed(list(zip(chart.series, keys, strict=True))):
         _add_series(panel, placer, series, key)
     placer.add_guides(chart.guides)
+    placer.finish()
     if ends:
         _name_ends(panel, chart.series, keys, ends)
     elif len(chart.series) > 1:
@@ -48,7 +49,7 @@ def lay_out(chart: Lines, width: float, height: float) -> Panel:
 
 def _limits(chart: Lines) -> tuple[Limits, Limits]:
     """Intervals widen the chart only so far: beyond that they end in an arrowhead."""
-    guides = {name: [g.value for g in chart.guides if g.axis == name] for name in "xy"}
+    guides = {name: guide_values(chart.guides, name) for name in "xy"}
     values = [series.y for series in chart.series]
     low, high = sorted(limits_for(chart.y, *values, guides["y"]))
     reach = 2 * max(abs(low), abs(high))
@@ -69,8 +70,8 @@ def _keys(all_series: tuple[Series, ...]) -> list[Key]:
     for series in all_series:
         size = 2.6 if many or len(series.x) > 25 else 3.8
         if series.role == "reference":
-            dashes = (style.DASHED, style.DOTTED, style.DASH_DOT, ())[references % 4]
-            pen = Pen(style.GREY, 0.8, dashes)
+            dashes = (style.DOTTED, style.DASH_DOT, (), (8, 2))[references % 4]
+            pen = Pen(style.GREY, 0.9, dashes)
             marker = replace(style.nth_marker(references + 1, 2.4), colour=style.GREY)
             references += 1
         else:
@@ -155,7 +156,7 @@ def _name_ends(
             x, y = np.clip(points[points[:, 0].argmax()], frame[:2], frame[2:])
             ends.append((y, x, key.pen.colour, block))
     ends.sort(key=lambda end: end[0])
-    heights = np.array([block.height + 1 for *_, block in ends])
+    heights = np.array([block.pitch for *_, block in ends])
     levels = spread(np.array([end[0] for end in ends]), heights, frame.top, frame.bottom)
     leaders = []
     for (y, x, colour, block), level in zip(ends, levels, strict=True):

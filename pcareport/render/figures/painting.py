@@ -4,11 +4,14 @@ from collections.abc import Callable
 from functools import cache
 
 import numpy as np
+from matplotlib import rc_context
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
+from matplotlib.backend_bases import RendererBase
 from matplotlib.figure import Figure
 from matplotlib.font_manager import FontProperties, fontManager
 from matplotlib.lines import Line2D
+from matplotlib.markers import MarkerStyle
 from matplotlib.patches import PathPatch
 from matplotlib.path import Path
 from matplotlib.text import Text
@@ -20,10 +23,25 @@ from pcareport.render.figures.lettering import font_of
 from pcareport.render.figures.panel import Areas, Dots, Mark, Panel, Strokes, Words
 from pcareport.render.fonts import BUNDLED, SERIF, Font
 
+_MARKER_EDGE = 0.7
 
-def paint(sheet: Sheet, wanted: Callable[[Words], bool] = lambda words: True) -> Figure:
-    """A figure with an Axes for each panel, in the data's own coordinates."""
-    figure = Figure(figsize=(sheet.width / 72, sheet.height / 72))
+
+class _Unhinted(Figure):
+    """Hinting rounds letters to whole pixels, which would undo the layout at low resolutions."""
+
+    def draw(self, renderer: RendererBase) -> None:
+        with rc_context({"text.hinting": "no_hinting"}):
+            super().draw(renderer)
+
+
+def paint(
+    sheet: Sheet, wanted: Callable[[Words], bool] = lambda _: True, merge: bool = False
+) -> Figure:
+    """A figure with an Axes for each panel, in the data's own coordinates.
+
+    Only the `wanted` words are written. `merge` makes one path of each set of markers.
+    """
+    figure = _Unhinted(figsize=(sheet.width / 72, sheet.height / 72))
     for placed in sheet.panels:
         panel, frame = placed.panel, placed.panel.frame
         left, bottom = placed.left + frame.left, sheet.height - placed.top - frame.bottom
@@ -37,7 +55,9 @@ def paint(sheet: Sheet, wanted: Callable[[Words], bool] = lambda words: True) ->
         axes.set_xlim(panel.x.limits)
         axes.set_ylim(panel.y.limits)
         for order, mark in enumerate(panel.marks):
-            artist = _artist(mark, panel)
+            artist = (
+                _merged(mark, panel) if merge and isinstance(mark, Dots) else _artist(mark, panel)
+            )
             artist.set_zorder(order / len(panel.marks))
             artist.set_clip_on(not isinstance(mark, Dots) and mark.clipped)
             artist.set_snap(False)
@@ -72,8 +92,29 @@ def _artist(mark: Mark, panel: Panel) -> Artist:
                 markersize=marker.size,
                 markerfacecolor=marker.fill or marker.colour,
                 markeredgecolor=marker.colour,
-                markeredgewidth=0.7,
+                markeredgewidth=_MARKER_EDGE,
             )
+
+
+def _merged(dots: Dots, panel: Panel) -> Artist:
+    """WeasyPrint takes a millisecond over each marker that is an element of its own."""
+    marker, points = dots.marker, dots.points[:, None]
+    if marker.shape == "o" and marker.fill:
+        return _artist(dots, panel)
+    if marker.shape == "o":  # a very short line with round ends
+        stubs = _path(list(points + np.array([(-0.02, 0), (0.02, 0)])), panel, closed=False)
+        width = marker.size + _MARKER_EDGE
+        return PathPatch(stubs, fill=False, color=marker.colour, linewidth=width, capstyle="round")
+    shape = MarkerStyle(marker.shape)
+    outline = shape.get_transform().transform_path(shape.get_path())
+    vertices = points + np.asarray(outline.vertices) * (marker.size, -marker.size)
+    codes = np.tile(np.asarray(outline.codes), len(points))
+    return PathPatch(
+        Path(_in_data(vertices.reshape(-1, 2), panel), codes),
+        facecolor=marker.fill or marker.colour,
+        edgecolor=marker.colour,
+        linewidth=_MARKER_EDGE,
+    )
 
 
 def _in_data(points: Floats, panel: Panel) -> Floats:

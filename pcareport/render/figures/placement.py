@@ -8,11 +8,11 @@ from pcareport.arrays import Floats, Mask
 from pcareport.document.charts import Guide
 from pcareport.render.figures import style
 from pcareport.render.figures.lettering import Block, fit_all
-from pcareport.render.figures.panel import Panel
+from pcareport.render.figures.panel import Areas, Panel, rectangle
 from pcareport.render.figures.style import LABEL_SIZE, Pen
 
 _ANGLES = np.linspace(0, 2 * np.pi, 16, endpoint=False)
-_GAPS = np.array([3.2, 8, 13, 20, 28, 38, 50])  # all but the first need a leader line
+_GAPS = np.array([3.2, 8, 13, 20, 28, 38, 50, 65, 82])  # all but the first need a leader line
 _DIRECTIONS = np.tile(np.column_stack([np.cos(_ANGLES), np.sin(_ANGLES)]), (len(_GAPS), 1))
 _DISTANCES = np.repeat(_GAPS, len(_ANGLES))
 _PADDING = np.array([-1.2, -0.2, 1.2, 0.2])
@@ -25,6 +25,7 @@ class Placer:
     def __init__(self, panel: Panel) -> None:
         self.panel = panel
         self.frame = frame = panel.frame
+        self._background = len(panel.marks)
         self._boxes = np.empty((0, 4))  # left, top, right, bottom
         self._reserved = np.empty((0, 4))
         self._leaders = np.empty((0, 2, 2))
@@ -50,22 +51,25 @@ class Placer:
         self, block: Block, point: Floats, colour: str, towards: Floats | None = None
     ) -> float | None:
         """Write beside the point if there is room, and say how far from it."""
+        if not block.lines or not self.frame.holds(point):
+            return None
         size = np.array([block.width, block.height])
         touches = point + _DIRECTIONS * _DISTANCES[:, None]
         sides = np.clip(_DIRECTIONS * 1.6, -1, 1)
         corners = touches + (sides - 1) * size / 2
         boxes = np.hstack([corners, corners + size])
         preferred = np.array([0.9, -0.3]) if towards is None else 5 * towards
-        costs = _DISTANCES + 4 * (_DISTANCES > _GAPS[0]) - _DIRECTIONS @ preferred
+        costs = _DISTANCES + 4 * (_GAPS[0] < _DISTANCES) - _DIRECTIONS @ preferred
         free = np.flatnonzero(self._free(boxes))
         leaders = np.stack([np.broadcast_to(point, touches.shape), touches], axis=1)[free]
         clear = ~_cut(leaders, self._boxes).any(axis=1)
         free, leaders = free[clear], leaders[clear]
-        if not free.size or not block.lines:
+        if not free.size:
             return None
         costs = costs[free] + self._covered(boxes[free]) + 12 * _crossings(leaders, self._leaders)
-        # Touching another labelled point, a label could be taken for that point's.
-        costs += 5 * _overlap(boxes[free] + [-4, -2, 4, 2], self._rivals(point)).any(axis=1)
+        # Near another labelled point, a label could be taken for that point's, or shut it in.
+        near = _overlap(boxes[free] + [-4, -3, 4, 3], self._rivals(point)).any(axis=1)
+        costs += near * np.where(_DISTANCES[free] > _GAPS[0], 6, 14)
         best = free[costs.argmin()]
         self._write(block, boxes[best], colour, sides[best, 0])
         if _DISTANCES[best] > _GAPS[0]:
@@ -73,7 +77,10 @@ class Placer:
             self._leaders = np.concatenate([self._leaders, [ends]])
         return float(_DISTANCES[best])
 
-    def add_leaders(self) -> None:
+    def finish(self) -> None:
+        """Draw the leader lines, and clear the grid from behind the labels."""
+        if patches := [rectangle(*box) for box in self._boxes - _PADDING * (0.4, 2, 0.4, 2)]:
+            self.panel.marks.insert(self._background, Areas(patches, style.WHITE))
         self.panel.stroke(self._leaders, style.LEADER_PEN)
 
     def add_guides(self, guides: Sequence[Guide]) -> None:
@@ -109,10 +116,9 @@ class Placer:
         sides = np.array([3.5, -3.5 - size[0]] if upright else [-2 - size[1], 2.5])
         corners[:, :, across] = line[0, across] + sides[:, None]
         boxes = np.hstack([corners.reshape(-1, 2), corners.reshape(-1, 2) + size])
-        # Either end of the guide is better than its middle.
-        costs = np.concatenate(
-            [(order := np.minimum(np.arange(24), np.arange(24)[::-1] + 2)), order + 1]
-        )
+        # Either end of the guide is better than its middle, and the first side than the second.
+        order = np.minimum(np.arange(len(stops)), np.arange(len(stops))[::-1] + 2)
+        costs = np.concatenate([order, order + 1])
         if (free := np.flatnonzero(self._free(boxes))).size:
             best = free[(costs[free] / 4 + self._covered(boxes[free])).argmin()]
             side = (1 if best < len(stops) else -1) if upright else 0

@@ -10,25 +10,26 @@ from pcareport.render.figures.axes import GAP, RIGHT, Key, add_legend, add_x_axi
 from pcareport.render.figures.lettering import LEADING, Block, fit_all
 from pcareport.render.figures.panel import Panel, rectangle
 from pcareport.render.figures.placement import Placer
-from pcareport.render.figures.scales import Limits, Scale, limits_for
-from pcareport.render.figures.style import LABEL_SIZE, Marker, Pen
+from pcareport.render.figures.scales import Limits, Scale, guide_values, limits_for
+from pcareport.render.figures.style import LABEL_SIZE, SMALL_SIZE, Marker, Pen
 
 _LONGEST_AXIS = 290.0
 _INDENT = 6.0  # of a frame without names
 
 
 def lay_out_bars(
-    charts: Sequence[Bars], width: float, peers: Sequence[Bars], columns: int = 1
+    charts: Sequence[Bars], width: float, height: float, peers: Sequence[Bars], columns: int = 1
 ) -> list[Panel]:
     """Charts with the same labels, side by side. Peers with the same axis share its limits."""
-    names = _names(charts[0].labels, width * (0.5 if columns == 1 else 0.34))
+    share = 0.55 if columns == 1 else 0.42 if columns <= 3 else 0.3
+    names, pitch = _names(charts[0].labels, share * width, height)
     margin = _margin(names)
     length = min((width - margin + _INDENT) / columns - _INDENT - RIGHT, _LONGEST_AXIS)
     panels = []
     for chart in charts:
         values = [peer.values for peer in peers if peer.axis == chart.axis]
         limits = limits_for(chart.axis, [0], *values)
-        panel = _framed(names, chart.axis, limits, length, named=not panels)
+        panel = _framed(names, pitch, chart.axis, limits, length, named=not panels)
         _add_bars(panel, chart)
         panels.append(panel)
     return panels
@@ -47,15 +48,15 @@ def _add_bars(panel: Panel, chart: Bars) -> None:
     panel.stroke([[(zero, frame.top), (zero, frame.bottom)]], style.AXIS_PEN)
 
 
-def lay_out_ranges(chart: Ranges, width: float) -> Panel:
-    names = _names(chart.labels, 0.45 * width)
+def lay_out_ranges(chart: Ranges, width: float, height: float) -> Panel:
+    names, pitch = _names(chart.labels, 0.45 * width, height)
     others = np.array([]) if chart.others is None else chart.others
-    guides = [guide.value for guide in chart.guides if guide.axis == "x"]
+    guides = guide_values(chart.guides, "x")
     values = (chart.values, chart.lower, chart.upper, others, guides)
     limits = limits_for(chart.axis, *values, margin=0.03 if len(names) < 30 else 0.015)
     length = min(width - _margin(names) - RIGHT, _LONGEST_AXIS)
     headroom = 21.0 * any(guide.label for guide in chart.guides)
-    panel = _framed(names, chart.axis, limits, length, headroom=headroom)
+    panel = _framed(names, pitch, chart.axis, limits, length, headroom=headroom)
     frame, levels = panel.frame, panel.y(np.arange(len(names)))
     panel.stroke([[(frame.left, y), (frame.right, y)] for y in levels], Pen("#efefef", 0.4))
     add_zero_lines(panel, "x" * (not chart.guides and min(limits) < -0.06 * max(limits)))
@@ -70,6 +71,7 @@ def lay_out_ranges(chart: Ranges, width: float) -> Panel:
     for span in spans if headroom else ():
         placer.avoid_line(span, 8)
     placer.add_guides(chart.guides)
+    placer.finish()
     panel.stroke(spans, pen)
     panel.dot(np.column_stack([panel.x(chart.values), levels]), marker)
     if chart.others is not None:
@@ -80,9 +82,12 @@ def lay_out_ranges(chart: Ranges, width: float) -> Panel:
     return panel
 
 
-def _names(labels: Sequence[str], width: float) -> list[Block]:
-    size = LABEL_SIZE if len(labels) <= 40 else 7.5
-    return fit_all(labels, width, size, 2 if len(labels) <= 20 else 1)
+def _names(labels: Sequence[str], width: float, height: float) -> tuple[list[Block], float]:
+    """The names and the distance between rows, as roomy as the height allows."""
+    room = height / max(len(labels), 1)
+    size = LABEL_SIZE if room > 9.2 else SMALL_SIZE
+    names = fit_all(labels, width, size, 2 if room > 2 * size * LEADING + 2.5 else 1)
+    return names, max([min(room, 11.5), *(name.pitch for name in names)])
 
 
 def _margin(names: Sequence[Block]) -> float:
@@ -91,6 +96,7 @@ def _margin(names: Sequence[Block]) -> float:
 
 def _framed(
     names: Sequence[Block],
+    pitch: float,
     axis: Axis,
     limits: Limits,
     length: float,
@@ -98,8 +104,6 @@ def _framed(
     named: bool = True,
     headroom: float = 0,
 ) -> Panel:
-    tallest = max((name.height for name in names), default=0)
-    pitch = max(tallest + 1.5, 11.5) if len(names) <= 30 else max(tallest, 7.5 * LEADING) + 0.3
     left, top = _margin(names) if named else _INDENT, 2.0
     bottom = top + headroom + pitch * (len(names) + 0.2)
     x = Scale(limits, (left, left + length), axis.scale == "log")

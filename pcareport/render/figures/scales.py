@@ -1,7 +1,7 @@
 """From data to points on the page, and the ticks that say how."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from datetime import date, timedelta
 from itertools import count
@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from pcareport.arrays import Floats
-from pcareport.document.charts import Axis
+from pcareport.document.charts import Axis, Guide
 from pcareport.document.numbers import MINUS, fixed, share
 
 Limits = tuple[float, float]
@@ -62,7 +62,13 @@ def limits_for(axis: Axis, *values: ArrayLike, margin: float = 0.05) -> Limits:
         room = 1.0 if axis.scale in ("integer", "years", "log") else abs(high) / 10 or 1.0
     if log:
         return 10 ** (low - room), 10 ** (high + room)
+    if axis.scale == "integer" and low >= 1:  # there is no rank or component 0
+        return max(low - room, 0.1), high + room
     return low - room, high + room
+
+
+def guide_values(guides: Iterable[Guide], axis: str) -> list[float]:
+    return [guide.value for guide in guides if guide.axis == axis]
 
 
 def tick_choices(axis: Axis, limits: Limits, most: int) -> Iterator[Ticks]:
@@ -92,6 +98,8 @@ def _linear(axis: Axis, low: float, high: float, most: int) -> Iterator[Ticks]:
     for power in count(max(first, 0) if axis.scale in ("integer", "years") else first):
         for multiple in (1, 2, 5):
             step = multiple * 10.0**power
+            if (high - low) / step > 2.6 * most:
+                continue
             steps = range(math.floor(low / step), math.ceil(high / step) + 1)
             values = [float(f"{i * multiple}e{power}") for i in steps]
             if axis.scale == "integer" and 0 < low <= 1 < step / 2:

@@ -13,7 +13,7 @@ from pcareport.render.figures.density import densest
 from pcareport.render.figures.lettering import Block, fit_all
 from pcareport.render.figures.panel import Panel
 from pcareport.render.figures.placement import Placer
-from pcareport.render.figures.scales import Limits, limits_for
+from pcareport.render.figures.scales import Limits, guide_values, limits_for
 from pcareport.render.figures.style import LABEL_SIZE, Marker
 
 MOST_POINTS = 800  # a larger cloud is drawn as a density
@@ -23,64 +23,71 @@ _SMALLEST_OUTLINED_GROUP = 40
 _MARGINS = 45.0  # about what the axes take from the width
 
 
-def lay_out(chart: Scatter, width: float, height: float) -> Panel:
+def lay_out(chart: Scatter, width: float, height: float, alone: bool) -> Panel:
+    """A chart that is alone in its row takes no more of the room than its shape needs."""
     cloud = np.empty((0, 2)) if chart.points is None else chart.points
     named = np.array([(label.x, label.y) for label in chart.labels]).reshape(-1, 2)
     tips = np.array([(arrow.x, arrow.y) for arrow in chart.arrows]).reshape(-1, 2)
-    limits = _limits(chart, cloud, named, tips)
+    extent = _extent(chart, np.vstack([cloud, named]), tips)
+    limits = _limits(chart, extent)
     bare_circle = chart.unit_circle and not len(cloud) + len(named)
-    arrow_names = _blocks([arrow.text for arrow in chart.arrows], width)
-    if bare_circle and width > 0.6 * style.PAGE_WIDTH:
+    if bare_circle and alone:
         return arrows.lay_out_circle(chart, limits, tips, width)
     equal = chart.equal_scales or chart.unit_circle
-    if equal:
-        aspect = abs((limits[1][1] - limits[1][0]) / (limits[0][1] - limits[0][0]))
-        height = max(min(height, aspect * (width - _MARGINS)), 0.8 * height)
+    if equal and alone:
+        aspect = np.ptp(limits[1]) / np.ptp(limits[0])
+        height = np.clip(aspect * (width - _MARGINS), 0.8 * height, height)
         width = min(width, max(height / aspect, height) * 1.45 + _MARGINS)
     panel = framed(
         chart.x, limits[0], chart.y, limits[1], width, height,
         equal_scales=equal, grid=not bare_circle, reach=1 if bare_circle else math.inf,
     )  # fmt: skip
+    signed = (extent < 0).any(axis=0) & (extent > 0).any(axis=0) | bool(chart.arrows)
+    rules = add_zero_lines(panel, "x" * int(signed[0]) + "y" * int(signed[1]))
+    rules += [arrows.add_circle(panel)] if chart.unit_circle else []
     placer = Placer(panel)
-    keys = _add_cloud(panel, placer, chart, panel.locate(*cloud.T))
-    everything = np.vstack([cloud, named, tips, [(-1, -1), (1, 1)] * chart.unit_circle or tips])
-    signed = (everything < 0).any(axis=0) & (everything > 0).any(axis=0) | bool(chart.arrows)
-    add_zero_lines(panel, "x" * int(signed[0]) + "y" * int(signed[1]))
-    if chart.unit_circle:
-        placer.avoid_line(arrows.add_circle(panel), 0.4)
-    named, tips = panel.locate(*named.T), panel.locate(*tips.T)
+    for rule in rules:
+        placer.avoid_line(rule, 0.2)
+    cloud, named, tips = (panel.locate(*points.T) for points in (cloud, named, tips))
+    keys = _add_cloud(panel, placer, chart, cloud)
     placer.reserve(named, 2.2)
-    placer.reserve(tips, 1.5)
     arrows.avoid(placer, tips)
     placer.add_guides(chart.guides)
-    gaps = arrows.label(placer, chart.arrows, arrow_names, tips)
+    names = _blocks([arrow.text for arrow in chart.arrows], width)
+    gaps = arrows.label(placer, chart.arrows, names, tips)
     arrows.add(panel, chart.arrows, tips, [gap is not None for gap in gaps])
     names = _blocks([label.text for label in chart.labels], width)
-    for name, point, inside in zip(names, named, panel.frame.holds(named), strict=True):
-        if inside:
-            placer.label(name, point, style.INK)
-    placer.add_leaders()
-    if chart.groups is None:
-        panel.dot(named, Marker(style.GREY if chart.arrows else style.ACCENT, size=2.8))
-    else:  # a ring leaves the group's own marker in sight
-        ungrouped = ~np.isin(named @ (1, 1j), panel.locate(*cloud.T) @ (1, 1j))
-        panel.dot(
-            named[ungrouped | (len(cloud) > MOST_POINTS)], Marker(style.INK, size=4.6, fill="none")
-        )
+    for name, point in zip(names, named, strict=True):
+        placer.label(name, point, style.INK)
+    placer.finish()
+    _mark_labelled(panel, chart, named, cloud)
     add_legend(panel, keys)
     return panel
 
 
-def _limits(chart: Scatter, cloud: Floats, named: Floats, tips: Floats) -> tuple[Limits, Limits]:
-    origin = np.zeros((len(tips), 2))
-    circle = np.array([(-1, -1), (1, 1)] * chart.unit_circle).reshape(-1, 2)
-    x, y = np.vstack([cloud, named, tips * (1 if chart.unit_circle else 1.15), origin, circle]).T
+def _extent(chart: Scatter, points: Floats, tips: Floats) -> Floats:
+    """Everything that the frame should hold, with room beyond the arrows for their names."""
+    if chart.unit_circle:
+        return np.vstack([points, tips, (-1, -1), (1, 1)])
+    return np.vstack([points, 1.15 * tips, np.zeros_like(tips)])
+
+
+def _limits(chart: Scatter, extent: Floats) -> tuple[Limits, Limits]:
     margin = 0.07 if chart.labels or chart.arrows else 0.05
-    guides = {name: [g.value for g in chart.guides if g.axis == name] for name in "xy"}
     return (
-        limits_for(chart.x, x, guides["x"], margin=margin),
-        limits_for(chart.y, y, guides["y"], margin=margin),
+        limits_for(chart.x, extent[:, 0], guide_values(chart.guides, "x"), margin=margin),
+        limits_for(chart.y, extent[:, 1], guide_values(chart.guides, "y"), margin=margin),
     )
+
+
+def _mark_labelled(panel: Panel, chart: Scatter, named: Floats, cloud: Floats) -> None:
+    if not chart.group_names:
+        panel.dot(named, Marker(style.INK if chart.arrows else style.ACCENT, size=2.8))
+        return
+    # A ring leaves the group's own marker in sight. Where most points have a name, it says nothing.
+    if 2 * len(named) > len(cloud):
+        named = named[~(np.abs(named[:, None] - cloud) < 0.01).all(axis=2).any(axis=1)]
+    panel.dot(named, Marker(style.INK, size=5.2, fill="none"))
 
 
 def _blocks(texts: list[str], width: float) -> list[Block]:

@@ -20,7 +20,7 @@ _ANCHORS = {"left": "start", "center": "middle", "right": "end"}
 def write(sheet: Sheet, name: str) -> bytes:
     """matplotlib draws the marks. Plain text needs no layout, and is added afterwards."""
     file = io.StringIO()
-    figure = paint(sheet, lambda words: not _is_plain(words))
+    figure = paint(sheet, lambda words: not _is_plain(words), merge=True)
     FigureCanvasSVG(figure).print_svg(file)
     texts = [
         _element(words, placed.left, placed.top)
@@ -66,4 +66,5 @@ def _tidy(svg: str, name: str) -> str:
     prefix = "f" + hashlib.sha256(name.encode()).hexdigest()[:6]
     body = re.sub(r'( id="|href="#|url\(#)', rf"\1{prefix}", body)
     body = re.sub(r"(?<=[ \"])(-?\d+\.\d\d)\d+(?=[ \"\n])(?![^<>(]*\))", r"\1", body)
-    return re.sub(r"\s+", " ", body).replace("> <", "><")
+    body = re.sub(r"\s+", " ", body).replace("> <", "><")
+    return re.sub(r"<g>(<path [^>]*>)</g>", r"\1", body)
