@@ -30,11 +30,13 @@ BALANCED_UNITS = 10_000  # up to here groups are of equal size; beyond, chance m
 
 @dataclass(frozen=True)
 class Deal:
-    """Pieces of a block's rows, each in one group. A frequency splits a row into pieces."""
+    """Pieces of a block's rows, each in one group. A frequency splits a row into pieces, and may
+    leave a `common` weight of it to every group."""
 
     rows: Ints
     groups: Ints
     weights: Floats | None
+    common: Floats | None = None
 
 
 @dataclass(frozen=True)
@@ -77,7 +79,8 @@ def at_random(data: Dataset, count: int, units: int) -> Grouping:
     """Units in pseudo-random groups, because files arrive sorted."""
     if units > BALANCED_UNITS:
         if is_counted(data):
-            return Grouping(count, lambda block: _deal_frequencies(block, count))
+            most = -(-BALANCED_UNITS // data.n_rows)
+            return Grouping(count, lambda block: _deal_frequencies(block, count, most))
         return Grouping.of_rows(count, lambda block: scramble(positions(block)) % count)
     table = _balanced(units, count)
     count = min(count, units)
@@ -98,20 +101,16 @@ def _balanced(units: int, count: int) -> Ints:
     return order if units <= count else np.argsort(scramble(order)) % count
 
 
-def _deal_frequencies(block: Block, count: int) -> Deal:
-    """Deal each unit of a light row. A heavy row goes to every group, in shares that vary as
-    much as dealing its units would make them."""
+def _deal_frequencies(block: Block, count: int, most: int) -> Deal:
+    """Deal at most `most` pieces of a row. With k pieces of weight √(f/k), and the rest spread
+    evenly, the groups differ as much as if each of the row's f units had been dealt."""
     assert block.weights is not None
-    pieces = np.where(block.weights > 4 * count, count, block.weights).astype(np.int64)
+    pieces = np.minimum(block.weights, most).astype(np.int64)
     rows = np.repeat(np.arange(len(block)), pieces)
-    piece = np.arange(len(rows)) - np.repeat(np.cumsum(pieces) - pieces, pieces)
-    chance = scramble((block.start + rows) * 4 * count + piece)
-    sign = np.where(chance % 2, 1.0, -1.0)
-    sign -= (np.bincount(rows, sign) / pieces)[rows]
-    share = block.weights[rows] / pieces[rows]
-    heavy = share > 4  # enough to keep every share positive
-    weights = share + np.sqrt(share) * sign * heavy
-    return Deal(rows, np.where(heavy, piece, chance % count), weights)
+    piece = np.arange(len(rows)) - (np.cumsum(pieces) - pieces)[rows]
+    groups = scramble((block.start + rows) * most + piece) % count
+    weights = np.sqrt(block.weights / pieces)
+    return Deal(rows, groups, weights[rows], (block.weights - pieces * weights) / count)
 
 
 def group_moments(
@@ -122,7 +121,7 @@ def group_moments(
     order = np.argsort(deal.groups.astype(np.min_scalar_type(grouping.count)), kind="stable")
     ends = np.cumsum(np.bincount(deal.groups, minlength=grouping.count))
     values = np.ascontiguousarray(columns(block))
-    return [
+    parts = [
         CrossProducts.of(
             values[deal.rows[pieces]],
             None if deal.weights is None else deal.weights[pieces],
@@ -130,6 +129,10 @@ def group_moments(
         )
         for pieces in np.split(order, ends[:-1])
     ]
+    if deal.common is None:
+        return parts
+    common = CrossProducts.of(values[deal.common > 0], deal.common[deal.common > 0], counted)
+    return [part + common for part in parts]
 
 
 def complements(parts: list[CrossProducts]) -> Iterator[CrossProducts]:
@@ -156,6 +159,8 @@ def leave_each_out(
         weights = np.bincount(
             deal.rows[rest], None if deal.weights is None else deal.weights[rest], len(block)
         )
+        if deal.common is not None:
+            weights += (grouping.count - 1) * deal.common
         present = weights > 0
         masses = None if deal.weights is None else weights[present].astype(np.float64)
         yield CenteredRows.of(values[present], masses, counted)

@@ -1,13 +1,16 @@
 """Is there anything to analyse? The determinant tests and sampling adequacy."""
 
+import operator
 from dataclasses import dataclass
+from functools import reduce
 
 import numpy as np
 from scipy import special
 
 from pcareport.analysis.decomposition import Decomposition
 from pcareport.analysis.inference.outcomes import Statistic
-from pcareport.analysis.passes import Standardized
+from pcareport.analysis.inference.units import GroupTerms
+from pcareport.analysis.moments import EPSILON, CrossProducts
 from pcareport.arrays import Floats
 
 # What each textbook test subtracts from n is (2p + this) / 6.
@@ -29,11 +32,32 @@ def robust(w: float, m: float, p: int, inflation: float, alpha: float) -> Statis
     return Statistic.chi2(statistic, float(2 * mean**2 / variance), alpha)
 
 
-def paired_squares(rows: Standardized) -> Floats:
+def paired_squares(squares: Floats) -> Floats:
     """Per row, the mean of z²ⱼ z²ₖ over pairs of variables."""
-    squares = rows.squares
     p = squares.shape[1]
     return ((squares @ np.ones(p)) ** 2 - np.einsum("ij,ij->i", squares, squares)) / (p * (p - 1))
+
+
+def of_residuals(residuals: Floats, weights: Floats, m: float, alpha: float) -> Statistic:
+    """The robust test, on centered rows that have m degrees of freedom."""
+    shares = weights / weights.sum()
+    z = residuals / np.sqrt(shares @ residuals**2)
+    values = np.linalg.eigvalsh((z.T * shares) @ z)
+    w = -float(np.log(np.maximum(values, EPSILON)).sum())
+    inflation = float(shares**2 @ paired_squares(z * z) / (shares @ shares))
+    return robust(w, m, z.shape[1], inflation, alpha)
+
+
+def group_terms(parts: list[CrossProducts]) -> GroupTerms:
+    """What each group of rows adds to every correlation."""
+    whole = reduce(operator.add, parts)
+    sd = np.sqrt(np.diag(whole.scatter))
+    first, second = np.triu_indices(len(sd), 1)
+    terms = np.empty((len(parts), len(first)))
+    for row, part in zip(terms, parts, strict=True):
+        gap = whole.gap_to(part)
+        row[:] = ((part.scatter + part.mass * np.outer(gap, gap)) / np.outer(sd, sd))[first, second]
+    return GroupTerms(terms, np.array([part.mass for part in parts]) / whole.mass)
 
 
 @dataclass(frozen=True)

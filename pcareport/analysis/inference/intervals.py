@@ -18,14 +18,30 @@ def anderson(values: Floats, n: float, alpha: float) -> Limits:
     return Limits(values / (1 + h), values / (1 - h) if h < 1 else np.full(len(values), np.inf))
 
 
-def jackknife_limits(estimates: Floats, replicates: Floats, alpha: float) -> Limits:
-    """A t interval, stretched to cover both the estimate and its bias-corrected value."""
+def jackknife_limits(
+    estimates: Floats, replicates: Floats, alpha: float, skewness: Floats | float = 0.0
+) -> Limits:
+    """A t interval, stretched to cover both the estimate and its bias-corrected value.
+
+    An estimate that a few large rows carry is too low in most samples, and so is its standard
+    error. Its `skewness`, beyond that of a variance of normal data, raises the upper limit.
+    """
     count = len(replicates)
     mean = replicates.mean(axis=0)
     error = np.sqrt((count - 1) / count * ((replicates - mean) ** 2).sum(axis=0))
     bias = (count - 1) * (mean - estimates)
-    reach = -special.stdtrit(count - 1, alpha / 2) * error
-    return Limits(estimates - np.maximum(bias, 0) - reach, estimates - np.minimum(bias, 0) + reach)
+    t = -special.stdtrit(count - 1, alpha / 2)
+    stretch = 1.25 * t**2 * np.maximum(skewness**2 - 4 / count, 0)
+    return Limits(
+        estimates - np.maximum(bias, 0) - t * error,
+        estimates - np.minimum(bias, 0) + (t + stretch) * error,
+    )
+
+
+def _skewness(replicates: Floats) -> Floats:
+    """Of each estimate, where positive. It nears 1 when a single group carries the estimate."""
+    pulls = replicates.mean(axis=0) - replicates
+    return np.fmax((pulls**3).sum(axis=0) / ((pulls**2).sum(axis=0) ** 1.5 + 1e-300), 0)
 
 
 @dataclass(frozen=True)
@@ -36,6 +52,7 @@ class Jackknife:
     replicates: Floats  # groups × components
     fragile: Ints  # the variables that are constant in some replicate
     alpha: float
+    normalized: bool
 
     @classmethod
     def of(
@@ -46,14 +63,24 @@ class Jackknife:
             fragile |= moments.constant
             values = eigenvalues(moments, scale)[: decomposition.rank]
             replicates.append(np.append(values, np.full(decomposition.rank - len(values), np.nan)))
-        return cls(decomposition.values, np.array(replicates), np.flatnonzero(fragile), alpha)
+        found = np.array(replicates), np.flatnonzero(fragile)
+        return cls(decomposition.values, *found, alpha, scale is True)
 
     @property
     def groups(self) -> int:
         return len(self.replicates)
 
+    @property
+    def skewness(self) -> float:
+        """The largest among the three leading eigenvalues: an interval fails when the sample
+        lacks its own large rows, and then only its neighbours show them. Standardizing takes
+        the skewness out."""
+        return 0.0 if self.normalized else float(_skewness(np.log(self.replicates[:, :3])).max())
+
     def _on_log_scale(self, estimates: Floats, replicates: Floats) -> Limits:
-        limits = jackknife_limits(np.log(estimates), np.log(replicates), self.alpha)
+        logs = np.log(replicates)
+        skewness = 0.0 if self.normalized else np.maximum(_skewness(logs), self.skewness)
+        limits = jackknife_limits(np.log(estimates), logs, self.alpha, skewness)
         with np.errstate(over="ignore"):
             return Limits(np.exp(limits.lower), np.exp(limits.upper))
 

@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Self
 
 import numpy as np
 
 from pcareport.analysis.decomposition import Decomposition
 from pcareport.analysis.inference.outcomes import Limits, Statistic
-from pcareport.analysis.passes import Standardized, Sums
+from pcareport.analysis.inference.units import GroupTerms, UnitSums
+from pcareport.analysis.passes import Standardized
 from pcareport.arrays import Floats, Ints
 
 LARGEST_BLOCK = 12  # the robust test costs the fourth power of a block's size
@@ -47,6 +47,7 @@ class Departures:
     """Per row and block, the traceless matrix g whose mean is zero when the block is tied.
 
     Each g comes as its upper triangle, scaled so that dot products are Frobenius products.
+    Beside it stands n times the row's leverage on the mean and on the larger components.
     """
 
     decomposition: Decomposition
@@ -61,51 +62,42 @@ class Departures:
             for first, second in [np.triu_indices(len(block))]
         ]
 
-    def __call__(self, rows: Standardized) -> list[Floats]:
+    def __call__(self, rows: Standardized) -> list[tuple[Floats, Floats]]:
         if not self.blocks:
             return []
         vectors, values = self.decomposition.vectors, self.decomposition.values
         first, second = map(np.concatenate, zip(*self._pairs, strict=True))
-        used, places = np.unique([first, second], return_inverse=True)
-        scores = (vectors[:, used].T * self.decomposition.spread) @ rows.z.T
+        used = max(block.stop for block in self.blocks)
+        scores = (vectors[:, :used].T * self.decomposition.spread) @ rows.z.T
         sizes = [len(pairs[0]) for pairs in self._pairs]
         means = np.repeat([values[block].mean() for block in self.blocks], sizes)
-        g = scores[places[0]] * scores[places[1]] / means[:, None]
+        g = scores[first] * scores[second] / means[:, None]
         if self.normalized:  # the standard deviations are estimated too
             g -= (vectors[:, first] * vectors[:, second]).T @ rows.squares.T
         g[first != second] *= np.sqrt(2)
         parts = np.split(g, np.cumsum(sizes)[:-1])
         for part, (rows_of, columns_of) in zip(parts, self._pairs, strict=True):
             part[rows_of == columns_of] -= part[rows_of == columns_of].mean(axis=0)
-        return [part.T for part in parts]
-
-
-@dataclass(frozen=True)
-class UnitSums(Sums):
-    """Sums over independent units t, each a vector whose mean is zero under the null."""
-
-    total: Floats  # Σ t
-    products: Floats  # Σ t tᵀ
-    fourth: float  # Σ ‖t‖⁴
-
-    @classmethod
-    def of(cls, terms: Floats, counts: Floats) -> Self:
-        norms = np.einsum("ij,ij->i", terms, terms)
-        return cls(counts @ terms, (terms.T * counts) @ terms, float(counts @ norms**2))
-
-    @property
-    def ratio(self) -> float:
-        """‖Σ t‖² / Σ ‖t‖², whose mean is about 1 under the null."""
-        spread = np.trace(self.products)
-        return float(self.total @ self.total / spread) if spread > 1e-20 else 0.0
-
-    def effective_df(self, most: int) -> float:
-        """In how many directions the units really vary."""
-        pairs = np.trace(self.products) ** 2 - self.fourth
-        aligned = (self.products**2).sum() - self.fourth
-        return float(np.clip(pairs / aligned, 1, most)) if aligned > 0 else most
+        scores *= scores
+        reaches = [1 + (1 / values[: b.start]) @ scores[: b.start] for b in self.blocks]
+        return [(part.T, reach) for part, reach in zip(parts, reaches, strict=True)]
 
 
 def robust(sums: UnitSums, block: range, n: float, alpha: float) -> Statistic:
-    q = max(n - 1 - block.start, 0) / n * sums.ratio
-    return Statistic.f(q, sums.effective_df(degrees_of_freedom(block)), np.inf, alpha)
+    """For a pair the mean leverage is correction enough. The ratio of a longer block varies so
+    little that the slight excess which heavy tails give it would decide the test."""
+    freedom = max(n - 1 - block.start, 0) / n if len(block) == 2 else sums.freedom
+    df = sums.effective_df(degrees_of_freedom(block))
+    return Statistic.f(freedom * sums.ratio, df, np.inf, alpha)
+
+
+def serial(stretches: GroupTerms, block: range, effective: float, alpha: float) -> Statistic:
+    """The mean of g over time, against its slowest cosine waves. The series is worth `effective`
+    independent rows, which bounds how many waves are as slow as the mean."""
+    sums, count = stretches.sums, len(stretches.terms)
+    waves = max(int(min(0.4 * count ** (2 / 3), effective / 4)), 2)
+    phases = np.outer(np.arange(1, waves + 1), np.arange(count) + 0.5) * np.pi / count
+    spread = 2 * ((np.cos(phases) @ stretches.terms) ** 2).sum() / waves
+    ratio = sums.total @ sums.total / spread if sums.ratio and spread else 0.0
+    df = sums.effective_df(degrees_of_freedom(block))
+    return Statistic.f((1 - (1 + block.start) / effective) * ratio, df, df * waves, alpha)

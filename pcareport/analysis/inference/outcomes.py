@@ -16,7 +16,13 @@ Obstacle = Literal[
     "large-block",  # too many eigenvalues at once
     "fragile-column",  # a column is constant once a jackknife group is left out
     "few-units",
+    "few-clusters",
+    "short-series",  # too few adjacent periods, or too persistent for their number
+    "no-residual",  # trends or period effects explain all variables, or all but one
 ]
+
+# Why intervals that are given may cover less often than they claim.
+Caveat = Literal["heavy-tails", "persistent"]
 
 
 @dataclass(frozen=True)

@@ -5,12 +5,18 @@ from typing import Self
 
 import numpy as np
 
+from pcareport.analysis.decomposition import Scale, eigenvalues
+from pcareport.analysis.moments import CenteredRows, CrossProducts, is_counted
+from pcareport.analysis.passes import Standardized
 from pcareport.arrays import Floats, Ints
 from pcareport.data.model import Dataset
+
+FEWEST_PERIODS = 8
 
 
 @dataclass(frozen=True)
 class Calendar:
+    steps: Ints
     previous: Ints  # per row: the same entity's row one period earlier, or -1
     entities: Ints  # per row, counted from 0
     periods: Ints  # per row: the rank of its date among the dates that occur
@@ -27,7 +33,7 @@ class Calendar:
         adjacent = (np.diff(steps[order]) == 1) & (np.diff(entities[order]) == 0)
         previous = np.full(len(steps), -1)
         previous[order[1:][adjacent]] = order[:-1][adjacent]
-        return cls(previous, entities, _ranks(steps))
+        return cls(steps, previous, entities, _ranks(steps))
 
     @property
     def n_periods(self) -> int:
@@ -37,6 +43,11 @@ class Calendar:
     def n_entities(self) -> int:
         return int(self.entities.max()) + 1
 
+    @property
+    def chance(self) -> float:
+        """The standard error of an autocorrelation, if rows are independent."""
+        return float((self.previous >= 0).sum() + 1) ** -0.5
+
     def histories(self, lags: int) -> Ints:
         """For each row that has them all: that row, then its `lags` predecessors."""
         chains = np.arange(len(self.previous))[:, None]
@@ -45,11 +56,92 @@ class Calendar:
             chains = np.column_stack([chains, earlier])[earlier >= 0]
         return chains
 
-    def autocorrelations(self, centered: Floats) -> Floats:
-        """At lag 1, for each column; 0 where no two rows are adjacent."""
-        now, before = self.histories(1).T
-        products = np.einsum("ij,ij->j", centered[now], centered[before]) / (len(now) + 1)
-        return products / np.einsum("ij,ij->j", centered, centered) * len(centered)
+    def autocorrelations(self, values: Floats) -> Floats:
+        """Each column's correlation with its previous value; 0 where there is none to see."""
+        chains = self.histories(1)
+        if len(chains) < 3:
+            return np.zeros(values.shape[1])
+        now, before = (values[rows] - values[rows].mean(axis=0) for rows in chains.T)
+        return _ratio(_dots(now, before), np.sqrt(_dots(now, now) * _dots(before, before)))
+
+
+def means_by(labels: Ints, values: Floats, weights: Floats | None = None) -> Floats:
+    """For each row, the mean of the rows that have its label."""
+    weights = np.ones(len(values)) if weights is None else weights
+    sums = np.zeros((labels.max() + 1, values.shape[1]))
+    np.add.at(sums, labels, values * weights[:, None])
+    return sums[labels] / np.bincount(labels, weights)[labels, None]
+
+
+def innovations(calendar: Calendar, values: Floats, weights: Floats) -> tuple[Ints, Floats]:
+    """The rows that have two predecessors, and each column's residuals there from a regression
+    on two of its own lags, with a constant and a trend for each entity."""
+    chains = calendar.histories(2)
+    rows = chains[:, 0]
+    entities, weights = calendar.entities[rows], weights[rows]
+    trend = (calendar.steps[rows, None] - calendar.steps[rows[0]]).astype(float)
+    trend -= means_by(entities, trend, weights)
+    spread = means_by(entities, trend**2, weights)
+
+    def detrended(columns: Floats) -> Floats:
+        columns = columns - means_by(entities, columns, weights)
+        return columns - trend * _ratio(means_by(entities, trend * columns, weights), spread)
+
+    def without(columns: Floats, regressors: Floats) -> Floats:
+        weighted = regressors * (weights / weights.sum())[:, None]
+        return columns - regressors * _ratio(_dots(weighted, columns), _dots(weighted, regressors))
+
+    now, first, second = (detrended(values[lag]) for lag in chains.T)
+    return rows, without(without(now, first), without(second, first))
+
+
+def shares_in_differences(data: Dataset, scale: Scale) -> Floats | None:
+    """The components' shares for the changes from one period to the next, if these vary."""
+    block = data.rows.whole()
+    now, before = Calendar.of(data).histories(1).T
+    if len(now) < 3:
+        return None
+    changes = block.values[now] - block.values[before]
+    # A straight line has equal changes, but for rounding.
+    changes[:, changes.std(axis=0) <= 1e-13 * np.abs(block.values).max(axis=0)] = 0
+    if not changes.any():
+        return None
+    holder = CenteredRows if changes.shape[1] > len(changes) else CrossProducts
+    weights = None if block.weights is None else block.weights[now]
+    values = eigenvalues(holder.of(changes, weights, is_counted(data)), scale)
+    return values / values.sum()
+
+
+@dataclass(frozen=True)
+class Succession:
+    """How much each undated row resembles the one before it in the file."""
+
+    first: Floats
+    last: Floats
+    products: Floats
+    squares: Floats
+
+    @classmethod
+    def of(cls, rows: Standardized) -> Self:
+        z = rows.z
+        return cls(z[0].copy(), z[-1].copy(), _dots(z[1:], z[:-1]), rows.squares.sum(axis=0))
+
+    def __add__(self, later: Self) -> Self:
+        products = self.products + self.last * later.first + later.products
+        return type(self)(self.first, later.last, products, self.squares + later.squares)
+
+    @property
+    def autocorrelation(self) -> float:
+        return float(np.median(self.products / self.squares))
+
+
+def _dots(first: Floats, second: Floats) -> Floats:
+    return np.einsum("ij,ij->j", first, second)
+
+
+def _ratio(top: Floats, bottom: Floats) -> Floats:
+    """Of moments of standardized values; 0 where the bottom is only rounding."""
+    return top / np.where(bottom > 1e-20, bottom, np.inf)
 
 
 def _ranks(values: Ints) -> Ints:

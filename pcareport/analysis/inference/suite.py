@@ -1,34 +1,25 @@
 """Every test and interval of one decomposition, each computed on first use."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
 from pcareport.analysis import groups
 from pcareport.analysis.decomposition import Decomposition, Scale, decompose
-from pcareport.analysis.inference import diagonality, intervals, multiplicity
-from pcareport.analysis.inference.dependence import Dependence, diagnose, jackknife_groups
-from pcareport.analysis.inference.multiplicity import UnitSums
-from pcareport.analysis.inference.outcomes import Limits, Obstacle, Outcome
-from pcareport.analysis.moments import CrossProducts, Moments, is_counted, is_wide
+from pcareport.analysis.inference import diagonality, intervals, multiplicity, series
+from pcareport.analysis.inference.dependence import Dependence, diagnose
+from pcareport.analysis.inference.forms import FORMS, Form, Independent
+from pcareport.analysis.inference.outcomes import Caveat, Limits, Obstacle, Outcome, Statistic
+from pcareport.analysis.moments import Moments, is_wide
 from pcareport.analysis.passes import Job, SecondPass, Standardized
 from pcareport.arrays import Floats
 
 FEWEST_UNITS = 4
-
-
-@dataclass(frozen=True)
-class Units:
-    """Turns weights into each row's mass, on a scale where the masses sum to n, and its count."""
-
-    counted: bool
-    mass_per_weight: float
-
-    def __call__(self, rows: Standardized) -> tuple[Floats, Floats]:
-        ones = np.ones(len(rows.block))
-        return (ones, rows.weights) if self.counted else (rows.weights * self.mass_per_weight, ones)
+HEAVY_SKEWNESS = 0.7
+FEW_EFFECTIVE_PERIODS = 30
 
 
 @dataclass(frozen=True)
@@ -44,22 +35,45 @@ class Inference:
     @property
     def jobs(self) -> list[Job]:
         """All that a report will ask of the second pass."""
-        assert self.rows is not None
-        grouped = [] if is_wide(self.rows.data) else [self._group_job]
-        return [self._tails_job, self._default_blocks_job, *grouped]
+        data = self._form.rows.data
+        grouped: list[Job] = [] if is_wide(data) else [self._form.group_job]
+        ordered: list[Job] = [] if data.time or data.cluster else [series.Succession.of]
+        return [*self._form.jobs, self._default_blocks_job, *grouped, *ordered]
 
     @cached_property
     def dependence(self) -> Dependence:
-        return diagnose(self.rows.data, self.moments) if self.rows else Dependence()
+        if not self.rows:
+            return Dependence()
+        return diagnose(self.rows.data, self.moments, self.decomposition)
+
+    @cached_property
+    def _form(self) -> Form:
+        assert self.rows is not None
+        fit = self.moments, self.decomposition, self.scale is True
+        return FORMS[self.dependence.kind](self.rows, *fit, self.dependence, self.alpha)
+
+    @cached_property
+    def shares_in_differences(self) -> Floats | None:
+        """For trending levels: the shares that their changes give."""
+        if not (self.rows and self.dependence.trending):
+            return None
+        return series.shares_in_differences(self.rows.data, self.scale)
+
+    @property
+    def order_autocorrelation(self) -> float | None:
+        """For rows without dates or clusters: their median autocorrelation in the order given."""
+        if not self.rows or self.rows.data.time or self.rows.data.cluster:
+            return None
+        return self.rows.result(series.Succession.of).autocorrelation
 
     @cached_property
     def normalized(self) -> Decomposition:
         return self.decomposition if self.scale is True else decompose(self.moments, True)
 
-    @cached_property
-    def _units(self) -> Units:
-        assert self.rows is not None
-        return Units(is_counted(self.rows.data), self.moments.n / self.moments.mass)
+    def _outcome(self, textbook: Statistic, robust: Statistic | Obstacle) -> Outcome:
+        if isinstance(robust, str):
+            return Outcome(self.alpha, textbook, obstacle=robust)
+        return Outcome(self.alpha, textbook, robust)
 
     # Is there anything to analyse?
 
@@ -80,22 +94,10 @@ class Inference:
     def adequacy(self) -> diagonality.Adequacy | None:
         return None if self.singularity else diagonality.adequacy(self.normalized)
 
-    @cached_property
-    def _tails_job(self) -> Callable[[Standardized], float]:
-        units = self._units
-
-        def job(rows: Standardized) -> float:
-            masses, counts = units(rows)
-            return float(counts * masses**2 @ diagonality.paired_squares(rows))
-
-        return job
-
-    @cached_property
-    def tail_inflation(self) -> float:
-        """τ: how much more the correlations vary than they would for normal data."""
-        assert self.rows is not None
-        n = self.moments.n
-        return n / (n - 1) ** 2 * self.rows.result(self._tails_job)
+    @property
+    def tail_inflation(self) -> float | None:
+        """τ, for independent rows: how much more the correlations vary than for normal data."""
+        return self._form.tail_inflation if isinstance(self._form, Independent) else None
 
     @property
     def wilks(self) -> Outcome:
@@ -109,12 +111,16 @@ class Inference:
         if self.singularity:
             return Outcome(self.alpha, obstacle=self.singularity)
         n, p = self.moments.n, self.normalized.rank
-        w = -float(np.log(self.normalized.values).sum())
-        textbook = diagonality.textbook(w, n, p, correction, self.alpha)
-        if not self.rows:
-            return Outcome(self.alpha, textbook, obstacle="matrix")
-        robust = diagonality.robust(w, n - 1, p, self.tail_inflation, self.alpha)
-        return Outcome(self.alpha, textbook, robust)
+        textbook = diagonality.textbook(self._w, n, p, correction, self.alpha)
+        return self._outcome(textbook, self._uncorrelated)
+
+    @property
+    def _w(self) -> float:
+        return -float(np.log(self.normalized.values).sum())
+
+    @cached_property
+    def _uncorrelated(self) -> Statistic | Obstacle:
+        return self._form.uncorrelated(self._w) if self.rows else "matrix"
 
     # Intervals
 
@@ -122,15 +128,9 @@ class Inference:
     def textbook_limits(self) -> Limits:
         return intervals.anderson(self.decomposition.values, self.moments.n, self.alpha)
 
-    @cached_property
+    @property
     def grouping(self) -> groups.Grouping:
-        assert self.rows is not None
-        return jackknife_groups(self.rows.data, self.moments, self.dependence)
-
-    @cached_property
-    def _group_job(self) -> Callable[[Standardized], list[CrossProducts]]:
-        grouping, counted = self.grouping, self._units.counted
-        return lambda rows: groups.group_moments(rows.block, grouping, counted)
+        return self._form.grouping
 
     @cached_property
     def replicates(self) -> intervals.Jackknife:
@@ -138,7 +138,7 @@ class Inference:
         remainders = (
             groups.leave_each_out(self.rows.data, self.grouping)
             if is_wide(self.rows.data)
-            else groups.complements(self.rows.result(self._group_job))
+            else groups.complements(self.rows.result(self._form.group_job))
         )
         return intervals.Jackknife.of(self.decomposition, remainders, self.scale, self.alpha)
 
@@ -149,8 +149,17 @@ class Inference:
         if self.dependence.trending:
             return "trending"
         if min(self.grouping.count, self.moments.n) < FEWEST_UNITS:
-            return "few-units"
+            return "few-clusters" if self.dependence.kind == "clustered" else "few-units"
         return "fragile-column" if self.scale is True and len(self.replicates.fragile) else None
+
+    @property
+    def interval_caveat(self) -> Caveat | None:
+        """The situations in which simulated intervals cover too seldom."""
+        if self.interval_obstacle:
+            return None
+        if (self.dependence.effective_periods or np.inf) < FEW_EFFECTIVE_PERIODS:
+            return "persistent"
+        return "heavy-tails" if self.replicates.skewness > HEAVY_SKEWNESS else None
 
     @property
     def jackknife(self) -> intervals.Jackknife | None:
@@ -164,23 +173,10 @@ class Inference:
         values = self.decomposition.values
         return multiplicity.blocks_to_test(values, self.textbook_limits, self.kept)
 
-    def _blocks_job(
-        self, blocks: Sequence[range]
-    ) -> Callable[[Standardized], dict[range, UnitSums]]:
-        small = [block for block in blocks if len(block) <= multiplicity.LARGEST_BLOCK]
-        departures = multiplicity.Departures(self.decomposition, small, self.scale is True)
-        units = self._units
-
-        def job(rows: Standardized) -> dict[range, UnitSums]:
-            masses, counts = units(rows)
-            sums = (UnitSums.of(g * masses[:, None], counts) for g in departures(rows))
-            return dict(zip(small, sums, strict=True))
-
-        return job
-
     @cached_property
-    def _default_blocks_job(self) -> Callable[[Standardized], dict[range, UnitSums]]:
-        return self._blocks_job(self.default_blocks)
+    def _default_blocks_job(self) -> Callable[[Standardized], dict[range, Any]]:
+        small = [block for block in self.default_blocks if len(block) <= multiplicity.LARGEST_BLOCK]
+        return self._form.ties_job([] if self.dependence.trending else small)
 
     def multiplicity(self, block: range) -> Outcome:
         if block not in self._tested:
@@ -193,13 +189,18 @@ class Inference:
         if trailing and self.singularity == "wide":
             return Outcome(self.alpha, obstacle="wide")
         textbook = multiplicity.textbook(values, block, n, trailing, self.alpha)
+        return self._outcome(textbook, self._tied(block))
+
+    def _tied(self, block: range) -> Statistic | Obstacle:
         if not self.rows:
-            return Outcome(self.alpha, textbook, obstacle="matrix")
+            return "matrix"
+        if self.dependence.trending:
+            return "trending"
         if len(block) > multiplicity.LARGEST_BLOCK:
-            return Outcome(self.alpha, textbook, obstacle="large-block")
+            return "large-block"
         usual = block in self.default_blocks
-        sums = self.rows.result(self._default_blocks_job if usual else self._blocks_job([block]))
-        return Outcome(self.alpha, textbook, multiplicity.robust(sums[block], block, n, self.alpha))
+        job = self._default_blocks_job if usual else self._form.ties_job([block])
+        return self._form.tied(block, self.rows.result(job)[block])
 
     @cached_property
     def ties(self) -> list[range]:
