@@ -1,0 +1,1 @@
+"""Principal-component regression, from the moments of predictors, controls and target."""

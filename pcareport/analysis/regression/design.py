@@ -1,0 +1,136 @@
+"""The columns of a regression: the predictors, then the controls, then the target."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from pcareport.analysis import groups
+from pcareport.analysis.moments import (
+    CenteredRows,
+    CrossProducts,
+    Moments,
+    accumulate,
+    is_counted,
+    is_wide,
+)
+from pcareport.analysis.passes import gather
+from pcareport.arrays import Floats
+from pcareport.data.model import Block, Control, Dataset, Variable
+from pcareport.errors import InputError
+
+INTERCEPT = "Intercept"
+
+
+@dataclass(frozen=True)
+class Term:
+    """What a slope multiplies: a variable, or the dummy for one of its levels."""
+
+    variable: Variable
+    level: str | None = None
+
+    @property
+    def name(self) -> str:
+        return self.variable.name if self.level is None else f"{self.variable.name}[{self.level}]"
+
+
+@dataclass(frozen=True)
+class Design:
+    variables: tuple[Variable, ...]
+    controls: tuple[Control, ...]
+    target: Variable
+
+    @cached_property
+    def terms(self) -> list[Term]:
+        terms = [Term(variable) for variable in self.variables]
+        for control in self.controls:
+            levels = control.levels[1:] if control.levels else [None]
+            terms += [Term(control.variable, level) for level in levels]
+        return terms
+
+    @property
+    def names(self) -> list[str]:
+        """Of the coefficients."""
+        return [INTERCEPT, *(term.name for term in self.terms)]
+
+    @property
+    def predictor_columns(self) -> slice:
+        return slice(len(self.variables))
+
+    @property
+    def control_columns(self) -> slice:
+        return slice(len(self.variables), len(self.terms))
+
+    @property
+    def n_control_columns(self) -> int:
+        return len(self.terms) - len(self.variables)
+
+    @property
+    def dummy_columns(self) -> Iterator[slice]:
+        """Of each categorical control."""
+        start = len(self.variables)
+        for control in self.controls:
+            stop = start + (len(control.levels) - 1 if control.levels else 1)
+            if control.levels:
+                yield slice(start, stop)
+            start = stop
+
+
+def terms_of(block: Block) -> Floats:
+    return block.values if block.controls is None else np.hstack([block.values, block.controls])
+
+
+def joint(block: Block) -> Floats:
+    parts = (block.values, block.controls, block.target)
+    return np.column_stack([part for part in parts if part is not None])
+
+
+def joint_moments(data: Dataset, design: Design) -> Moments:
+    with np.errstate(over="ignore", invalid="ignore"):
+        moments = accumulate(data, joint)
+        if moments.n < 2:
+            raise InputError("Nearly all of the weight lies on one row, which cannot vary.")
+        constant, in_range = moments.constant, (moments.sd > 1e-70) & (moments.sd < 1e70)
+    names = [*design.names[1:], design.target.name]
+    for index in np.flatnonzero(constant | ~in_range):
+        raise InputError(
+            f'"{names[index]}" is constant, or its values are too large or differ too little to '
+            "compute with, so it cannot enter a regression."
+        )
+    return moments
+
+
+def own_moments(data: Dataset, grouping: groups.Grouping) -> list[CrossProducts]:
+    """The joint moments of each group's rows."""
+    counted = is_counted(data)
+    return gather(data, lambda block: groups.group_moments(block, grouping, counted, joint))
+
+
+def splits(data: Dataset, grouping: groups.Grouping) -> Iterator[tuple[Moments, Moments]]:
+    """For each group in turn: the moments of all other rows, and those of its own."""
+    if not is_wide(data):
+        parts = own_moments(data, grouping)
+        yield from zip(groups.complements(parts), parts, strict=True)
+        return
+    block = data.rows.whole()
+    deal, values = grouping.deal(block), joint(block)
+    for group, rest in enumerate(groups.leave_each_out(data, grouping, joint)):
+        inside = deal.groups == group
+        weights = None if deal.weights is None else deal.weights[inside]
+        yield rest, CenteredRows.of(values[deal.rows[inside]], weights, is_counted(data))
+
+
+def squares_along(moments: Moments, combinations: Floats) -> Floats:
+    """The centered sum of squares of each combination of the columns."""
+    if isinstance(moments, CenteredRows):
+        rows = moments.shifted @ combinations
+        rows -= np.outer(moments.roots, moments.offset @ combinations)
+        return np.einsum("ik,ik->k", rows, rows)
+    assert isinstance(moments, CrossProducts)
+    return np.einsum("jk,jk->k", combinations, moments.scatter @ combinations)
+
+
+def gap(start: Moments, end: Moments) -> Floats:
+    """From one mean to the other."""
+    return (end.anchor - start.anchor) + (end.offset - start.offset)

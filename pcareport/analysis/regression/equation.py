@@ -1,0 +1,40 @@
+"""A fitted equation: all that prediction needs, and no rows."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import special
+
+from pcareport.analysis.inference.outcomes import Limits
+from pcareport.analysis.regression.design import Design
+from pcareport.arrays import Floats
+
+
+@dataclass(frozen=True)
+class Equation:
+    """The coefficients are the target's mean, and then the slopes on the centered terms."""
+
+    design: Design  # the variables, the controls and the target
+    center: Floats
+    coefficients: Floats
+    root: Floats  # any number of rows × coefficients; their covariance is rootᵀ · root
+    root_df: float
+    residual_variance: float  # NaN where there are no prediction intervals
+    residual_df: float
+
+    def _rows(self, terms: Floats) -> Floats:
+        return np.column_stack([np.ones(len(terms)), terms - self.center])
+
+    def predict(self, terms: Floats) -> Floats:
+        """`terms` has the predictors, and then the controls with their dummies."""
+        return self._rows(terms) @ self.coefficients
+
+    def limits(self, terms: Floats, alpha: float) -> Limits:
+        """For a new observation: its own error, and that of the coefficients."""
+        estimation = ((self._rows(terms) @ self.root.T) ** 2).sum(axis=1)
+        variance = self.residual_variance + estimation
+        own = self.residual_variance / variance
+        df = 1 / (own**2 / self.residual_df + (1 - own) ** 2 / self.root_df)  # Satterthwaite's
+        reach = -special.stdtrit(df, alpha / 2) * np.sqrt(variance)
+        predicted = self.predict(terms)
+        return Limits(predicted - reach, predicted + reach)

@@ -1,0 +1,235 @@
+"""One principal-component regression: every number of it, computed on first use."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal, Self
+
+import numpy as np
+
+from pcareport.analysis import groups
+from pcareport.analysis.decomposition import Scale
+from pcareport.analysis.inference.dependence import Dependence, diagnose, jackknife_groups
+from pcareport.analysis.moments import CrossProducts, Moments, is_wide
+from pcareport.analysis.regression import ftests
+from pcareport.analysis.regression.design import (
+    INTERCEPT,
+    Design,
+    joint,
+    joint_moments,
+    own_moments,
+    squares_along,
+)
+from pcareport.analysis.regression.equation import Equation
+from pcareport.analysis.regression.jackknife import Estimates, jackknife
+from pcareport.analysis.regression.naming import named_study
+from pcareport.analysis.regression.path import Path
+from pcareport.analysis.regression.validation import Folds, Validation
+from pcareport.analysis.retention import Retention
+from pcareport.analysis.study import Study, resolve_scale
+from pcareport.arrays import Floats
+from pcareport.data.model import Dataset
+from pcareport.errors import InputError
+from pcareport.options.regression import RegressionOptions
+
+FEWEST_GROUPS = 4
+
+NoOLS = Literal["wide", "collinear", "confounded"]
+NoErrors = Literal["few-units", "saturated"]
+
+
+@dataclass(frozen=True)
+class Regression:
+    data: Dataset
+    options: RegressionOptions
+    scale: Scale
+    path: Path
+
+    @classmethod
+    def of(cls, data: Dataset, options: RegressionOptions) -> Self:
+        """Fit, choose the number of components, and refuse what cannot be fitted."""
+        assert data.target is not None
+        design = Design(data.variables, data.controls, data.target)
+        scale = resolve_scale(options, data.variables)
+        path = Path.of(design, joint_moments(data, design), scale)
+        _refuse_unfit(path)
+        regression = cls(data, options, scale, path)
+        _ = regression.folds, regression.study.given_names
+        return regression
+
+    @property
+    def design(self) -> Design:
+        return self.path.design
+
+    @cached_property
+    def _predictors(self) -> Moments:
+        return self.path.moments.select(self.design.predictor_columns)
+
+    @cached_property
+    def dependence(self) -> Dependence:
+        return diagnose(self.data, self._predictors)
+
+    # How many components
+
+    @cached_property
+    def folds(self) -> Folds:
+        return Folds.of(self.data, self.path, self.dependence, self.options.folds)
+
+    @cached_property
+    def validation(self) -> Validation:
+        return Validation.of(self.data, self.path, self.scale, self.folds)
+
+    @cached_property
+    def most(self) -> int:
+        """The most components that leave a degree of freedom."""
+        return next((k for k in range(self.path.rank, 1, -1) if self.path.df(k) >= 1), 1)
+
+    @cached_property
+    def kept(self) -> int:
+        if self.options.keep == "cv":
+            return ftests.raised(self.path, self.validation.simplest(self.most), self.options.alpha)
+        retention = Retention(self.path.decomposition, self.path.moments.n, self.scale is True)
+        return retention.count(self.options.keep)
+
+    @property
+    def dropped(self) -> range:
+        return range(self.kept, self.path.rank)
+
+    @cached_property
+    def _named(self) -> tuple[Study, dict[int, str]]:
+        found = self.path.decomposition
+        whole = Study(self.data, self.options, self._predictors, self.scale, found)
+        return named_study(whole, self.kept)
+
+    @property
+    def study(self) -> Study:
+        """The principal-component analysis of the predictors."""
+        return self._named[0]
+
+    @property
+    def dropped_names(self) -> dict[int, str]:
+        """The user's names for components that are not kept."""
+        return self._named[1]
+
+    # Coefficients
+
+    @cached_property
+    def coefficients(self) -> Floats:
+        return self.path.coefficients(self.kept)
+
+    @property
+    def component_slopes(self) -> Floats:
+        """Per standard deviation of each kept component, as rotated and oriented."""
+        components = self.study.components
+        slopes = self.coefficients[1:][self.design.predictor_columns]
+        return (slopes * components.scale) @ components.loadings
+
+    def fitted(self, terms: Floats) -> Floats:
+        mean = self.path.moments.mean
+        return mean[-1] + (terms - mean[:-1]) @ self.coefficients[1:]
+
+    @property
+    def no_ols(self) -> NoOLS | None:
+        if len(self.design.terms) >= min(self.data.n_rows, self.path.moments.mass):
+            return "wide"
+        if self.path.rank < len(self.design.variables):
+            return "collinear"
+        return "confounded" if self.path.aliased.any() else None
+
+    # Standard errors
+
+    @cached_property
+    def grouping(self) -> groups.Grouping:
+        return jackknife_groups(self.data, self._predictors, self.dependence)
+
+    @cached_property
+    def _parts(self) -> list[CrossProducts]:
+        return own_moments(self.data, self.grouping)
+
+    @property
+    def no_errors(self) -> NoErrors | None:
+        if min(self.grouping.count, self.path.moments.n) < FEWEST_GROUPS:
+            return "few-units"
+        return "saturated" if self.path.df(self.kept) < 1 else None
+
+    @cached_property
+    def _estimates(self) -> dict[int, Estimates]:
+        counts = [self.kept] if self.no_ols else [self.kept, self.path.rank]
+        if self.no_errors:
+            return {k: Estimates.without_errors(self.path.coefficients(k)) for k in counts}
+        remainders = (
+            groups.leave_each_out(self.data, self.grouping, joint)
+            if is_wide(self.data)
+            else groups.complements(self._parts)
+        )
+        return jackknife(self.path, counts, remainders, self.scale)
+
+    @property
+    def estimates(self) -> Estimates:
+        return self._estimates[self.kept]
+
+    @property
+    def ols(self) -> Estimates | None:
+        return None if self.no_ols else self._estimates[self.path.rank]
+
+    def scores(self, k: int) -> Floats | None:
+        """What the robust tests of the components after the first k work on."""
+        if self.no_errors or is_wide(self.data) or self.path.exact(k):
+            return None
+        return ftests.group_scores(self.path, k, self._parts)
+
+    # Prediction
+
+    @cached_property
+    def equation(self) -> Equation:
+        path, mean, root = self.path, self.path.moments.mean, self._prediction_root()
+        variance = np.nan if self.no_errors else path.residual_variance(self.kept)
+        if not (self.no_errors or self.validation.unseen_levels):
+            # Residuals flatter a fit to wide or dependent data; held-out errors do not.
+            slopes = np.vstack([root[:, 1:].T, np.zeros(len(root))])
+            typical = squares_along(path.moments, slopes).sum() / path.moments.mass
+            typical += root[:, 0] @ root[:, 0]
+            variance = max(variance, float(self.validation.errors[self.kept] - typical))
+        coefficients = np.append(mean[-1], self.coefficients[1:])
+        df = max(path.df(self.kept), 1)
+        return Equation(self.design, mean[:-1], coefficients, root, self.estimates.df, variance, df)
+
+    def _prediction_root(self) -> Floats:
+        path, root = self.path, self.estimates.root.copy()
+        controls, predictors = self.design.control_columns, self.design.predictor_columns
+        if self.no_errors or not self.estimates.fragile[1:][controls].any():
+            root[:, 0] += root[:, 1:] @ path.moments.mean[:-1]
+            return root
+        # The jackknife cannot judge a level that it removes whole. The mean and the controls
+        # then get their textbook errors, and pass on those of the predictors' slopes.
+        basis, slopes = path.basis[controls], root[:, 1:][:, predictors]
+        passed_on = -slopes @ path.moments.covariance(predictors, controls) @ basis @ basis.T
+        unit = np.sqrt(path.residual_variance(self.kept) / (path.moments.n - 1))
+        return np.block(
+            [
+                [np.zeros((len(root), 1)), slopes, passed_on],
+                [np.zeros((basis.shape[1], 1)), unit * path.basis.T],
+                [np.full((1, 1), unit), np.zeros((1, len(path.basis)))],
+            ]
+        )
+
+
+def _refuse_unfit(path: Path) -> None:
+    design = path.design
+    if INTERCEPT in design.names[1:]:
+        raise InputError(f'A column is named "{INTERCEPT}", as the constant is. Rename it.')
+    needed = max(design.n_control_columns + 3, 4)
+    if path.moments.n < needed - 1e-9:
+        what = f" with {design.n_control_columns} control columns" if design.controls else ""
+        raise InputError(
+            f"A regression{what} needs at least {needed} observations, but these data amount to "
+            f"{path.moments.n:.3g}."
+        )
+    if path.basis.shape[1] < design.n_control_columns:
+        tied = np.flatnonzero(path.entangled(design.control_columns))
+        names = ", ".join(dict.fromkeys(f'"{design.terms[j].variable.name}"' for j in tied))
+        raise InputError(f"The controls {names} repeat one another exactly. Remove one of them.")
+    if path.aliased.all():
+        raise InputError(
+            "The controls determine every predictor exactly, so the predictors can add nothing. "
+            "Remove a control."
+        )

@@ -1,0 +1,32 @@
+"""`pcareport pcr`."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+import pcareport
+from pcareport.cli.deliver import deliver, outputs_option
+from pcareport.cli.options import command, only
+from pcareport.options.data import DataOptions
+from pcareport.options.regression import RegressionOptions
+from pcareport.options.report import ReportOptions
+
+
+@command(analysis=RegressionOptions, data=DataOptions, report=ReportOptions)
+@click.argument("table")
+@outputs_option
+def pcr(table: str, outputs: tuple[Path, ...], options: dict[str, Any]) -> None:
+    """Regress a column on the principal components of the others.
+
+    This is the remedy for predictors that move together, which make ordinary coefficients
+    unstable. TABLE is any file that "pcareport pca" reads.
+
+    \b
+    Examples:
+      pcareport pcr firms.xlsx --target profit
+      pcareport pcr firms.xlsx --target profit --controls region -o profit.pdf
+      pcareport pcr firms.xlsx --target profit --keep 0.85 -o profit.docx -o profit.xlsx
+    """
+    chosen = only(options, RegressionOptions, DataOptions)
+    deliver(lambda: pcareport.pcr(table, **chosen), table, outputs, options)
