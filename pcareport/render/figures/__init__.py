@@ -23,7 +23,7 @@ from pcareport.render.fonts import fallback_fonts
 __all__ = ["Image", "draw", "export"]
 
 _PNG_DPI = 220
-_SETTINGS = {
+_SETTINGS: dict[Any, Any] = {
     "axes.titley": 1.0,
     "svg.hashsalt": "pcareport",
     "pdf.fonttype": 42,

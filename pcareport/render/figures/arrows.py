@@ -8,9 +8,10 @@ from pcareport.arrays import Floats
 from pcareport.document.charts import Arrow, Scatter
 from pcareport.render.figures import style
 from pcareport.render.figures.axes import framed
+from pcareport.render.figures.geometry import cut, spread, untangle
 from pcareport.render.figures.lettering import Block, fit_all
-from pcareport.render.figures.panel import Align, Panel
-from pcareport.render.figures.placement import Placer, spread
+from pcareport.render.figures.panel import Align, Box, Panel
+from pcareport.render.figures.placement import Name, Placer
 from pcareport.render.figures.scales import Limits
 from pcareport.render.figures.style import LABEL_SIZE, Pen
 
@@ -49,7 +50,7 @@ def lay_out_circle(
     panel, placer = empty(_DIAMETER)
     points = panel.locate(*tips.T)
     avoid(placer, points)
-    gaps = label(placer, chart.arrows, names, points) if crowd <= 13 else [None]
+    gaps = placer.label(named(panel, chart.arrows, names, points)) if crowd <= 13 else [None]
     if all(gap is not None and gap <= _LONGEST_LEADER for gap in gaps):
         placer.finish()
         add(panel, chart.arrows, points, [True] * len(names))
@@ -59,54 +60,52 @@ def lay_out_circle(
     stacks = [sum(names[i].pitch for i in side) for side in sides]
     panel, _ = empty(max(_DIAMETER, max(stacks) + 2))
     points = panel.locate(*tips.T)
+    labels = named(panel, chart.arrows, names, points)
     for sign, side in zip((-1, 1), sides, strict=True):
-        _label_around(panel, [(chart.arrows[i], names[i], points[i]) for i in side], sign)
+        _label_around(panel, [labels[i] for i in side], sign)
     add(panel, chart.arrows, points, list(np.isin(range(len(names)), np.concatenate(sides))))
     return panel
 
 
-def _label_around(panel: Panel, items: list[tuple[Arrow, Block, Floats]], sign: int) -> None:
-    """Stack the names beside one half of the circle, each joined to its tip."""
-    if not items:
+def _label_around(panel: Panel, names: Sequence[Name], sign: int) -> None:
+    """Stack the names beside the left (−1) or right (1) half of the circle."""
+    if not names:
         return
-    frame, origin = panel.frame, _origin(panel)
+    origin = _origin(panel)
     radius = abs(float(panel.x(1)) - origin[0])
-    tips = np.array([tip for *_, tip in items])
-    heights = np.array([name.pitch for _, name, _ in items])
-    wanted = origin[1] + radius * _directions(tips - origin)[:, 1]
-    order = np.argsort(wanted, kind="stable")
+    # From the centre, and mirrored so that the names stand on the right.
+    tips = (np.array([name.point for name in names]) - origin) * (sign, 1)
+    sizes = np.array([(name.block.width, name.block.pitch) for name in names])
+    wanted = radius * _directions(tips)[:, 1]
+    order, wanted = np.argsort(wanted, kind="stable"), np.sort(wanted)
+    room = Box(*(np.array(panel.frame) - np.tile(origin, 2) + (0, 1, 0, -1)))
+    reach = (room.right if sign > 0 else -room.left) - 3
 
     def anchors() -> Floats:
-        levels = spread(np.sort(wanted), heights[order], frame.top + 1, frame.bottom - 1)
-        nearest = np.maximum(np.abs(levels - origin[1]) - heights[order] / 2, 0)
-        shifts = np.abs(levels - np.sort(wanted))
+        widths, heights = sizes[order].T
+        levels = spread(wanted, heights, room.top, room.bottom)
+        shifts = np.abs(levels - wanted)
         outer = radius + 6 + min(shifts.max() / 3, 14)
-        rim = np.sqrt(np.maximum(outer**2 - nearest**2, 0))
+        rim = np.sqrt(np.maximum(outer**2 - np.maximum(np.abs(levels) - heights / 2, 0) ** 2, 0))
         # A name far from its tip stands further out, so that the leaders fan out.
-        fanned = np.abs(tips[order, 0] - origin[0]) + 4 + 0.4 * shifts
-        rim = np.maximum(rim, np.minimum(fanned, outer))
-        room = [frame.width / 2 - items[i][1].width - 3 for i in order]
-        return np.column_stack([origin[0] + sign * np.minimum(rim, room), levels])
-
-    # Two leaders that cross are shorter when they swap their places in the stack.
-    ends = anchors()
-    for _ in items:
-        lengths = np.linalg.norm(tips[order][:, None] - ends, axis=2)
-        gains = np.add.outer(own := lengths.diagonal(), own) - lengths - lengths.T
-        if gains.max() < 0.01:
-            break
-        for _ in range(len(items) // 2):
-            i, j = np.unravel_index(gains.argmax(), gains.shape)
-            if gains[i, j] < 0.01:
+        x = np.maximum(rim, np.minimum(tips[order, 0] + 4 + 0.4 * shifts, outer))
+        for _ in names:  # and it steps aside for the leaders of others
+            boxes = np.column_stack([x + 1, levels - heights / 2, x + widths, levels + heights / 2])
+            hits = cut(np.stack([tips[order], np.column_stack([x, levels])], axis=1), boxes)
+            if not hits.any():
                 break
-            order[[i, j]] = order[[j, i]]
-            gains[[i, j]] = gains[:, [i, j]] = 0
-    ends = anchors()
+            x = np.maximum(x, (hits * x[:, None]).max(axis=0))
+        return np.column_stack([np.minimum(x, reach - widths), levels])
+
+    for _ in range(2):
+        order = order[untangle(tips[order], anchors())]
+    ends = anchors() * (sign, 1) + origin
+    align: Align = "left" if sign > 0 else "right"
     for i, (x, y) in zip(order, ends, strict=True):
-        arrow, name, _ = items[i]
-        align: Align = "left" if sign > 0 else "right"
-        panel.write(name, x + 1.5 * sign, y - name.height / 2, align, _colour(arrow), "xy")
-    panel.stroke(np.stack([tips[order], ends], axis=1), Pen("#9a9a9a", 0.35))
+        block = names[i].block
+        panel.write(block, x + 1.5 * sign, y - block.height / 2, align, names[i].colour, "xy")
+    leaders = [(names[i].point, end) for i, end in zip(order, ends, strict=True)]
+    panel.stroke(leaders, style.LEADER_PEN)
 
 
 def add_circle(panel: Panel) -> Floats:
@@ -123,18 +122,15 @@ def avoid(placer: Placer, tips: Floats) -> None:
         placer.avoid_line(np.array([origin, tip]), 8)
 
 
-def label(
-    placer: Placer, arrows: Sequence[Arrow], names: Sequence[Block], tips: Floats
-) -> list[float | None]:
-    """Name each tip, beyond it if possible, and say how far away."""
-    directions = _directions(tips - _origin(placer.panel))
-    return [
-        placer.label(names[i], tips[i], _colour(arrow), directions[i])
-        for i, arrow in enumerate(arrows)
-    ]
+def named(
+    panel: Panel, arrows: Sequence[Arrow], blocks: Sequence[Block], tips: Floats
+) -> list[Name]:
+    """Each name would best stand beyond its tip."""
+    directions = _directions(tips - _origin(panel))
+    return [Name(blocks[i], tips[i], _colour(a), directions[i]) for i, a in enumerate(arrows)]
 
 
-def add(panel: Panel, arrows: Sequence[Arrow], tips: Floats, named: Sequence[bool]) -> None:
+def add(panel: Panel, arrows: Sequence[Arrow], tips: Floats, labelled: Sequence[bool]) -> None:
     """Arrows left without a name are pale."""
     origin = _origin(panel)
     directions = _directions(tips - origin)
@@ -145,7 +141,7 @@ def add(panel: Panel, arrows: Sequence[Arrow], tips: Floats, named: Sequence[boo
     width = 0.8 if len(arrows) <= 20 else 0.5
     pens = [
         Pen(style.tint(_colour(arrow), 1 if strong else 0.4), width, (3, 1.6) * arrow.dashed)
-        for arrow, strong in zip(arrows, named, strict=True)
+        for arrow, strong in zip(arrows, labelled, strict=True)
     ]
     for pen in dict.fromkeys(reversed(pens)):
         chosen = np.array([pen == other for other in pens]) & np.isfinite(tips).all(axis=1)

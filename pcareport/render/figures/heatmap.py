@@ -45,8 +45,8 @@ def lay_out(chart: Heatmap, width: float) -> Panel:
         _number_columns(panel, columns, across, size)
     else:
         _name_columns(panel, chart.columns, across)
-    i, j = np.nonzero(np.isfinite(chart.values))
-    centres, values = panel.locate(j, i), chart.values[i, j]
+    filled = np.nonzero(np.isfinite(chart.values))
+    centres, values = panel.locate(*filled[::-1]), chart.values[filled]
     _add_cells(panel, centres, values, np.array([across, down]) / 2 - min(0.4, across / 30))
     if across >= measure("−0.00", SMALL_SIZE) + 1.5:
         _add_numbers(panel, centres, values, min(size, LABEL_SIZE if across > 25 else SMALL_SIZE))

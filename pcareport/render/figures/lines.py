@@ -8,9 +8,10 @@ from pcareport.arrays import Floats
 from pcareport.document.charts import Lines, Series
 from pcareport.render.figures import style
 from pcareport.render.figures.axes import RIGHT, Key, add_legend, add_zero_lines, framed
+from pcareport.render.figures.geometry import spread
 from pcareport.render.figures.lettering import Block, fit_all
 from pcareport.render.figures.panel import Panel
-from pcareport.render.figures.placement import Placer, spread
+from pcareport.render.figures.placement import Placer
 from pcareport.render.figures.scales import Limits, guide_values, limits_for
 from pcareport.render.figures.style import LABEL_SIZE, Marker, Pen
 

@@ -1,22 +1,34 @@
 """Finding room for labels inside a frame."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 
 from pcareport.arrays import Floats, Mask
 from pcareport.document.charts import Guide
 from pcareport.render.figures import style
+from pcareport.render.figures.geometry import crossings, cut, overlap
 from pcareport.render.figures.lettering import Block, fit_all
 from pcareport.render.figures.panel import Areas, Panel, rectangle
 from pcareport.render.figures.style import LABEL_SIZE, Pen
 
 _ANGLES = np.linspace(0, 2 * np.pi, 16, endpoint=False)
-_GAPS = np.array([3.2, 8, 13, 20, 28, 38, 50, 65, 82])  # all but the first need a leader line
+_GAPS = np.array([3.6, 8, 13, 20, 28, 38, 50, 65, 82])  # all but the first need a leader line
 _DIRECTIONS = np.tile(np.column_stack([np.cos(_ANGLES), np.sin(_ANGLES)]), (len(_GAPS), 1))
 _DISTANCES = np.repeat(_GAPS, len(_ANGLES))
 _PADDING = np.array([-1.2, -0.2, 1.2, 0.2])
 _CELL = 2.0
+_ATTEMPTS = 4
+
+
+class Name(NamedTuple):
+    """A label for a point. It stands in the direction `towards`, other things being equal."""
+
+    block: Block
+    point: Floats
+    colour: str
+    towards: Floats = np.array([0.18, -0.06])
 
 
 class Placer:
@@ -47,28 +59,45 @@ class Placer:
     def reserve(self, points: Floats, radius: float) -> None:
         self._reserved = np.vstack([self._reserved, np.hstack([points - radius, points + radius])])
 
-    def label(
-        self, block: Block, point: Floats, colour: str, towards: Floats | None = None
-    ) -> float | None:
-        """Write beside the point if there is room, and say how far from it."""
-        if not block.lines or not self.frame.holds(point):
-            return None
+    def label(self, names: Sequence[Name]) -> list[float | None]:
+        """Write the names, the most important first. Say how far from its point each stands.
+
+        One that others have shut in gets another chance ahead of them, if that loses nothing
+        more important.
+        """
+        start = (self._boxes, self._leaders, self.panel.words)
+        order = [i for i, n in enumerate(names) if n.block.lines and self.frame.holds(n.point)]
+        attempts = []
+        for _ in range(_ATTEMPTS):
+            self._boxes, self._leaders, self.panel.words = start[0], start[1], start[2].copy()
+            gaps: list[float | None] = [None] * len(names)
+            for i in order:
+                gaps[i] = self._label(*names[i])
+            attempts.append((gaps, self._boxes, self._leaders, self.panel.words))
+            failed = sorted(i for i in order if gaps[i] is None)
+            if not failed or len(failed) > len(order) / 2:
+                break
+            order = failed[:3] + [i for i in order if i not in failed[:3]]
+        best = max(attempts, key=lambda attempt: [gap is not None for gap in attempt[0]])
+        gaps, self._boxes, self._leaders, self.panel.words = best
+        return gaps
+
+    def _label(self, block: Block, point: Floats, colour: str, towards: Floats) -> float | None:
         size = np.array([block.width, block.height])
         touches = point + _DIRECTIONS * _DISTANCES[:, None]
         sides = np.clip(_DIRECTIONS * 1.6, -1, 1)
         corners = touches + (sides - 1) * size / 2
         boxes = np.hstack([corners, corners + size])
-        preferred = np.array([0.9, -0.3]) if towards is None else 5 * towards
-        costs = _DISTANCES + 4 * (_GAPS[0] < _DISTANCES) - _DIRECTIONS @ preferred
+        costs = _DISTANCES + 4 * (_GAPS[0] < _DISTANCES) - 5 * _DIRECTIONS @ towards
         free = np.flatnonzero(self._free(boxes))
         leaders = np.stack([np.broadcast_to(point, touches.shape), touches], axis=1)[free]
-        clear = ~_cut(leaders, self._boxes).any(axis=1)
+        clear = ~cut(leaders, self._boxes).any(axis=1)
         free, leaders = free[clear], leaders[clear]
         if not free.size:
             return None
-        costs = costs[free] + self._covered(boxes[free]) + 12 * _crossings(leaders, self._leaders)
+        costs = costs[free] + self._covered(boxes[free]) + 12 * crossings(leaders, self._leaders)
         # Near another labelled point, a label could be taken for that point's, or shut it in.
-        near = _overlap(boxes[free] + [-4, -3, 4, 3], self._rivals(point)).any(axis=1)
+        near = overlap(boxes[free] + [-4, -3, 4, 3], self._rivals(point)).any(axis=1)
         costs += near * np.where(_DISTANCES[free] > _GAPS[0], 6, 14)
         best = free[costs.argmin()]
         self._write(block, boxes[best], colour, sides[best, 0])
@@ -136,13 +165,13 @@ class Placer:
         self._boxes = np.vstack([self._boxes, box + _PADDING])
 
     def _rivals(self, point: Floats) -> Floats:
-        return self._reserved[~_overlap(np.tile(point, 2)[None], self._reserved)[0]]
+        return self._reserved[~overlap(np.tile(point, 2)[None], self._reserved)[0]]
 
     def _free(self, boxes: Floats) -> Mask:
         inside = self.frame.holds(boxes[:, :2] - 0.5) & self.frame.holds(boxes[:, 2:] + 0.5)
-        taken = _overlap(boxes + _PADDING, self._boxes).any(axis=1)
-        taken |= _overlap(boxes, self._reserved).any(axis=1)
-        return inside & ~taken & ~_cut(self._leaders, boxes).any(axis=0)
+        taken = overlap(boxes + _PADDING, self._boxes).any(axis=1)
+        taken |= overlap(boxes, self._reserved).any(axis=1)
+        return inside & ~taken & ~cut(self._leaders, boxes).any(axis=0)
 
     def _covered(self, boxes: Floats) -> Floats:
         if self._totals is None:
@@ -151,42 +180,3 @@ class Placer:
         left, top, right, bottom = (cells.astype(int) + np.array([0, 0, 1, 1])).T
         totals = self._totals
         return totals[right, bottom] - totals[left, bottom] - totals[right, top] + totals[left, top]
-
-
-def _overlap(boxes: Floats, others: Floats) -> Mask:
-    """For each box, which of the others it overlaps."""
-    (left, top, right, bottom), other = boxes.T[:, :, None], others.T
-    return (left < other[2]) & (right > other[0]) & (top < other[3]) & (bottom > other[1])
-
-
-def _cut(segments: Floats, boxes: Floats) -> Mask:
-    """For each segment, which boxes it passes through."""
-    start, end = segments[:, 0], segments[:, 1]
-    near = _overlap(np.hstack([np.minimum(start, end), np.maximum(start, end)]), boxes)
-    normals = (end - start)[:, ::-1] * [1, -1]
-    centres, halves = (boxes[:, :2] + boxes[:, 2:]) / 2, (boxes[:, 2:] - boxes[:, :2]) / 2
-    offsets = normals @ centres.T - (normals * start).sum(axis=1, keepdims=True)
-    return near & (np.abs(offsets) < np.abs(normals) @ halves.T)
-
-
-def _crossings(segments: Floats, others: Floats) -> Floats:
-    """For each segment, how many of the others it crosses."""
-
-    def separates(first: Floats, second: Floats) -> Mask:
-        normals = (first[:, 1] - first[:, 0])[:, ::-1] * [1, -1]
-        level = (normals * first[:, 0]).sum(axis=1, keepdims=True)
-        return (normals @ second[:, 0].T - level) * (normals @ second[:, 1].T - level) < 0
-
-    return (separates(segments, others) & separates(others, segments).T).sum(axis=1)
-
-
-def spread(wanted: Floats, heights: Floats, top: float, bottom: float) -> Floats:
-    """Centres for a stack of labels in the given order, as near as can be to those wanted."""
-    offsets = heights.cumsum() - heights / 2
-    runs: list[list[float]] = []  # labels that touch move together, to the mean of their wishes
-    for wish in wanted - offsets:
-        runs.append([wish])
-        while len(runs) > 1 and np.mean(runs[-2]) > np.mean(runs[-1]):
-            runs[-2:] = [runs[-2] + runs[-1]]
-    starts = np.array([sum(run) / len(run) for run in runs for _ in run])
-    return np.clip(starts, top, bottom - heights.sum()) + offsets

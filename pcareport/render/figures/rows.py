@@ -25,7 +25,7 @@ def lay_out_bars(
     names, pitch = _names(charts[0].labels, share * width, height)
     margin = _margin(names)
     length = min((width - margin + _INDENT) / columns - _INDENT - RIGHT, _LONGEST_AXIS)
-    panels = []
+    panels: list[Panel] = []
     for chart in charts:
         values = [peer.values for peer in peers if peer.axis == chart.axis]
         limits = limits_for(chart.axis, [0], *values)

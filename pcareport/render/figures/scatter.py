@@ -12,7 +12,7 @@ from pcareport.render.figures.axes import Key, add_legend, add_zero_lines, frame
 from pcareport.render.figures.density import densest
 from pcareport.render.figures.lettering import Block, fit_all
 from pcareport.render.figures.panel import Panel
-from pcareport.render.figures.placement import Placer
+from pcareport.render.figures.placement import Name, Placer
 from pcareport.render.figures.scales import Limits, guide_values, limits_for
 from pcareport.render.figures.style import LABEL_SIZE, Marker
 
@@ -42,8 +42,12 @@ def lay_out(chart: Scatter, width: float, height: float, alone: bool) -> Panel:
         chart.x, limits[0], chart.y, limits[1], width, height,
         equal_scales=equal, grid=not bare_circle, reach=1 if bare_circle else math.inf,
     )  # fmt: skip
-    signed = (extent < 0).any(axis=0) & (extent > 0).any(axis=0) | bool(chart.arrows)
-    rules = add_zero_lines(panel, "x" * int(signed[0]) + "y" * int(signed[1]))
+    signed = [
+        name
+        for name, values in zip("xy", extent.T, strict=True)
+        if chart.arrows or ((values < 0).any() and (values > 0).any())
+    ]
+    rules = add_zero_lines(panel, "".join(signed))
     rules += [arrows.add_circle(panel)] if chart.unit_circle else []
     placer = Placer(panel)
     for rule in rules:
@@ -53,12 +57,12 @@ def lay_out(chart: Scatter, width: float, height: float, alone: bool) -> Panel:
     placer.reserve(named, 2.2)
     arrows.avoid(placer, tips)
     placer.add_guides(chart.guides)
-    names = _blocks([arrow.text for arrow in chart.arrows], width)
-    gaps = arrows.label(placer, chart.arrows, names, tips)
+    blocks = _blocks([arrow.text for arrow in chart.arrows], width)
+    names = arrows.named(panel, chart.arrows, blocks, tips)
+    blocks = _blocks([label.text for label in chart.labels], width)
+    names += [Name(block, point, style.INK) for block, point in zip(blocks, named, strict=True)]
+    gaps = placer.label(names)[: len(tips)]
     arrows.add(panel, chart.arrows, tips, [gap is not None for gap in gaps])
-    names = _blocks([label.text for label in chart.labels], width)
-    for name, point in zip(names, named, strict=True):
-        placer.label(name, point, style.INK)
     placer.finish()
     _mark_labelled(panel, chart, named, cloud)
     add_legend(panel, keys)
@@ -86,7 +90,7 @@ def _mark_labelled(panel: Panel, chart: Scatter, named: Floats, cloud: Floats) -
         return
     # A ring leaves the group's own marker in sight. Where most points have a name, it says nothing.
     if 2 * len(named) > len(cloud):
-        named = named[~(np.abs(named[:, None] - cloud) < 0.01).all(axis=2).any(axis=1)]
+        named = named[~np.any(np.linalg.norm(named[:, None] - cloud, axis=2) < 0.01, axis=1)]
     panel.dot(named, Marker(style.INK, size=5.2, fill="none"))
 
 
@@ -108,9 +112,9 @@ def _add_cloud(panel: Panel, placer: Placer, chart: Scatter, points: Floats) -> 
         for i, name in enumerate(chart.group_names)
     ]
     if len(points) > MOST_POINTS:
-        placer.avoid(points, 0.15)
+        placer.avoid(points, 0.3)
         points, groups, keys = _add_density(panel, points, groups, keys, hue)
-    placer.avoid(points, 5 if len(points) <= 300 else 2)
+    placer.avoid(points, 11 if len(points) <= 300 else 4)
     panel.dot(points[groups < 0], Marker(style.tint(hue, 0.55), size=size - 0.6))
     for i, marker in enumerate(markers):
         panel.dot(points[groups == i], marker)

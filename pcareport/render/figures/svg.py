@@ -21,7 +21,7 @@ def write(sheet: Sheet, name: str) -> bytes:
     """matplotlib draws the marks. Plain text needs no layout, and is added afterwards."""
     file = io.StringIO()
     figure = paint(sheet, lambda words: not _is_plain(words), merge=True)
-    FigureCanvasSVG(figure).print_svg(file)
+    FigureCanvasSVG(figure).print_svg(file)  # type: ignore[no-untyped-call]
     texts = [
         _element(words, placed.left, placed.top)
         for placed in sheet.panels
@@ -65,6 +65,6 @@ def _tidy(svg: str, name: str) -> str:
     body = re.sub(r'<g id="[^"]*"', "<g", body)
     prefix = "f" + hashlib.sha256(name.encode()).hexdigest()[:6]
     body = re.sub(r'( id="|href="#|url\(#)', rf"\1{prefix}", body)
-    body = re.sub(r"(?<=[ \"])(-?\d+\.\d\d)\d+(?=[ \"\n])(?![^<>(]*\))", r"\1", body)
+    body = re.sub(r"(?<=[ \"])(-?\d+\.\d\d)\d+(?=[ \"\n])", r"\1", body)
     body = re.sub(r"\s+", " ", body).replace("> <", "><")
     return re.sub(r"<g>(<path [^>]*>)</g>", r"\1", body)
