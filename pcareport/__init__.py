@@ -7,29 +7,45 @@ from pcareport.errors import InputError
 from pcareport.version import VERSION as __version__
 
 if TYPE_CHECKING:
-    from pcareport.api import dataset, from_matrix, pca
+    from pcareport.api.data import dataset, from_matrix
+    from pcareport.api.pca import pca
+    from pcareport.api.pcr import pcr
+    from pcareport.api.tensor import tensor_pca
     from pcareport.data.model import Dataset
     from pcareport.report import Report
     from pcareport.results.hypotheses import HypothesisTest
+    from pcareport.results.index import IndexResult
     from pcareport.results.pca import PCAResult
+    from pcareport.results.pcr import PCRResult
+    from pcareport.results.tensor import TensorResult
 
 __all__ = [
     "Dataset",
     "HypothesisTest",
+    "IndexResult",
     "InputError",
     "PCAResult",
+    "PCRResult",
     "Report",
+    "TensorResult",
     "__version__",
     "dataset",
     "from_matrix",
     "pca",
+    "pcr",
+    "tensor_pca",
 ]
 
 # Imported on first use, so that `pcareport --help` does not wait for numpy.
 _HOMES = {
-    "dataset": "api",
-    "from_matrix": "api",
-    "pca": "api",
+    "dataset": "api.data",
+    "from_matrix": "api.data",
+    "pca": "api.pca",
+    "pcr": "api.pcr",
+    "tensor_pca": "api.tensor",
+    "IndexResult": "results.index",
+    "PCRResult": "results.pcr",
+    "TensorResult": "results.tensor",
     "Dataset": "data.model",
     "HypothesisTest": "results.hypotheses",
     "PCAResult": "results.pca",

@@ -13,7 +13,7 @@ from pcareport.compose.reproduce import versions
 def forms(report):
     """The HTML, the text and, where WeasyPrint works, the PDF's text, by extension."""
     found = {"html": _html(report.html()), "txt": report.text()}
-    if _has_pango():
+    if has_pango():
         found["pdf.txt"] = _pdf_text(report)
     names = "|".join(versions())
     version = re.compile(rf"({names})\s+\d+\.\d+\.\w+")
@@ -43,7 +43,7 @@ def _pdf_text(report):
     return "\n".join(pdf_pages(report)[0]) + "\n"
 
 
-def _has_pango():
+def has_pango():
     try:
         import weasyprint  # noqa: F401
     except OSError:

@@ -26,11 +26,11 @@ class Driver:
         return self.congruence >= SAME_PATTERN
 
 
-def drivers(study: Study) -> list[Driver]:
+def drivers(study: Study, components: range) -> list[Driver]:
     if not study.data:
         return []
     cloud = study.cloud()
-    rows = {index: row for index in study.described if (row := cloud.driver(index)) is not None}
+    rows = {index: row for index in components if (row := cloud.driver(index)) is not None}
     refits = {row: _refit(study, int(cloud.notables.positions[row])) for row in set(rows.values())}
     found = []
     for index, row in rows.items():

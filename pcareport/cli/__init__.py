@@ -6,7 +6,10 @@ from collections.abc import Sequence
 import click
 
 from pcareport.cli.demo import demo
+from pcareport.cli.index import index
 from pcareport.cli.pca import pca
+from pcareport.cli.pcr import pcr
+from pcareport.cli.tensor import tensor
 from pcareport.errors import InputError
 from pcareport.version import VERSION
 
@@ -14,7 +17,7 @@ BAD_INPUT, INTERRUPTED = 2, 130
 
 
 @click.group(
-    commands=[demo, pca],
+    commands=[demo, pca, pcr, index, tensor],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
 @click.version_option(VERSION, prog_name="pcareport")

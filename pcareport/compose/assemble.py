@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 
 from pcareport.analysis.matrix import Matrix
+from pcareport.compose import first_page
 from pcareport.data.model import Dataset
 from pcareport.document.nodes import Document, Layout, Paragraph, Section, Sheet
 from pcareport.document.text import Text, as_text, say
@@ -31,9 +32,11 @@ def assemble(
         raise InputError("None of the chosen sections applies to these data.")
     for name in sorted(comments.keys() - built.keys()):
         raise InputError(f'There is a comment for "{name}", but the report has no such section.')
+    title = as_text(options.title) if options.title else title
+    sections = (_commented(part, comments.get(name, "")) for name, part in built.items())
     return Document(
-        title=as_text(options.title) if options.title else title,
-        sections=tuple(_commented(part, comments.get(name, "")) for name, part in built.items()),
+        title=title,
+        sections=tuple(first_page.fitted(each, title, subtitle) for each in sections),
         subtitle=subtitle,
         author=options.author,
         date=options.date,

@@ -18,9 +18,8 @@ FEW_OBSERVATIONS = 30
 
 
 def no_structure(subject: Subject) -> bool:
-    study = subject.study
-    rejected = study.inference.wilks.rejected
-    return study.retention.by_rule("parallel") == 0 if rejected is None else not rejected
+    rejected = subject.study.inference.wilks.rejected
+    return subject.above_chance == 0 if rejected is None else not rejected
 
 
 def on_units(subject: Subject) -> list[Paragraph]:
@@ -67,14 +66,16 @@ def _relatedness(subject: Subject) -> Text:
         if wilks.rejected
         else "Chance alone could explain the correlations among the variables, with {p}{see}."
     )
-    return say(sentence, p=p_equals(wilks.decisive.pvalue), see=See("tests"))
+    contested = not wilks.rejected and wilks.textbook and wilks.textbook.pvalue < wilks.alpha
+    dissent = say("The textbook test disagrees, but it holds only for independent, normal data.")
+    verdict = say(sentence, p=p_equals(wilks.decisive.pvalue), see=See("tests"))
+    return join([verdict, dissent if contested else None])
 
 
 def _above_chance(subject: Subject) -> Text | None:
-    study = subject.study
-    if study.scale is not True or study.inference.dependence.kind != "independent":
-        return None  # chance is simulated for standardized, independent rows
-    above = study.retention.by_rule("parallel")
+    study, above = subject.study, subject.above_chance
+    if above is None:
+        return None
     if above == 0:
         sentence = "The first component is no larger than unrelated variables can give{see}."
         return say(sentence, see=See("rules"))

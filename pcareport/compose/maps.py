@@ -26,7 +26,11 @@ def _components(subject: Subject) -> Components:
 def _axes(subject: Subject) -> tuple[Axis, Axis]:
     shares = _components(subject).shares
     first, second = (
-        Axis(str(say("{name} ({share})", name=subject.title(i), share=subject.share(shares[i]))))
+        Axis(
+            str(
+                say("{name} ({share})", name=subject.short_title(i), share=subject.share(shares[i]))
+            )
+        )
         for i in subject.plane
     )
     return first, second
@@ -98,7 +102,7 @@ def score_map(subject: Subject) -> Figure:
     ends = [row for i in subject.plane for sign in (1, -1) for row in cloud.highest(i, 2, sign)]
     order = list(dict.fromkeys([*ends, *largest(np.hypot(*spots.T), len(spots))]))
     most = FEW_ROWS if data.n_rows <= FEW_ROWS else MOST_LABELS
-    order = order[: min(most, fitting([cloud.labels[row] for row in order], 12 * FEW_ROWS))]
+    order = order[: min(most, fitting([cloud.labels[row] for row in order], 150 + 10 * most))]
     grouped = data.group is not None and len(data.group.levels) <= MOST_GROUPS
     chart = Scatter(
         *_axes(subject),

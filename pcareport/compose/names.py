@@ -38,7 +38,8 @@ def built_name(loadings: Floats, labels: Sequence[str]) -> Text:
 
     def listed(side: list[str]) -> Text:
         room = NAME_LENGTH * len(side) // (len(up) + len(down))
-        return listing(side, max(min(fitting(side, room), 4), 1))
+        most = fitting(side, room)
+        return listing(side, most if len(side) <= min(most, 4) else min(most, 2))
 
     if up and down:
         return say("{up} versus {down}", up=listed(up), down=listed(down))

@@ -12,12 +12,15 @@ from pcareport.analysis.influence import Driver, drivers
 from pcareport.analysis.retention import DEFAULT_SHARE, ROUNDING
 from pcareport.analysis.study import Study
 from pcareport.compose import names
-from pcareport.compose.wording import in_units, level, listing, plural
+from pcareport.compose.wording import in_units, level, listing, spelled
+from pcareport.document.nodes import Column
 from pcareport.document.numbers import Number, fixed, share, significant
 from pcareport.document.text import Text, as_text, join, say
 from pcareport.errors import InputError
 
 MOST_VARIABLES = 24  # in a printed table or figure
+HEADER_CHARACTERS = 170  # of built names in one row of headers
+LONG_NAME = 70
 TABLE_CHARACTERS = 700  # of labels in one table; long labels take more lines
 
 
@@ -49,11 +52,11 @@ class Subject:
 
     @cached_property
     def drivers(self) -> list[Driver]:
-        return drivers(self.study)
+        return drivers(self.study, self.featured)
 
     @cached_property
     def doubts(self) -> dict[int, Doubt]:
-        found = {index: doubt_about(self.study, index) for index in self.study.described}
+        found = {index: doubt_about(self.study, index) for index in self.featured}
         return {index: doubt for index, doubt in found.items() if doubt}
 
     # Variables
@@ -71,9 +74,12 @@ class Subject:
     @cached_property
     def printed(self) -> list[int]:
         """The variables that tables and figures show: all, or each component's largest in turn."""
-        typical = np.mean([len(label) for label in self.labels])
-        most = int(np.clip(TABLE_CHARACTERS // typical, MOST_VARIABLES // 2, MOST_VARIABLES))
-        sizes = np.abs(self.study.components.loadings[:, self.study.described])
+        typical = max(np.mean([len(label) for label in self.labels]), 1)
+        most = np.clip(TABLE_CHARACTERS // typical, MOST_VARIABLES // 2, MOST_VARIABLES)
+        return self.foremost(int(most))
+
+    def foremost(self, most: int) -> list[int]:
+        sizes = np.abs(self.study.components.loadings[:, self.featured])
         in_turn = np.argsort(-sizes.round(12), axis=0, kind="stable")[:most].ravel()
         return sorted(list(dict.fromkeys(in_turn.tolist()))[:most])
 
@@ -82,7 +88,7 @@ class Subject:
         if len(self.printed) == len(self.labels):
             return None
         return say(
-            "Shown are the {shown} of {p} variables that load most on the described components. "
+            "Shown are the {shown} of {p} variables that load most on the first components. "
             "The Excel and JSON exports hold them all.",
             shown=len(self.printed),
             p=len(self.labels),
@@ -101,9 +107,32 @@ class Subject:
         title = say("{key}: {name}", key=say(key(index)), name=self.names[index])
         return join([title, say("†")], "\u00a0") if marked and index in self.doubts else title
 
+    def _is_handy(self, index: int, room: int) -> bool:
+        """A user's name is always printed; a built one, only where it has room."""
+        study = self.study
+        built = [
+            self.names[i]
+            for i in {*study.described, index} - study.given_names.keys()
+            if i < study.kept
+        ]
+        return index in study.given_names or (index < study.kept and max(map(len, built)) <= room)
+
+    def short_title(self, index: int) -> Text:
+        """For axes and the rows of tables."""
+        return self.title(index) if self._is_handy(index, LONG_NAME) else say(key(index))
+
+    @property
+    def headers(self) -> tuple[Column, ...]:
+        """A column for each described component."""
+        described = self.study.described
+        room = min(HEADER_CHARACTERS // len(described), LONG_NAME)
+        return tuple(
+            Column(self.title(i) if self._is_handy(i, room) else say(key(i))) for i in described
+        )
+
     def mention(self, index: int) -> Text:
         """ "PC1 (“Size”)", for sentences."""
-        if index >= self.study.kept:
+        if not self._is_handy(index, LONG_NAME):
             return say(key(index))
         return say("{key} (“{name}”)", key=say(key(index)), name=self.names[index])
 
@@ -112,7 +141,7 @@ class Subject:
         return say("Axis\u00a0{n}", n=index + 1) if self.study.rotation else say(key(index))
 
     def axis_title(self, index: int) -> Text:
-        return self.axis_key(index) if self.study.rotation else self.title(index)
+        return self.axis_key(index) if self.study.rotation else self.short_title(index)
 
     def axes(self, block: range) -> Text:
         first, last = self.axis_key(block[0]), self.axis_key(block[-1])
@@ -122,16 +151,31 @@ class Subject:
     def dagger_note(self) -> Text | None:
         return say("† The name is tentative.") if self.doubts else None
 
+    @cached_property
+    def above_chance(self) -> int | None:
+        """How many components beat parallel analysis, where its model of chance fits the data."""
+        study = self.study
+        fits = study.scale is True and study.inference.dependence.kind == "independent"
+        return study.retention.by_rule("parallel") if fits else None
+
+    @cached_property
+    def featured(self) -> range:
+        """The components discussed one by one: few of those that look like noise."""
+        study = self.study
+        if self.above_chance is None or study.rotation:
+            return study.described
+        named = max(study.given_names, default=0) + 1
+        return study.described[: max(self.above_chance, 3 if self.above_chance else 2, named)]
+
     @property
-    def described_note(self) -> Text | None:
-        if len(self.study.described) == self.study.kept:
+    def featured_note(self) -> Text | None:
+        if len(self.featured) == self.study.kept:
             return None
-        return plural(
-            len(self.study.described),
-            "",
-            "Only the first {n} of the {kept} kept components are described. The Excel and JSON "
-            "exports hold them all.",
-            kept=self.study.kept,
+        return say(
+            "Only the first {n} of the {kept} kept components are discussed here. The Excel and "
+            "JSON exports hold them all.",
+            n=spelled(len(self.featured)),
+            kept=spelled(self.study.kept),
         )
 
     # Numbers

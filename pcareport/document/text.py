@@ -83,7 +83,7 @@ def say(sentence: str, /, **values: Value) -> Text:
     spans: list[Span] = []
     for literal, name, _, _ in Formatter().parse(sentence):
         if literal:
-            spans.append(literal)
+            spans.append(literal.replace("'", "’"))
         if name is not None:
             spans.extend(as_text(values[name]).spans)
     return Text(tuple(spans))

@@ -4,6 +4,7 @@ from dataclasses import asdict
 from typing import Any
 
 from pcareport.analysis.components import key, leading_variables
+from pcareport.analysis.doubts import doubt_about
 from pcareport.analysis.inference.outcomes import Outcome
 from pcareport.analysis.matrix import Matrix
 from pcareport.compose import notes, reproduce
@@ -71,7 +72,7 @@ def _component(subject: Subject, index: int) -> dict[str, Any]:
     leading = leading_variables(components.loadings[:, index])
     return {
         "name": subject.names[index],
-        "tentative": index in subject.doubts if index in study.described else None,
+        "tentative": doubt_about(study, index) is not None if index in study.described else None,
         "variance": components.variances[index],
         "share": components.shares[index],
         "leading": [study.variables[j].name for j in leading],

@@ -18,6 +18,7 @@ from pcareport.compose.subject import Subject
 from pcareport.errors import InputError, unknown
 from pcareport.options import forms
 from pcareport.options.declare import accepts, refuse_unknown
+from pcareport.options.index import IndexOptions
 from pcareport.options.report import ReportOptions
 from pcareport.report import Report
 from pcareport.results import frames, scoring
@@ -27,6 +28,8 @@ from pcareport.results.summary import Summary
 
 if TYPE_CHECKING:
     from pandas import DataFrame, Index, Series
+
+    from pcareport.results.index import IndexResult
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -229,6 +232,14 @@ class PCAResult:
     def retention(self) -> dict[str, int]:
         """How many components each rule would keep."""
         return self._study.retention.counts(self._subject.target_share)
+
+    @accepts(IndexOptions)
+    def index(self, component: str | None = None, **options: Any) -> "IndexResult":
+        """Rank the rows by one component, or by all the kept ones weighted by their variances."""
+        from pcareport.results.index import IndexResult
+
+        refuse_unknown(options, IndexOptions)
+        return IndexResult.of(self._subject, IndexOptions(component=component, **options))
 
     # Documents
 

@@ -3,7 +3,7 @@
 from pcareport.analysis.components import leading_variables
 from pcareport.compose import dependence, reproduce
 from pcareport.compose.sections.meaning import loadings_are
-from pcareport.compose.sections.supplementary import component_columns
+from pcareport.compose.sections.warrant import informative_adequacy
 from pcareport.compose.subject import Subject
 from pcareport.compose.wording import Row, columns, headed, in_units, paragraph, rows
 from pcareport.document.nodes import Cell, Paragraph, Section, Table
@@ -26,7 +26,7 @@ def section(subject: Subject) -> Section:
 
 def loadings_table(subject: Subject) -> Table:
     study = subject.study
-    components, adequacy = study.components, study.inference.adequacy
+    components, adequacy = study.components, informative_adequacy(subject)
     leading = [set(leading_variables(components.loadings[:, i])) for i in study.described]
 
     def loading(j: int, i: int) -> Cell | Number:
@@ -43,7 +43,7 @@ def loadings_table(subject: Subject) -> Table:
         ]
         for j in subject.printed
     ]
-    headers = columns("Variable") + component_columns(subject)
+    headers = columns("Variable") + subject.headers
     headers += columns("Communality", *(["KMO"] if adequacy else []))
     note = [
         loadings_are(subject),
@@ -87,7 +87,7 @@ def scoring(subject: Subject) -> Section:
     table = Table(
         "weights",
         say("Scoring weights"),
-        columns("Variable", "Mean", "Scale") + component_columns(subject),
+        columns("Variable", "Mean", "Scale") + subject.headers,
         rows([*cells, [say("Std. dev. of the score"), None, None, *deviations]]),
         join(note),
         footer_rows=1,

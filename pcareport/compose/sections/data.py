@@ -28,7 +28,9 @@ def section(subject: Subject) -> Section:
         blocks.append(Bullets(tuple(map(notes.describe, data.notes))))
     if data or not _is_correlation_matrix(subject):
         blocks.append(descriptives(subject))
-    blocks += [paragraph(_skewness(subject), _closest_pair(subject)), heat_map(subject)]
+    blocks.append(paragraph(_skewness(subject), _closest_pair(subject)))
+    if len(subject.labels) > 2:
+        blocks.append(heat_map(subject))
     return Section("data", say("The data"), tuple(blocks))
 
 

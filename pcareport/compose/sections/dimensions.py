@@ -104,7 +104,7 @@ def eigenvalue_table(subject: Subject) -> Table:
         headers += columns("Lower", "Upper", spanner=spanner)
     cells: list[Row] = [
         [
-            subject.axis_title(i) if i in study.described else subject.axis_key(i),
+            subject.axis_title(i) if i in subject.featured else subject.axis_key(i),
             subject.eigenvalue(decomposition.values[i]),
             subject.share(decomposition.shares[i]),
             subject.share(decomposition.cumulative[i]),
@@ -203,7 +203,10 @@ def _agreement(subject: Subject) -> Text:
     if fewest == most:
         spread = plural(most, "They all keep one component.", "They all keep {n} components.")
     else:
-        spread = say("They keep between {fewest} and {most}.", fewest=fewest, most=most)
+        sentence = (
+            "They keep {a} or {b}." if len(set(counts)) == 2 else "They keep from {a} to {b}."
+        )
+        spread = say(sentence, a=fewest, b=most)
     return join([purpose, spread])
 
 

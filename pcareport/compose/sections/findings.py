@@ -2,12 +2,13 @@
 
 import numpy as np
 
+from pcareport.analysis.components import key
 from pcareport.compose import cautions, dependence, notes
 from pcareport.compose.names import sides
 from pcareport.compose.subject import Subject
-from pcareport.compose.wording import Row, columns, fitting, listing, plural, rows
+from pcareport.compose.wording import Row, columns, fitting, listing, plural, rows, spelled
 from pcareport.data.model import Dataset
-from pcareport.document.charts import Axis, Bars
+from pcareport.document.charts import Heatmap
 from pcareport.document.nodes import Bullets, Figure, Node, Paragraph, Section, Table
 from pcareport.document.numbers import share
 from pcareport.document.text import See, Text, Value, join, say
@@ -15,22 +16,19 @@ from pcareport.document.text import See, Text, Value, join, say
 DOMINANT = 0.6  # of the variance, and three times the next component's share
 POORLY_REPRESENTED = 0.5
 TABLE_CHARACTERS = 750
-ROOM_FOR_FIGURE = 1900  # characters of text on the page
+MOST_VARIABLES = 8
 
 
 def section(subject: Subject) -> Section:
-    warnings = [*dependence.cautions(subject), *cautions.on_units(subject)]
-    trust, omitted = cautions.on_trust(subject), left_out(subject)
-    table = _components(subject)
-    texts = [*trust, *omitted, *(cell for row in table.rows for cell in row)]
-    roomy = not warnings and sum(len(str(text)) for text in texts) < ROOM_FOR_FIGURE
+    table, shown = _components(subject)
     blocks: list[Node] = [
         Paragraph(lead(subject), "lead"),
-        *warnings,
+        *dependence.cautions(subject),
+        *cautions.on_units(subject),
         table,
-        *([_shares(subject)] if roomy and len(table.rows) <= 4 else []),
-        Section("trust", say("How far to trust it"), (Bullets(tuple(trust)),)),
-        Section("left-out", say("What was left out"), (Bullets(tuple(omitted)),)),
+        _make_up(subject, shown),
+        Section("trust", say("How far to trust it"), (Bullets(tuple(cautions.on_trust(subject))),)),
+        Section("left-out", say("What was left out"), (Bullets(tuple(left_out(subject))),)),
     ]
     return Section("findings", say("Findings"), tuple(blocks), "opening")
 
@@ -38,7 +36,7 @@ def section(subject: Subject) -> Section:
 def lead(subject: Subject) -> Text:
     study, shares = subject.study, subject.study.components.shares
     values: dict[str, Value] = {
-        "p": len(subject.labels),
+        "p": spelled(len(subject.labels)),
         "total": subject.kept_share,
         "first": subject.names[0],
         "share": subject.share(shares[0]),
@@ -73,11 +71,12 @@ def lead(subject: Subject) -> Text:
     return join([overall, say("The largest, “{first}”, carries {share}.", **values)])
 
 
-def _components(subject: Subject) -> Table:
+def _components(subject: Subject) -> tuple[Table, int]:
+    """The table, and how many components have room in it."""
     study = subject.study
     cells: list[Row] = [
         [subject.title(index, marked=True), subject.share(study.components.shares[index]), *ends]
-        for index in study.described
+        for index in subject.featured
         for ends in [_extremes(subject, index) if study.data else _sides(subject, index)]
     ]
     shown = max(
@@ -95,19 +94,20 @@ def _components(subject: Subject) -> Table:
     headers = ("Highest", "Lowest") if study.data else ("Rises with", "Falls with")
     built = any(index not in study.given_names for index in range(shown))
     note = [
-        say("A component is a weighted sum of the variables; its share is of their variation."),
-        say("Names list the variables that weigh most, and “versus” parts opposite signs.")
+        say("A component is a weighted sum of the variables, and carries part of their variation."),
+        say("Names list the variables that weigh most, with “versus” between opposite signs.")
         if built
         else None,
         subject.dagger_note if subject.doubts.keys() & set(range(shown)) else None,
     ]
-    return Table(
+    table = Table(
         "components",
         say("The components"),
         columns("Component", "Share", *headers),
         rows([*cells[:shown], *rest]),
         join(note),
     )
+    return table, shown
 
 
 def _few(labels: list[str]) -> Text:
@@ -124,24 +124,25 @@ def _sides(subject: Subject, index: int) -> list[Text]:
     return [_few([subject.labels[j] for j in side]) for side in sides(loadings)]
 
 
-def _shares(subject: Subject) -> Figure:
-    study = subject.study
-    labels = [str(subject.title(index)) for index in range(study.kept)]
-    shares = [*study.components.shares]
-    if study.kept < study.decomposition.rank:
-        labels.append(str(say("Not kept")))
-        shares.append(1 - sum(shares))
-    bars = Bars(
-        tuple(labels),
-        np.array(shares),
-        Axis(scale="percent"),
-        emphasis=np.arange(len(shares)) < study.kept,
+def _make_up(subject: Subject, count: int) -> Figure:
+    shown = subject.foremost(MOST_VARIABLES)
+    correlations = subject.study.components.correlations[shown, :count]
+    # Variables stand with the component that they follow most closely.
+    sizes = np.abs(correlations).round(9)
+    order = np.lexsort([-sizes.max(axis=1), sizes.argmax(axis=1)])
+    chart = Heatmap(
+        tuple(subject.labels[shown[j]] for j in order),
+        tuple(key(index) for index in range(count)),
+        correlations[order],
+        str(say("Correlation")),
     )
-    alt = say(
-        "Bar chart of each component's share of the variation. The kept ones carry {total}.",
-        total=subject.kept_share,
-    )
-    return Figure("shares", say("Shares of the variation"), str(alt), (bars,))
+    caption = say("How closely the variables follow each component")
+    if len(shown) < len(subject.labels):
+        caption = say(
+            "How closely {n} of the variables follow each component", n=spelled(len(shown))
+        )
+    alt = say("Heat map of the correlations between the variables and the components.")
+    return Figure("make-up", caption, str(alt), (chart,))
 
 
 def losses(data: Dataset) -> list[Text]:

@@ -18,11 +18,10 @@ BAR_CHARACTERS = 300  # of labels in one chart; long labels take more lines
 
 
 def section(subject: Subject) -> Section:
-    study = subject.study
     blocks: list[Node] = [
-        paragraph(_introduction(subject), _rotation(subject), subject.described_note),
+        paragraph(_introduction(subject), _rotation(subject), subject.featured_note),
         *concepts.blocks(subject),
-        *(_component(subject, index) for index in study.described),
+        *(_component(subject, index) for index in subject.featured),
         *supplementary.blocks(subject),
     ]
     if subject.plane:
@@ -105,9 +104,9 @@ def evidence(subject: Subject, index: int) -> Text:
         )
 
     if up and down:
-        direction = "It rises with {up}, and falls with {down}{see}."
+        direction = "It rises with {up}, and falls with {down}."
     else:
-        direction = "It rises with {up}{see}." if up else "It falls with {down}{see}."
+        direction = "It rises with {up}." if up else "It falls with {down}."
     carried = plural(
         len(up) + len(down),
         "That variable holds {part} of its squared loadings.",
@@ -115,11 +114,11 @@ def evidence(subject: Subject, index: int) -> Text:
         part=share(components.contributions[up + down, index].sum(), 0),
     )
     size = say(
-        "This component carries {share} of the variance.",
+        "This component carries {share} of the variance{see}.",
         share=subject.share(components.shares[index]),
+        see=See(f"loadings-{key(index).lower()}"),
     )
-    see = See(f"loadings-{key(index).lower()}")
-    return join([size, say(direction, up=quoted(up), down=quoted(down), see=see), carried])
+    return join([size, say(direction, up=quoted(up), down=quoted(down)), carried])
 
 
 def extremes(subject: Subject, index: int) -> Text:
@@ -184,4 +183,8 @@ def _figure(subject: Subject, index: int) -> Figure:
     )
     mixed = isinstance(loadings, Bars) and not np.all(loadings.emphasis)
     note = say("The leading variables are in colour.") if mixed else None
-    return Figure(f"loadings-{key(index).lower()}", subject.title(index), str(alt), panels, note)
+    caption = say(
+        "Loadings of {name}" if len(panels) == 1 else "Loadings and extreme scores of {name}",
+        name=subject.mention(index),
+    )
+    return Figure(f"loadings-{key(index).lower()}", caption, str(alt), panels, note)

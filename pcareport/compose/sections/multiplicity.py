@@ -45,10 +45,14 @@ def _verdict(subject: Subject) -> Text | None:
     if pairs and all(pairs):
         return say("Each pair tested among the kept components and at the cut is distinct.")
     if ties := _ties(subject):
+        runs = [
+            say("{axes}" if len(run) == 2 else "neighbours from {axes}", axes=subject.axes(run))
+            for run in ties
+        ]
         return say(
-            "Neighbours are not shown to be distinct within {blocks}. That does not prove them "
-            "equal: the test needs many observations to tell close eigenvalues apart.",
-            blocks=join([subject.axes(block) for block in ties], ", or within "),
+            "It does not tell apart {runs}. That does not prove them equal: the test needs many "
+            "observations to separate close eigenvalues.",
+            runs=join(runs, ", or "),
         )
     return None
 
@@ -69,15 +73,16 @@ def _tied_means(subject: Subject) -> list[Text]:
         return []
     return [
         say(
-            "Single intervals are then less reliable than that of the mean eigenvalue of {block}: "
-            "{mean}, from {lower} to {upper}.",
+            "For {block}, the interval of the mean eigenvalue is safer than the single ones: the "
+            "mean is {mean}, and lies between {lower} and {upper}.",
             block=subject.axes(block),
             mean=subject.eigenvalue(values[block].mean()),
             lower=subject.eigenvalue(limits.lower[0]),
             upper=subject.eigenvalue(limits.upper[0]),
         )
         for block in _ties(subject)[:2]
-        if np.isfinite((limits := jackknife.block_mean(block)).upper[0])
+        if len(block) < len(values)
+        and np.isfinite((limits := jackknife.block_mean(block)).upper[0])
     ]
 
 
@@ -119,7 +124,7 @@ def multiplicity_table(subject: Subject) -> Table | None:
         say("The robust form gives the verdict.") if robust else None,
         *(
             say(
-                "Where it is missing, {reason}."
+                "Where it is missing, that is because {reason}."
                 if robust
                 else "There is no robust form, because {reason}.",
                 reason=because(subject, obstacle),

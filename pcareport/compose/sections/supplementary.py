@@ -6,15 +6,11 @@ from pcareport.analysis.observations import largest
 from pcareport.compose.names import variable_label
 from pcareport.compose.subject import Subject
 from pcareport.compose.wording import Row, columns, paragraph, rows
-from pcareport.document.nodes import Column, Node, Section, Table
+from pcareport.document.nodes import Node, Section, Table
 from pcareport.document.numbers import count, fixed, share
 from pcareport.document.text import See, as_text, join, say
 
 MOST_ROWS = 12
-
-
-def component_columns(subject: Subject) -> tuple[Column, ...]:
-    return tuple(Column(subject.title(index)) for index in subject.study.described)
 
 
 def blocks(subject: Subject) -> list[Node]:
@@ -45,7 +41,7 @@ def blocks(subject: Subject) -> list[Node]:
     table = Table(
         "supplementary",
         say("Correlations of the supplementary variables with the components"),
-        columns("Variable") + component_columns(subject),
+        columns("Variable") + subject.headers,
         rows([as_text(labels[j]), *map(fixed, found[j])] for j in shown),
         join(note),
     )
@@ -95,7 +91,7 @@ def group_blocks(subject: Subject) -> list[Node]:
     table = Table(
         "group-means",
         say("Mean scores by group"),
-        columns("Group", "Rows") + component_columns(subject),
+        columns("Group", "Rows") + subject.headers,
         rows([*cells, [say("Variance between groups"), None, *map(share, between)]]),
         join(note),
         footer_rows=1,

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from pcareport.analysis.inference.diagonality import Adequacy
 from pcareport.analysis.inference.outcomes import Outcome, Statistic
 from pcareport.compose import dependence
 from pcareport.compose.obstacles import because
@@ -125,10 +126,16 @@ def tests_table(subject: Subject) -> Table | None:
     )
 
 
-def _adequacy(subject: Subject) -> list[Paragraph]:
+def informative_adequacy(subject: Subject) -> Adequacy | None:
+    """For two variables the measure is 0.5 whatever the data."""
     adequacy = subject.study.inference.adequacy
-    # For two variables the measure is 0.5 whatever the data.
-    if adequacy is None or np.isnan(adequacy.overall) or len(subject.labels) == 2:
+    return (
+        adequacy if adequacy and np.isfinite(adequacy.overall) and len(subject.labels) > 2 else None
+    )
+
+
+def _adequacy(subject: Subject) -> list[Paragraph]:
+    if not (adequacy := informative_adequacy(subject)):
         return []
     overall = round(adequacy.overall, 2)
     sentence = next(sentence for floor, sentence in _ADEQUACY if overall >= floor)

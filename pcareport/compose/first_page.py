@@ -1,0 +1,37 @@
+"""The findings keep to one page: their figure gives way when the text needs the room."""
+
+import math
+from dataclasses import replace
+
+from pcareport.document.nodes import Bullets, Figure, Node, Paragraph, Section, Table
+from pcareport.document.text import Text
+
+# Rough measures in lines of body text, on the shorter of the two papers.
+PAGE = 50
+CHARACTERS = 100
+FIGURE = 15
+
+
+def fitted(section: Section, title: Text, subtitle: Text) -> Section:
+    heading = 2 * _lines(title, 0.45) + 1.2 * _lines(subtitle, 0.8) + 2
+    if section.role != "opening" or heading + _height(section) <= PAGE:
+        return section
+    return replace(section, blocks=tuple(n for n in section.blocks if not isinstance(n, Figure)))
+
+
+def _lines(text: object, width: float = 1) -> int:
+    return math.ceil(len(str(text or "")) / (CHARACTERS * width))
+
+
+def _height(node: Node) -> float:
+    match node:
+        case Section(blocks=blocks):
+            return 2 + sum(map(_height, blocks))
+        case Paragraph(text, style):
+            return 0.5 + (_lines(text) if style == "body" else 1.15 * _lines(text, 0.9))
+        case Bullets(items):
+            return sum(_lines(item) + 0.15 for item in items)
+        case Table(rows=rows, note=note):
+            cells = sum(_lines(" ".join(map(str, row)), 0.85) for row in rows)
+            return 3 + 0.9 * cells + 0.8 * _lines(note, 1.3)
+    return FIGURE
