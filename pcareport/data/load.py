@@ -1,75 +1,252 @@
-"""A source and its options → Dataset."""
+"""A source and its options → Dataset.
 
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
-from functools import reduce
-from pathlib import Path
+Each stage summarizes the table's batches, takes a decision, and applies it to every batch, so a
+table in memory, a stream and a cluster all go the same way.
+"""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import numpy as np
-import polars as pl
 
-from pcareport.arrays import Ints
-from pcareport.data.model import Block, Control, Dataset, Origin, Summary, Variable
+from pcareport.data import limits, timing
+from pcareport.data.categories import in_natural_order, mark_gaps
+from pcareport.data.census import Census, Sieve
+from pcareport.data.keys import find_keys
+from pcareport.data.labels import exclude_rows, label_rows
+from pcareport.data.model import Categories, Control, Dataset, Note, Variable, Weighting
+from pcareport.data.preprocess import preprocessed
+from pcareport.data.profile import Profile, profile_table
+from pcareport.data.remarks import gap_notes, key_notes, number_notes
+from pcareport.data.roles import Roles, choose_roles, present
+from pcareport.data.rows import make_rows
+from pcareport.data.sources.opening import open_table, settled
+from pcareport.data.table import Table
+from pcareport.data.totals import drop_totals
+from pcareport.data.where import keep_where
+from pcareport.errors import InputError
 from pcareport.options.data import DataOptions
-
-
-@dataclass
-class _Labels:
-    texts: list[str] | None
-
-    def take(self, rows: Ints) -> list[str]:
-        return [self.texts[i] if self.texts else str(i + 1) for i in rows]
-
-
-@dataclass
-class _Rows:
-    block: Block
-
-    def __iter__(self) -> Iterator[Block]:
-        yield self.block
-
-    def reduce(
-        self, summarize: Callable[[Block], Summary], merge: Callable[[Summary, Summary], Summary]
-    ) -> Summary:
-        return reduce(merge, map(summarize, self))
-
-    def whole(self) -> Block:
-        return self.block
 
 
 def load(
     source: Any, options: DataOptions, *, target: str | None = None, controls: Sequence[str] = ()
 ) -> Dataset:
+    """Read a path, "-", a data frame, an array or a Dataset. Bad input raises `InputError`."""
     if isinstance(source, Dataset):
-        return source
-    origin = Origin("data frame")
-    if isinstance(source, str | Path):
-        frame, origin = pl.read_csv(source, infer_schema_length=None), Origin(Path(source).name)
-    elif isinstance(source, np.ndarray):
-        frame = pl.DataFrame(source, [f"X{i + 1}" for i in range(source.shape[1])], orient="row")
-    else:
-        frame = source if isinstance(source, pl.DataFrame) else pl.from_pandas(source)
-    frame = frame.drop_nulls()
-    numeric = [name for name, kind in frame.schema.items() if kind.is_numeric()]
-    names = [name for name in options.columns or numeric if name not in (target, *controls)]
-    label = next((name for name in frame.columns if name not in numeric), None)
-    block = Block(
-        0,
-        frame.select(names).to_numpy().astype(float),
-        _Labels(frame[label].to_list() if label else None),
-    )
-    if target:
-        block = replace(block, target=frame[target].to_numpy().astype(float))
-    if controls:
-        block = replace(block, controls=frame.select(controls).to_numpy().astype(float))
+        return _load_again(source, options, target, controls)
+    source = settled(source)
+    table, origin = open_table(source, options, checksum=True)
+    taken = table.find_all([*(options.columns or ()), target, options.weights, options.frequencies])
+
+    notes = keep_where(table, options.where)
+    profile = profile_table(table)
+    if options.totals == "drop" and (
+        totals := drop_totals(table, profile, table.find_all(options.where))
+    ):
+        notes += totals
+        profile = profile_table(table)
+    keys = find_keys(table, profile, options, set(taken))
+    calendar = None
+    if keys.time and not keys.repeats:
+        calendar = timing.date_rows(table, keys, profile.rows, options.date_format)
+    elif _asks_for_differences(options):
+        timing.count_rows(table, keys, table.find_all([options.cluster]), profile.rows)
+    labelled_by = keys.label_columns(dated=calendar is not None)
+    notes += label_rows(table, profile, keys, labelled_by)
+    notes += exclude_rows(table, options.exclude_rows, labelled_by)
+    if options.exclude_rows or calendar or _asks_for_differences(options):
+        profile = profile_table(table)
+
+    roles, set_aside = choose_roles(table, profile, keys, options, target, controls)
+    roles, constant = _without_constants(table, roles, profile)
+    notes += set_aside
+    _check_enough(table, roles, profile.rows, [*notes, *_constant_note(constant)])
+    if calendar:
+        table.batches.apply(partial(timing.in_time_order, roles.cluster == keys.entity))
+    census = _sift(table, profile, roles, options, keys.time[0] if calendar else None)
+    rows = sum(census.kept.values())
+    notes += gap_notes(table, census, roles, options.missing)
+    if census.profile and rows >= 3:
+        roles, now_constant = _without_constants(table, roles, census.profile)
+        constant += now_constant
+    notes += _constant_note(constant)
+    _check_enough(table, roles, rows, notes)
+    levels = {j: tuple(in_natural_order(found)) for j, found in census.levels.items()}
+    in_sequence = keys.entity in (None, roles.cluster)
+    if options.cluster is None and roles.cluster is not None and len(levels[roles.cluster]) < 2:
+        roles = replace(roles, cluster=None)  # one entity is left: a plain time series
+    _check_others(table, roles, levels, census.profile or profile)
+
+    timeline = None
+    if calendar and in_sequence:
+        timeline = calendar.timeline(table.batches.gather().extras["steps"])
+    notes = [*table.notes, *key_notes(table, keys, roles, levels, timeline), *notes]
+    notes += number_notes(table, roles.variables)
+    describe = _Describer(table, roles, options)
+
+    def categories(j: int | None) -> Categories | None:
+        return None if j is None else Categories(table.names[j], levels[j])
+
     return Dataset(
-        tuple(Variable(name, name) for name in names),
-        len(block),
-        _Rows(block),
-        origin,
-        options,
-        id_column=label,
-        target=Variable(target, target) if target else None,
-        controls=tuple(Control(Variable(name, name)) for name in controls),
+        variables=describe.all(roles.variables),
+        n_rows=rows,
+        rows=make_rows(table.batches, roles, levels, census.kept),
+        origin=origin,
+        options=options,
+        notes=tuple(notes),
+        id_column=keys.id_name(table),
+        time=timeline,
+        cluster=categories(roles.cluster),
+        group=categories(roles.group),
+        weighting=_weighting(table, roles, options),
+        supplementary=describe.all(roles.supplementary),
+        target=None if roles.target is None else describe.one(roles.target),
+        controls=tuple(
+            Control(describe.one(j), levels[j] if j in roles.dummies else None)
+            for j in roles.controls
+        ),
+        source=source,
     )
+
+
+def _load_again(
+    data: Dataset, options: DataOptions, target: str | None, controls: Sequence[str]
+) -> Dataset:
+    had = data.target and data.target.name, [control.variable.name for control in data.controls]
+    merged = DataOptions(**{**data.options.given(), **options.given()})
+    target, controls = target or had[0], list(controls) or had[1]
+    if merged == data.options and (target, controls) == had:
+        return data
+    if data.source is None:
+        raise InputError("These data have no rows to read again with other options.")
+    return load(data.source, merged, target=target, controls=controls)
+
+
+def _asks_for_differences(options: DataOptions) -> bool:
+    asked = options.preprocess or {}
+    return any("diff" in step for step in ([asked] if isinstance(asked, str) else asked.values()))
+
+
+def _sift(
+    table: Table, profile: Profile, roles: Roles, options: DataOptions, time: int | None
+) -> Census:
+    """Preprocess the rows, and keep those that can be analysed."""
+    batches, weights = table.batches, roles.weights
+    if weights is not None:
+        batches.apply(lambda batch: batch.with_extras(weights=batch.numbers[:, weights].copy()))
+    if roles.preprocess:
+        batches.apply(partial(preprocessed, roles.preprocess, table.names))
+    mark_gaps(table, profile, roles.categories, options.missing_values)
+    numeric = [*roles.variables, *roles.controls, *present(roles.target)]
+    complete = (profile.numbers[numeric] == profile.rows).all()
+    if complete and not (roles.preprocess or present(weights, time, *roles.categories)):
+        return Census.of_all(profile)
+    sieve = Sieve(table.names, roles, options.missing, time, bool(options.frequencies))
+    census = batches.fold(sieve.count, Census.merge)
+    if census.lost.total():
+        batches.apply(sieve.sift)
+    return census
+
+
+def _without_constants(table: Table, roles: Roles, profile: Profile) -> tuple[Roles, list[str]]:
+    def split(columns: Sequence[int]) -> tuple[list[int], list[int]]:
+        positions = np.asarray(columns, np.int64)
+        varies = profile.varies[positions]
+        return positions[varies].tolist(), positions[~varies].tolist()
+
+    (variables, constant), (supplementary, more) = (
+        split(roles.variables),
+        split(roles.supplementary),
+    )
+    names = [table.names[j] for j in constant + more]
+    return replace(roles, variables=variables, supplementary=supplementary), names
+
+
+def _constant_note(names: list[str]) -> list[Note]:
+    return [Note("constant_columns", {"columns": names}, loss=True)] if names else []
+
+
+_REASONS = {
+    "text_columns": "text",
+    "codes": "codes",
+    "dates": "dates",
+    "row_numbers": "row numbers",
+    "constant_columns": "constant",
+    "empty_columns": "empty",
+    "sparse_columns": "more than half empty",
+}
+
+
+def _check_enough(table: Table, roles: Roles, rows: int, notes: Sequence[Note]) -> None:
+    def listed(names: Sequence[str]) -> str:
+        return ", ".join(f'"{name}"' for name in names[:5]) + ", …" * (len(names) > 5)
+
+    if rows < 3:
+        gaps = next((note.facts for note in notes if note.code == "incomplete_rows"), None)
+        cause = gaps and (
+            f" Gaps in {listed(list(gaps['columns']))} cost {gaps['count']:,} rows: exclude such "
+            'columns, or give missing="impute".'
+        )
+        raise InputError(
+            f"At least 3 rows are needed, and there {'is' if rows == 1 else 'are'} {rows}.{cause or ''}"
+        )
+    if len(roles.variables) < 2:
+        found = [table.names[j] for j in roles.variables]
+        reasons = [
+            f"{listed(note.facts['columns'])} ({_REASONS[note.code]})"
+            for note in notes
+            if note.code in _REASONS
+        ]
+        raise InputError(
+            "At least 2 columns of numbers that vary are needed, and "
+            + (f"there is only {listed(found)}." if found else "there are none.")
+            + (f" Set aside: {'; '.join(reasons)}." if reasons else "")
+            + (" If the cells are not split rightly, give sep." if len(table.names) == 1 else "")
+        )
+
+
+def _check_others(
+    table: Table, roles: Roles, levels: Mapping[int, Sequence[str]], profile: Profile
+) -> None:
+    others = [("target", roles.target), *(("control", j) for j in roles.controls)]
+    for role, j in [*others, ("cluster column", roles.cluster)]:
+        if j is not None and not (len(levels[j]) > 1 if j in levels else profile.varies[j]):
+            raise InputError(f'The {role} "{table.names[j]}" is constant in the rows analysed.')
+    for j in roles.dummies:
+        if len(levels[j]) > limits.CONTROL_LEVELS:
+            raise InputError(
+                f'The control "{table.names[j]}" has {len(levels[j]):,} categories, and the limit '
+                f"is {limits.CONTROL_LEVELS}. Merge them into fewer."
+            )
+
+
+def _weighting(table: Table, roles: Roles, options: DataOptions) -> Weighting | None:
+    if roles.weights is None:
+        return None
+    return Weighting(table.names[roles.weights], "sampling" if options.weights else "frequency")
+
+
+class _Describer:
+    """Gives columns their labels and units: the user's, or else the file's."""
+
+    def __init__(self, table: Table, roles: Roles, options: DataOptions) -> None:
+        def by_column(texts: Mapping[str, str] | None) -> dict[int, str]:
+            return {table.find(name): text for name, text in (texts or {}).items()}
+
+        styles = table.reader.styles if table.reader else {}
+        typed = {j: style.unit for j, style in styles.items() if style.unit}
+        shared = Counter(table.labels.values())  # a label must tell its column from the others
+        labels = {j: label for j, label in table.labels.items() if shared[label] == 1}
+        self.names, self.steps = table.names, roles.preprocess
+        self.labels = labels | by_column(options.variable_labels)
+        self.units = typed | table.units | by_column(options.units)
+
+    def one(self, j: int) -> Variable:
+        name = self.names[j]
+        return Variable(name, self.labels.get(j, name), self.units.get(j), self.steps.get(j))
+
+    def all(self, columns: Sequence[int]) -> tuple[Variable, ...]:
+        return tuple(map(self.one, columns))

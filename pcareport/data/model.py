@@ -126,3 +126,4 @@ class Dataset:
     supplementary: tuple[Variable, ...] = ()
     target: Variable | None = None
     controls: tuple[Control, ...] = ()
+    source: Any = field(default=None, repr=False, compare=False)  # to read with other options

@@ -1,0 +1,136 @@
+"""Consecutive rows of a table as they were read, before any column has a role."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from enum import IntEnum
+from functools import cached_property, lru_cache
+from typing import Any, Self
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+
+from pcareport.arrays import Floats, Ints, Mask
+
+Flaws = NDArray[np.int8]
+
+
+class Flaw(IntEnum):
+    """Why a cell that is not a gap gave no number."""
+
+    NONE = 0
+    WORD = 1
+    FIGURE = 2  # digits with letters after them, such as 1.2bn
+    MISFIT = 3  # a number, but not in its column's decimal mark or unit
+
+
+@dataclass(frozen=True)
+class Cell:
+    text: str
+    place: str  # such as "line 7"
+
+
+@dataclass(frozen=True)
+class Batch:
+    numbers: Floats  # a column for each of the table's; NaN where a cell holds no number
+    rows: Ints  # each row's position among the source's rows
+    texts: Mapping[int, pl.Series] = field(default_factory=dict)  # where the wording matters
+    flaws: Mapping[int, Flaws] = field(default_factory=dict)  # of the columns that have any
+    labels: pl.Series | None = None
+    extras: Mapping[str, NDArray[Any]] = field(default_factory=dict)  # "lines", "steps", …
+    place: str = "row #"  # how a message names a row
+    number: int = 0  # this batch's position among the table's
+    borrowed: bool = False  # `numbers` is the caller's memory
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+    @property
+    def cells(self) -> int:
+        """The memory held, in numbers' worth."""
+        return self.numbers.size + sum(
+            2 * len(text) + int(text.estimated_size()) // 8 for text in self.texts.values()
+        )
+
+    @cached_property
+    def fingerprint(self) -> Floats:
+        return fingerprint(self.numbers)
+
+    def text(self, column: int) -> pl.Series:
+        """A column as text, null where it is empty."""
+        if column in self.texts:
+            return self.texts[column]
+        return number_texts(self.numbers[:, column])
+
+    def cell(self, row: int, column: int) -> Cell:
+        line = self.extras["lines"][row] if "lines" in self.extras else self.rows[row] + 1
+        text = (
+            self.texts[column][row] if column in self.texts else f"{self.numbers[row, column]:.15g}"
+        )
+        return Cell(text or "", self.place.replace("#", str(line), 1))
+
+    def first(self, found: Mask, column: int) -> Cell:
+        return self.cell(int(found.argmax()), column)
+
+    def take(self, rows: slice | Ints) -> Self:
+        return replace(
+            self,
+            numbers=self.numbers[rows],
+            rows=self.rows[rows],
+            texts={column: text[rows] for column, text in self.texts.items()},
+            flaws={column: flaws[rows] for column, flaws in self.flaws.items()},
+            labels=None if self.labels is None else self.labels[rows],
+            extras={name: extra[rows] for name, extra in self.extras.items()},
+            borrowed=self.borrowed and isinstance(rows, slice),
+        )
+
+    def keep(self, kept: Mask) -> Self:
+        return self if kept.all() else self.take(np.flatnonzero(kept))
+
+    def with_extras(self, **extras: NDArray[Any]) -> Self:
+        return replace(self, extras={**self.extras, **extras})
+
+
+def joined(batches: Sequence[Batch]) -> Batch:
+    if len(batches) == 1:
+        return batches[0]
+    first = batches[0]
+    one_file = all(batch.place == first.place for batch in batches)
+    return Batch(
+        np.concatenate([batch.numbers for batch in batches]),
+        np.concatenate([batch.rows for batch in batches]),
+        {
+            column: pl.concat([batch.text(column) for batch in batches])
+            for column in {column for batch in batches for column in batch.texts}
+        },
+        {
+            column: np.concatenate(
+                [batch.flaws.get(column, np.zeros(len(batch), np.int8)) for batch in batches]
+            )
+            for column in {column for batch in batches for column in batch.flaws}
+        },
+        extras={
+            name: np.concatenate([batch.extras[name] for batch in batches])
+            for name in (first.extras if one_file else ())
+        },
+        place=first.place if one_file else Batch.place,
+    )
+
+
+def number_texts(values: Floats) -> pl.Series:
+    return pl.Series(values, nan_to_null=True).cast(pl.String).str.strip_suffix(".0")
+
+
+def mask(found: pl.Series) -> Mask:
+    return found.fill_null(False).to_numpy()
+
+
+def fingerprint(numbers: Floats) -> Floats:
+    """A seeded weighted sum of each column. It is finite if all the column's cells are."""
+    with np.errstate(all="ignore"):
+        return _probe(len(numbers).bit_length())[: len(numbers)] @ numbers
+
+
+@lru_cache
+def _probe(bits: int) -> Floats:
+    return np.random.default_rng(0).uniform(-1, 1, 2**bits)

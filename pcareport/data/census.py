@@ -1,0 +1,120 @@
+"""Which rows are fit to analyse, and a count of those that are and are not."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import polars as pl
+
+from pcareport.arrays import Floats, Mask
+from pcareport.data.batch import Batch, mask
+from pcareport.data.labels import first_labels
+from pcareport.data.profile import Profile, profile_batch
+from pcareport.data.roles import Roles, present
+from pcareport.data.timing import UNDATED
+from pcareport.errors import InputError
+
+
+@dataclass(frozen=True)
+class Census:
+    kept: Mapping[int, int]  # rows, by the number of their batch
+    lost: Counter[str]  # rows, by the reason
+    gaps: Counter[int]  # the rows lost to gaps, by the columns that have them
+    examples: list[str]  # the labels of the first such rows
+    levels: Mapping[int, pl.Series]
+    profile: Profile | None  # of the rows that are kept
+
+    @classmethod
+    def of_all(cls, profile: Profile) -> "Census":
+        return cls(profile.counts, Counter(), Counter(), [], {}, profile)
+
+    def merge(self, later: "Census") -> "Census":
+        both = self.profile and later.profile and self.profile.merge(later.profile)
+        return Census(
+            {**self.kept, **later.kept},
+            self.lost + later.lost,
+            self.gaps + later.gaps,
+            (self.examples + later.examples)[:20],
+            {j: pl.concat([levels, later.levels[j]]).unique() for j, levels in self.levels.items()},
+            both or self.profile or later.profile,
+        )
+
+
+@dataclass(frozen=True)
+class Sieve:
+    names: Sequence[str]
+    roles: Roles
+    missing: str
+    time: int | None
+    whole_weights: bool
+
+    def sift(self, batch: Batch) -> Batch:
+        return batch.keep(self._verdicts(batch)[0])
+
+    def count(self, batch: Batch) -> Census:
+        kept, lost, gaps = self._verdicts(batch)
+        rest = batch.keep(kept)
+        return Census(
+            {batch.number: len(rest)},
+            Counter({reason: int(rows.sum()) for reason, rows in lost.items()}),
+            Counter({j: int((rows & lost["gaps"]).sum()) for j, rows in gaps.items()}),
+            first_labels(batch, lost["gaps"]),
+            {j: rest.text(j).drop_nulls().unique() for j in self.roles.categories},
+            profile_batch((), rest) if len(rest) else None,
+        )
+
+    def _verdicts(self, batch: Batch) -> tuple[Mask, dict[str, Mask], dict[int, Mask]]:
+        """The rows to keep, the others by reason, and the gaps by column."""
+        roles, nothing = self.roles, np.zeros(len(batch), bool)
+        unfinished = ~np.isfinite(batch.fingerprint)
+
+        def gaps_in(columns: Sequence[int]) -> dict[int, Mask]:
+            positions = np.asarray(columns, np.int64)
+            return {
+                j: np.isnan(batch.numbers[:, j]) for j in positions[unfinished[positions]].tolist()
+            }
+
+        def any_of(gaps: dict[int, Mask]) -> Mask:
+            return np.any([nothing, *gaps.values()], axis=0)
+
+        needed = gaps_in([*present(roles.target), *roles.numeric_controls])
+        needed |= {j: mask(batch.text(j).is_null()) for j in present(roles.cluster, *roles.dummies)}
+        undated = nothing
+        if self.time is not None:
+            undated = needed[self.time] = batch.extras["steps"] == UNDATED
+        gaps = gaps_in(roles.variables)
+        if self.missing == "impute":
+            empty = (
+                np.all([*gaps.values()], axis=0) if len(gaps) == len(roles.variables) else nothing
+            )
+            gaps = dict.fromkeys(gaps, empty)
+        gaps |= needed
+
+        opens = batch.extras.get("opens", nothing) & ~undated
+        lost = {"opens": opens, "gaps": any_of(gaps) & ~opens}
+        if self.missing == "error" and lost["gaps"].any():
+            row = int(lost["gaps"].argmax())
+            j = next(j for j, rows in gaps.items() if rows[row])
+            raise InputError(
+                f'Column "{self.names[j]}" has no value in {batch.cell(row, j).place}. '
+                'Fill it in, or give missing="drop" or "impute".'
+            )
+        kept = ~(opens | lost["gaps"])
+        if roles.weights is not None:
+            weights = batch.extras["weights"]
+            self._check_weights(batch, np.where(kept, weights, 0), roles.weights)
+            lost["weightless"] = kept & (weights == 0)
+            kept &= weights != 0
+        return kept, lost, gaps
+
+    def _check_weights(self, batch: Batch, weights: Floats, column: int) -> None:
+        faults = {"is missing": np.isnan(weights), "is negative": weights < 0}
+        if self.whole_weights:
+            faults["is not a whole number"] = weights != np.round(weights)
+        for fault, found in faults.items():
+            if found.any():
+                raise InputError(
+                    f"The {'frequency' if self.whole_weights else 'weight'} in column "
+                    f'"{self.names[column]}" {fault} in {batch.first(found, column).place}.'
+                )

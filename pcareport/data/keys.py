@@ -1,0 +1,217 @@
+"""The columns that identify rows: labels, codes, dates and a panel's entities."""
+
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+import polars as pl
+
+from pcareport.data import headers, limits
+from pcareport.data.batch import Batch, Flaw
+from pcareport.data.cells import NUMBER_GAPS
+from pcareport.data.dates import are_dates
+from pcareport.data.profile import Profile
+from pcareport.data.table import Table
+from pcareport.options.data import DataOptions
+
+Kind = Literal["text", "code", "row_number", "date", "date_part"]
+_PARTS = {headers.QUARTER: 4, headers.MONTH: 12, headers.DAY: 31}
+
+
+@dataclass(frozen=True)
+class Keys:
+    kinds: Mapping[int, Kind]  # every column that is not a variable unless asked for
+    time: tuple[int, ...] = ()  # a column of dates, or a year and its quarter, or month and day
+    quarterly: bool = False  # the year is followed by a quarter
+    entity: int | None = None  # of a panel
+    repeats: bool = False  # a date comes twice, for one entity if there are any
+    label: int | None = None
+
+    def date_texts(self, columns: Mapping[int, pl.Series]) -> pl.Series:
+        texts, *parts = (columns[j] for j in self.time)
+        for part in parts:
+            texts = texts + ("Q" + part.str.strip_prefix("Q") if self.quarterly else "-" + part)
+        return texts
+
+    def label_columns(self, dated: bool) -> list[int]:
+        if self.label is not None and self.label != self.entity:
+            return [self.label]
+        if self.entity is not None:
+            return [self.entity, self.time[0]]
+        return [self.time[0]] if dated else []
+
+    def id_name(self, table: Table) -> str | None:
+        if self.label is None or self.label == self.entity:
+            return None
+        return None if _is_plain_index(table, self.label) else table.names[self.label]
+
+
+def _is_plain_index(table: Table, j: int) -> bool:
+    return j in table.index and table.headers[j].startswith(("index", "__index"))
+
+
+def find_keys(
+    table: Table,
+    profile: Profile,
+    options: DataOptions,
+    taken: Collection[int],
+    *,
+    lone_date_counts: bool = False,
+) -> Keys:
+    """`taken` are the columns asked for as numbers, which are not searched for keys."""
+    kinds = {
+        j: kind
+        for j in sorted(profile.sample)
+        if j not in taken and (kind := _kind(table, profile, j))
+    }
+    if "date" not in kinds.values():
+        kinds = {
+            j: kind for j, kind in kinds.items() if kind != "date_part" or not profile.numeric[j]
+        }
+    keys = _with_time(table, profile, options, kinds, lone_date_counts)
+    label = table.find(options.id) if options.id else None
+    if options.id is None and keys.entity is None:
+        label = _label_column(table, profile, keys)
+    return Keys(kinds, keys.time, keys.quarterly, keys.entity, keys.repeats, label)
+
+
+def _kind(table: Table, profile: Profile, j: int) -> Kind | None:
+    if not profile.filled[j]:
+        return None
+    name, texts = table.headers[j], profile.sample[j].drop_nulls()
+    numbers = texts.cast(pl.Float64, strict=False).drop_nulls().drop_nans().to_numpy()
+    whole = bool(len(numbers)) and bool((numbers == np.abs(np.floor(numbers))).all())
+    if headers.says(headers.YEAR, name) or headers.says(headers.DATE, name):
+        years = texts.str.contains(r"^(1[,.' ]?[5-9]|2[,.' ]?[01])\d\d([.,]\d+)?$").sum()
+        if 10 * years >= 9 * len(texts.filter(~texts.str.to_lowercase().is_in(NUMBER_GAPS))) > 0:
+            return "date"
+        # Large whole numbers under "Sales this year" are not days.
+        if headers.says(headers.TIME, name) and name.lower() != "time" and are_dates(texts, True):
+            return "date"
+    for part, most in _PARTS.items():
+        if headers.says(part, name) and (numbers.max() <= most if whole else not len(numbers)):
+            return "date" if are_dates(texts, False) else "date_part"
+    if not profile.numeric[j] or j in table.categorical:
+        return "date" if are_dates(texts, False) else "text"
+    if whole and headers.says(headers.CODE, name):
+        return "code"
+    if table.bare or not whole:
+        return "code" if j in table.index else None
+    running = len(numbers) > 2 and bool((np.diff(numbers) == 1).all())
+    counts = headers.says(headers.COUNTER, name) or (j == 0 and len(numbers) >= 10)
+    if (j in table.index and not name.startswith("index")) or (
+        running and (counts or j in table.index)
+    ):
+        if numbers.min() >= 1800 and numbers.max() <= 2100:
+            return "date"
+    distinct = len(np.unique(numbers)) == len(numbers)
+    if (running and counts and numbers[0] <= 1) or (
+        distinct and headers.says(headers.ROW_NUMBER, name)
+    ):
+        return "row_number"
+    return "code" if j in table.index else None
+
+
+def _with_time(
+    table: Table,
+    profile: Profile,
+    options: DataOptions,
+    kinds: dict[int, Kind],
+    lone_date_counts: bool,
+) -> Keys:
+    if options.time is False:
+        return Keys(kinds)
+    dated = [j for j, kind in kinds.items() if kind == "date"]
+    plain = [j for j in dated if j in table.index or headers.says(headers.TIME, table.headers[j])]
+    unique_names = any(
+        kind == "text" and _distinct(profile.sample[j]) == 1 for j, kind in kinds.items()
+    )
+    # Among named firms, a column such as "Founded" does not date the observations.
+    others = [j for j in dated if not unique_names and (j == 0 or not profile.numeric[j])]
+    columns = table.find_all([options.time]) or plain or others[:1]
+    choices = [keys for j in columns for keys in _with_parts(table, kinds, j)]
+    if not (lone_date_counts and options.time and options.id is None):
+        choices = [keys for keys in choices if any(_varies(profile, j) for j in keys.time)]
+    if not choices:
+        return Keys(kinds)
+
+    entities = table.find_all([options.cluster, options.id])
+    entities += [j for j, kind in kinds.items() if kind in ("text", "code") and j not in entities]
+    wanted = {*entities, *(j for keys in choices for j in keys.time)}
+    complete = profile.rows * len(table.names) <= limits.CELLS_IN_MEMORY
+    texts = profile.sample
+    if complete and (profile.rows > limits.SAMPLE_ROWS or not wanted <= set(texts)):
+        texts = _all_texts(table, wanted)
+    given = len(table.find_all([options.cluster, options.id]))
+    found = [_structure(keys, texts, entities, given, complete) for keys in choices]
+    return min(found, key=lambda keys: (keys.repeats, keys.repeats and keys.entity is None))
+
+
+def _varies(profile: Profile, j: int) -> bool:
+    if profile.numeric[j] or profile.rows > limits.SAMPLE_ROWS and not profile.varies[j]:
+        return bool(profile.varies[j] or not profile.numeric[j])
+    return profile.sample[j].drop_nulls().n_unique() > 1
+
+
+def _with_parts(table: Table, kinds: dict[int, Kind], column: int) -> list[Keys]:
+    """The column alone, and if it holds years, with the quarters, months and days beside it."""
+    choices = [Keys(kinds, (column,))]
+    if headers.says(headers.YEAR, table.headers[column]):
+        quarter, month, day = (
+            [j for j in kinds if kinds[j] == "date_part" and headers.says(part, table.headers[j])][
+                :1
+            ]
+            for part in _PARTS
+        )
+        choices += [Keys(kinds, (column, *quarter), quarterly=True)] * len(quarter)
+        choices += [Keys(kinds, (column, *month)), Keys(kinds, (column, *month, *day))] * len(month)
+    return choices
+
+
+def _all_texts(table: Table, columns: Collection[int]) -> dict[int, pl.Series]:
+    def texts(batch: Batch) -> dict[int, pl.Series]:
+        return {j: batch.text(j) for j in columns}
+
+    return table.batches.fold(texts, lambda a, b: {j: pl.concat([a[j], b[j]]) for j in a})
+
+
+def _structure(
+    keys: Keys, texts: Mapping[int, pl.Series], entities: Sequence[int], given: int, complete: bool
+) -> Keys:
+    """Whether the dates are those of one series, of a panel, or repeat in no pattern."""
+    dates = keys.date_texts(texts)
+    dated = dates.is_not_null()
+    dates = dates.filter(dated)
+    if dates.n_unique() == len(dates):
+        return keys
+    merits = {}
+    for rank, j in enumerate(entities):
+        names = texts[j].filter(dated)
+        pairs = pl.DataFrame({"entity": names, "date": dates}).n_unique()
+        crossed = max(names.n_unique() * complete, dates.n_unique()) <= len(dates) / 1.5
+        if pairs >= 0.95 * len(dates) and (crossed or rank < given):
+            merits[j] = (pairs, rank < given, keys.kinds.get(j) == "text", -names.n_unique())
+    entity = max(merits, key=merits.__getitem__, default=None)
+    repeats = entity is None or merits[entity][0] < len(dates)
+    return Keys(keys.kinds, keys.time, keys.quarterly, entity, repeats)
+
+
+def _distinct(texts: pl.Series) -> float:
+    return texts.drop_nulls().n_unique() / len(texts)
+
+
+def _label_column(table: Table, profile: Profile, keys: Keys) -> int | None:
+    """Names before codes before row numbers. Dated rows need no codes, nor remarks."""
+    dated = bool(keys.time) and not keys.repeats
+    ranks = {}
+    for j, kind in keys.kinds.items():
+        share, index = _distinct(profile.sample[j]), j in table.index
+        figures = 2 * profile.flaws[j, Flaw.FIGURE] > profile.filled[j]
+        wordy = (profile.sample[j].str.len_chars().to_numpy() > 80).mean() > 0.5
+        if kind == "text" and share > (0.9 if dated else 0.6) and not (figures and j and not index):
+            ranks[j] = (0, not index, wordy, share < 0.9)
+        elif kind in ("code", "row_number", "date") and share == 1 and not dated:
+            named_index = index and not _is_plain_index(table, j)
+            ranks[j] = (-1 if named_index else 1, kind != "code" or index, False, False)
+    return min(ranks, key=ranks.__getitem__, default=None)

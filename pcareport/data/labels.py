@@ -1,0 +1,135 @@
+"""Row labels: making them, keeping them distinct, and leaving rows out by them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+
+import numpy as np
+import polars as pl
+
+from pcareport.arrays import Ints, Mask
+from pcareport.data import headers
+from pcareport.data.batch import Batch, mask
+from pcareport.data.keys import Keys
+from pcareport.data.model import Note
+from pcareport.data.profile import Profile
+from pcareport.data.table import Table
+from pcareport.data.where import merge_examples
+from pcareport.errors import unknown
+
+
+@dataclass(frozen=True)
+class RowLabels:
+    rows: Ints  # positions in the source, which label the rows if there are no texts
+    texts: pl.Series | None
+
+    def take(self, rows: Ints) -> list[str]:
+        if self.texts is None:
+            return list(map(str, (self.rows[rows] + 1).tolist()))
+        return self.texts[np.asarray(rows, np.int64)].to_list()
+
+
+def label_rows(table: Table, profile: Profile, keys: Keys, columns: Sequence[int]) -> list[Note]:
+    """Label rows by these columns. A repeated label gets another column's text, or its number."""
+    if not columns:
+        return []
+
+    def plain(batch: Batch) -> Batch:
+        labels = batch.text(columns[0])
+        for j in columns[1:]:
+            labels = labels + " " + batch.text(j)
+        if labels.null_count():
+            labels = labels.fill_null(_row_numbers(batch))
+        return replace(batch, labels=labels)
+
+    table.batches.apply(plain)
+    repeated = _repeated(table)
+    if not len(repeated):
+        return []
+    example = table.batches.fold(partial(_examples, repeated), merge_examples)[0]
+    qualifier = _qualifier(profile, keys, columns)
+    if qualifier is not None:
+        table.batches.apply(partial(_qualified, repeated, qualifier))
+        repeated = _repeated(table)
+    table.batches.apply(partial(_qualified, repeated, None))
+    if qualifier is None:
+        return [Note("numbered_labels", {"example": example})]
+    return [Note("repeated_labels", {"example": example, "by": table.names[qualifier]})]
+
+
+def _labels(batch: Batch) -> pl.Series:
+    return pl.Series(batch.rows + 1).cast(pl.String) if batch.labels is None else batch.labels
+
+
+def _row_numbers(batch: Batch) -> pl.Series:
+    return "row " + pl.Series(batch.rows + 1).cast(pl.String)
+
+
+def _repeated(table: Table) -> np.ndarray:
+    """The hashes of the labels that occur more than once."""
+    parts = table.batches.fold(lambda batch: [_labels(batch).hash().to_numpy()], list.__add__)
+    hashes = np.concatenate(parts)
+    hashes.sort()
+    return np.unique(hashes[1:][hashes[1:] == hashes[:-1]])
+
+
+def _among(hashes: np.ndarray, batch: Batch) -> pl.Series:
+    return _labels(batch).hash().is_in(pl.Series(hashes).implode())
+
+
+def _examples(repeated: np.ndarray, batch: Batch) -> list[str]:
+    return _labels(batch).filter(_among(repeated, batch))[:1].to_list()
+
+
+def _qualifier(profile: Profile, keys: Keys, columns: Sequence[int]) -> int | None:
+    """The first column of text or dates that tells most of the namesakes apart."""
+    if len(columns) > 1 or columns[0] not in profile.sample:
+        return None
+    labels = profile.sample[columns[0]]
+    namesakes = labels.is_duplicated()
+    for j, kind in keys.kinds.items():
+        if kind in ("text", "date") and j not in columns:
+            pairs = pl.DataFrame({"label": labels, "other": profile.sample[j]}).filter(namesakes)
+            if 2 * pairs.is_unique().sum() > len(pairs):
+                return j
+    return None
+
+
+def _qualified(repeated: np.ndarray, column: int | None, batch: Batch) -> Batch:
+    labels, found = _labels(batch), _among(repeated, batch)
+    if not found.any():
+        return batch
+    extra = _row_numbers(batch) if column is None else batch.text(column)
+    longer = (labels + " (" + extra + ")").fill_null(labels)
+    return replace(batch, labels=longer.zip_with(found, labels))
+
+
+def exclude_rows(table: Table, labels: Sequence[str] | None, columns: Sequence[int]) -> list[Note]:
+    """Leave out rows by their label, or by a part of it such as a panel's entity."""
+    if not labels:
+        return []
+    wanted = list(dict.fromkeys(map(headers.tidy, labels)))
+
+    def names(batch: Batch) -> list[pl.Series]:
+        return [_labels(batch), *map(batch.text, columns)]
+
+    def excluded(batch: Batch) -> Mask:
+        return np.any([mask(texts.is_in(wanted)) for texts in names(batch)], axis=0)
+
+    def tally(batch: Batch) -> tuple[int, set[str]]:
+        met = {name for texts in names(batch) for name in texts.filter(texts.is_in(wanted))}
+        return int(excluded(batch).sum()), met
+
+    count, met = table.batches.fold(tally, lambda a, b: (a[0] + b[0], a[1] | b[1]))
+    for label in wanted:
+        if label not in met:
+            known = table.batches.fold(
+                lambda batch: _labels(batch)[:20_000].to_list(), merge_examples
+            )
+            raise unknown("row labelled", label, known)
+    table.batches.apply(lambda batch: batch.keep(~excluded(batch)))
+    return [Note("excluded_rows", {"count": count, "labels": wanted}, loss=True)]
+
+
+def first_labels(batch: Batch, found: Mask, count: int = 20) -> list[str]:
+    return RowLabels(batch.rows, batch.labels).take(np.flatnonzero(found)[:count])

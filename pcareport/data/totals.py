@@ -1,0 +1,147 @@
+"""Total rows and aggregates, which would dwarf the observations that they add up."""
+
+import re
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+import polars as pl
+
+from pcareport.arrays import Floats
+from pcareport.data.batch import Batch, mask
+from pcareport.data.model import Note
+from pcareport.data.profile import Profile
+from pcareport.data.table import Table
+
+_TOTAL = (
+    "totals?|sum|summe|gesamt|insgesamt|razem|ogółem|suma|totale|totaal|celkem|итого|всего|"
+    "합계|合計|合计"
+)
+# A row's name is one of these, and so it is
+_NAMES = {
+    # a total,
+    "certain": r"(grand |sub[- ]?)totals?|world|euro ?(area|zone)\b.*|european union\b.*|"
+    r"(eu|ea)[- ]?\d\d([_ ].*)?|oecd([- ]+(total|average|members))|owid_(wrl|eur|asi|afr)",
+    # a total, unless it stands alone among other rows, as the firm Total may,
+    "likely": _TOTAL,
+    # a summary if it ends the table,
+    "closing": r"average|mean|median|overall|all|all \w+|std\.? ?dev\.?|min|max",
+    # or a total if the numbers agree.
+    "possible": rf"({_TOTAL})\b.*|.*\b({_TOTAL})",
+}
+# The World Bank's codes for regions, income groups and lending groups.
+_AGGREGATES = (
+    "AFE AFW ARB CEB CSS EAP EAR EAS ECA ECS EMU EUU FCS HIC HPC IBD IBT IDA IDB IDX INX LAC LCN "
+    "LDC LIC LMC LMY LTE MEA MIC MNA NAC NOC OEC OED OSS PRE PSS PST SAS SSA SSF SST TEA TEC TLA "
+    "TMN TSA TSS UMC WLD"
+)
+_COUNTRY_CODE = re.compile(r"country|iso|economy|ref_area|^code$|^location$", re.IGNORECASE)
+_TOLERANCE = 2e-3  # published totals differ from the sum of their rounded parts
+
+
+@dataclass(frozen=True)
+class _Suspects:
+    named: pl.DataFrame  # row, column, text, label, kind, adds_up, before (rows before it)
+    rows: int
+    sums: Floats
+    first: Batch
+    last: Batch
+
+    def merge(self, later: "_Suspects") -> "_Suspects":
+        named = pl.concat([self.named, later.named.with_columns(pl.col("before") + self.rows)])
+        return _Suspects(
+            named, self.rows + later.rows, self.sums + later.sums, self.first, later.last
+        )
+
+
+def drop_totals(table: Table, profile: Profile, chosen_by: list[int]) -> list[Note]:
+    """`chosen_by` are the columns of `where`, whose values are wanted whatever they are."""
+    worded = [j for j in sorted(profile.strays) if j not in chosen_by]
+    if table.bare or not (worded or table.reader):
+        return []
+    coded = [j for j in worded if _COUNTRY_CODE.search(table.names[j])]
+    amounts = profile.numeric & profile.varies
+    amounts[[j for j in table.keys if not table.names[j].isdecimal()]] = False
+    found = table.batches.fold(partial(_suspects, worded, coded, amounts), _Suspects.merge)
+
+    kind, alike = pl.col("kind"), pl.len().over("column", "text")
+    after = found.rows - 1 - pl.col("before")
+    closes = after < pl.col("row").rank("dense", descending=True)
+    named = found.named.filter(2 * pl.len().over("column") <= found.rows).filter(
+        kind.is_in(["certain", "aggregate"])
+        | pl.col("adds_up")
+        | (kind == "likely") & (closes | (pl.col("before") == 0) | (alike > 1))
+        | (kind == "closing") & closes & (alike == 1) & pl.col("column").is_in(worded[:1])
+    )
+    labels = dict(named.select("row", "label").sort("row").iter_rows())
+    for edge in (found.first, found.last):
+        if found.rows > 4 and _adds_up(edge.numbers[0], found.sums - edge.numbers[0], amounts):
+            label = edge.text(worded[0])[0] if worded else None
+            labels.setdefault(int(edge.rows[0]), label or edge.cell(0, 0).place)
+    if not labels:
+        return []
+    rows = np.array(list(labels))
+    table.batches.apply(lambda batch: batch.keep(~np.isin(batch.rows, rows)))
+    code = "aggregates" if "aggregate" in named["kind"] else "totals"
+    examples = sorted(dict.fromkeys(labels.values()), key=lambda label: label != "World")
+    facts = {"count": len(rows), "labels": examples[:20], "distinct": len(examples)}
+    return [Note(code, facts, loss=True)]
+
+
+def _suspects(worded: list[int], coded: list[int], amounts: np.ndarray, batch: Batch) -> _Suspects:
+    schema = {"before": pl.Int64, "column": pl.Int64, "text": pl.String, "kind": pl.String}
+    named = pl.concat(
+        [pl.DataFrame(schema=schema), *(_named(batch, j, j in coded) for j in worded)]
+    )
+    at = named["before"].to_numpy()
+    labels = batch.text(worded[0])[at] if worded else named["text"]
+    named = named.with_columns(
+        row=batch.rows[at],
+        label=pl.when(pl.col("kind") == "aggregate").then(labels).otherwise("text"),
+        adds_up=np.isin(at, _subtotals(batch.numbers, np.unique(at), amounts)),
+    )
+    with np.errstate(all="ignore"):
+        sums = np.ones(len(batch)) @ batch.numbers
+        gappy = np.isnan(sums) & amounts
+        sums[gappy] = np.nansum(batch.numbers[:, gappy], axis=0)
+    return _Suspects(
+        named, len(batch), sums, batch.take(np.array([0])), batch.take(np.array([len(batch) - 1]))
+    )
+
+
+def _named(batch: Batch, column: int, coded: bool) -> pl.DataFrame:
+    def matches(pattern: str) -> str:
+        return rf"(?i)^({pattern})[:*.]?$"
+
+    text = batch.text(column)
+    is_code = pl.col("text").is_in(_AGGREGATES.split() if coded else [])
+    found = text.str.contains(matches("|".join(_NAMES.values())))
+    at = np.flatnonzero(mask(found | text.is_in(_AGGREGATES.split()) if coded else found))
+    kinds = [pl.when(is_code).then(pl.lit("aggregate"))] + [
+        pl.when(pl.col("text").str.contains(matches(pattern))).then(pl.lit(kind))
+        for kind, pattern in _NAMES.items()
+    ]
+    frame = pl.DataFrame({"before": at, "column": np.full(len(at), column), "text": text[at]})
+    return frame.with_columns(kind=pl.coalesce(kinds))
+
+
+def _subtotals(numbers: Floats, suspects: np.ndarray, amounts: np.ndarray) -> list[int]:
+    """The suspects that add up the rows just above them, just below them, or all the others."""
+    if not 0 < len(suspects) <= 5000:
+        return []
+    with np.errstate(all="ignore"):
+        runs = [run[k > 0 :] for k, run in enumerate(np.split(numbers, suspects))]
+        sums = [np.nansum(run, axis=0) for run in runs]
+        everything = np.sum(sums, axis=0)
+    return [
+        row
+        for k, row in enumerate(suspects.tolist())
+        if any(_adds_up(numbers[row], total, amounts) for total in (*sums[k : k + 2], everything))
+    ]
+
+
+def _adds_up(row: Floats, sums: Floats, amounts: np.ndarray) -> bool:
+    """Whether the row equals the sums in at least two columns and half of them. Ratios do not."""
+    compared = amounts & np.isfinite(row) & (row != 0)
+    equal = np.isclose(sums[compared], row[compared], rtol=_TOLERANCE, atol=0).sum()
+    return bool(equal >= max(2, compared.sum() / 2))
