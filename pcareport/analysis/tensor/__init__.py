@@ -1,0 +1,1 @@
+"""Tensor PCA of entities × variables × periods."""

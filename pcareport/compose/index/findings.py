@@ -1,0 +1,216 @@
+"""The first page of a ranking: who is first and last, and how far to trust the order."""
+
+import numpy as np
+
+from pcareport.analysis.components import key
+from pcareport.analysis.doubts import doubt_about
+from pcareport.analysis.study import MOST_DESCRIBED
+from pcareport.compose import cautions, dependence
+from pcareport.compose.index.league import League
+from pcareport.compose.names import sides
+from pcareport.compose.obstacles import because
+from pcareport.compose.sections.findings import losses
+from pcareport.compose.wording import fitting, listing, plural
+from pcareport.document.nodes import Bullets, Node, Paragraph, Section
+from pcareport.document.text import See, Text, join, say
+
+PAGE_LINES = 35  # of text and table rows, under the title
+LINE = 88  # characters
+LABEL_LINE = 30  # characters in the table's first column
+
+
+def section(league: League) -> Section:
+    opening = [Paragraph(lead(league), "lead"), *warnings(league)]
+    trust, omitted = on_trust(league), left_out(league)
+    texts = [*(node.text for node in opening if isinstance(node, Paragraph)), *trust, *omitted]
+    room = PAGE_LINES - sum(len(str(text)) // LINE + 1.3 for text in texts)
+    each = int(np.clip(room / 2.6 // (league.label_length // LABEL_LINE + 1), 1, 5))
+    blocks: list[Node] = [
+        *opening,
+        league.table("ends", say("The ranking in brief"), league.ends(each), legend(league)),
+        Section("trust", say("How far to trust it"), (Bullets(tuple(trust)),)),
+        Section("left-out", say("What was left out"), (Bullets(tuple(omitted)),)),
+    ]
+    return Section("findings", say("Findings"), tuple(blocks), "opening")
+
+
+def legend(league: League) -> Text:
+    return say(
+        "Scores are in standard deviations from the mean. “Equal weights” is the rank if every "
+        "variable counted equally. {group} {top} is the highest.",
+        group=league.group_name,
+        top=league.ranking.options.quantiles,
+    )
+
+
+def lead(league: League) -> Text:
+    ranks = league.ranking.ranks
+    first, last = np.flatnonzero(ranks == 1), np.flatnonzero(ranks == ranks.max())
+    sentences = {
+        (False, False): "Of {n} observations, {first} ranks first and {last} last.",
+        (True, False): "Of {n} observations, {first} share first place, and {last} ranks last.",
+        (False, True): "Of {n} observations, {first} ranks first, and {last} share last place.",
+        (True, True): "Of {n} observations, {first} share first place, and {last} share last.",
+    }
+    order = say(
+        sentences[len(first) > 1, len(last) > 1],
+        n=len(league),
+        first=league.named(first),
+        last=league.named(last),
+    )
+    return join([order, _basis(league), rewards(league)])
+
+
+def _basis(league: League) -> Text:
+    subject, chosen = league.subject, league.ranking.chosen
+    names = [f"“{subject.study.given_names[i]}”" for i in chosen if i in subject.study.given_names]
+    named = len(names) == len(chosen)
+    return plural(
+        len(chosen),
+        "The index is {names}, a weighted sum of {p} variables."
+        if named
+        else "The index is a weighted sum of {p} variables, their principal component {key}.",
+        "The index combines {names}, {n} components of {p} variables."
+        if named
+        else "The index combines {n} principal components of {p} variables.",
+        names=listing(names, fitting(names, 100)),
+        p=len(subject.labels),
+        key=say(key(chosen[0])),
+    )
+
+
+def rewards(league: League) -> Text:
+    """The variables that weigh most, by their signs."""
+    up, down = ([league.subject.labels[j] for j in side] for side in sides(league.ranking.weights))
+    if up and down:
+        sentence = "It mostly rewards high {up}, and low {down}{see}."
+    else:
+        sentence = (
+            "It mostly rewards high {up}{see}." if up else "It mostly rewards low {down}{see}."
+        )
+    return say(
+        sentence,
+        up=listing(up, min(fitting(up, 70), 4)),
+        down=listing(down, min(fitting(down, 70), 4)),
+        see=See("index-weights"),
+    )
+
+
+def warnings(league: League) -> list[Node]:
+    subject = league.subject
+    found = [*dependence.cautions(subject), *cautions.on_units(subject)]
+    if cautions.no_structure(subject):
+        text = say(
+            "These data do not show that the variables have anything in common, so the weights, "
+            "and with them the ranking, may be no more than chance{see}.",
+            see=See("tests"),
+        )
+        found.append(Paragraph(text, "caution"))
+    return found
+
+
+def on_trust(league: League) -> list[Text]:
+    subject, chosen = league.subject, league.ranking.chosen
+    drivers = [each for each in subject.drivers if each.component in chosen]
+    found = [
+        precision(league),
+        equal_weights(league),
+        perverse(league),
+        _unstable(league),
+        dependence.trust(subject),
+        *(cautions.driven(subject, driver) for driver in drivers[:1]),
+    ]
+    return [text for text in found if text]
+
+
+def precision(league: League) -> Text:
+    intervals, obstacle = league.ranking.intervals, league.ranking.obstacle
+    if not intervals:
+        assert obstacle
+        reason = because(league.subject, obstacle)
+        return say("The ranks have no margins of error, because {reason}.", reason=reason)
+    typical = plural(
+        int(np.quantile(intervals.worst - intervals.best, 0.5, method="inverted_cdf")) + 1,
+        "The weights are estimated, but at least half of the {level} intervals hold a single "
+        "rank{see}.",
+        "The weights are estimated, so ranks are uncertain: the typical {level} interval covers "
+        "{n} places{see}.",
+        level=league.subject.confidence,
+        see=See("rank-intervals"),
+    )
+    order = league.ranking.order
+    rivals = order[intervals.best[order] == 1]
+    top = plural(
+        len(rivals),
+        "Only the interval of {rows} includes first place.",
+        "First place lies within the intervals of {rows}.",
+        rows=league.named(rivals),
+    )
+    scope = say("The intervals do not allow for errors in the data or for other variables.")
+    return join([typical, top, scope])
+
+
+def equal_weights(league: League) -> Text:
+    sizes, ranking = np.abs(league.moves), league.ranking
+    if not sizes.any():
+        return say("Equal weights for all variables would give the same ranking.")
+    farthest = int(ranking.order[np.argmax(sizes[ranking.order])])
+    middle = int(np.quantile(sizes, 0.5, method="inverted_cdf"))
+    typical = plural(
+        middle,
+        "Under equal weights for all variables, the typical rank would move by one place{see}.",
+        "Under equal weights for all variables, the typical rank would move by {n} places{see}."
+        if middle
+        else "Under equal weights for all variables, at least half of the ranks would stay{see}.",
+        see=See("equal-weights"),
+    )
+    largest = say(
+        "None would move further than {row}, from {rank} to {equal}.",
+        row=league.label(farthest),
+        rank=int(ranking.ranks[farthest]),
+        equal=int(ranking.equal_ranks[farthest]),
+    )
+    return join([typical, largest])
+
+
+def perverse(league: League) -> Text | None:
+    labels = [league.subject.labels[j] for j in league.ranking.perverse]
+    if not labels:
+        return None
+    return plural(
+        len(labels),
+        "The index counts {variables} the opposite way to what was declared{see}.",
+        "The index counts {variables} the opposite way to what was declared for each{see}.",
+        variables=listing(labels, fitting(labels, 70)),
+        see=See("index-weights"),
+    )
+
+
+def _unstable(league: League) -> Text | None:
+    study = league.subject.study
+    doubts = {i: doubt_about(study, i) for i in league.ranking.chosen[:MOST_DESCRIBED]}
+    tied = [say(key(i)) for i, doubt in doubts.items() if doubt and doubt.reason == "tied"]
+    if not tied:
+        return None
+    return plural(
+        len(tied),
+        "Another sample could mix {keys} with another component, as the two are not shown to "
+        "differ in size, and so give quite different weights{see}.",
+        "Another sample could mix {keys} with each other or with further components, as they are "
+        "not shown to differ in size, and so give quite different weights{see}.",
+        keys=listing(tied),
+        see=See("dimensions"),
+    )
+
+
+def left_out(league: League) -> list[Text]:
+    ranking = league.ranking
+    variances = ranking.study.decomposition.spread**2
+    missed = 1 - np.average(ranking.correlations**2, weights=variances)
+    rest = say(
+        "One number cannot say everything: the index misses {part} of the variation in the "
+        "variables, so observations with the same score can differ.",
+        part=league.subject.share(missed),
+    )
+    whole = say("The index captures practically all of the variation in the variables.")
+    return [*losses(ranking.data), whole if missed < 0.001 else rest]

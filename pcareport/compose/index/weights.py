@@ -1,0 +1,197 @@
+"""How the index is built: its components, their direction, and each variable's weight."""
+
+import numpy as np
+
+from pcareport.analysis.components import key
+from pcareport.analysis.index.direction import Direction
+from pcareport.compose.index import findings
+from pcareport.compose.index.league import League
+from pcareport.compose.wording import Row, columns, fitting, listing, paragraph, plural, rows
+from pcareport.document.charts import Axis, Bars
+from pcareport.document.nodes import Figure, Node, Section, Table
+from pcareport.document.numbers import fixed, share
+from pcareport.document.text import See, Text, join, say
+
+MOST_BARS = 10
+
+
+def section(league: League) -> Section:
+    formula = say(
+        "To score an observation, subtract each variable's mean, divide by its standard deviation, "
+        "multiply by its weight, and add up{see}. Scores have a mean of 0 and a standard deviation "
+        "of 1.",
+        see=See("index-weights"),
+    )
+    blocks: list[Node] = [paragraph(_construction(league), _reversals(league))]
+    if league.combined:
+        blocks.append(components_table(league))
+    blocks += [
+        paragraph(formula, findings.perverse(league), _undeclared(league)),
+        weights_table(league),
+        paragraph(_explained(league)),
+        _contributions(league),
+    ]
+    return Section("index", say("How the index is built"), tuple(blocks))
+
+
+def _construction(league: League) -> Text:
+    subject, directions = league.subject, league.ranking.study.directions
+    if league.combined:
+        return plural(
+            len(directions),
+            "",
+            "The index is an average of the standardized scores on the {n} kept components, each "
+            "weighted by its variance{see}. Together they carry {total} of the variance.",
+            total=subject.kept_share,
+            see=See("index-components"),
+        )
+    index = directions[0].component
+    return say(
+        "The index is the standardized score on {component}, which carries {share} of the "
+        "variance. Its direction comes from {source}.",
+        component=subject.mention(index),
+        share=subject.share(subject.study.components.shares[index]),
+        source=_source(league, directions[0]),
+    )
+
+
+def _source(league: League, direction: Direction) -> Text:
+    """A phrase that follows "comes from"."""
+    study, labels = league.ranking.study, league.subject.labels
+    if not direction.witnesses:
+        return say("the concept “{name}”", name=study.matched[direction.component].name)
+    good, bad = (
+        [labels[j] for j in direction.witnesses if league.ranking.declared[j] == sign]
+        for sign in (1, -1)
+    )
+    if good and bad:
+        phrase = "declaring {good} good, and {bad} bad"
+    else:
+        phrase = "declaring {good} good" if good else "declaring {bad} bad"
+    return say(phrase, good=listing(good, fitting(good, 60)), bad=listing(bad, fitting(bad, 60)))
+
+
+def _reversals(league: League) -> Text | None:
+    turned = [say(key(each.component)) for each in league.ranking.study.directions if each.reversed]
+    if not turned:
+        return None
+    return plural(
+        len(turned),
+        "So that a higher score is better, {keys} is reversed throughout this report: its signs "
+        "are opposite to those of a plain analysis.",
+        "So that a higher score is better, {keys} are reversed throughout this report: their signs "
+        "are opposite to those of a plain analysis.",
+        keys=listing(turned),
+    )
+
+
+def components_table(league: League) -> Table:
+    subject, ranking = league.subject, league.ranking
+    cells: list[Row] = [
+        [
+            subject.title(index),
+            subject.share(subject.study.components.shares[index]),
+            share(ranking.component_weights[index]),
+            _source(league, ranking.study.directions[index]),
+        ]
+        for index in subject.study.described
+    ]
+    return Table(
+        "index-components",
+        say("The components of the index"),
+        columns("Component", "Share", "Weight", "Direction from"),
+        rows(cells),
+        subject.described_note,
+    )
+
+
+def _heaviest(league: League, most: int) -> list[int]:
+    return np.argsort(-np.abs(league.ranking.weights).round(12), kind="stable")[:most].tolist()
+
+
+def weights_table(league: League) -> Table:
+    subject, ranking = league.subject, league.ranking
+    shown, declared = _heaviest(league, len(subject.printed)), ranking.declared.any()
+    words = {1: say("Good"), -1: say("Bad"), 0: None}
+    cells: list[Row] = [
+        [
+            subject.label(j),
+            *([words[int(ranking.declared[j])]] if declared else []),
+            fixed(ranking.weights[j], 3),
+            fixed(ranking.correlations[j]),
+            share(ranking.shares[j]),
+        ]
+        for j in shown
+    ]
+    note = [
+        say(
+            "The correlation is with the index. The share is the variable's part in the variance "
+            "of the index: its weight times its correlation."
+        ),
+        say(
+            "Shown are the {n} heaviest of {p} variables. The Excel and JSON exports hold them all.",
+            n=len(shown),
+            p=len(subject.labels),
+        )
+        if len(shown) < len(subject.labels)
+        else None,
+    ]
+    headers = columns("Variable", *["Declared"] * int(declared), "Weight", "Correlation", "Share")
+    return Table("index-weights", say("The weights of the index"), headers, rows(cells), join(note))
+
+
+def _undeclared(league: League) -> Text | None:
+    if league.ranking.declared.all():
+        return None
+    return say(
+        "Signs follow the correlations in the data, so check that each one makes sense for its "
+        "variable."
+    )
+
+
+def _explained(league: League) -> Text:
+    ranking, labels = league.ranking, league.subject.labels
+    ends = league.ends(1)
+    top, bottom = ranking.contributions(ends)
+    return say(
+        "A score is the sum of its variables' contributions{see}. The largest part of {first}'s "
+        "{high} is {gain} from {helper}; that of {last}'s {low} is {loss} from {drag}. The Excel "
+        "export splits every score.",
+        see=See("contributions"),
+        first=league.label(ends[0]),
+        high=fixed(ranking.scores[ends[0]]),
+        gain=fixed(top.max()),
+        helper=labels[top.argmax()],
+        last=league.label(ends[1]),
+        low=fixed(ranking.scores[ends[1]]),
+        loss=fixed(bottom.min()),
+        drag=labels[bottom.argmin()],
+    )
+
+
+def _contributions(league: League) -> Figure:
+    ranking, labels = league.ranking, league.subject.labels
+    ends = league.ends(2 if len(league) >= 4 else 1)
+    parts = ranking.contributions(ends)
+    shown = np.argsort(-np.abs(parts).max(axis=0).round(12), kind="stable")[:MOST_BARS]
+    shown = shown[: fitting([labels[j] for j in shown], 300)]
+    panels = tuple(
+        Bars(
+            tuple(labels[j] for j in shown),
+            values[shown],
+            Axis(),
+            title=str(say("{rank}. {row}", rank=int(ranking.ranks[row]), row=league.label(row))),
+        )
+        for row, values in zip(ends, parts, strict=True)
+    )
+    alt = join([say("Bar charts of the contributions to the extreme scores."), _explained(league)])
+    note = say(
+        "Shown are the {n} of {p} variables that add or take most.", n=len(shown), p=len(labels)
+    )
+    return Figure(
+        "contributions",
+        say("What makes the highest and the lowest scores"),
+        str(alt),
+        panels,
+        note if len(shown) < len(labels) else None,
+    )
