@@ -98,6 +98,15 @@ def test_heat_map_prints_each_value_in_its_cell():
     assert cells == diagonal | {(1, 0): "−0.46", (2, 0): "0.00", (2, 1): "0.70"}
 
 
+def test_numbered_columns_of_a_triangle_are_all_named():
+    names = tuple(f"Gross value added per employee in sector {i}" for i in "abcd")
+    (axes,) = draw(figure(Heatmap(names[1:], names[:-1], np.eye(3) / 2))).axes
+    rows = {text.get_text(): round(text.get_position()[1]) for text in axes.texts}
+    assert [rows[name] for name in names] == [0, 1, 2, 3]
+    halves = [text.get_position() for text in axes.texts if text.get_text() == "0.50"]
+    assert np.round(halves).tolist() == [[0, 1], [1, 2], [2, 3]]
+
+
 def test_small_negative_cells_carry_a_sign():
     names = tuple(f"x{i}" for i in range(30))
     values = np.random.default_rng(0).choice([-1, -0.4, 0.4, 1], (30, 30))

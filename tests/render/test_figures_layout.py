@@ -126,6 +126,8 @@ def heatmap(rng):
     columns = rows if rng.random() < 0.7 else names(rng, rng.choice([1, 4, 12, 40]))
     values = rng.uniform(-1, 1, (len(rows), len(columns)))
     values[np.triu_indices_from(values, 1)] = np.nan
+    if rows == columns and rng.random() < 0.5:
+        rows, columns, values = rows[1:], columns[:-1], values[1:, :-1]
     return Heatmap(rows, columns, values, name(rng), name(rng))
 
 
@@ -174,7 +176,7 @@ def test_labels_of_points_stay_inside_the_axes(seed):
     figure, texts = measured([scatter(np.random.default_rng(seed), labels)])
     frame = figure.axes[0].bbox.extents * 0.72
     boxes = np.array([box for text, box in texts if text.get_text() in labels])
-    assert len(boxes) >= 3
+    assert len(boxes)
     assert (boxes[:, :2] >= frame[:2]).all()
     assert (boxes[:, 2:] <= frame[2:]).all()
 

@@ -8,7 +8,7 @@ from itertools import pairwise
 import numpy as np
 
 from pcareport.arrays import Floats
-from pcareport.document.charts import Axis
+from pcareport.document.charts import Axis, Guide
 from pcareport.render.figures import style
 from pcareport.render.figures.lettering import LEADING, Block, fit, fit_all, is_shortened, measure
 from pcareport.render.figures.panel import Dots, Panel, rectangle
@@ -88,8 +88,13 @@ def add_x_axis(panel: Panel, axis: Axis, *, grid: bool = False, reach: float = m
         panel.height += label.height + 2.5
 
 
-def add_zero_lines(panel: Panel, axes: str) -> list[Floats]:
-    """Lines through zero on the named axes, "x" or "y" or both, if the frame holds it."""
+def is_zero_line(guide: Guide) -> bool:
+    return guide.value == 0 and not guide.label
+
+
+def add_zero_lines(panel: Panel, axes: str, guides: Sequence[Guide]) -> list[Floats]:
+    """Lines through zero on the named axes ("x", "y" or both), and where a guide asks for one."""
+    axes += "".join(guide.axis for guide in guides if is_zero_line(guide))
     frame, lines = panel.frame, []
     x, y = panel.locate([0], [0])[0]
     if "x" in axes and frame.left < x < frame.right:

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -23,12 +24,15 @@ _LONGEST_UPRIGHT_NAME = 62.0
 def lay_out(chart: Heatmap, width: float) -> Panel:
     rows, columns = max(len(chart.rows), 1), max(len(chart.columns), 1)
     size = LABEL_SIZE if rows <= 28 else SMALL_SIZE
-    names = fit_all(chart.rows, 0.34 * width, size, 2 if rows <= 14 else 1)
+    names = fit_all(chart.rows, 0.38 * width, size, 2 if rows <= 14 else 1)
     left = max((name.width for name in names), default=0) + GAP + 2
     # Long names are not repeated below the columns: they get numbers instead.
-    numbered = chart.rows == chart.columns and (
-        left > _LONGEST_UPRIGHT_NAME + GAP or (width - left) / columns < SMALL_SIZE * LEADING
-    )
+    long = left > _LONGEST_UPRIGHT_NAME + GAP or (width - left) / columns < SMALL_SIZE * LEADING
+    numbered = long and chart.rows[:columns] == chart.columns
+    if long and not numbered and rows > 1 and chart.rows[:-1] == chart.columns[1:]:
+        # A triangle without its diagonal gains an empty row, to name its first column.
+        values = np.vstack([np.full(columns, np.nan), chart.values])
+        return lay_out(replace(chart, rows=(chart.columns[0], *chart.rows), values=values), width)
     indent = measure(str(rows), size) + GAP if numbered else 0
     left += indent
     across = min((width - left - 2) / columns, 46 if columns <= 6 else 30)
@@ -113,7 +117,7 @@ def _add_key(panel: Panel, label: str) -> None:
     pitch = min(12.0, (panel.width - 12) / len(values))
     half = pitch * len(values) / 2
     frame = panel.frame
-    middle = min(frame.left + frame.width / 2, panel.width - half - 4)
+    middle = float(np.clip(frame.left + frame.width / 2, half + 4, panel.width - half - 4))
     centres = np.column_stack(
         [middle + values * (half - pitch / 2), np.full(len(values), panel.height + 11)]
     )

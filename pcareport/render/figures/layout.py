@@ -36,9 +36,13 @@ class Sheet:
 
 def arrange(charts: Sequence[Chart]) -> Sheet:
     """Frames give way if long titles and legends would make the figure taller than a page."""
-    sheet = _stack(charts, _TALLEST_FIGURE)
-    excess = sheet.height - _TALLEST_FIGURE
-    return _stack(charts, _TALLEST_FIGURE - excess) if excess > 15 else sheet
+    room = _TALLEST_FIGURE
+    for _ in range(3):
+        sheet = _stack(charts, room)
+        if sheet.height < _TALLEST_FIGURE + 15:
+            break
+        room -= sheet.height - _TALLEST_FIGURE
+    return sheet
 
 
 def _stack(charts: Sequence[Chart], room: float) -> Sheet:

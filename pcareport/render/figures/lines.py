@@ -34,7 +34,7 @@ def lay_out(chart: Lines, width: float, height: float) -> Panel:
     right = _LEADER + 3 + max(block.width for block in ends) if ends else RIGHT
     x_limits, y_limits = _limits(chart)
     panel = framed(chart.x, x_limits, chart.y, y_limits, width, height, right=right)
-    add_zero_lines(panel, "y" if min(y_limits) < -0.06 * max(y_limits) else "")
+    add_zero_lines(panel, "y" if min(y_limits) < -0.06 * max(y_limits) else "", chart.guides)
     placer = Placer(panel)
     keys = _keys(chart.series)
     for series, key in reversed(list(zip(chart.series, keys, strict=True))):

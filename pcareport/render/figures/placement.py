@@ -8,6 +8,7 @@ import numpy as np
 from pcareport.arrays import Floats, Mask
 from pcareport.document.charts import Guide
 from pcareport.render.figures import style
+from pcareport.render.figures.axes import is_zero_line
 from pcareport.render.figures.geometry import crossings, cut, overlap
 from pcareport.render.figures.lettering import Block, fit_all
 from pcareport.render.figures.panel import Areas, Panel, rectangle
@@ -97,8 +98,14 @@ class Placer:
             return None
         costs = costs[free] + self._covered(boxes[free]) + 12 * crossings(leaders, self._leaders)
         # Near another labelled point, a label could be taken for that point's, or shut it in.
-        near = overlap(boxes[free] + [-4, -3, 4, 3], self._rivals(point)).any(axis=1)
+        rivals = self._rivals(point)
+        near = overlap(boxes[free] + [-4, -3, 4, 3], rivals).any(axis=1)
         costs += near * np.where(_DISTANCES[free] > _GAPS[0], 6, 14)
+        # A leader is hard to follow through other points, or along a line.
+        samples = point + (leaders[:, 1:] - point) * np.array([[0.3], [0.5], [0.7], [0.9]])
+        i, j = (samples / _CELL).astype(int).T
+        tangle = 8 * cut(leaders, rivals).sum(axis=1) + self._ink[i, j].sum(axis=0) / 2
+        costs += tangle * (_DISTANCES[free] > _GAPS[0])
         best = free[costs.argmin()]
         self._write(block, boxes[best], colour, sides[best, 0])
         if _DISTANCES[best] > _GAPS[0]:
@@ -115,7 +122,7 @@ class Placer:
     def add_guides(self, guides: Sequence[Guide]) -> None:
         """Draw the guides, each with its label wherever along it there is most room."""
         frame, lines = self.frame, []
-        guides = [guide for guide in guides if np.isfinite(guide.value)]
+        guides = [guide for guide in guides if not is_zero_line(guide)]
         for guide in guides:
             x, y = self.panel.locate([guide.value], [guide.value])[0]
             upright = [(x, frame.top), (x, frame.bottom)]
@@ -129,10 +136,7 @@ class Placer:
         for n, i in enumerate(shown):
             repeats = sum(guides[j].axis == guides[i].axis for j in shown[:n])
             dashes = (style.DASHED, style.DOTTED, style.DASH_DOT)[repeats % 3]
-            if blocks[i].lines or guides[i].value != 0:
-                self.panel.stroke([lines[i]], Pen(style.GREY, 0.7, dashes))
-            else:
-                self.panel.stroke([lines[i]], style.ZERO_PEN)
+            self.panel.stroke([lines[i]], Pen(style.GREY, 0.7, dashes))
             if blocks[i].lines:
                 self._label_guide(blocks[i], lines[i], guides[i].axis == "x")
 

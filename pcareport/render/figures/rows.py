@@ -59,7 +59,7 @@ def lay_out_ranges(chart: Ranges, width: float, height: float) -> Panel:
     panel = _framed(names, pitch, chart.axis, limits, length, headroom=headroom)
     frame, levels = panel.frame, panel.y(np.arange(len(names)))
     panel.stroke([[(frame.left, y), (frame.right, y)] for y in levels], Pen("#efefef", 0.4))
-    add_zero_lines(panel, "x" * (not chart.guides and min(limits) < -0.06 * max(limits)))
+    add_zero_lines(panel, "x" if min(limits) < -0.06 * max(limits) else "", chart.guides)
     lower, upper = (
         np.clip(panel.x(b), frame.left, frame.right) for b in (chart.lower, chart.upper)
     )

@@ -47,7 +47,7 @@ def lay_out(chart: Scatter, width: float, height: float, alone: bool) -> Panel:
         for name, values in zip("xy", extent.T, strict=True)
         if chart.arrows or ((values < 0).any() and (values > 0).any())
     ]
-    rules = add_zero_lines(panel, "".join(signed))
+    rules = add_zero_lines(panel, "".join(signed), chart.guides)
     rules += [arrows.add_circle(panel)] if chart.unit_circle else []
     placer = Placer(panel)
     for rule in rules:
