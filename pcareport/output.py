@@ -42,7 +42,9 @@ def check(paths: Iterable[PathLike], inputs: Iterable[Path] = ()) -> None:
 def check_destination(path: Path, inputs: Iterable[Path] = ()) -> None:
     """Refuse a file of any kind that cannot be written, or that would change the input."""
     with _explained(path):
-        target = Path(os.path.realpath(path))
+        with suppress(FileNotFoundError, NotADirectoryError):
+            path.stat()  # fails on a loop of links, or a name that is too long
+        target = path.resolve()
         for source in filter(Path.exists, inputs):
             # Comparing files, not names, sees through links and case-blind file systems.
             if target.exists() and target.samefile(source):

@@ -2,8 +2,10 @@
 
 import datetime
 import re
+import shutil
 from collections.abc import Iterator, Sequence
 from itertools import chain, groupby, islice
+from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, BinaryIO
 
@@ -30,7 +32,7 @@ HEADER = {"bold": True, "bottom": 1, "text_wrap": True}
 def write(document: Document, stream: BinaryIO) -> None:
     # Rows go to temporary files as they come, so memory stays flat.
     with TemporaryDirectory(prefix="pcareport-", ignore_cleanup_errors=True) as scratch:
-        book = _Book(stream, scratch)
+        book = _Book(finished := Path(scratch, "book.xlsx"))
         try:
             book.fill(document)
             book.workbook.close()
@@ -39,6 +41,8 @@ def write(document: Document, stream: BinaryIO) -> None:
         finally:
             for page in book.workbook.worksheets():
                 page.row_data_fh.close()
+        with finished.open("rb") as file:
+            shutil.copyfileobj(file, stream)
 
 
 def number_format(number: Number, parentheses: bool = False) -> str:
@@ -56,9 +60,9 @@ def number_format(number: Number, parentheses: bool = False) -> str:
 
 
 class _Book:
-    def __init__(self, stream: BinaryIO, scratch: str) -> None:
-        options = {"constant_memory": True, "tmpdir": scratch, "use_zip64": True}
-        self.workbook = xlsxwriter.Workbook(stream, options)
+    def __init__(self, path: Path) -> None:
+        options = {"constant_memory": True, "tmpdir": path.parent, "use_zip64": True}
+        self.workbook = xlsxwriter.Workbook(path, options)
         self._styles: dict[tuple[Any, ...], Any] = {}
 
     def fill(self, document: Document) -> None:

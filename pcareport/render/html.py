@@ -4,7 +4,7 @@ import hashlib
 import re
 from collections.abc import Iterable
 from functools import partial
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import jinja2
 from markupsafe import Markup, escape
@@ -14,26 +14,28 @@ from pcareport.document.text import Text
 from pcareport.render import templating
 from pcareport.render.images import Images
 from pcareport.render.panels import GAP, Panel
-from pcareport.render.paper import TEXT_WIDTH, page_panels, paper_of, running_title
+from pcareport.render.paper import TABLE_TYPE, TEXT_WIDTH, page_panels, paper_of, running_title
 from pcareport.render.runs import Numbers, Run, heading_number, plain, printable, runs
 
-_STAND_IN = "pcareport-id-"
+if TYPE_CHECKING:
+    from pcareport.render.fonts import Font
+
+_STAND_IN = "\0"  # for a notebook's prefix to ids; no printable text holds it
+_TAG = re.compile("<[^>]*>")
+_BEFORE_ID = re.compile(r' id="|href="#|url\(#')
 
 
 def render(document: Document, images: Images) -> str:
-    from pcareport.render import fonts, webfonts
+    from pcareport.render.fonts import fallback_fonts
 
     with templating.environment(document.layout, autoescape=True) as environment:
         _equip(environment, document, images)
         body = environment.get_template("body.html.j2").render()
         text = "".join(set(body))
-        faces = [
-            (font, templating.data_url(data, "font/woff")) for font, data in webfonts.embedded(text)
-        ]
         return environment.get_template("page.html.j2").render(
             body=Markup(body),
-            faces=faces,
-            installed_fonts=[font.family for font in fonts.fallback_fonts(text)],
+            faces=_faces(text),
+            installed_fonts=[font.family for font in fallback_fonts(text)],
             stylesheet=Markup(templating.stylesheet(document.layout)),
         )
 
@@ -42,10 +44,22 @@ def fragment(document: Document, images: Images | None = None) -> str:
     """The document for a notebook's cell: its styles and ids reach nothing outside it."""
     with templating.environment(document.layout, autoescape=True) as environment:
         _equip(environment, document, images or Images(), prefix=_STAND_IN)
+        body = environment.get_template("body.html.j2").render()
+        # Figures are drawn for one font. A summary has none, and is spared the weight.
+        has_figures = any(isinstance(node, Figure) for node in document.walk())
         html = environment.get_template("notebook.html.j2").render(
-            stylesheet=Markup(templating.stylesheet(document.layout))
+            body=Markup(body),
+            faces=_faces("".join(set(body))) if has_figures else [],
+            prefix=_STAND_IN,
+            stylesheet=Markup(templating.stylesheet(document.layout)),
         )
     return html.replace(_STAND_IN, f"r{hashlib.sha256(html.encode()).hexdigest()[:8]}-")
+
+
+def _faces(text: str) -> list[tuple["Font", str]]:
+    from pcareport.render.webfonts import embedded
+
+    return [(font, templating.data_url(data, "font/woff")) for font, data in embedded(text)]
 
 
 def _equip(
@@ -62,14 +76,14 @@ def _equip(
         "number": partial(heading_number, numbers=numbers),
         "panels": partial(page_panels, numbers=numbers),
         "percentages": _percentages,
-        "svg": partial(_svg, images=images),
+        "svg": partial(_svg, images=images, prefix=prefix),
         "css_string": _css_string,
     }
     environment.globals |= {
         "document": document,
         "paper": paper_of(document),
         "running_title": running_title(document),
-        "text_width": TEXT_WIDTH,
+        "table_room": TEXT_WIDTH / TABLE_TYPE,
         "nodes": macros,
         "show": lambda node, level: macros[type(node).__name__.lower()](node, level),
     }
@@ -99,11 +113,14 @@ def _percentages(panel: Panel) -> list[float]:
     return [round(100 * width / panel.width, 2) for width in widths]
 
 
-def _svg(figure: Figure, images: Images) -> Markup:
+def _svg(figure: Figure, images: Images, prefix: str) -> Markup:
     image = images.get(figure, "svg")
     alt, points = escape(printable(figure.alt)), round(72 * image.width)
-    opening = f'<div class="image" role="img" aria-label="{alt}" style="--points:{points}">'
-    return Markup(f"{opening}{image.data.decode()}</div>")
+    opening = f'<div class="image" style="--points:{points}">'
+    svg = image.data.decode().replace(">", f' role="img"><title>{alt}</title>', 1)
+    if prefix:
+        svg = _TAG.sub(lambda tag: _BEFORE_ID.sub(lambda start: start[0] + prefix, tag[0]), svg)
+    return Markup(f"{opening}{svg}</div>")
 
 
 def _css_string(text: str) -> Markup:

@@ -21,6 +21,7 @@ SLACK = 0.15  # for the rounding and the slightly different type of other progra
 LONGEST_WORD = 15.0  # a longer one is broken
 NARROWEST_PROSE = 8.0  # text is wrapped to this before the table is split
 NARROWEST_STUB = 12.0
+NARROWEST_HEADER = 6.0
 HEADER_LINES = 3
 RAGGED = 1.5  # a difference in decimals past which a header is centered over its numbers
 SHORT_PANEL = 16  # lines; a panel no longer than this is kept on one page
@@ -57,8 +58,8 @@ class Panel:
         return self.lines <= SHORT_PANEL
 
     def holds_next(self, row: int) -> bool:
-        """Whether a row stays on the next one's page: three rows, at least, at either end."""
-        return self.short or row < 2 or len(self.body) + len(self.footer) - row <= 3
+        """Whether a row stays on the next one's page: no page has fewer than three."""
+        return row < 2 or len(self.body) + len(self.footer) - row <= 3
 
     @property
     def has_headers(self) -> bool:
@@ -147,16 +148,17 @@ def _length(text: Runs, measure: Measure) -> float:
 
 
 def _longest_word(text: Runs, measure: Measure) -> float:
-    longest = word = 0.0
+    """Of those that are not so long that they will be broken."""
+    words = [0.0]
     for run in text:
-        for i, part in enumerate(run.text.split(" ")):
-            word = (0 if i else word) + measure(run._replace(text=part))
-            longest = max(longest, word)
-    return min(longest, LONGEST_WORD)
+        first, *others = (measure(run._replace(text=part)) for part in run.text.split(" "))
+        words[-1] += first
+        words += others
+    return max((word for word in words if word <= LONGEST_WORD), default=0)
 
 
 def _least_for_header(text: Runs, measure: Measure) -> float:
-    folded = min(_length(text, measure) / HEADER_LINES, NARROWEST_PROSE)
+    folded = min(_length(text, measure) / HEADER_LINES, NARROWEST_HEADER)
     return max(_longest_word(text, measure), folded)
 
 

@@ -2,12 +2,14 @@
 
 import gc
 import io
+import logging
+import os
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from importlib.resources import files
 
 from pcareport.document.nodes import Document
-from pcareport.render import html
+from pcareport.render import html, pagination
 from pcareport.render.engines import find_engine
 from pcareport.render.images import Images
 from pcareport.render.runs import plain, printable
@@ -15,30 +17,40 @@ from pcareport.render.runs import plain, printable
 
 def render(document: Document, images: Images) -> bytes:
     if find_engine() == "weasyprint":
-        with _no_garbage_collection():
+        with _set_up_for_weasyprint():
             return _by_weasyprint(document, images)
     return _by_plutoprint(document, images)
 
 
 @contextmanager
-def _no_garbage_collection() -> Iterator[None]:
-    """Layout makes many small objects and frees few: searching them takes a quarter of its time."""
-    was_enabled = gc.isenabled()
-    gc.disable()
-    try:
+def _set_up_for_weasyprint() -> Iterator[None]:
+    with ExitStack() as restore:
+        # Layout makes many small objects and frees few: searching them takes a quarter of its time.
+        if gc.isenabled():
+            gc.disable()
+            restore.callback(gc.enable)
+        # Embedded fonts would be stamped with the time of day.
+        if not os.environ.get("SOURCE_DATE_EPOCH"):
+            os.environ["SOURCE_DATE_EPOCH"] = "946684800"
+            restore.callback(os.environ.pop, "SOURCE_DATE_EPOCH", None)
+        logger = logging.getLogger("weasyprint")
+        logger.addFilter(_is_worth_logging)
+        restore.callback(logger.removeFilter, _is_worth_logging)
         yield
-    finally:
-        if was_enabled:
-            gc.enable()
+
+
+def _is_worth_logging(record: logging.LogRecord) -> bool:
+    """WeasyPrint claims to ignore the figures' styles, although it draws them."""
+    return not record.getMessage().startswith(("Ignored `fill", "Ignored `stroke"))
 
 
 def _by_weasyprint(document: Document, images: Images) -> bytes:
     from weasyprint import HTML
     from weasyprint.urls import URLFetcher
 
-    page = html.render(document, images)
-    laid_out = HTML(string=page, url_fetcher=URLFetcher(allowed_protocols={"data"})).render()
-    return laid_out.write_pdf(pdf_tags=True)
+    embedded_only = URLFetcher(allowed_protocols={"data"})
+    page = HTML(string=html.render(document, images), url_fetcher=embedded_only)
+    return pagination.lay_out(page).write_pdf(pdf_tags=True)
 
 
 def _by_plutoprint(document: Document, images: Images) -> bytes:

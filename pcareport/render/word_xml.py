@@ -108,7 +108,7 @@ def _rows(panel: Panel, widths: list[int], markup: Markup, keep_last: bool) -> I
         yield _row(cells(panel.headers, keep=True, rule="bottom"), header=True)
     rows = panel.body + panel.footer
     for position, entries in enumerate(rows):
-        keep = panel.holds_next(position) if position < len(rows) - 1 else keep_last
+        keep = keep_last if position == len(rows) - 1 else panel.short or panel.holds_next(position)
         yield _row(cells(entries, keep, "top" if position == len(panel.body) else ""))
 
 

@@ -19,6 +19,7 @@ CODES = parse_unicodes(
     "20-7E A0-17F 218-21B"  # Latin
     " 302-304 384-3CE 400-45F 490-491"  # accents over symbols, Greek and Cyrillic
     " 2010-2015 2018-201E 2020-2022 2026 2030 2032-2033 2039-203A 20AC 2116 2122"  # punctuation
+    " 2009 2016 202F 2070-208E"  # thin spaces, superscripts and subscripts
     " 2190-2193 2211-2212 221A 221E 2248 2260 2264-2265"  # mathematics
 )
 

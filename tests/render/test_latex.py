@@ -1,0 +1,67 @@
+import re
+
+import pytest
+from pypdf import PdfReader
+
+from pcareport.document.nodes import Paragraph
+from pcareport.document.numbers import fixed
+from pcareport.document.text import say
+
+
+@pytest.fixture
+def compiled(run):
+    """The text that an engine makes of a file, which must lose nothing and fit its margins."""
+
+    def text(path, engine="xelatex", passes=2):
+        for _ in range(passes):
+            run(engine, "-interaction=nonstopmode", "-halt-on-error", path.name, cwd=path.parent)
+        log = path.with_suffix(".log").read_text(errors="replace")
+        assert not re.findall(r"Overfull.*|Missing character.*|Float too large.*", log)
+        pages = PdfReader(path.with_suffix(".pdf")).pages
+        return re.sub(r"\s", "", "".join(page.extract_text() for page in pages))
+
+    return text
+
+
+@pytest.mark.parametrize("engine", ["xelatex", "pdflatex"])
+def test_the_document_compiles_with_the_same_numbers(sample, tmp_path, compiled, engine):
+    sample.save(tmp_path / "my report.tex")
+    text = compiled(tmp_path / "my report.tex", engine)
+    for part in ("3.2Thesecond", "AppendixA", "Table4(continued)", "Table5.Thescores", "(Table3)"):
+        assert part in text
+    assert "??" not in text
+
+
+def test_names_print_as_typed(make, tmp_path, compiled):
+    names = (*make.names, "Việt ₽", "x" * 200)
+    make.report(make.awkward(names)).save(tmp_path / "r.tex")
+    text = compiled(tmp_path / "r.tex", passes=1)
+    assert [name for name in names if text.count(name.replace(" ", "")) < 3] == []
+
+
+def test_long_panels_share_one_number(make, tmp_path, compiled):
+    rows = [[f"r{i}", *[fixed(-1000)] * 12] for i in range(40)]
+    tables = (
+        make.table("a", ["Row", *"abcdefghijkl"], rows),
+        make.table("b", ["a"], [["b"]], "Last"),
+    )
+    make.report(make.document(Paragraph(say("λ ≥ χ²")), *tables)).save(tmp_path / "r.tex")
+    assert "Table2.Last" in compiled(tmp_path / "r.tex", "pdflatex", passes=1)
+
+
+def test_every_table_can_be_taken_into_a_paper(sample, tmp_path, compiled):
+    tables = "\n".join(table.latex() for table in sample.tables.values())
+    (paper := tmp_path / "paper.tex").write_text(
+        r"\documentclass{article}\usepackage{booktabs,array,longtable}"
+        rf"\begin{{document}}{tables}\end{{document}}",
+        "utf-8",
+    )
+    assert "12,346" in compiled(paper, "pdflatex", passes=1)
+    assert r"\toprule" in tables
+
+
+def test_reports_do_not_share_a_folder(make, tmp_path):
+    make.report(make.document()).save(
+        *(tmp_path / name for name in ("ab.tex", "a b.tex", "a%b.tex"))
+    )
+    assert len(list(tmp_path.glob("ab*-files"))) == 3
