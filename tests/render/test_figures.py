@@ -203,6 +203,25 @@ def test_text_stays_as_typed():
     assert not any(text.get_parse_math() for text in draw(chart).axes[0].texts)
 
 
+def test_svg_puts_text_and_points_where_the_drawing_has_them():
+    points = np.random.default_rng(0).normal(size=(9, 2))
+    chart = figure(SCREE, Scatter(Axis("a"), Axis(), points, labels=(Label("b", 3, 3),)))
+    drawing, root = draw(chart), ET.fromstring(export(chart, "svg").data)
+
+    def on_page(pixels):
+        return (pixels * (1, -1) + (0, drawing.bbox.height)) * 72 / drawing.dpi
+
+    level = [text for axes in drawing.axes for text in axes.texts if not text.get_rotation()]
+    drawn = np.array([text.get_transform().transform(text.get_position()) for text in level])
+    written = [(e.get("x"), e.get("y")) for e in root.iter(f"{SVG}text") if e.get("x")]
+    np.testing.assert_allclose(np.array(written, float), on_page(drawn), atol=0.06)
+    paths = [re.findall(r"M (\S+) (\S+)", path.get("d")) for path in root.iter(f"{SVG}path")]
+    expected = on_page(drawing.axes[1].transData.transform(points))
+    assert any(
+        np.allclose(np.array(path, float), expected, atol=0.06) for path in paths if len(path) == 9
+    )
+
+
 def test_text_outside_the_body_font_is_drawn_as_outlines():
     svg = export(figure(Bars(("الناتج", "Việt Nam", "GDP"), K[:3], Axis())), "svg").data
     assert [text for text in texts(svg) if not text[-1].isdigit()] == ["GDP"]

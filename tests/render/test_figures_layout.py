@@ -1,7 +1,6 @@
 """Random charts with awkward text, measured on the drawn figure."""
 
 import itertools
-import os
 
 import numpy as np
 import pytest
@@ -25,7 +24,7 @@ from pcareport.render.figures import draw
 # No Hangul font need be installed: a box takes room too.
 pytestmark = pytest.mark.filterwarnings("ignore:Glyph .* missing")
 
-SEEDS = range(int(os.environ.get("PCAREPORT_FIGURE_SEEDS", "6")))
+SEEDS = range(6)
 AWKWARD = ["$ per $ of_", "<b>R&D</b> ", "{{ x }} ", "_", "a\nb", "자산 ", "Численность ", "Łoś "]
 LONG = "Share of the population aged 25 to 64 who have completed tertiary education, " * 2
 
@@ -193,6 +192,14 @@ def test_a_crowd_of_labels_loses_the_least_important():
 def test_forty_coincident_arrows_all_keep_their_names(angle):
     tips = [Arrow(f"Series {i}", 0.9 * np.cos(angle), 0.9 * np.sin(angle)) for i in range(40)]
     _, texts = measured([Scatter(Axis(), Axis(), arrows=tuple(tips), unit_circle=True)])
+    assert {tip.text for tip in tips} <= {text.get_text() for text, _ in texts}
+
+
+@pytest.mark.parametrize("angle", [0, 0.8, 1.57, 3.1, 4.7])
+def test_coincident_arrows_of_a_biplot_keep_their_names(angle):
+    tips = [Arrow(f"Series {i}", 3 * np.cos(angle), 3 * np.sin(angle)) for i in range(10)]
+    points = np.random.default_rng(0).normal(size=(200, 2))
+    _, texts = measured([Scatter(Axis(), Axis(), points, arrows=tuple(tips), equal_scales=True)])
     assert {tip.text for tip in tips} <= {text.get_text() for text, _ in texts}
 
 

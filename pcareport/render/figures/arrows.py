@@ -30,7 +30,7 @@ def lay_out_circle(
     size, lines = (LABEL_SIZE, 2) if crowd <= 13 else (7.5 if crowd <= 28 else 7, 1)
     names = fit_all([arrow.text for arrow in chart.arrows], _LONGEST_NAME, size, lines)
     longest = max((name.width for name in names), default=0)
-    width = min(width, _DIAMETER + 2 * longest + 60)
+    width = min(width, _DIAMETER + 2 * longest + (60 if crowd <= 6 else 90))
 
     def empty(height: float) -> tuple[Panel, Placer]:
         """The circle keeps its size in a taller frame."""
@@ -85,17 +85,18 @@ def _label_around(panel: Panel, names: Sequence[Name], sign: int) -> None:
         widths, heights = sizes[order].T
         levels = spread(wanted, heights, room.top, room.bottom)
         shifts = np.abs(levels - wanted)
-        outer = radius + 6 + min(shifts.max() / 3, 14)
+        outer = radius + 6 + min(shifts.max() / 2.5, 24)
         rim = np.sqrt(np.maximum(outer**2 - np.maximum(np.abs(levels) - heights / 2, 0) ** 2, 0))
         # A name far from its tip stands further out, so that the leaders fan out.
         x = np.maximum(rim, np.minimum(tips[order, 0] + 4 + 0.4 * shifts, outer))
+        x = np.minimum(np.maximum.accumulate(x), np.maximum.accumulate(x[::-1])[::-1])  # no notches
         for _ in names:  # and it steps aside for the leaders of others
             boxes = np.column_stack([x + 1, levels - heights / 2, x + widths, levels + heights / 2])
             hits = cut(np.stack([tips[order], np.column_stack([x, levels])], axis=1), boxes)
             if not hits.any():
                 break
             x = np.maximum(x, (hits * x[:, None]).max(axis=0))
-        return np.column_stack([np.minimum(x, reach - widths), levels])
+        return np.column_stack([np.minimum(x, reach - widths.max()), levels])
 
     for _ in range(2):
         order = order[untangle(tips[order], anchors())]
@@ -116,10 +117,9 @@ def add_circle(panel: Panel) -> Floats:
 
 
 def avoid(placer: Placer, tips: Floats) -> None:
+    tips = tips[placer.frame.holds(tips)]
     placer.reserve(tips, 1.5)
-    origin = _origin(placer.panel)
-    for tip in tips[placer.frame.holds(tips)]:
-        placer.avoid_line(np.array([origin, tip]), 8)
+    placer.reserve_lines(np.stack([np.broadcast_to(_origin(placer.panel), tips.shape), tips], 1))
 
 
 def named(

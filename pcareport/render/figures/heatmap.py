@@ -19,6 +19,7 @@ from pcareport.render.figures.style import LABEL_SIZE, SMALL_SIZE, Pen
 _SHADES = 10  # on each side of zero
 _DARK = 0.7  # cells beyond this take white lettering
 _LONGEST_UPRIGHT_NAME = 62.0
+_NARROWEST = 190.0  # the key needs this
 
 
 def lay_out(chart: Heatmap, width: float) -> Panel:
@@ -35,11 +36,14 @@ def lay_out(chart: Heatmap, width: float) -> Panel:
         return lay_out(replace(chart, rows=(chart.columns[0], *chart.rows), values=values), width)
     indent = measure(str(rows), size) + GAP if numbered else 0
     left += indent
-    across = min((width - left - 2) / columns, 46 if columns <= 6 else 30)
-    down = max([min(20 if rows <= 6 else 14.5, 230 / rows), *(name.pitch for name in names)])
+    room = (width - left - 2) / columns
+    level = max((measure(name, LABEL_SIZE) + 4 for name in chart.columns), default=0)
+    across = min(room, max(46 if columns <= 6 else 30, level if level <= min(room, 60) else 0))
+    left += max(min(width, _NARROWEST) - left - columns * across - 2, 0) / 2
+    down = max([min(17 if rows <= 6 else 14.5, 230 / rows), *(name.pitch for name in names)])
     x = Scale((-0.5, columns - 0.5), (left, left + columns * across))
     y = Scale((rows - 0.5, -0.5), (2 + rows * down, 2))
-    panel = Panel(max(x.ends[1] + 2, min(width, 190)), y.ends[0] + 3, x, y)
+    panel = Panel(max(x.ends[1] + 2, min(width, _NARROWEST)), y.ends[0] + 3, x, y)
     for i, (name, level) in enumerate(zip(names, y(np.arange(rows)), strict=False)):
         panel.write(name, left - GAP - indent, level - name.height / 2, "right", follows="y")
         if numbered:

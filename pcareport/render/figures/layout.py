@@ -87,6 +87,10 @@ def _rows(
         tallest = _tallest_frame(room, len(plan))
         height = min(wanted, tallest)
         panels = [_lay_out(chart, width, height, tallest, bars) for chart in row_charts]
+        level = max(panel.frame.height for panel in panels)
+        for i, chart in enumerate(row_charts):
+            if isinstance(chart, Bars) and panels[i].frame.height < level:
+                (panels[i],) = rows.lay_out_bars([chart], width, tallest, bars, stretch=level)
         if columns == 1 and len(charts) > 1:
             yield row_charts, panels, [(PAGE_WIDTH - panels[0].width) / 2]
         else:
@@ -120,7 +124,11 @@ def _frame_height(chart: Chart, columns: int, count: int) -> float:
     if isinstance(chart, Scatter) and (chart.equal_scales or chart.arrows or chart.unit_circle):
         return 165 if columns > 1 else 225 if len(chart.labels) + len(chart.arrows) <= 25 else 270
     if isinstance(chart, Scatter) and columns == 1:
-        return 175 if len(chart.labels) <= 15 else 260
+        return 175 if len(chart.labels) <= 15 else 240 if len(chart.labels) <= 35 else 280
+    if isinstance(chart, Bars):
+        return 0
+    if isinstance(chart, Lines) and chart.x.categories and columns > 1:
+        return 105
     if columns == 1 and count > 1:
         return 85 if isinstance(chart, Lines) and chart.x.scale == "years" else 135
     return 135

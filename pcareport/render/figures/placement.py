@@ -1,5 +1,6 @@
 """Finding room for labels inside a frame."""
 
+import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -9,16 +10,18 @@ from pcareport.arrays import Floats, Mask
 from pcareport.document.charts import Guide
 from pcareport.render.figures import style
 from pcareport.render.figures.axes import is_zero_line
-from pcareport.render.figures.geometry import crossings, cut, overlap
+from pcareport.render.figures.geometry import crossings, cut, overlap, untangle
 from pcareport.render.figures.lettering import Block, fit_all
 from pcareport.render.figures.panel import Areas, Panel, rectangle
 from pcareport.render.figures.style import LABEL_SIZE, Pen
 
-_ANGLES = np.linspace(0, 2 * np.pi, 16, endpoint=False)
+_ANGLES = np.linspace(0, 2 * np.pi, 24, endpoint=False)
 _GAPS = np.array([3.6, 8, 13, 20, 28, 38, 50, 65, 82])  # all but the first need a leader line
 _DIRECTIONS = np.tile(np.column_stack([np.cos(_ANGLES), np.sin(_ANGLES)]), (len(_GAPS), 1))
 _DISTANCES = np.repeat(_GAPS, len(_ANGLES))
 _PADDING = np.array([-1.2, -0.2, 1.2, 0.2])
+_SHIFTS = np.linspace(-0.6, 0.6, 9)  # of a list of names, in its own heights
+_BUNCHED = 11.0
 _CELL = 2.0
 _ATTEMPTS = 4
 
@@ -42,6 +45,7 @@ class Placer:
         self._boxes = np.empty((0, 4))  # left, top, right, bottom
         self._reserved = np.empty((0, 4))
         self._leaders = np.empty((0, 2, 2))
+        self._shafts = np.empty((0, 2, 2))
         self._ink = np.zeros((int(frame.right / _CELL) + 2, int(frame.bottom / _CELL) + 2))
         self._totals: Floats | None = None
 
@@ -60,6 +64,64 @@ class Placer:
     def reserve(self, points: Floats, radius: float) -> None:
         self._reserved = np.vstack([self._reserved, np.hstack([points - radius, points + radius])])
 
+    def reserve_lines(self, segments: Floats) -> None:
+        self._shafts = np.concatenate([self._shafts, segments])
+        for segment in segments:
+            self.avoid_line(segment, 8)
+
+    def stack_bunches(self, names: Sequence[Name]) -> list[bool]:
+        """Name points that all but coincide in lists, and say which were so named."""
+        left = self._placeable(names)
+        stacked: list[int] = []
+        while left:
+            bunch = [left.pop(0)]
+            for member in bunch:  # it grows as neighbours are found
+                near = [
+                    i for i in left if math.dist(names[i].point, names[member].point) < _BUNCHED
+                ]
+                bunch += near
+                left = [i for i in left if i not in near]
+            bunch.sort()
+            for count in range(len(bunch), 2, -1):
+                if self._stack([names[i] for i in bunch[:count]]):
+                    stacked += bunch[:count]
+                    break
+        return [i in stacked for i in range(len(names))]
+
+    def _placeable(self, names: Sequence[Name]) -> list[int]:
+        return [i for i, n in enumerate(names) if n.block.lines and self.frame.holds(n.point)]
+
+    def _stack(self, names: Sequence[Name]) -> bool:
+        """Write the names as one list beside their points, if there is room."""
+        points = np.array([name.point for name in names])
+        heights = np.array([name.block.pitch + 0.3 for name in names])
+        size = np.array([max(name.block.width for name in names), heights.sum()])
+        side, gap, shift = np.reshape(np.meshgrid((1, -1), _GAPS[2:6], _SHIFTS), (3, -1))
+        edges = np.where(side > 0, points[:, 0].max(), points[:, 0].min()) + side * gap
+        tops = points[:, 1].mean() + (shift - 0.5) * (size[1] + 8) + 4
+        corners = np.column_stack([edges - size[0] * (side < 0), tops])
+        boxes = np.hstack([corners, corners + size])
+        ends = np.column_stack([edges, tops + size[1] / 2])
+        middles = np.stack([np.broadcast_to(points.mean(axis=0), ends.shape), ends], axis=1)
+        free = np.flatnonzero(self._free(boxes) & ~cut(middles, self._boxes).any(axis=1))
+        if not free.size:
+            return False
+        towards = np.column_stack([side, shift]) @ names[0].towards
+        costs = np.abs(gap - size[1] / 4) + 25 * np.abs(shift) - 15 * towards
+        best = free[(costs[free] + self._covered(boxes[free])).argmin()]
+        top, edge = tops[best], edges[best]
+        x = np.full(len(names), edge - 1.5 * side[best])
+        slots = np.column_stack([x, np.linspace(top, top + size[1], len(names))])
+        for i in untangle(points, slots):
+            block, point, colour, _ = names[i]
+            left = edge - block.width * (side[best] < 0)
+            box = np.array([left, top, left + block.width, top + block.height])
+            self._write(block, box, colour, side[best])
+            leader = [point, (x[0], top + block.height / 2)]
+            self._leaders = np.concatenate([self._leaders, [leader]])
+            top += heights[i]
+        return True
+
     def label(self, names: Sequence[Name]) -> list[float | None]:
         """Write the names, the most important first. Say how far from its point each stands.
 
@@ -67,7 +129,7 @@ class Placer:
         more important.
         """
         start = (self._boxes, self._leaders, self.panel.words)
-        order = [i for i, n in enumerate(names) if n.block.lines and self.frame.holds(n.point)]
+        order = self._placeable(names)
         attempts = []
         for _ in range(_ATTEMPTS):
             self._boxes, self._leaders, self.panel.words = start[0], start[1], start[2].copy()
@@ -175,7 +237,9 @@ class Placer:
         inside = self.frame.holds(boxes[:, :2] - 0.5) & self.frame.holds(boxes[:, 2:] + 0.5)
         taken = overlap(boxes + _PADDING, self._boxes).any(axis=1)
         taken |= overlap(boxes, self._reserved).any(axis=1)
-        return inside & ~taken & ~cut(self._leaders, boxes).any(axis=0)
+        return (
+            inside & ~taken & ~cut(np.concatenate([self._leaders, self._shafts]), boxes).any(axis=0)
+        )
 
     def _covered(self, boxes: Floats) -> Floats:
         if self._totals is None:

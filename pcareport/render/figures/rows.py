@@ -18,11 +18,20 @@ _INDENT = 6.0  # of a frame without names
 
 
 def lay_out_bars(
-    charts: Sequence[Bars], width: float, height: float, peers: Sequence[Bars], columns: int = 1
+    charts: Sequence[Bars],
+    width: float,
+    height: float,
+    peers: Sequence[Bars],
+    columns: int = 1,
+    stretch: float = 0,
 ) -> list[Panel]:
-    """Charts with the same labels, side by side. Peers with the same axis share its limits."""
+    """Charts with the same labels, side by side. Peers with the same axis share its limits.
+
+    Rows move apart, within reason, to make the frame as tall as `stretch`.
+    """
     share = 0.55 if columns == 1 else 0.42 if columns <= 3 else 0.3
     names, pitch = _names(charts[0].labels, share * width, height)
+    pitch = max(pitch, min(stretch / (len(names) + 0.2), 1.8 * pitch))
     margin = _margin(names)
     length = min((width - margin + _INDENT) / columns - _INDENT - RIGHT, _LONGEST_AXIS)
     panels: list[Panel] = []

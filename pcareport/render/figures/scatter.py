@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from pcareport.arrays import Floats, Ints
+from pcareport.arrays import Floats, Ints, Mask
 from pcareport.document.charts import Scatter
 from pcareport.render.figures import arrows, style
 from pcareport.render.figures.axes import Key, add_legend, add_zero_lines, framed
@@ -16,9 +16,10 @@ from pcareport.render.figures.placement import Name, Placer
 from pcareport.render.figures.scales import Limits, guide_values, limits_for
 from pcareport.render.figures.style import LABEL_SIZE, Marker
 
-MOST_POINTS = 800  # a larger cloud is drawn as a density
+_MOST_POINTS = 800  # a larger cloud is drawn as a density
 _SHARES = (0.99, 0.9, 0.75, 0.5, 0.25)
 _GROUP_SHARE = 0.75
+_FEW_LABELS = 20
 _SMALLEST_OUTLINED_GROUP = 40
 _MARGINS = 45.0  # about what the axes take from the width
 
@@ -37,7 +38,8 @@ def lay_out(chart: Scatter, width: float, height: float, alone: bool) -> Panel:
     if equal and alone:
         aspect = np.ptp(limits[1]) / np.ptp(limits[0])
         height = np.clip(aspect * (width - _MARGINS), 0.8 * height, height)
-        width = min(width, max(height / aspect, height) * 1.45 + _MARGINS)
+        longest = max((b.width for b in _blocks([a.text for a in chart.arrows], width)), default=0)
+        width = min(width, max(height / aspect, height) + max(2 * longest + 30, 100) + _MARGINS)
     panel = framed(
         chart.x, limits[0], chart.y, limits[1], width, height,
         equal_scales=equal, grid=not bare_circle, reach=1 if bare_circle else math.inf,
@@ -57,14 +59,10 @@ def lay_out(chart: Scatter, width: float, height: float, alone: bool) -> Panel:
     placer.reserve(named, 2.2)
     arrows.avoid(placer, tips)
     placer.add_guides(chart.guides)
-    blocks = _blocks([arrow.text for arrow in chart.arrows], width)
-    names = arrows.named(panel, chart.arrows, blocks, tips)
-    blocks = _blocks([label.text for label in chart.labels], width)
-    names += [Name(block, point, style.INK) for block, point in zip(blocks, named, strict=True)]
-    gaps = placer.label(names)[: len(tips)]
-    arrows.add(panel, chart.arrows, tips, [gap is not None for gap in gaps])
+    labelled = _add_names(placer, chart, tips, named)
+    arrows.add(panel, chart.arrows, tips, list(labelled[: len(tips)]))
     placer.finish()
-    _mark_labelled(panel, chart, named, cloud)
+    _mark_labelled(panel, chart, named, labelled[len(tips) :], cloud)
     add_legend(panel, keys)
     return panel
 
@@ -77,26 +75,55 @@ def _extent(chart: Scatter, points: Floats, tips: Floats) -> Floats:
 
 
 def _limits(chart: Scatter, extent: Floats) -> tuple[Limits, Limits]:
-    margin = 0.07 if chart.labels or chart.arrows else 0.05
+    margin = 0.08 if chart.labels else 0.06
     return (
         limits_for(chart.x, extent[:, 0], guide_values(chart.guides, "x"), margin=margin),
         limits_for(chart.y, extent[:, 1], guide_values(chart.guides, "y"), margin=margin),
     )
 
 
-def _mark_labelled(panel: Panel, chart: Scatter, named: Floats, cloud: Floats) -> None:
+def _add_names(placer: Placer, chart: Scatter, tips: Floats, points: Floats) -> Mask:
+    """Name the arrows and then the points, and say which found room."""
+    blocks = _blocks([arrow.text for arrow in chart.arrows], placer.panel.width)
+    of_arrows = arrows.named(placer.panel, chart.arrows, blocks, tips)
+    blocks = _blocks([label.text for label in chart.labels], placer.panel.width)
+    of_points = [Name(block, point, style.INK) for block, point in zip(blocks, points, strict=True)]
+    names = of_arrows + of_points
+    labelled = np.zeros(len(names), bool)
+    labelled[: len(tips)] = placer.stack_bunches(of_arrows)
+    if len(points) <= _FEW_LABELS and not chart.arrows:  # else a list would crowd out others
+        labelled[:] = placer.stack_bunches(of_points)
+    single = np.flatnonzero(~labelled)
+    labelled[single] = [gap is not None for gap in placer.label([names[i] for i in single])]
+    return labelled
+
+
+def _mark_labelled(
+    panel: Panel, chart: Scatter, points: Floats, labelled: Mask, cloud: Floats
+) -> None:
+    """A point whose label was dropped looks like any other."""
+    distinct = labelled | np.array([not label.text for label in chart.labels], bool)
     if not chart.group_names:
-        panel.dot(named, Marker(style.INK if chart.arrows else style.ACCENT, size=2.8))
+        hue = style.GREY if chart.arrows else style.ACCENT
+        panel.dot(points[~distinct], Marker(style.tint(hue, 0.55), size=2.8))
+        panel.dot(points[distinct], Marker(style.INK if chart.arrows else hue, size=2.8))
         return
     # A ring leaves the group's own marker in sight. Where most points have a name, it says nothing.
-    if 2 * len(named) > len(cloud):
-        named = named[~np.any(np.linalg.norm(named[:, None] - cloud, axis=2) < 0.01, axis=1)]
-    panel.dot(named, Marker(style.INK, size=5.2, fill="none"))
+    drawn = np.zeros(len(points), bool)
+    if len(cloud) <= _MOST_POINTS:
+        drawn |= np.any(np.linalg.norm(points[:, None] - cloud, axis=2) < 0.01, axis=1)
+    ringed = ~drawn | (distinct & (2 * len(points) <= len(cloud)))
+    panel.dot(points[ringed], Marker(style.INK, size=5.2, fill="none"))
 
 
 def _blocks(texts: list[str], width: float) -> list[Block]:
-    few = len(texts) <= 20
-    return fit_all(texts, min(0.33 * width, 105), LABEL_SIZE if few else 7.5, 2 if few else 1)
+    few = len(texts) <= _FEW_LABELS
+    return fit_all(
+        texts,
+        min(0.33 * width, 105),
+        LABEL_SIZE if few else 7.5 if len(texts) <= 35 else 7,
+        2 if few else 1,
+    )
 
 
 def _add_cloud(panel: Panel, placer: Placer, chart: Scatter, points: Floats) -> list[Key]:
@@ -111,7 +138,7 @@ def _add_cloud(panel: Panel, placer: Placer, chart: Scatter, points: Floats) -> 
         Key(name, marker=style.nth_marker(i, 4, hollow=i % 2 == 1))
         for i, name in enumerate(chart.group_names)
     ]
-    if len(points) > MOST_POINTS:
+    if len(points) > _MOST_POINTS:
         placer.avoid(points, 0.3)
         points, groups, keys = _add_density(panel, points, groups, keys, hue)
     placer.avoid(points, 11 if len(points) <= 300 else 4)
