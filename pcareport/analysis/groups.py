@@ -5,6 +5,7 @@ The jackknife, cross-validation and the refit without an outlier all go through 
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import partial
 from itertools import accumulate
 
 import numpy as np
@@ -30,13 +31,22 @@ BALANCED_UNITS = 10_000  # up to here groups are of equal size; beyond, chance m
 
 @dataclass(frozen=True)
 class Deal:
-    """Pieces of a block's rows, each in one group. A frequency splits a row into pieces, and may
-    leave a `common` weight of it to every group."""
+    """Pieces of a block's rows, each in one group. A frequency splits a row into pieces.
+
+    Unless the data are wide, a row may also leave a `common` weight to every group.
+    """
 
     rows: Ints
     groups: Ints
     weights: Floats | None
     common: Floats | None = None
+
+    def in_pieces(self, count: int) -> "Deal":
+        """The same deal, with each common weight as one piece for each of `count` groups."""
+        assert self.weights is not None and self.common is not None
+        rows, groups = np.nonzero(np.outer(self.common > 0, np.ones(count)))
+        weights = np.append(self.weights, self.common[rows])
+        return Deal(np.append(self.rows, rows), np.append(self.groups, groups), weights)
 
 
 @dataclass(frozen=True)
@@ -79,8 +89,10 @@ def at_random(data: Dataset, count: int, units: int) -> Grouping:
     """Units in pseudo-random groups, because files arrive sorted."""
     if units > BALANCED_UNITS:
         if is_counted(data):
-            most = -(-BALANCED_UNITS // data.n_rows)
-            return Grouping(count, lambda block: _deal_frequencies(block, count, most))
+            dealt = partial(_deal_frequencies, count=count, most=-(-BALANCED_UNITS // data.n_rows))
+            return Grouping(
+                count, (lambda b: dealt(b).in_pieces(count)) if is_wide(data) else dealt
+            )
         return Grouping.of_rows(count, lambda block: scramble(positions(block)) % count)
     table = _balanced(units, count)
     count = min(count, units)
@@ -159,8 +171,6 @@ def leave_each_out(
         weights = np.bincount(
             deal.rows[rest], None if deal.weights is None else deal.weights[rest], len(block)
         )
-        if deal.common is not None:
-            weights += (grouping.count - 1) * deal.common
         present = weights > 0
         masses = None if deal.weights is None else weights[present].astype(np.float64)
         yield CenteredRows.of(values[present], masses, counted)

@@ -1,36 +1,300 @@
 """What the report says when the rows are not plain independent draws."""
 
+from pcareport.analysis.inference.dependence import COMMON_SHARE, Dependence
+from pcareport.analysis.moments import is_counted
+from pcareport.compose.over_time import over_time
 from pcareport.compose.subject import Subject
-from pcareport.document.nodes import Node
-from pcareport.document.text import Text, say
+from pcareport.compose.wording import listing, paragraph, plural, spelled
+from pcareport.data.model import Dataset
+from pcareport.document.nodes import Node, Paragraph
+from pcareport.document.numbers import count, fixed, share
+from pcareport.document.text import Code, See, Strong, Text, Value, join, say
+
+__all__ = ["cautions", "caveat", "explanation", "methods", "over_time", "trust"]
+
+COMPARED_SHARES = 3
+FEW_CLUSTERS = 20  # below this the tests are weak
+# Undated rows get a remark from the first autocorrelation on, and a caution from the second.
+ORDERED, STRONGLY_ORDERED = 0.3, 0.6
+
+_CAVEATS = {
+    "heavy-tails": "The variables are not standardized, and a few extreme observations carry much "
+    "of their variance, so the intervals may be too narrow or too low. Logarithms often help.",
+    "little-data": "The variables are not standardized, and these data hold little independent "
+    "information on their variances, so the intervals may be too narrow or too low.",
+}
+
+
+def _facts(subject: Subject, data: Dataset) -> dict[str, Value]:
+    """The values that the sentences quote, where the data have them."""
+    inference, n = subject.study.inference, subject.study.moments.n
+    dependence = inference.dependence
+    facts: dict[str, Value] = {"rows": data.n_rows, "units": count(n), "see": See("tests")}
+    if data.cluster:
+        facts |= {"clusters": spelled(len(data.cluster.levels)), "cluster": data.cluster.column}
+    if data.time:
+        facts["periods"] = spelled(len(data.time.periods))
+    if data.weighting:
+        facts["weight"] = data.weighting.column
+    if dependence.period_share is not None:
+        facts["common"] = share(dependence.period_share, 0)
+    median = inference.order_autocorrelation if data.time is None else dependence.autocorrelation
+    if median is not None:
+        facts["median"] = fixed(median)
+    return facts
+
+
+def _worded(subject: Subject, *sentences: str | None) -> Text:
+    assert subject.study.data is not None
+    facts = _facts(subject, subject.study.data)
+    return join([say(sentence, **facts) for sentence in sentences if sentence])
+
+
+def _is_ordered(subject: Subject, floor: float) -> bool:
+    data, median = subject.study.data, subject.study.inference.order_autocorrelation
+    return data is not None and median is not None and median > max(floor, 2.5 / data.n_rows**0.5)
+
+
+# The first page
 
 
 def cautions(subject: Subject) -> list[Node]:
     """For the first page, right under the lead."""
-    return []
+    dependence = subject.study.inference.dependence
+    if dependence.trending:
+        text = _trend(subject, dependence)
+    elif (dependence.period_share or 0) >= COMMON_SHARE:
+        text = _worded(
+            subject,
+            "Movements over time that all entities share make up {common} of the variation. "
+            "The components partly describe these {periods} periods, and other periods could give "
+            "other components.",
+        )
+    elif _is_ordered(subject, STRONGLY_ORDERED):
+        text = say(
+            "Each row closely resembles the one before it. If the file is merely sorted, that does "
+            "no harm. If the rows are periods of time, trends may have produced these components, "
+            "and the tests and intervals do not hold: name the dates in {option}.",
+            option=Code("time"),
+        )
+    else:
+        return []
+    return [Paragraph(text, "caution")]
+
+
+def _trend(subject: Subject, dependence: Dependence) -> Text:
+    opening = "These series trend." if dependence.wandering == 0 else "Some of these series trend."
+    danger = say(
+        "Series that drift over time look related even when they are not, so the components may "
+        "reflect only the passing of time."
+    )
+    advice = say(
+        "To see what moves together, analyse the changes: set {option} to {diff}, or to {logdiff} "
+        "for growth rates.",
+        option=Code("preprocess"),
+        diff=Code("diff"),
+        logdiff=Code("logdiff"),
+    )
+    return join([Strong(say(opening)), danger, _in_differences(subject), advice])
+
+
+def _in_differences(subject: Subject) -> Text | None:
+    changes, levels = subject.study.inference.shares_in_differences, subject.study.decomposition
+    if changes is None:
+        return None
+    compared = min(COMPARED_SHARES, len(changes), levels.rank)
+    return plural(
+        compared,
+        "In levels the largest component carries {levels} of the variation; in changes from one "
+        "period to the next, {changes}.",
+        "In levels the {n} largest {kind} carry {levels} of the variation; in changes from one "
+        "period to the next, {changes}.",
+        kind=say("components, before rotation," if subject.study.rotation else "components"),
+        levels=listing([subject.share(each) for each in levels.shares[:compared]]),
+        changes=listing([subject.share(each) for each in changes[:compared]]),
+    )
 
 
 def trust(subject: Subject) -> Text | None:
     """One bullet of the first page, under "How far to trust it"."""
-    return None
+    data, dependence = subject.study.data, subject.study.inference.dependence
+    if data is None:
+        return None
+    rows = _worded(subject, _on_rows(data, dependence), _on_weights(data, dependence))
+    return join([rows, caveat(subject)])
+
+
+def caveat(subject: Subject) -> Text | None:
+    """Why the intervals that are given may cover less often than they claim."""
+    code = subject.study.inference.interval_caveat
+    return say(_CAVEATS[code]) if code else None
+
+
+def _on_rows(data: Dataset, dependence: Dependence) -> str | None:
+    if dependence.kind == "independent":
+        return None
+    if dependence.kind == "clustered":
+        if data.time is None:
+            return (
+                "The tests and intervals count {clusters} independent clusters, by {cluster}, and "
+                "not {rows} independent rows{see}."
+            )
+        return (
+            "The evidence is that of {clusters} independent entities, by {cluster}, and not of "
+            "{rows} independent rows. It holds for the periods observed{see}."
+        )
+    if data.cluster:
+        return (
+            "There are too few entities to generalize from, so the evidence comes from the "
+            "{periods} periods, and holds for these entities only{see}."
+        )
+    if dependence.trending:
+        return (
+            "The test of whether the variables are related sets the trends aside, and looks only "
+            "at each period's unexpected movements{see}."
+        )
+    if dependence.volatile:
+        return "Calm and turbulent spells alternate, and the tests and intervals allow for it{see}."
+    return "Each period depends on the last, and the tests and intervals allow for it{see}."
+
+
+def _on_weights(data: Dataset, dependence: Dependence) -> str | None:
+    if data.weighting is None:
+        return None
+    if is_counted(data):
+        return "By the frequencies in {weight}, the {rows} rows stand for {units} observations."
+    if dependence.kind != "independent":
+        return "The rows are weighted by {weight}."
+    return "Weighted by {weight}, the {rows} rows are worth about {units} of equal weight."
+
+
+# The section on the tests
 
 
 def explanation(subject: Subject) -> list[Node]:
     """For the section on the tests."""
-    return []
+    data, dependence = subject.study.data, subject.study.inference.dependence
+    if data is None:
+        return []
+    explain = {"independent": _independent, "serial": _serial, "clustered": _clustered}
+    text = _worded(subject, *explain[dependence.kind](subject, data))
+    return [paragraph(text)] if text else []
 
 
-def over_time(subject: Subject) -> list[Node]:
-    """For the section on the observations."""
-    return []
+def _independent(subject: Subject, data: Dataset) -> list[str | None]:
+    dated = (
+        "The rows are dated, but show no dependence on the previous period: their median "
+        "autocorrelation is {median}. They are treated as independent."
+    )
+    ordered = (
+        "Neighbouring rows resemble one another: their median autocorrelation is {median}. They "
+        "have no dates, so this is put down to the order of the file, and they are treated as "
+        "independent."
+    )
+    weighted = (
+        "Unequal weights make a sample less informative, so both forms count {units} observations, "
+        "Kish's effective number, and not {rows}."
+    )
+    return [
+        dated if data.time else ordered if _is_ordered(subject, ORDERED) else None,
+        weighted if data.weighting and not is_counted(data) else None,
+    ]
+
+
+def _serial(subject: Subject, data: Dataset) -> list[str | None]:
+    inference = subject.study.inference
+    dependence = inference.dependence
+    if data.cluster:
+        finding = (
+            "With so few entities, the periods are the source of evidence. Within entities, the "
+            "variables' median autocorrelation is {median}."
+        )
+    elif dependence.volatile:
+        finding = (
+            "The variables' median autocorrelation is only {median}, but large movements follow "
+            "one another, so the periods are not independent."
+        )
+    else:
+        finding = (
+            "At least some variables depend on their previous value; the median autocorrelation "
+            "is {median}."
+        )
+    tested = (
+        "The textbook forms ignore this, and on such series they find relations that are not "
+        "there. The robust form tests what is left of each variable after a trend and its own two "
+        "previous values, so it asks whether the surprises in the variables coincide."
+    )
+    trending = (
+        "A leading component is not shown to return to its mean, so the series are treated as "
+        "trending. Even where their surprises coincide, the shares in levels depend on the span "
+        "of time observed."
+    )
+    return [
+        finding,
+        tested if inference.wilks.robust else None,
+        trending if dependence.trending else None,
+    ]
+
+
+def _clustered(subject: Subject, data: Dataset) -> list[str | None]:
+    assert data.cluster is not None
+    inference = subject.study.inference
+    units = (
+        "Rows with the same {cluster} tend to resemble one another. The textbook forms count all "
+        "{rows} as independent, and so can overstate the evidence."
+    )
+    if inference.wilks.robust is None:
+        return [units]
+    common = (
+        "It first takes out each period's mean, since movements that all entities share, {common} "
+        "of the variation here, can make unrelated variables look related."
+    )
+    weak = "With so few clusters it detects only strong relations."
+    return [
+        units,
+        "The robust form asks whether the {clusters} clusters agree on the correlations.",
+        None if inference.dependence.period_share is None else common,
+        weak if len(data.cluster.levels) < FEW_CLUSTERS else None,
+    ]
+
+
+# The appendix
+
+_METHODS = {
+    "independent": "The robust forms take the observations as independent, but estimate their "
+    "tails from fourth moments.",
+    "clustered": "The robust tests sum each row's contribution within its cluster, and compare "
+    "the total with what random signs on those sums would give.",
+    "serial": "The robust Wilks test uses the residuals of each variable from a constant, a trend "
+    "and two of its own lags. The multiplicity test takes its long-run variance from low-frequency "
+    "cosine projections. No lag crosses a break in the dates.",
+}
+_LEFT_OUT = {
+    "independent": "groups of observations",
+    "clustered": "groups of whole clusters",
+    "serial": "consecutive stretches of time",
+}
 
 
 def methods(subject: Subject) -> Text:
     """How the robust tests and intervals were made."""
-    return say(
-        "The textbook forms assume independent, normal observations. The robust forms take the "
-        "observations as independent, but estimate their tails from fourth moments. Robust "
-        "intervals come from a jackknife that refits the analysis without each of {groups} groups "
-        "of observations.",
-        groups=subject.study.inference.grouping.count,
+    inference = subject.study.inference
+    kind = inference.dependence.kind
+    intervals = say(
+        "Robust intervals come from a jackknife that refits the analysis without each of {count} "
+        "{groups}.",
+        count=spelled(inference.grouping.count),
+        groups=say(_LEFT_OUT[kind]),
+    )
+    trend = say(
+        "Series count as trending when a leading component is strongly autocorrelated, and the "
+        "augmented Dickey–Fuller test does not reject a unit root in it at the 5% level."
+    )
+    return join(
+        [
+            say("The textbook forms assume independent, normal observations."),
+            say(_METHODS[kind]),
+            None if inference.interval_obstacle else intervals,
+            trend if kind == "serial" or inference.dependence.trending else None,
+        ]
     )

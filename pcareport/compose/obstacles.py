@@ -10,7 +10,7 @@ _REASONS: dict[str, str] = {
     "wide": "there are not more observations than variables",
     "singular": "an exact linear relation ties {dependent}, so the determinant is zero",
     "matrix": "a matrix alone does not show how the observations are distributed",
-    "trending": "trending levels have no fixed correlations to estimate",
+    "trending": "series that trend have no lasting variances or correlations to estimate",
     "large-block": "the robust test takes at most {largest} eigenvalues at once",
     "fragile-column": "so few rows make {fragile} vary that refitting without them is impossible",
     "few-units": "there are too few independent observations",

@@ -8,7 +8,7 @@ from scipy import special
 
 from pcareport.analysis import groups
 from pcareport.analysis.decomposition import Decomposition, decompose
-from pcareport.analysis.inference.series import Calendar, means_by
+from pcareport.analysis.inference.series import FEWEST_PERIODS, Calendar, means_by
 from pcareport.analysis.inference.unit_root import unit_root
 from pcareport.analysis.moments import Moments, is_counted
 from pcareport.analysis.passes import Standardized
@@ -46,7 +46,7 @@ def diagnose(data: Dataset, moments: Moments, axes: Decomposition | None = None)
     axes = axes or decompose(moments, True)
     leading = min(len(WANDERING), max((axes.values >= axes.values.mean()).sum(), 1))
     scores = rows.z @ (axes.vectors[:, :leading] * axes.spread[:, None])
-    if data.cluster and calendar.n_entities >= min(FEWEST_CLUSTERS, calendar.n_periods):
+    if data.cluster and not _is_long(calendar):
         return _panel(calendar, rows, scores)
     z = rows.z - means_by(calendar.entities, rows.z)
     autocorrelations = calendar.autocorrelations(z)
@@ -65,6 +65,11 @@ def diagnose(data: Dataset, moments: Moments, axes: Decomposition | None = None)
         volatile=not remembers,
         effective_periods=float(calendar.n_periods * (1 - squared) / (1 + squared)),
     )
+
+
+def _is_long(calendar: Calendar) -> bool:
+    """Is this a panel of few entities and many periods?"""
+    return calendar.n_entities < min(FEWEST_CLUSTERS, calendar.n_periods / 4)
 
 
 def _remembers(calendar: Calendar, z: Floats, autocorrelations: Floats) -> bool:
@@ -93,7 +98,8 @@ def _panel(calendar: Calendar, rows: Standardized, scores: Floats) -> Dependence
     if len(scores) < ROWS_PER_PERIOD * calendar.n_periods:
         return found
     found = replace(found, period_share=_period_share(calendar, rows.z, rows.weights))
-    if _period_share(calendar, scores[:, :1], rows.weights) < COMMON_SHARE:
+    common = _period_share(calendar, scores[:, :1], rows.weights)
+    if common < COMMON_SHARE or calendar.n_periods <= FEWEST_PERIODS:
         return found
     firsts = np.unique(calendar.periods, return_index=True)[1]
     path = means_by(calendar.periods, scores[:, :1], rows.weights)[firsts]

@@ -12,6 +12,11 @@ from pcareport.analysis.inference.outcomes import Limits
 from pcareport.analysis.moments import Moments
 from pcareport.arrays import Floats, Ints
 
+NORMAL_KURTOSIS = 15  # of the squares of normal data
+# An interval fails when the sample lacks its own large rows, and then only its neighbours show
+# them. So the tails of the replicates are judged over this many leading eigenvalues.
+POOLED = 3
+
 
 def anderson(values: Floats, n: float, alpha: float) -> Limits:
     h = -special.ndtri(alpha / 2) * np.sqrt(2 / (n - 1))
@@ -19,18 +24,24 @@ def anderson(values: Floats, n: float, alpha: float) -> Limits:
 
 
 def jackknife_limits(
-    estimates: Floats, replicates: Floats, alpha: float, skewness: Floats | float = 0.0
+    estimates: Floats,
+    replicates: Floats,
+    alpha: float,
+    skewness: Floats | float = 0.0,
+    kurtosis: float = 0.0,
 ) -> Limits:
     """A t interval, stretched to cover both the estimate and its bias-corrected value.
 
-    An estimate that a few large rows carry is too low in most samples, and so is its standard
-    error. Its `skewness`, beyond that of a variance of normal data, raises the upper limit.
+    Where a few groups carry an estimate, its standard error is itself uncertain: the replicates'
+    `kurtosis` takes degrees of freedom away. A variance is then also too low in most samples:
+    their `skewness` raises the upper limit. Neither counts below about its value for normal data.
     """
     count = len(replicates)
     mean = replicates.mean(axis=0)
     error = np.sqrt((count - 1) / count * ((replicates - mean) ** 2).sum(axis=0))
     bias = (count - 1) * (mean - estimates)
-    t = -special.stdtrit(count - 1, alpha / 2)
+    excess = kurtosis - NORMAL_KURTOSIS / count
+    t = -special.stdtrit(min(2 / excess if excess > 0 else np.inf, count - 1), alpha / 2)
     stretch = 1.25 * t**2 * np.maximum(skewness**2 - 4 / count, 0)
     return Limits(
         estimates - np.maximum(bias, 0) - t * error,
@@ -38,10 +49,11 @@ def jackknife_limits(
     )
 
 
-def _skewness(replicates: Floats) -> Floats:
-    """Of each estimate, where positive. It nears 1 when a single group carries the estimate."""
+def _moment(replicates: Floats, order: int) -> Floats:
+    """Of the groups' pulls on each estimate, if positive. It nears 1 when one group has it all."""
     pulls = replicates.mean(axis=0) - replicates
-    return np.fmax((pulls**3).sum(axis=0) / ((pulls**2).sum(axis=0) ** 1.5 + 1e-300), 0)
+    spread = (pulls**2).sum(axis=0) ** (order / 2) + 1e-300
+    return np.fmax((pulls**order).sum(axis=0) / spread, 0)
 
 
 @dataclass(frozen=True)
@@ -72,15 +84,19 @@ class Jackknife:
 
     @property
     def skewness(self) -> float:
-        """The largest among the three leading eigenvalues: an interval fails when the sample
-        lacks its own large rows, and then only its neighbours show them. Standardizing takes
-        the skewness out."""
-        return 0.0 if self.normalized else float(_skewness(np.log(self.replicates[:, :3])).max())
+        return float(_moment(np.log(self.replicates[:, :POOLED]), 3).max())
+
+    @property
+    def kurtosis(self) -> float:
+        return float(_moment(np.log(self.replicates[:, :POOLED]), 4).max())
 
     def _on_log_scale(self, estimates: Floats, replicates: Floats) -> Limits:
-        logs = np.log(replicates)
-        skewness = 0.0 if self.normalized else np.maximum(_skewness(logs), self.skewness)
-        limits = jackknife_limits(np.log(estimates), logs, self.alpha, skewness)
+        estimates, replicates = np.log(estimates), np.log(replicates)
+        if self.normalized:  # a large row can raise or lower an eigenvalue of correlations
+            limits = jackknife_limits(estimates, replicates, self.alpha, kurtosis=self.kurtosis)
+        else:
+            skewness = np.maximum(_moment(replicates, 3), self.skewness)
+            limits = jackknife_limits(estimates, replicates, self.alpha, skewness)
         with np.errstate(over="ignore"):
             return Limits(np.exp(limits.lower), np.exp(limits.upper))
 
@@ -95,7 +111,8 @@ class Jackknife:
         )
 
     def cumulative_shares(self) -> Limits:
-        limits = jackknife_limits(_logits(self.values), _logits(self.replicates), self.alpha)
+        logits = _logits(self.values), _logits(self.replicates)
+        limits = jackknife_limits(*logits, self.alpha, kurtosis=self.kurtosis)
         return Limits(special.expit(limits.lower), special.expit(limits.upper))
 
 

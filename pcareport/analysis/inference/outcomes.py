@@ -22,7 +22,7 @@ Obstacle = Literal[
 ]
 
 # Why intervals that are given may cover less often than they claim.
-Caveat = Literal["heavy-tails", "persistent"]
+Caveat = Literal["heavy-tails", "little-data"]
 
 
 @dataclass(frozen=True)

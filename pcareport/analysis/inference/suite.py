@@ -19,7 +19,8 @@ from pcareport.arrays import Floats
 
 FEWEST_UNITS = 4
 HEAVY_SKEWNESS = 0.7
-FEW_EFFECTIVE_PERIODS = 30
+FEW_UNITS = 30
+FEW_PERIODS = 100  # too few to tell whether the swings come in spells
 
 
 @dataclass(frozen=True)
@@ -154,12 +155,19 @@ class Inference:
 
     @property
     def interval_caveat(self) -> Caveat | None:
-        """The situations in which simulated intervals cover too seldom."""
-        if self.interval_obstacle:
+        """Where simulated intervals cover too seldom, which those of a correlation do not."""
+        if self.interval_obstacle or self.scale is True:
             return None
-        if (self.dependence.effective_periods or np.inf) < FEW_EFFECTIVE_PERIODS:
-            return "persistent"
-        return "heavy-tails" if self.replicates.skewness > HEAVY_SKEWNESS else None
+        if self.replicates.skewness > HEAVY_SKEWNESS:
+            return "heavy-tails"
+        data, dependence = self._form.rows.data, self.dependence
+        if dependence.kind == "clustered":
+            assert data.cluster is not None
+            little = len(data.cluster.levels) < FEW_UNITS
+        else:
+            little = (dependence.effective_periods or self.moments.n) < FEW_UNITS
+            little |= data.time is not None and data.n_rows < FEW_PERIODS
+        return "little-data" if little else None
 
     @property
     def jackknife(self) -> intervals.Jackknife | None:

@@ -77,7 +77,7 @@ class GroupTerms(Sums):
     @classmethod
     def of(cls, terms: Floats, leverages: Floats, groups: Ints, count: int) -> Self:
         sums = np.column_stack([np.bincount(groups, column, count) for column in terms.T])
-        return cls(sums, np.bincount(groups, leverages, count))
+        return cls(sums.astype(float), np.bincount(groups, leverages, count).astype(float))
 
     @property
     def sums(self) -> UnitSums:
