@@ -75,9 +75,12 @@ def _extent(chart: Scatter, points: Floats, tips: Floats) -> Floats:
 
 
 def _limits(chart: Scatter, extent: Floats) -> tuple[Limits, Limits]:
+    """Long names get room at the sides, so that they need not cover the cloud."""
     margin = 0.08 if chart.labels else 0.06
+    lengths = [len(label.text) for label in chart.labels] or [0]
+    sides = 0.25 if np.median(lengths) > 20 else margin
     return (
-        limits_for(chart.x, extent[:, 0], guide_values(chart.guides, "x"), margin=margin),
+        limits_for(chart.x, extent[:, 0], guide_values(chart.guides, "x"), margin=sides),
         limits_for(chart.y, extent[:, 1], guide_values(chart.guides, "y"), margin=margin),
     )
 
