@@ -1,48 +1,48 @@
 """A workbook with every table and every sheet in full, as real numbers."""
 
 import datetime
+import io
 import re
-import shutil
-from collections.abc import Iterator, Sequence
-from itertools import chain, groupby, islice
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import groupby
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, BinaryIO
 
 import numpy as np
 import xlsxwriter
-from xlsxwriter.exceptions import FileCreateError
 
 from pcareport.document.nodes import Cell, Document, Sheet, Table
 from pcareport.document.numbers import SMALLEST_PVALUE, Number
 from pcareport.document.text import Text
 from pcareport.errors import InputError
+from pcareport.render import excel_rows
 from pcareport.render.measure import cells
 from pcareport.render.panels import numeric_columns
 from pcareport.render.paper import ACCENT
 from pcareport.render.runs import Numbers, plain, printable
 
-MAX_ROWS, MAX_COLUMNS, MAX_TEXT, MAX_NAME = 1_048_576, 16_384, 32_767, 31
-NARROWEST, WIDEST = 11, 50  # columns, in characters
-SHEET_FORMATS = {"count": "#,##0", "fixed": "0.000", "share": "0.0%", "pvalue": "0.000"}
+MAX_ROWS, MAX_COLUMNS, MAX_NAME = 1_048_576, 16_384, 31
+NARROWEST, WIDEST_HEADER, WIDEST = 11, 20, 50  # columns, in characters
+SHEET_STYLES: dict[str | None, dict[str, Any]] = {
+    "count": {"num_format": "#,##0"},
+    "fixed": {"num_format": "0.000"},
+    "share": {"num_format": "0.0%"},
+    "pvalue": {"num_format": "0.000"},
+    "significant": {},
+    None: {"quote_prefix": True},
+}
 TITLE = {"bold": True, "font_size": 12, "font_color": f"#{ACCENT}"}
 HEADER = {"bold": True, "bottom": 1, "text_wrap": True}
 
 
 def write(document: Document, stream: BinaryIO) -> None:
     # Rows go to temporary files as they come, so memory stays flat.
-    with TemporaryDirectory(prefix="pcareport-", ignore_cleanup_errors=True) as scratch:
-        book = _Book(finished := Path(scratch, "book.xlsx"))
-        try:
-            book.fill(document)
-            book.workbook.close()
-        except FileCreateError as error:
-            raise error.args[0] from None
-        finally:
-            for page in book.workbook.worksheets():
-                page.row_data_fh.close()
-        with finished.open("rb") as file:
-            shutil.copyfileobj(file, stream)
+    with TemporaryDirectory(prefix="pcareport-") as scratch:
+        book = _Book(Path(scratch))
+        book.fill(document)
+        book.workbook.close()
+        excel_rows.splice(book.file, book.rows_by_page, stream)
 
 
 def number_format(number: Number, parentheses: bool = False) -> str:
@@ -60,9 +60,11 @@ def number_format(number: Number, parentheses: bool = False) -> str:
 
 
 class _Book:
-    def __init__(self, path: Path) -> None:
-        options = {"constant_memory": True, "tmpdir": path.parent, "use_zip64": True}
-        self.workbook = xlsxwriter.Workbook(path, options)
+    def __init__(self, scratch: Path) -> None:
+        self.file = io.BytesIO()
+        self.workbook = xlsxwriter.Workbook(self.file, {"in_memory": True})
+        self.rows_by_page: dict[int, Path] = {}
+        self._scratch = scratch
         self._styles: dict[tuple[Any, ...], Any] = {}
 
     def fill(self, document: Document) -> None:
@@ -102,8 +104,6 @@ class _Book:
         return page
 
     def _text(self, page: Any, row: int, column: int, text: str, **style: Any) -> None:
-        if len(text) > MAX_TEXT:
-            raise InputError(f'"{text[:30]}…" is too long for a cell of Excel. Save it as .csv.')
         if text.startswith(("=", "+", "-", "@")):
             style["quote_prefix"] = True  # so that it stays text even when it is edited
         if not text:
@@ -112,7 +112,7 @@ class _Book:
             # XlsxWriter would take this for its own markup.
             page.write_rich_string(row, column, "<", "r", text[2:], self._style(**style))
         else:
-            page.write_string(row, column, text, self._style(**style))
+            page.write_string(row, column, excel_rows.fitting(text), self._style(**style))
 
     def _number(self, page: Any, row: int, column: int, number: Number, **style: Any) -> None:
         if np.isfinite(number.value):
@@ -124,7 +124,9 @@ class _Book:
         label = " ".join(numbers[table.id])
         headers = [plain(column.header) for column in table.columns]
         printed = [[_printed(cell) for cell in row] for row in table.rows]
-        page = self._page(label, [_width(column) for column in zip(headers, *printed, strict=True)])
+        page = self._page(
+            label, [_width(header, rest) for header, *rest in zip(headers, *printed, strict=True)]
+        )
         page.hide_gridlines(2)
         self._text(page, 0, 0, f"{label}. {plain(table.caption)}", **TITLE)
         row = 2
@@ -133,7 +135,8 @@ class _Book:
             row += 1
         for column, numeric in enumerate(numeric_columns(table)):
             style = HEADER | {"align": "right" if numeric else "left", "top": int(row == 2)}
-            self._text(page, row, column, headers[column], **style)
+            indent = int(column > 0 and not numeric)
+            self._text(page, row, column, headers[column], indent=indent, **style)
         page.freeze_panes(row + 1, 1)
         for position, cells_of_row in enumerate(table.rows, 1):
             to_come = len(table.rows) - position
@@ -161,33 +164,28 @@ class _Book:
             case Number():
                 self._number(page, row, column, cell, num_format=number_format(cell), **style)
             case _:
-                self._text(page, row, column, plain(cell), text_wrap=True, **style)
+                self._text(
+                    page, row, column, plain(cell), text_wrap=True, indent=int(column > 0), **style
+                )
 
     def _sheet(self, sheet: Sheet) -> Iterator[Any]:
         """Rows past Excel's limit continue on further pages."""
-        codes = [SHEET_FORMATS.get(kind or "", "General") for kind in sheet.kinds]
-        styles = [self._style(num_format=code) for code in codes]
-        rows = _rows(sheet)
-        opening = list(islice(rows, 100))
-        widths = [
-            _width([header, *(() if kind else (str(values[i]) for values in opening))])
-            for i, (header, kind) in enumerate(zip(sheet.headers, sheet.kinds, strict=True))
-        ]
-        page, row = self._sheet_page(sheet, widths), 0
-        yield page
-        for values in chain(opening, rows):
-            if (row := row + 1) == MAX_ROWS:
-                page, row = self._sheet_page(sheet, widths), 1
-                yield page
-            for column, value in enumerate(values):
-                if isinstance(value, str):
-                    self._text(page, row, column, printable(value))
-                elif value - value == 0:  # finite, and by far the commonest
-                    page.write_number(row, column, value, styles[column])
-                else:
-                    self._number(page, row, column, Number(value, "fixed"))
+        styles = [self._style(**SHEET_STYLES[kind])._get_xf_index() for kind in sheet.kinds]
+        page = None
+        for position, batch in excel_rows.pieces(sheet, MAX_ROWS - 1):
+            if page is None or position == 0:
+                yield (page := self._sheet_page(sheet, batch))
+            path = self.rows_by_page.setdefault(page.index, self._scratch / str(page.index))
+            with path.open("ab") as file:
+                file.write(excel_rows.rows(sheet, batch, styles, first=position + 2))
+        if page is None:
+            yield self._sheet_page(sheet, [()] * len(sheet.headers))
 
-    def _sheet_page(self, sheet: Sheet, widths: Sequence[int]) -> Any:
+    def _sheet_page(self, sheet: Sheet, opening: excel_rows.Batch) -> Any:
+        widths = [
+            _width(header, () if kind else map(str, column[:100]))
+            for header, kind, column in zip(sheet.headers, sheet.kinds, opening, strict=True)
+        ]
         page = self._page(sheet.name, widths)
         page.freeze_panes(1, 1)
         for column, (header, kind) in enumerate(zip(sheet.headers, sheet.kinds, strict=True)):
@@ -196,18 +194,9 @@ class _Book:
         return page
 
 
-def _rows(sheet: Sheet) -> Iterator[tuple[Any, ...]]:
-    for batch in sheet.batches():
-        columns = [
-            np.asarray(column, dtype=float).tolist() if kind else map(str, column)
-            for column, kind in zip(batch, sheet.kinds, strict=True)
-        ]
-        yield from zip(*columns, strict=True)
-
-
 def _printed(cell: Text | Number | Cell | None) -> str:
     return f"({cell.number})" if isinstance(cell, Cell) else str(cell or "")
 
 
-def _width(texts: Sequence[str]) -> int:
-    return min(max(map(cells, texts)), WIDEST)
+def _width(header: str, texts: Iterable[str]) -> int:
+    return min(max([min(cells(header), WIDEST_HEADER), *map(cells, texts)]), WIDEST)

@@ -6,10 +6,9 @@ import logging
 import os
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
-from importlib.resources import files
 
 from pcareport.document.nodes import Document
-from pcareport.render import html, pagination
+from pcareport.render import html, pagination, templating
 from pcareport.render.engines import find_engine
 from pcareport.render.images import Images
 from pcareport.render.runs import plain, printable
@@ -64,7 +63,8 @@ def _by_plutoprint(document: Document, images: Images) -> bytes:
 
     book = plutoprint.Book(media=plutoprint.MEDIA_TYPE_PRINT)
     book.custom_resource_fetcher = EmbeddedOnly()
-    style = files("pcareport.templates").joinpath("plutoprint.css").read_text("utf-8")
+    with templating.environment(document.layout) as environment:
+        style = environment.get_template("plutoprint.css").render()
     # Cross-references need an address to be relative to. Nothing is read from it.
     book.load_html(html.render(document, images), style, base_url="file:///report.html")
     book.set_metadata(plutoprint.PDF_METADATA_TITLE, plain(document.title))

@@ -84,7 +84,9 @@ class _Writer:
         if document.subtitle:
             self._add(paragraph("Subtitle", self.markup.text(document.subtitle)))
         byline = " · ".join(filter(None, (document.author, document.date)))
-        self._add(paragraph("Byline", self.markup.text(as_text(byline))))
+        if byline:
+            self._add(paragraph("Byline", self.markup.text(as_text(byline))))
+        self._add(paragraph("TitleRule"))
 
     def section(self, section: Section, depth: int, new_page: bool = False) -> None:
         kind, _ = self.document.numbers.get(section.id, ("", ""))

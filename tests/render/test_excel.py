@@ -3,6 +3,7 @@ import io
 
 import numpy as np
 import openpyxl
+import polars as pl
 import pytest
 
 from pcareport.document.nodes import Cell, Sheet
@@ -26,7 +27,7 @@ def test_every_table_and_sheet_is_there_in_full(sample, opened):
     assert book["Contents"]["B6"].value == "Eigenvalues, with 95% intervals"
     scores = np.hstack([batch[1:] for batch in sample.document.sheets[0].batches()]).T
     saved = [row[1:] for row in book["Scores"].iter_rows(min_row=2, values_only=True)]
-    np.testing.assert_allclose(saved, scores, rtol=1e-15)
+    np.testing.assert_array_equal(saved, scores)
     assert book["Table 4"].max_column == 17
 
 
@@ -61,6 +62,14 @@ def test_rows_past_the_limit_continue_on_further_sheets(make, opened, monkeypatc
         "a b (2)": ["x", 3, 4, 5],
         "a b (3)": ["x", 6],
     }
+
+
+def test_polars_reads_a_sheet_with_gaps(make, tmp_path):
+    batch = [[" a_x0041_ & b", "c", "d"], np.array([0.1 + 0.2, np.nan, -1e-300])]
+    sheet = Sheet("S", ("name", "x"), (None, "significant"), lambda: iter([batch]))
+    make.report(make.document(sheets=(sheet,))).save(tmp_path / "r.xlsx")
+    rows = pl.read_excel(tmp_path / "r.xlsx", sheet_name="S").rows()
+    assert rows == [(" a_x0041_ & b", 0.1 + 0.2), ("c", None), ("d", -1e-300)]
 
 
 def test_too_many_columns_are_refused(make, opened):
