@@ -69,8 +69,11 @@ class Placer:
         for segment in segments:
             self.avoid_line(segment, 8)
 
-    def stack_bunches(self, names: Sequence[Name]) -> list[bool]:
-        """Name points that all but coincide in lists, and say which were so named."""
+    def stack_bunches(self, names: Sequence[Name], tolerance: float = math.inf) -> list[bool]:
+        """Name points that all but coincide in lists, and say which were so named.
+
+        No list covers more than `tolerance` for each of its names.
+        """
         left = self._placeable(names)
         stacked: list[int] = []
         while left:
@@ -83,7 +86,7 @@ class Placer:
                 left = [i for i in left if i not in near]
             bunch.sort()
             for count in range(len(bunch), 2, -1):
-                if self._stack([names[i] for i in bunch[:count]]):
+                if self._stack([names[i] for i in bunch[:count]], tolerance):
                     stacked += bunch[:count]
                     break
         return [i in stacked for i in range(len(names))]
@@ -91,7 +94,7 @@ class Placer:
     def _placeable(self, names: Sequence[Name]) -> list[int]:
         return [i for i, n in enumerate(names) if n.block.lines and self.frame.holds(n.point)]
 
-    def _stack(self, names: Sequence[Name]) -> bool:
+    def _stack(self, names: Sequence[Name], tolerance: float) -> bool:
         """Write the names as one list beside their points, if there is room."""
         points = np.array([name.point for name in names])
         heights = np.array([name.block.pitch + 0.3 for name in names])
@@ -104,6 +107,7 @@ class Placer:
         ends = np.column_stack([edges, tops + size[1] / 2])
         middles = np.stack([np.broadcast_to(points.mean(axis=0), ends.shape), ends], axis=1)
         free = np.flatnonzero(self._free(boxes) & ~cut(middles, self._boxes).any(axis=1))
+        free = free[self._covered(boxes[free]) <= tolerance * len(names)]
         if not free.size:
             return False
         towards = np.column_stack([side, shift]) @ names[0].towards

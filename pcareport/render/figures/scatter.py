@@ -95,7 +95,7 @@ def _add_names(placer: Placer, chart: Scatter, tips: Floats, points: Floats) -> 
     labelled = np.zeros(len(names), bool)
     labelled[: len(tips)] = placer.stack_bunches(of_arrows)
     if len(points) <= _FEW_LABELS and not chart.arrows:  # else a list would crowd out others
-        labelled[:] = placer.stack_bunches(of_points)
+        labelled[:] = placer.stack_bunches(of_points, tolerance=15)
     single = np.flatnonzero(~labelled)
     labelled[single] = [gap is not None for gap in placer.label([names[i] for i in single])]
     return labelled
