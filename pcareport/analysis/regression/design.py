@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Self
 
 import numpy as np
 
@@ -40,6 +41,18 @@ class Design:
     variables: tuple[Variable, ...]
     controls: tuple[Control, ...]
     target: Variable
+    # How to read new rows: the columns that label, date and group them, and what marks a gap.
+    id: str | None = None
+    time: str | None = None
+    cluster: str | None = None
+    missing_values: tuple[str, ...] | None = None
+
+    @classmethod
+    def of(cls, data: Dataset) -> Self:
+        assert data.target is not None
+        time, cluster = (role.column if role else None for role in (data.time, data.cluster))
+        reading = data.id_column, time, cluster, data.options.missing_values
+        return cls(data.variables, data.controls, data.target, *reading)
 
     @cached_property
     def terms(self) -> list[Term]:
@@ -118,7 +131,10 @@ def splits(data: Dataset, grouping: groups.Grouping) -> Iterator[tuple[Moments, 
     for group, rest in enumerate(groups.leave_each_out(data, grouping, joint)):
         inside = deal.groups == group
         weights = None if deal.weights is None else deal.weights[inside]
-        yield rest, CenteredRows.of(values[deal.rows[inside]], weights, is_counted(data))
+        masses = np.bincount(deal.rows[inside], weights, len(block)).astype(np.float64)
+        if deal.common is not None:
+            masses += deal.common
+        yield rest, CenteredRows.of(values[masses > 0], masses[masses > 0], is_counted(data))
 
 
 def squares_along(moments: Moments, combinations: Floats) -> Floats:

@@ -6,8 +6,9 @@ import numpy as np
 from scipy import special
 
 from pcareport.analysis.inference.outcomes import Limits
-from pcareport.analysis.regression.design import Design
+from pcareport.analysis.regression.design import Design, terms_of
 from pcareport.arrays import Floats
+from pcareport.data.model import Block
 
 
 @dataclass(frozen=True)
@@ -18,9 +19,9 @@ class Equation:
     center: Floats
     coefficients: Floats
     root: Floats  # any number of rows × coefficients; their covariance is rootᵀ · root
-    root_df: float
-    residual_variance: float  # NaN where there are no prediction intervals
-    residual_df: float
+    root_df: float = 1.0
+    residual_variance: float = np.nan  # NaN where there are no prediction intervals
+    residual_df: float = 1.0
 
     def _rows(self, terms: Floats) -> Floats:
         return np.column_stack([np.ones(len(terms)), terms - self.center])
@@ -28,6 +29,10 @@ class Equation:
     def predict(self, terms: Floats) -> Floats:
         """`terms` has the predictors, and then the controls with their dummies."""
         return self._rows(terms) @ self.coefficients
+
+    def residuals(self, block: Block) -> Floats:
+        assert block.target is not None
+        return block.target - self.predict(terms_of(block))
 
     def limits(self, terms: Floats, alpha: float) -> Limits:
         """For a new observation: its own error, and that of the coefficients."""

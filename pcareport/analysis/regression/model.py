@@ -1,6 +1,6 @@
 """One principal-component regression: every number of it, computed on first use."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Literal, Self
 
@@ -9,6 +9,7 @@ import numpy as np
 from pcareport.analysis import groups
 from pcareport.analysis.decomposition import Scale
 from pcareport.analysis.inference.dependence import Dependence, diagnose, jackknife_groups
+from pcareport.analysis.inference.series import Calendar
 from pcareport.analysis.moments import CrossProducts, Moments, is_wide
 from pcareport.analysis.regression import ftests
 from pcareport.analysis.regression.design import (
@@ -17,12 +18,12 @@ from pcareport.analysis.regression.design import (
     joint,
     joint_moments,
     own_moments,
-    squares_along,
 )
 from pcareport.analysis.regression.equation import Equation
 from pcareport.analysis.regression.jackknife import Estimates, jackknife
 from pcareport.analysis.regression.naming import named_study
 from pcareport.analysis.regression.path import Path
+from pcareport.analysis.regression.prediction import with_errors
 from pcareport.analysis.regression.validation import Folds, Validation
 from pcareport.analysis.retention import Retention
 from pcareport.analysis.study import Study, resolve_scale
@@ -47,9 +48,7 @@ class Regression:
     @classmethod
     def of(cls, data: Dataset, options: RegressionOptions) -> Self:
         """Fit, choose the number of components, and refuse what cannot be fitted."""
-        assert data.target is not None
-        design = Design(data.variables, data.controls, data.target)
-        scale = resolve_scale(options, data.variables)
+        design, scale = Design.of(data), resolve_scale(options, data.variables)
         path = Path.of(design, joint_moments(data, design), scale)
         _refuse_unfit(path)
         regression = cls(data, options, scale, path)
@@ -66,7 +65,14 @@ class Regression:
 
     @cached_property
     def dependence(self) -> Dependence:
-        return diagnose(self.data, self._predictors)
+        """That of the predictors, unless dated rows remember their past through the target."""
+        found = diagnose(self.data, self._predictors)
+        if found.kind != "independent" or self.data.time is None:
+            return found
+        target, calendar = self.data.rows.whole().target, Calendar.of(self.data)
+        assert target is not None
+        memory = calendar.autocorrelations(target[:, None] - self.path.moments.mean[-1])[0]
+        return replace(found, kind="serial") if memory > 2 * calendar.chance else found
 
     # How many components
 
@@ -117,15 +123,20 @@ class Regression:
         return self.path.coefficients(self.kept)
 
     @property
-    def component_slopes(self) -> Floats:
-        """Per standard deviation of each kept component, as rotated and oriented."""
-        components = self.study.components
-        slopes = self.coefficients[1:][self.design.predictor_columns]
-        return (slopes * components.scale) @ components.loadings
+    def component_coefficients(self) -> Floats:
+        """Of the constant, the kept components' z-scores (as rotated), and the controls."""
+        components, mean = self.study.components, self.path.moments.mean
+        slopes, controls = np.split(self.coefficients[1:], [len(self.design.variables)])
+        constant = mean[-1] - mean[self.design.control_columns] @ controls
+        on_scores = (slopes * components.scale) @ components.loadings
+        return np.concatenate([[constant], on_scores, controls])
 
-    def fitted(self, terms: Floats) -> Floats:
+    @cached_property
+    def line(self) -> Equation:
+        """The equation without its errors, which take a jackknife."""
         mean = self.path.moments.mean
-        return mean[-1] + (terms - mean[:-1]) @ self.coefficients[1:]
+        coefficients = np.append(mean[-1], self.coefficients[1:])
+        return Equation(self.design, mean[:-1], coefficients, np.empty((0, len(mean))))
 
     @property
     def no_ols(self) -> NoOLS | None:
@@ -177,40 +188,11 @@ class Regression:
             return None
         return ftests.group_scores(self.path, k, self._parts)
 
-    # Prediction
-
     @cached_property
     def equation(self) -> Equation:
-        path, mean, root = self.path, self.path.moments.mean, self._prediction_root()
-        variance = np.nan if self.no_errors else path.residual_variance(self.kept)
-        if not (self.no_errors or self.validation.unseen_levels):
-            # Residuals flatter a fit to wide or dependent data; held-out errors do not.
-            slopes = np.vstack([root[:, 1:].T, np.zeros(len(root))])
-            typical = squares_along(path.moments, slopes).sum() / path.moments.mass
-            typical += root[:, 0] @ root[:, 0]
-            variance = max(variance, float(self.validation.errors[self.kept] - typical))
-        coefficients = np.append(mean[-1], self.coefficients[1:])
-        df = max(path.df(self.kept), 1)
-        return Equation(self.design, mean[:-1], coefficients, root, self.estimates.df, variance, df)
-
-    def _prediction_root(self) -> Floats:
-        path, root = self.path, self.estimates.root.copy()
-        controls, predictors = self.design.control_columns, self.design.predictor_columns
-        if self.no_errors or not self.estimates.fragile[1:][controls].any():
-            root[:, 0] += root[:, 1:] @ path.moments.mean[:-1]
-            return root
-        # The jackknife cannot judge a level that it removes whole. The mean and the controls
-        # then get their textbook errors, and pass on those of the predictors' slopes.
-        basis, slopes = path.basis[controls], root[:, 1:][:, predictors]
-        passed_on = -slopes @ path.moments.covariance(predictors, controls) @ basis @ basis.T
-        unit = np.sqrt(path.residual_variance(self.kept) / (path.moments.n - 1))
-        return np.block(
-            [
-                [np.zeros((len(root), 1)), slopes, passed_on],
-                [np.zeros((basis.shape[1], 1)), unit * path.basis.T],
-                [np.full((1, 1), unit), np.zeros((1, len(path.basis)))],
-            ]
-        )
+        if self.no_errors:
+            return self.line
+        return with_errors(self.line, self.path, self.kept, self.estimates, self.validation)
 
 
 def _refuse_unfit(path: Path) -> None:

@@ -74,12 +74,16 @@ class Path:
         steps[:, 1 : self.rank + 1] = self.directions[:, :most] * self.effects[:most]
         return self._with_absent_levels(np.cumsum(steps, axis=1))
 
-    def intercept(self, slopes: Floats) -> Floats:
-        return self.moments.mean[-1] - self.moments.mean[:-1] @ slopes
-
     def coefficients(self, k: int) -> Floats:
-        slopes = self.slopes(k)
-        return np.append(self.intercept(slopes), slopes)
+        return self._with_intercept(self.slopes(k))
+
+    def all_coefficients(self) -> Floats:
+        """For k = 1 … rank."""
+        return self._with_intercept(self.all_slopes(self.rank)[:, 1:])
+
+    def _with_intercept(self, slopes: Floats) -> Floats:
+        mean = self.moments.mean
+        return np.concatenate([[mean[-1] - mean[:-1] @ slopes], slopes])
 
     def _with_absent_levels(self, slopes: Floats) -> Floats:
         """A level that these rows lack gets the average effect, whichever level is the base."""

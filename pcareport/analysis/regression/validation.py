@@ -87,7 +87,8 @@ class Validation:
         errors = np.sum(sums, axis=0) / total
         departures = (np.array(sums) - np.outer(masses, errors)) / total
         spread = np.sqrt((departures**2).sum(axis=0) * count / (count - 1))
-        return cls(np.maximum(errors, 100 * EXACT * whole.variance), spread, unseen)
+        real = errors > 100 * EXACT * whole.variance
+        return cls(errors * real, spread * real, unseen)
 
     @property
     def rmse(self) -> Floats:

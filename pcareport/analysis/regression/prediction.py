@@ -1,0 +1,47 @@
+"""How far a new observation may lie from its prediction."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from pcareport.analysis.regression.design import squares_along
+from pcareport.analysis.regression.equation import Equation
+from pcareport.analysis.regression.jackknife import Estimates
+from pcareport.analysis.regression.path import Path
+from pcareport.analysis.regression.validation import Validation
+from pcareport.arrays import Floats
+
+
+def with_errors(
+    line: Equation, path: Path, k: int, estimates: Estimates, validation: Validation
+) -> Equation:
+    root, variance = _centered_root(path, k, estimates), path.residual_variance(k)
+    if not validation.unseen_levels:
+        # Residuals flatter a fit to wide or dependent data; held-out errors do not.
+        slopes = np.vstack([root[:, 1:].T, np.zeros(len(root))])
+        typical = squares_along(path.moments, slopes).sum() / path.moments.mass
+        typical += root[:, 0] @ root[:, 0]
+        variance = max(variance, float(validation.errors[k] - typical))
+    return replace(
+        line, root=root, root_df=estimates.df, residual_variance=variance, residual_df=path.df(k)
+    )
+
+
+def _centered_root(path: Path, k: int, estimates: Estimates) -> Floats:
+    controls, predictors = path.design.control_columns, path.design.predictor_columns
+    root = estimates.root.copy()
+    if not estimates.fragile[1:][controls].any():
+        root[:, 0] += root[:, 1:] @ path.moments.mean[:-1]
+        return root
+    # The jackknife cannot judge a level that it removes whole. The mean and the controls then
+    # get their textbook errors, and pass on those of the predictors' slopes.
+    basis, slopes = path.basis[controls], root[:, 1:][:, predictors]
+    passed_on = -slopes @ path.moments.covariance(predictors, controls) @ basis @ basis.T
+    unit = np.sqrt(path.residual_variance(k) / (path.moments.n - 1))
+    return np.block(
+        [
+            [np.zeros((len(root), 1)), slopes, passed_on],
+            [np.zeros((basis.shape[1], 1)), unit * path.basis.T],
+            [np.full((1, 1), unit), np.zeros((1, len(path.basis)))],
+        ]
+    )

@@ -1,0 +1,37 @@
+"""What the kept components mean, in brief. A PCA report of the predictors says more."""
+
+from pcareport.compose import cautions
+from pcareport.compose.regression.account import Account
+from pcareport.compose.sections import appendix, concepts, meaning
+from pcareport.compose.wording import paragraph
+from pcareport.document.nodes import Bullets, Node, Section
+from pcareport.document.text import Strong, Text, join, say
+
+
+def section(account: Account) -> Section:
+    subject = account.subject
+    opening = say(
+        "A component is a weighted sum of the predictors, chosen without a look at the target."
+    )
+    blocks: list[Node] = [
+        paragraph(opening, meaning.loadings_are(subject), subject.featured_note),
+        *concepts.blocks(subject),
+        Bullets(tuple(_described(account, index) for index in subject.featured)),
+        appendix.loadings_table(subject),
+    ]
+    return Section("meaning", say("What the components mean"), tuple(blocks))
+
+
+def _described(account: Account, index: int) -> Text:
+    subject = account.subject
+    doubt = subject.doubts.get(index)
+    tentative = (
+        None
+        if doubt is None
+        else say(
+            "The name is tentative, because {reason}.",
+            reason=cautions.why_tentative(subject, doubt),
+        )
+    )
+    heading = Strong(say("{title}.", title=subject.short_title(index)))
+    return join([heading, meaning.evidence(subject, index), tentative])

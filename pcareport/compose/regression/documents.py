@@ -1,0 +1,76 @@
+"""The regression report, and its short form."""
+
+from functools import partial
+
+from pcareport.compose.assemble import assemble
+from pcareport.compose.regression import (
+    appendix,
+    checks,
+    choice,
+    components,
+    data,
+    diagnosis,
+    estimates,
+    findings,
+)
+from pcareport.compose.regression.account import Account
+from pcareport.compose.regression.sheets import sheets
+from pcareport.compose.wording import paragraph
+from pcareport.document.nodes import Bullets, Document, Node, Section
+from pcareport.document.text import Text, as_text, say
+from pcareport.errors import InputError
+from pcareport.options.report import ReportOptions
+
+_SECTIONS = {
+    "findings": findings.section,
+    "data": data.section,
+    "diagnosis": diagnosis.section,
+    "dimensions": choice.section,
+    "meaning": components.section,
+    "regression": estimates.section,
+    "diagnostics": checks.section,
+    "appendix": appendix.section,
+}
+
+
+def _title(account: Account) -> Text:
+    return say("Principal-component regression of {target}", target=account.target)
+
+
+def _scope(account: Account) -> Text:
+    source = account.model.data
+    return say(
+        "{n} observations of {p} predictors, from {file}"
+        if source.origin.paths
+        else "{n} observations of {p} predictors",
+        n=source.n_rows,
+        p=account.p,
+        file=source.origin.name,
+    )
+
+
+def report(account: Account, options: ReportOptions) -> Document:
+    if options.plane:
+        raise InputError("A regression report has no maps, so plane does not apply.")
+    account.model.study.prepare_report()
+    title, subtitle = _title(account), _scope(account)
+    if own_title := options.title or account.model.data.origin.title:
+        title, subtitle = as_text(own_title), say("{kind}: {scope}", kind=title, scope=subtitle)
+    outline = {name: partial(build, account) for name, build in _SECTIONS.items()}
+    return assemble(outline, options, title, subtitle, sheets(account))
+
+
+def summary(account: Account) -> Document:
+    """It leaves out the residual checks, which would have to wait for statsmodels."""
+    found = account.verdicts.collinearity
+    remarks = (findings.against_ols, findings.trust, findings.left_out)
+    blocks: list[Node | None] = [
+        paragraph(findings.lead(account)),
+        *findings.warnings(account),
+        estimates.table(account),
+        choice.validation_table(account),
+        diagnosis.table(account, found) if found else None,
+        Bullets(tuple(text for each in remarks for text in each(account))),
+    ]
+    body = Section("summary", say("Summary"), tuple(filter(None, blocks)), "opening")
+    return Document(_title(account), (body,), _scope(account))

@@ -1,0 +1,165 @@
+"""The first page: the answer, what it gains and costs, and how far to trust it."""
+
+import numpy as np
+
+from pcareport.analysis.regression.collinearity import MODERATE, SEVERE
+from pcareport.compose import cautions
+from pcareport.compose.regression import remarks
+from pcareport.compose.regression.account import Account, shortened
+from pcareport.compose.sections.findings import losses
+from pcareport.compose.wording import Row, columns, plural, rows, spelled
+from pcareport.document.nodes import Bullets, Cell, Node, Paragraph, Section, Table
+from pcareport.document.numbers import significant
+from pcareport.document.text import Text, Value, as_text, join, say
+
+FEWEST_ROWS, MOST_ROWS = 2, 8
+LINES, CHARACTERS = 27, 95  # the room for paragraphs, bullets and the table's rows
+
+
+def section(account: Account) -> Section:
+    opening = [Paragraph(lead(account), "lead"), *warnings(account)]
+    lists = {
+        ("gains", "Against ordinary least squares"): against_ols(account),
+        ("trust", "How far to trust it"): trust(account, remarks.influential(account)),
+        ("left-out", "What was left out"): left_out(account),
+    }
+    lines = sum(1.3 * _lines(each.text) + 0.5 for each in opening)
+    lines += sum(_lines(text) for texts in lists.values() for text in texts)
+    shown = account.strongest(int(np.clip(LINES - lines, FEWEST_ROWS, MOST_ROWS)))
+    blocks: list[Node] = [*opening, _slopes(account, shown)]
+    blocks += [
+        Section(name, say(title), (Bullets(tuple(texts)),))
+        for (name, title), texts in lists.items()
+        if texts
+    ]
+    return Section("findings", say("Findings"), tuple(blocks), "opening")
+
+
+def _lines(text: Text) -> int:
+    return -(-len(str(text)) // CHARACTERS)
+
+
+def lead(account: Account) -> Text:
+    return join([_fit(account), _problem(account)])
+
+
+def _fit(account: Account) -> Text:
+    model = account.model
+    values: dict[str, Value] = {
+        "regression": _regression(account),
+        "target": account.target,
+        "share": account.r_squared(model.kept),
+        "units": account.held_out,
+        "error": account.error(model.kept),
+        "baseline": account.baseline,
+        "usual": account.error(0),
+    }
+    held_out = say(
+        "On held-out {units} its typical error is {error}, against {usual} for {baseline}.",
+        **values,
+    )
+    if model.path.exact(0):
+        return say("The controls alone determine {target}; the predictors add nothing.", **values)
+    if model.path.exact(model.kept):
+        return join([say("{regression} reproduces {target} exactly.", **values), held_out])
+    if account.verdicts.explains:
+        sentence = "{regression} explains {share} of the variation in {target}."
+    elif model.design.controls:
+        sentence = "{regression} is not shown to predict {target} better than the controls alone."
+    else:
+        sentence = "{regression} is not shown to predict {target} at all."
+    return join([say(sentence, **values), held_out])
+
+
+def _regression(account: Account) -> Text:
+    model = account.model
+    on = plural(
+        model.kept,
+        "one component of the {p} predictors",
+        "{n} components of the {p} predictors",
+        p=spelled(account.p),
+    )
+    sentence = (
+        "A regression on {on} and on the controls"
+        if model.design.controls
+        else "A regression on {on}"
+    )
+    return say(sentence, on=on)
+
+
+def _problem(account: Account) -> Text:
+    collinearity = account.verdicts.collinearity
+    if absent := remarks.no_ols(account):
+        return absent
+    assert collinearity
+    worst = collinearity.inflation.max()
+    if worst < MODERATE:
+        return say(
+            "The predictors overlap little, so ordinary least squares (OLS) needs no remedy."
+        )
+    return say(
+        "The predictors overlap so much that their ordinary least squares (OLS) slopes are hard "
+        "to separate."
+        if worst >= SEVERE
+        else "The predictors overlap moderately, which blurs their ordinary least squares (OLS) "
+        "slopes."
+    )
+
+
+def warnings(account: Account) -> list[Paragraph]:
+    trending = remarks.trending(account)
+    units = [] if account.is_ols else cautions.on_units(account.subject)
+    return [*([Paragraph(trending, "caution")] if trending else []), *units]
+
+
+def against_ols(account: Account) -> list[Text]:
+    if account.is_ols:
+        return [say("No component is dropped, so this is the OLS regression itself.")]
+    found = [join([remarks.signs(account), remarks.precision(account)]), remarks.cost(account)]
+    return [text for text in found if text]
+
+
+def trust(account: Account, *more: Text | None) -> list[Text]:
+    found = [remarks.bias(account), remarks.errors(account), remarks.fragile(account), *more]
+    return [text for text in found if text]
+
+
+def left_out(account: Account) -> list[Text]:
+    found = [*losses(account.model.data), remarks.unused_names(account)]
+    found.append(remarks.dropped(account) if account.model.dropped else None)
+    return [text for text in found if text]
+
+
+def _slopes(account: Account, shown: list[int]) -> Table:
+    model = account.model
+    limits, changed = model.estimates.limits(model.options.alpha), account.verdicts.sign_changes
+    headers = columns("Predictor", "Slope")
+    cells: list[Row] = [
+        [as_text(shortened(account.labels[j])), significant(model.coefficients[j + 1], 3)]
+        for j in shown
+    ]
+    if not model.no_errors:
+        spanner = say("{level} interval", level=account.subject.confidence)
+        headers += columns("Lower", "Upper", spanner=spanner)
+        for j, row in zip(shown, cells, strict=True):
+            row += [significant(end[j + 1], 3) for end in (limits.lower, limits.upper)]
+    if model.ols and not account.is_ols:
+        headers += columns("OLS slope")
+        for j, row in zip(shown, cells, strict=True):
+            number = significant(model.ols.values[j + 1], 3)
+            row.append(Cell(number, "strong") if j in changed else number)
+    note = [
+        say(
+            "A slope is the change in {target} for one more unit of a predictor, the others fixed.",
+            target=account.target,
+        ),
+        say("Bold marks an opposite sign.") if set(changed) & set(shown) else None,
+        say(
+            "Shown are the {n} of {p} with the largest effects per standard deviation.",
+            n=len(shown),
+            p=account.p,
+        )
+        if len(shown) < account.p
+        else None,
+    ]
+    return Table("slopes", say("The slopes"), headers, rows(cells), join(note))

@@ -1,0 +1,120 @@
+"""The tables of a regression in full, for the data exports."""
+
+from collections.abc import Iterator, Mapping, Sequence
+
+import numpy as np
+
+from pcareport.analysis.components import key
+from pcareport.analysis.regression.design import INTERCEPT, terms_of
+from pcareport.arrays import Floats
+from pcareport.compose.regression.account import Account
+from pcareport.compose.sheets import sheet
+from pcareport.compose.sheets import sheets as component_sheets
+from pcareport.document.nodes import Sheet
+from pcareport.document.numbers import Kind
+
+Columns = dict[str, tuple[Kind, Floats]]
+
+
+def sheets(account: Account) -> list[Sheet]:
+    of_components = component_sheets(account.subject)
+    found = [
+        _fitted(account, of_components[0]),
+        _coefficients(account),
+        _in_components(account),
+        _validation(account),
+        _paths(account),
+        _dropped(account),
+        _collinearity(account),
+    ]
+    return [*filter(None, found), *of_components]
+
+
+def _numbers(values: Mapping[str, Floats]) -> Columns:
+    return {header: ("significant", column) for header, column in values.items()}
+
+
+def _fitted(account: Account, scores: Sheet) -> Sheet:
+    data, line = account.model.data, account.model.line
+
+    def batches() -> Iterator[list[Sequence[str] | Floats]]:
+        for block in data.rows:
+            assert block.target is not None
+            fitted = line.predict(terms_of(block))
+            labels = block.labels.take(np.arange(len(block)))
+            yield [labels, block.target, fitted, block.target - fitted]
+
+    headers = (scores.headers[0], "Actual", "Fitted", "Residual")
+    return Sheet(
+        "Fitted values", headers, (None, "significant", "significant", "significant"), batches
+    )
+
+
+def _coefficients(account: Account) -> Sheet:
+    model = account.model
+    limits = model.estimates.limits(model.options.alpha)
+    values = {
+        "Coefficient": model.coefficients,
+        "Std. error": model.estimates.errors,
+        "Lower": limits.lower,
+        "Upper": limits.upper,
+        "Standardized": np.append(np.nan, account.standardized(model.coefficients[1:])),
+    }
+    if model.ols:
+        values |= {"OLS coefficient": model.ols.values, "OLS std. error": model.ols.errors}
+    return sheet("Coefficients", "Term", [INTERCEPT, *account.labels], _numbers(values))
+
+
+def _in_components(account: Account) -> Sheet:
+    model = account.model
+    titles = [str(account.subject.title(index)) for index in range(model.kept)]
+    labels = [INTERCEPT, *titles, *account.labels[account.p :]]
+    values = _numbers({"Coefficient": model.component_coefficients})
+    return sheet("Equation in components", "Term", labels, values)
+
+
+def _validation(account: Account) -> Sheet:
+    path, validation = account.model.path, account.model.validation
+    values: Columns = {
+        "Predictors' variance": ("share", np.append(0, path.decomposition.cumulative)),
+        "R²": ("share", 1 - path.unexplained),
+    }
+    values |= _numbers(
+        {
+            "Held-out RMSE": validation.rmse,
+            "Held-out MSE": validation.errors,
+            "Std. error of the MSE": validation.standard_errors,
+        }
+    )
+    return sheet("Cross-validation", "Components", list(map(str, range(path.rank + 1))), values)
+
+
+def _paths(account: Account) -> Sheet:
+    table = account.model.path.all_coefficients()
+    values = {f"k = {k}": column for k, column in enumerate(table.T, 1)}
+    return sheet("Coefficients by k", "Term", [INTERCEPT, *account.labels], _numbers(values))
+
+
+def _dropped(account: Account) -> Sheet | None:
+    verdicts = account.verdicts
+    if verdicts.dropped is None:
+        return None
+    tests = [*verdicts.each_dropped.values(), verdicts.dropped]
+    values: Columns = {
+        "F": ("significant", np.array([test.textbook.statistic for test in tests])),
+        "Textbook p-value": ("pvalue", np.array([test.textbook.pvalue for test in tests])),
+        "Robust p-value": ("pvalue", np.array([test.robust_pvalue for test in tests])),
+    }
+    labels = [*map(key, verdicts.each_dropped), "All dropped"]
+    return sheet("Dropped components", "Component", labels, values)
+
+
+def _collinearity(account: Account) -> Sheet | None:
+    found = account.verdicts.collinearity
+    if found is None:
+        return None
+    values = {"Inflation factor": np.append(found.inflation, np.nan)}
+    for m, column in enumerate(np.vstack([found.proportions, found.condition_indices]).T):
+        values[f"Direction {m + 1}"] = column
+    labels = [*account.labels[: account.p], "Condition index"]
+    return sheet("Multicollinearity", "Predictor", labels, _numbers(values))

@@ -1,0 +1,116 @@
+"""scikit-learn estimators around `pca` and `pcr`."""
+
+from typing import Any, Self
+
+import numpy as np
+
+import pcareport
+from pcareport.arrays import Floats, Mask
+from pcareport.errors import InputError
+
+try:
+    from sklearn.base import (
+        BaseEstimator,
+        ClassNamePrefixFeaturesOutMixin,
+        RegressorMixin,
+        TransformerMixin,
+    )
+    from sklearn.utils.validation import check_array, check_is_fitted, validate_data
+except ImportError as error:
+    raise ImportError(
+        "pcareport.sklearn needs scikit-learn. In the pcareport checkout, run: "
+        'pip install ".[sklearn]"'
+    ) from error
+
+__all__ = ["PCA", "PCR"]
+
+# A pipeline's rows are plain observations: nothing in them is a date, a label or a total.
+_AS_THEY_ARE = {"id": False, "time": False, "cluster": False, "totals": "keep"}
+
+
+def _table(X: Floats) -> tuple[dict[str, Floats], Mask]:
+    """The columns that vary, by name, and which they are. The others get no weight."""
+    varies = np.ptp(X, axis=0) > 0
+    if varies.sum() < 2:
+        raise InputError(f"Components need two features that vary, not {varies.sum()} feature(s).")
+    return {f"x{j}": X[:, j] for j in np.flatnonzero(varies)}, varies
+
+
+def _options(estimator: Any, table: dict[str, Floats], varies: Mask) -> dict[str, Any]:
+    options = {**estimator.get_params(), **_AS_THEY_ARE, "columns": list(table)}
+    if np.shape(estimator.scale) == varies.shape:
+        options["scale"] = np.asarray(estimator.scale)[varies]
+    return options
+
+
+class PCA(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):  # type: ignore[misc]
+    """Principal components as a transformer. The parameters are those of `pcareport.pca`.
+
+    Attributes
+    ----------
+    n_components_ : int
+    mean_ : array of shape (n_features,)
+    components_ : array of shape (n_components, n_features)
+        The scores are `(X - mean_) @ components_.T`: these weights include the scaling.
+    explained_variance_ : array of shape (n_components,)
+    """
+
+    def __init__(self, keep: float | str = 0.85, scale: Any = True, rotation: str | None = None):
+        self.keep, self.scale, self.rotation = keep, scale, rotation
+
+    def fit(self, X: Any, y: Any = None) -> Self:
+        X = validate_data(self, X, dtype=np.float64, ensure_min_samples=3)
+        table, varies = _table(X)
+        found = pcareport.pca(table, **_options(self, table, varies))._study.components
+        self.n_components_, self.mean_ = len(found), X.mean(axis=0)
+        self.explained_variance_ = found.variances
+        self.components_, self._patterns = np.zeros((2, len(found), len(varies)))
+        self.components_[:, varies] = found.weights.T / found.scale
+        self._patterns[:, varies] = found.z_scores(found.loadings).T * found.scale
+        return self
+
+    def transform(self, X: Any) -> Floats:
+        check_is_fitted(self)
+        return (validate_data(self, X, reset=False) - self.mean_) @ self.components_.T
+
+    def inverse_transform(self, X: Any) -> Floats:
+        check_is_fitted(self)
+        return self.mean_ + check_array(X) @ self._patterns
+
+    @property
+    def _n_features_out(self) -> int:
+        return self.n_components_
+
+
+class PCR(RegressorMixin, BaseEstimator):  # type: ignore[misc]
+    """Principal-component regression. The parameters are those of `pcareport.pcr`.
+
+    Attributes
+    ----------
+    n_components_ : int
+    coef_ : array of shape (n_features,)
+        The slopes, in the features' own units.
+    intercept_ : float
+    """
+
+    def __init__(
+        self,
+        keep: float | str = "cv",
+        scale: Any = True,
+        folds: int | str | None = None,
+        alpha: float = 0.05,
+    ):
+        self.keep, self.scale, self.folds, self.alpha = keep, scale, folds, alpha
+
+    def fit(self, X: Any, y: Any) -> Self:
+        X, y = validate_data(self, X, y, dtype=np.float64, y_numeric=True, ensure_min_samples=4)
+        table, varies = _table(X)
+        columns = {**table, "y": y.astype(np.float64)}
+        fit = pcareport.pcr(columns, "y", **_options(self, table, varies))
+        self.n_components_, self.coef_ = fit.n_components, np.zeros(len(varies))
+        self.intercept_, *self.coef_[varies] = fit.params
+        return self
+
+    def predict(self, X: Any) -> Floats:
+        check_is_fitted(self)
+        return validate_data(self, X, reset=False) @ self.coef_ + self.intercept_
