@@ -293,8 +293,8 @@ def methods(subject: Subject) -> Text:
     return join(
         [
             say("The textbook forms assume independent, normal observations."),
+            trend if kind == "serial" or inference.dependence.trending else None,
             say(_METHODS[kind]),
             None if inference.interval_obstacle else intervals,
-            trend if kind == "serial" or inference.dependence.trending else None,
         ]
     )

@@ -15,7 +15,7 @@ _REASONS: dict[str, str] = {
     "fragile-column": "so few rows make {fragile} vary that refitting without them is impossible",
     "few-units": "there are too few independent observations",
     "few-clusters": "there are too few clusters to compare with one another",
-    "short-series": "the series are too short for the way each period depends on the last",
+    "short-series": "too few periods follow one another to allow for how each depends on the last",
     "no-residual": "time alone explains the variables, and leaves nothing to correlate",
 }
 

@@ -43,6 +43,8 @@ def diagnose(data: Dataset, moments: Moments, axes: Decomposition | None = None)
     if data.time is None:
         return Dependence("clustered" if data.cluster else "independent")
     calendar, rows = Calendar.of(data), Standardized(data.rows.whole(), moments.mean, moments.sd)
+    if np.mean(calendar.previous >= 0) < 0.5:  # irregular dates: judge by successive ones
+        calendar = Calendar.of_steps(calendar.periods, calendar.entities)
     axes = axes or decompose(moments, True)
     leading = min(len(WANDERING), max((axes.values >= axes.values.mean()).sum(), 1))
     scores = rows.z @ (axes.vectors[:, :leading] * axes.spread[:, None])

@@ -60,6 +60,12 @@ def group_terms(parts: list[CrossProducts]) -> GroupTerms:
     return GroupTerms(terms, np.array([part.mass for part in parts]) / whole.mass)
 
 
+def of_groups(terms: GroupTerms, alpha: float) -> Statistic:
+    """The sign-flip test, rescaled to a χ² like the other forms."""
+    flip = terms.sign_flip(alpha)
+    return Statistic.chi2(flip.statistic * flip.df, flip.df, alpha)
+
+
 @dataclass(frozen=True)
 class Adequacy:
     """Kaiser–Meyer–Olkin measures; NaN for a variable that correlates with no other."""

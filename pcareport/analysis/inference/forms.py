@@ -100,7 +100,7 @@ class Form(ABC):
         mean_leverages = np.bincount(members, weights * leverages)[masses > 0] / masses[masses > 0]
         terms = diagonality.group_terms(parts)
         leverages = np.maximum(terms.leverages, mean_leverages)
-        return replace(terms, leverages=leverages).sign_flip(self.alpha)
+        return diagonality.of_groups(replace(terms, leverages=leverages), self.alpha)
 
 
 def _varying(residuals: Floats) -> Floats:
@@ -154,7 +154,8 @@ class Clustered(Form):
         if self.grouping.count < FEWEST_TESTED_GROUPS:
             return "few-clusters"
         if self.dependence.period_share is None:
-            return diagonality.group_terms(self.rows.result(self.group_job)).sign_flip(self.alpha)
+            terms = diagonality.group_terms(self.rows.result(self.group_job))
+            return diagonality.of_groups(terms, self.alpha)
         # What all entities share in a period is one draw, not one for each of them.
         periods, rows = series.Calendar.of(self.rows.data).periods, self._whole
         residuals = rows.z - series.means_by(periods, rows.z, rows.weights)
@@ -182,13 +183,14 @@ class Serial(Form):
         surprises, weights = _varying(surprises), self._whole.weights[rows]
         periods = np.unique(calendar.periods[rows], return_inverse=True)[1]
         count, p = int(periods.max()) + 1, surprises.shape[1]
-        m = weights.sum() ** 2 / (weights @ weights) - 2
+        # The constant and the trend; and the lags of trending series are so alike as to be a third.
+        fitted = 3 if self.dependence.trending else 2
+        m = weights.sum() ** 2 / (weights @ weights) - fitted
         if count == len(rows) and m > p > 1:
             return diagonality.of_residuals(surprises, weights, m, self.alpha)
         members = periods * min(groups.affordable_groups(data), count) // count
-        leverages = (
-            2 * weights / np.bincount(calendar.entities[rows], weights)[calendar.entities[rows]]
-        )
+        entities = calendar.entities[rows]
+        leverages = fitted * weights / np.bincount(entities, weights)[entities]
         return self._residual_test(surprises, weights, members, leverages)
 
     def _summarizer(self) -> Callable[[Standardized, Floats, Floats], GroupTerms]:

@@ -84,7 +84,7 @@ class GroupTerms(Sums):
         return UnitSums.of(self.terms, self.leverages)
 
     def sign_flip(self, alpha: float) -> Statistic:
-        """Q against the χ²(ν)/ν with the variance that flipping the groups' signs gives it."""
+        """Q against χ²(ν)/ν, with the ν that matches its variance when groups' signs flip."""
         # Only inner products matter, so long terms are restated in as many dimensions as groups.
         values, vectors = np.linalg.eigh(self.terms @ self.terms.T)
         sums = replace(self, terms=vectors * np.sqrt(np.maximum(values, 0))).sums

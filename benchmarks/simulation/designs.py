@@ -1,0 +1,153 @@
+"""Populations with known eigenvalues, and ways of drawing rows from them."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+import polars as pl
+from scipy import signal, special
+
+import pcareport as pr
+
+Random = np.random.Generator
+
+
+def factor_model(sizes: tuple[int, ...], loading: float = 0.8, overlap: float = 0.0) -> np.ndarray:
+    """The matrix that mixes unit shocks into variables of unit variance. Each factor drives a
+    block of variables; `overlap` is the correlation between factors."""
+    factors = np.linalg.cholesky(overlap + (1 - overlap) * np.eye(len(sizes)))
+    common = loading * np.repeat(factors, sizes, axis=0)
+    return np.hstack([common, np.sqrt(1 - loading**2) * np.eye(sum(sizes))])
+
+
+DISTINCT = factor_model((5, 3, 2), overlap=0.3)  # three distinct eigenvalues, then seven equal
+SEPARATE = factor_model((5, 3, 2))
+TIED = factor_model((6, 2, 2))  # the second and the third are equal
+UNRELATED = np.eye(10)
+WEAKLY_RELATED = factor_model((10,), loading=0.15**0.5)
+
+
+@dataclass(frozen=True)
+class Sample:
+    shocks: np.ndarray  # uncorrelated columns, of mean 0 and variance 1 in the population
+    roles: dict[str, np.ndarray] = field(default_factory=dict)  # time, cluster, weights
+
+    def frame(self, mixing: np.ndarray) -> pl.DataFrame:
+        values = self.shocks[:, : mixing.shape[1]] @ mixing.T
+        return pl.DataFrame({f"x{j}": column for j, column in enumerate(values.T)} | self.roles)
+
+    @property
+    def options(self) -> dict[str, Any]:
+        return {role: role for role in self.roles}
+
+    def dataset(self, mixing: np.ndarray) -> Any:
+        return pr.dataset(self.frame(mixing), **self.options)
+
+
+Design = Callable[[Random, int, int], Sample]
+
+
+def normal(random: Random, n: int, d: int) -> Sample:
+    return Sample(random.standard_normal((n, d)))
+
+
+def student(random: Random, n: int, d: int) -> Sample:
+    return Sample(random.standard_normal((n, d)) / np.sqrt(random.chisquare(5, (n, 1)) / 3))
+
+
+def lognormal(random: Random, n: int, d: int) -> Sample:
+    return Sample((random.lognormal(size=(n, d)) - np.exp(0.5)) / np.sqrt(np.e**2 - np.e))
+
+
+def _autoregress(shocks: np.ndarray, rho: float) -> np.ndarray:
+    shocks[1:] *= np.sqrt(1 - rho**2)
+    return signal.lfilter([1], [1, -rho], shocks, axis=0)
+
+
+def _dated(shocks: np.ndarray) -> Sample:
+    return Sample(shocks, {"time": 1001 + np.arange(len(shocks))})
+
+
+def autoregressive(rho: float) -> Design:
+    return lambda random, n, d: _dated(_autoregress(random.standard_normal((n, d)), rho))
+
+
+def volatile(random: Random, n: int, d: int) -> Sample:
+    """Unpredictable shocks, whose common size moves slowly."""
+    size = np.exp(0.5 * _autoregress(random.standard_normal((n, 1)), 0.9) - 0.25)
+    return _dated(size * random.standard_normal((n, d)))
+
+
+def random_walk(drift: float) -> Design:
+    return lambda random, n, d: _dated(random.normal(drift, 1, (n, d)).cumsum(axis=0))
+
+
+def clustered(random: Random, n: int, d: int) -> Sample:
+    """n / 5 clusters of unequal size, which account for half of the variance."""
+    count = n // 5
+    chances = random.lognormal(0, 0.7, count)
+    others = random.choice(count, n - count, p=chances / chances.sum())
+    members = np.sort(np.append(np.arange(count), others))
+    shocks = random.standard_normal((count, d))[members] + random.standard_normal((n, d))
+    return Sample(shocks / np.sqrt(2), {"cluster": members})
+
+
+def _panel(shocks: np.ndarray) -> Sample:
+    periods, entities = np.indices(shocks.shape[:2]).reshape(2, -1)
+    return Sample(shocks.reshape(len(periods), -1), {"time": 1001 + periods, "cluster": entities})
+
+
+def panel(common: float) -> Design:
+    """n / 5 persistent entities over five years. A `common` share of the variance comes from
+    shocks that all entities feel, drawn anew for each sample."""
+
+    def draw(random: Random, n: int, d: int) -> Sample:
+        own = _autoregress(random.standard_normal((5, n // 5, d)), 0.9)
+        shared = random.standard_normal((5, 1, d))
+        return _panel(np.sqrt(1 - common) * own + np.sqrt(common) * shared)
+
+    return draw
+
+
+def panel_with_trend(random: Random, n: int, d: int) -> Sample:
+    """As `panel`, but a third of the first factor's variance is the same rise in every sample."""
+    sample = panel(0.0)(random, n, d)
+    rise = (sample.roles["time"] - sample.roles["time"].mean()) / sample.roles["time"].std()
+    sample.shocks[:, 0] = np.sqrt(2 / 3) * sample.shocks[:, 0] + np.sqrt(1 / 3) * rise
+    return sample
+
+
+def long_panel(random: Random, n: int, d: int) -> Sample:
+    """Three AR(0.5) entities over n / 3 years, with half of their shocks in common."""
+    shocks = random.standard_normal((n // 3, 3, d)) + random.standard_normal((n // 3, 1, d))
+    return _panel(_autoregress(shocks / np.sqrt(2), 0.5))
+
+
+def weighted(random: Random, n: int, d: int) -> Sample:
+    """A survey that draws a third of its rows from the tenth of the population that is highest on
+    the first factor, and has unequal weights within both strata."""
+    shocks, top = random.standard_normal((n, d)), random.random(n) < 1 / 3
+    shocks[:, 0] = special.ndtri(
+        np.where(top, random.uniform(0.9, 1, n), random.uniform(0, 0.9, n))
+    )
+    weights = np.where(top, 0.3, 1.35) * random.lognormal(0, 0.5, n)
+    return Sample(shocks, {"weights": weights})
+
+
+DESIGNS: dict[str, Design] = {
+    "Normal": normal,
+    "t(5)": student,
+    "Lognormal": lognormal,
+    "Weighted": weighted,
+    "AR(0.2)": autoregressive(0.2),
+    "AR(0.5)": autoregressive(0.5),
+    "AR(0.9)": autoregressive(0.9),
+    "Volatility spells": volatile,
+    "Random walks": random_walk(0),
+    "Walks with drift": random_walk(0.5),
+    "Clustered": clustered,
+    "Panel": panel_with_trend,
+    "Panel, period shocks": panel(0.2),
+    "Three entities": long_panel,
+}
