@@ -119,11 +119,12 @@ def _shrink(figure: _Block, excess: float, smallest: float) -> bool:
 
 
 def _put_off(figure: _Block, rest: list[_Block], gap: float) -> bool:
-    """Let the text after the figure fill the gap. Figures keep their order and their chapter."""
+    """Let the text after the figure fill the gap. Figures keep their order."""
     last = None
     for block in rest:
         gap -= block.box.margin_height()
-        if block.element.tag == "figure" or block.chapter is not figure.chapter:
+        same_role = block.chapter.get("class") == figure.chapter.get("class")
+        if block.element.tag == "figure" or not same_role:
             break
         if gap < 0 and _has_class(block.element, "short"):
             break

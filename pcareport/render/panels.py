@@ -58,8 +58,12 @@ class Panel:
         return self.lines <= SHORT_PANEL
 
     def holds_next(self, row: int) -> bool:
-        """Whether a row stays on the next one's page: no page has fewer than three."""
-        return row < 2 or len(self.body) + len(self.footer) - row <= 3
+        """Whether a row stays on the next one's page.
+
+        No page has fewer than three rows, or starts with an unnamed one, as of standard errors.
+        """
+        unnamed = row + 1 < len(self.body) and not self.body[row + 1][0].runs
+        return unnamed or row < 2 or len(self.body) + len(self.footer) - row <= 3
 
     @property
     def has_headers(self) -> bool:
@@ -92,8 +96,10 @@ def split(
     numeric = numeric_columns(table)
     for i in filter(numeric.__getitem__, range(len(columns))):
         columns[i] = _aligned(columns[i], measure)
-    # Numbers set flush right would crowd the text that follows them.
-    margins = [GAP * (this and not after) for this, after in pairwise([*numeric, True])]
+    # Text would be crowded by the column before it, above all by numbers set flush right.
+    margins = [
+        0 if after else GAP if this else GAP / 2 for this, after in pairwise([*numeric, True])
+    ]
     stub, *others = (
         _strip(column, columns[i], numbers, measure, numeric[i], margins[i], is_stub=i == 0)
         for i, column in enumerate(table.columns)

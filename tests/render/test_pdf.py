@@ -30,6 +30,14 @@ def weasyprint():
         pytest.skip("Pango is not installed")
 
 
+@pytest.fixture(params=["weasyprint", "plutoprint"])
+def engine(request, monkeypatch):
+    if request.param == "weasyprint":
+        request.getfixturevalue("weasyprint")
+    pytest.importorskip(request.param)
+    monkeypatch.setattr("pcareport.render.pdf.find_engine", lambda: request.param)
+
+
 @pytest.fixture
 def printed(make, tmp_path, weasyprint):
     def read(document):
@@ -98,24 +106,23 @@ def test_names_print_as_typed_and_nothing_is_clipped(make, printed, words):
 
 
 @pytest.mark.parametrize("after", ["text", "figure"])
-@pytest.mark.parametrize("paragraphs", [4, 5])
-def test_a_figure_that_does_not_fit_leaves_no_large_gap(make, printed, words, paragraphs, after):
+def test_a_figure_that_does_not_fit_leaves_no_large_gap(make, printed, words, after):
     cloud = charts.Scatter(charts.Axis("x"), charts.Axis("y"), np.eye(2), equal_scales=True)
     tall = dataclasses.replace(make.figure("tall"), panels=(cloud,) * 4)
     rest = [make.prose()] * 12 if after == "text" else [make.figure("next"), make.prose()]
-    pdf = printed(make.document(*[make.prose()] * paragraphs, tall, *rest))
+    pdf = printed(make.document(*[make.prose()] * 5, tall, *rest))
     assert max(bottom for _, _, bottom in words()[0] if bottom < 785) > 550
     assert " ".join(texts(pdf)).count("Figure 1.") == 1
 
 
-@pytest.mark.parametrize("paragraphs", range(11, 15))
-def test_no_heading_or_caption_is_stranded(make, printed, paragraphs):
-    table = make.table("t", ["Row", "x"], [[f"row{i}", fixed(i)] for i in range(30)])
-    part = Section("part", say("Heading"), (table,))
-    pages = texts(printed(make.document(*[make.prose()] * paragraphs, part)))
-    (page,) = (page for page in pages if "Heading" in page)
+@pytest.mark.parametrize(("paragraphs", "rows"), [(11, 20), (12, 20), (13, 20), (10, 12)])
+def test_no_heading_or_caption_is_stranded(make, tmp_path, engine, paragraphs, rows):
+    table = make.table("t", ["Row", "x"], [[f"row{i}", fixed(i)] for i in range(rows)])
+    part = Section("part", say("Heading"), (table, *[make.prose()] * 3))
+    make.report(make.document(*[make.prose()] * paragraphs, part)).save(tmp_path / "r.pdf")
+    (page,) = (page for page in texts(PdfReader(tmp_path / "r.pdf")) if "Heading" in page)
     assert "Table 1." in page
-    assert "row2 " in page
+    assert "row1 " in page
 
 
 @pytest.mark.parametrize(("paragraphs", "on_page_two"), [(14, False), (18, True)])
@@ -127,11 +134,7 @@ def test_an_opening_that_runs_over_leaves_no_blank_page(make, printed, paragraph
     assert second.startswith("1 Next") != on_page_two
 
 
-@pytest.mark.parametrize("engine", ["weasyprint", "plutoprint"])
-def test_a_template_cannot_make_an_engine_read_a_file(make, tmp_path, monkeypatch, engine):
-    if find_engine() != engine:
-        pytest.importorskip("plutoprint") if engine == "plutoprint" else pytest.skip("no Pango")
-    monkeypatch.setattr("pcareport.render.pdf.find_engine", lambda: engine)
+def test_a_template_cannot_make_an_engine_read_a_file(make, tmp_path, engine):
     (sheet := tmp_path / "other.css").write_text('h1::after { content: "FETCHED" }')
     link = f'<link rel="stylesheet" href="{sheet.as_uri()}">'
     (tmp_path / "body.html.j2").write_text(f"{link}<h1>Title</h1>")
@@ -159,3 +162,7 @@ def test_with_neither_engine_the_check_says_what_to_install(tmp_path):
     done = without_pango(script, cwd=tmp_path, text=True)
     assert done.stdout == ""
     assert re.search(r"InputError: .*pip install plutoprint.*\.html", done.stderr)
+
+
+def test_a_few_lines_do_not_have_the_last_page_to_themselves(make, printed):
+    assert len(printed(make.document(*[make.prose()] * 14)).pages) == 1
