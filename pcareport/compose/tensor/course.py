@@ -1,0 +1,76 @@
+"""How a component's strength runs over time, in a few words and in a sentence."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from pcareport.analysis.tensor.study import TensorStudy
+from pcareport.document.numbers import fixed
+from pcareport.document.text import Text, say
+
+STEADY = 0.8  # the lowest strength, as a share of the highest
+NEGLIGIBLE = 0.1  # of the highest strength; a dip below zero that is smaller reverses nothing
+TRENDING = 0.8  # the correlation with time
+CLEAR_CHANGE = 0.5  # of the range of the strengths, between the first period and the last
+
+_WORDS = {
+    "single": ("One period", "There is only one period."),
+    "steady": ("Steady", "Its strength is steady, between {low} and {high}."),
+    "grows": ("Grows", "Its strength grows, from {first} in {start} to {last} in {end}."),
+    "fades": ("Fades", "Its strength fades, from {first} in {start} to {last} in {end}."),
+    "turns": (
+        "Negative, then positive",
+        "Its strength turns from {first} in {start} to {last} in {end}, so the pattern is "
+        "reversed in the early periods.",
+    ),
+    "swings": (
+        "Changes sign",
+        "Its strength swings between {low} in {trough} and {high} in {peak}, so the pattern is "
+        "reversed in some periods.",
+    ),
+    "peaks": (
+        "Strongest in {peak}",
+        "Its strength is highest in {peak}, at {high}, and lowest in {trough}, at {low}.",
+    ),
+}
+
+
+class Course(NamedTuple):
+    shape: str
+    brief: Text
+    sentence: Text
+
+
+def course(study: TensorStudy, index: int) -> Course:
+    strengths, periods = study.strengths[:, index], study.panel.periods
+    shape = _shape(strengths, study.panel.steps)
+    brief, sentence = (
+        say(
+            words,
+            first=fixed(strengths[0]),
+            last=fixed(strengths[-1]),
+            low=fixed(strengths.min()),
+            high=fixed(strengths.max()),
+            start=periods[0],
+            end=periods[-1],
+            trough=periods[strengths.argmin()],
+            peak=periods[strengths.argmax()],
+        )
+        for words in _WORDS[shape]
+    )
+    return Course(shape, brief, sentence)
+
+
+def _shape(strengths: np.ndarray, steps: np.ndarray) -> str:
+    low, high, first, last = strengths.min(), strengths.max(), strengths[0], strengths[-1]
+    if len(strengths) == 1:
+        return "single"
+    if low >= STEADY * high:
+        return "steady"
+    trend = np.corrcoef(steps, strengths)[0, 1] * np.sign(last - first)
+    trending = trend >= TRENDING and abs(last - first) >= CLEAR_CHANGE * (high - low)
+    if low < -NEGLIGIBLE * high:
+        return "turns" if trending and first < -NEGLIGIBLE * high and last > 0 else "swings"
+    if trending:
+        return "grows" if last > first else "fades"
+    return "peaks"

@@ -1,0 +1,155 @@
+"""What each component is, in all three modes, and the map of the entities."""
+
+import numpy as np
+
+from pcareport.analysis.components import key, leading_variables
+from pcareport.analysis.observations import largest
+from pcareport.compose.names import sides
+from pcareport.compose.tensor import findings
+from pcareport.compose.tensor.course import course
+from pcareport.compose.tensor.subject import TensorSubject
+from pcareport.compose.wording import fitting, listing, paragraph, plural, with_value
+from pcareport.document.charts import Axis, Bars, Guide, Label, Lines, Scatter, Series
+from pcareport.document.nodes import Figure, Node, Section
+from pcareport.document.numbers import fixed
+from pcareport.document.text import See, Text, join, say
+
+MOST_BARS = 12
+BAR_CHARACTERS = 250
+MOST_LABELS = 25
+MOST_NAMED_PERIODS = 8  # up to here the axis prints the periods' own labels
+
+
+def section(subject: TensorSubject) -> Section:
+    study = subject.study
+    introduction = say(
+        "A component adds the product of three numbers to each cell: the entity's score, the "
+        "indicator's loading and the period's strength. Scores and strengths are scaled so that "
+        "their typical size is 1."
+    )
+    cap = plural(
+        len(subject.described),
+        "",
+        "Only the first {n} of the {kept} components are described. The Excel and JSON exports "
+        "hold them all.",
+        kept=study.kept,
+    )
+    blocks: list[Node] = [
+        paragraph(introduction, cap if study.kept > len(subject.described) else None)
+    ]
+    blocks += [_component(subject, index) for index in subject.described]
+    return Section("meaning", say("What the components mean"), tuple(blocks))
+
+
+def _component(subject: TensorSubject, index: int) -> Section:
+    study, name = subject.study, key(index).lower()
+    size = say(
+        "This component carries {share} of {variation}{see}.",
+        share=subject.share(study.shares[index]),
+        variation=findings.variation(subject),
+        see=See(f"modes-{name}"),
+    )
+    modes = [_indicators(subject, index), _entities(subject, index), course(study, index).sentence]
+    panels = [_loading_bars(subject, index), _score_bars(subject, index)]
+    lines = [_strength_line(subject, index)] if len(study.panel.periods) > 1 else []
+    alt = join([say("Charts of the loadings, the scores and the strengths."), *modes])
+    mixed = not np.all(panels[0].emphasis)
+    figure = Figure(
+        f"modes-{name}",
+        subject.title(index),
+        str(alt),
+        (*panels, *lines),
+        say("The leading indicators are in colour.") if mixed else None,
+    )
+    text = paragraph(size, *modes, findings.driven(subject, index))
+    return Section(name, subject.title(index), (text, figure))
+
+
+def _indicators(subject: TensorSubject, index: int) -> Text:
+    up, down = sides(subject.study.loadings[:, index])
+
+    def quoted(side: list[int]) -> Text:
+        most = min(fitting([subject.labels[j] for j in side], 110), 6)
+        return listing(
+            [with_value(subject.labels[j], subject.loading(j, index)) for j in side], most
+        )
+
+    if up and down:
+        sentence = "It rises with {up}, and falls with {down}."
+    else:
+        sentence = "It rises with {up}." if up else "It falls with {down}."
+    return say(sentence, up=quoted(up), down=quoted(down))
+
+
+def _entities(subject: TensorSubject, index: int) -> Text:
+    labels, scores = subject.study.panel.entities, subject.study.scores[:, index]
+
+    def quoted(sign: int) -> Text:
+        found = subject.highest(index, 3, sign)
+        found = found[: fitting([labels[i] for i in found], 80)]
+        return listing([with_value(labels[i], fixed(scores[i])) for i in found])
+
+    if not quoted(1):
+        return say("Every entity has the same score.")
+    return say("It is highest for {high}, and lowest for {low}.", high=quoted(1), low=quoted(-1))
+
+
+def _loading_bars(subject: TensorSubject, index: int) -> Bars:
+    loadings = subject.study.loadings[:, index]
+    shown = largest(np.abs(loadings), MOST_BARS)
+    shown = shown[: fitting([subject.labels[j] for j in shown], BAR_CHARACTERS)]
+    shown = shown[np.argsort(-loadings[shown], kind="stable")]
+    title = say(
+        "Loadings" if len(shown) == len(loadings) else "The {n} largest of {p} loadings",
+        n=len(shown),
+        p=len(loadings),
+    )
+    leading = np.isin(shown, leading_variables(loadings))
+    labels = tuple(subject.labels[j] for j in shown)
+    return Bars(labels, loadings[shown], Axis(str(say("Loading"))), leading, str(title))
+
+
+def _score_bars(subject: TensorSubject, index: int) -> Bars:
+    labels, scores = subject.study.panel.entities, subject.study.scores[:, index]
+    order = np.argsort(-scores.round(9), kind="stable")
+    long = max(len(labels[i]) for i in (*order[:4], *order[-4:])) >= 30
+    each, title = 3 if long else 4, say("Scores")
+    if len(order) > (2 * each if long else MOST_BARS):
+        order, title = np.r_[order[:each], order[-each:]], say("Highest and lowest scores")
+    shown = tuple(labels[i] for i in order)
+    return Bars(shown, scores[order], Axis(str(say("Score"))), title=str(title))
+
+
+def _strength_line(subject: TensorSubject, index: int) -> Lines:
+    panel, strengths = subject.study.panel, subject.study.strengths[:, index]
+    x, axis = panel.years, Axis(scale="years")
+    if len(x) <= MOST_NAMED_PERIODS:
+        x, axis = np.arange(float(len(x))), Axis(categories=panel.periods)
+    holes = np.flatnonzero(np.diff(panel.steps) > np.diff(panel.steps).min()) + 1
+    line = Series(
+        "", np.insert(x, holes, np.nan), np.insert(strengths, holes, np.nan), markers=len(x) <= 40
+    )
+    return Lines(axis, Axis(), (line,), (Guide("y", 0),), str(say("Strength over time")))
+
+
+def entity_map(subject: TensorSubject) -> Section | None:
+    if not subject.plane:
+        return None
+    study, (first, second) = subject.study, subject.plane
+    points = study.scores[:, [first, second]]
+    outermost = largest((points**2).sum(axis=1).round(9), MOST_LABELS)
+    labels = tuple(Label(study.panel.entities[i], *points[i]) for i in outermost)
+    x, y = (Axis(f"{subject.title(i)} ({subject.share(study.shares[i])})") for i in subject.plane)
+    reading = say(
+        "The map places each entity by its scores on {first} and {second}{see}. Each entity has "
+        "one point for all periods. The one farthest from the origin is {label}.",
+        first=say(key(first)),
+        second=say(key(second)),
+        see=See("entity-map"),
+        label=labels[0].text,
+    )
+    alt = join([say("Scatter plot of the entities."), reading])
+    note = say("Labels go to the outermost entities first.") if len(points) > 12 else None
+    chart = Scatter(x, y, points, labels=labels)
+    figure = Figure("entity-map", say("Map of the entities"), str(alt), (chart,), note)
+    return Section("entities", say("The entities"), (paragraph(reading), figure))

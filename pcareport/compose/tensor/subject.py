@@ -1,0 +1,104 @@
+"""A tensor study as the sections speak of it."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from pcareport.analysis.components import key
+from pcareport.analysis.observations import largest
+from pcareport.analysis.tensor.study import TensorStudy
+from pcareport.arrays import Ints
+from pcareport.compose import names
+from pcareport.compose.wording import in_units
+from pcareport.document.numbers import Number, fixed, share
+from pcareport.document.text import Text, say
+from pcareport.errors import InputError
+
+MOST_DESCRIBED = 4
+MOST_PRINTED = 20  # entities, indicators or periods in one table
+TABLE_CHARACTERS = 500  # of labels in one table; long labels take more lines
+
+
+@dataclass(frozen=True)
+class TensorSubject:
+    study: TensorStudy
+    asked_plane: tuple[str, ...] | None = None
+
+    @property
+    def described(self) -> range:
+        return range(min(self.study.kept, MOST_DESCRIBED))
+
+    @cached_property
+    def plane(self) -> tuple[int, ...]:
+        """The two components on the axes of the map; none if there is only one."""
+        kept = self.study.kept
+        if not self.asked_plane:
+            return (0, 1) if kept > 1 else ()
+        known = {
+            word.upper(): index
+            for index in range(kept)
+            for word in (key(index), str(index + 1), self.names[index])
+        }
+        found = tuple(known.get(asked.upper(), -1) for asked in self.asked_plane)
+        if -1 in found or found[0] == found[1]:
+            raise InputError(f"plane needs two different components, up to {key(kept - 1)}.")
+        return found
+
+    @cached_property
+    def labels(self) -> list[str]:
+        """Of the indicators."""
+        return names.variable_labels(self.study.data.variables)
+
+    @property
+    def members(self) -> tuple[tuple[str, ...], ...]:
+        """The labels along each mode: entities, indicators and periods."""
+        return self.study.panel.entities, tuple(self.labels), self.study.panel.periods
+
+    @cached_property
+    def names(self) -> list[str]:
+        return [
+            self.study.given_names.get(index) or str(names.built_name(loadings, self.labels))
+            for index, loadings in enumerate(self.study.loadings.T)
+        ]
+
+    def title(self, index: int) -> Text:
+        return say("{key}: {name}", key=say(key(index)), name=self.names[index])
+
+    def highest(self, index: int, count: int, sign: int = 1) -> Ints:
+        """The entities that score highest, or lowest for `sign` −1; never more than half."""
+        scores = sign * self.study.scores[:, index].round(9)
+        found = largest(scores, min(count, len(scores) // 2))
+        return found[scores[found] > scores.min()]
+
+    def printed(self, mode: int) -> list[int]:
+        """The members that tables show: all, or evenly spaced periods, or the largest in turn."""
+        labels = self.members[mode]
+        typical = np.mean([len(label) for label in labels[:1000]])
+        most = int(np.clip(TABLE_CHARACTERS // typical, MOST_PRINTED // 2, MOST_PRINTED))
+        if mode == 2:
+            return np.unique(np.linspace(0, len(labels) - 1, most).round()).astype(int).tolist()
+        sizes = np.abs((self.study.scores, self.study.loadings)[mode][:, self.described])
+        in_turn = np.argsort(-sizes.round(12), axis=0, kind="stable")[:most].ravel()
+        return sorted(list(dict.fromkeys(in_turn.tolist()))[:most])
+
+    @cached_property
+    def _share_decimals(self) -> int:
+        """Enough that no total is rounded up to the target that it misses, or to the whole."""
+        bars = [1, self.study.options.keep] if self.study.options.keep < 1 else [1]
+        gaps = np.subtract.outer(bars, self.study.cumulative)
+        nearest = gaps[gaps > 1e-9].min(initial=1)
+        return next((d for d in (1, 2, 3) if nearest > 0.5 * 10.0 ** -(d + 2)), 4)
+
+    def share(self, value: float) -> Number:
+        return share(value, self._share_decimals)
+
+    @property
+    def total(self) -> Number:
+        return self.share(self.study.cumulative[-1])
+
+    def loading(self, indicator: int, index: int) -> Number:
+        value = self.study.loadings[indicator, index]
+        if self.study.options.scale is True:
+            return fixed(value)
+        return in_units(value, self.study.spread[indicator])
