@@ -79,16 +79,6 @@ class Design:
     def n_control_columns(self) -> int:
         return len(self.terms) - len(self.variables)
 
-    @property
-    def dummy_columns(self) -> Iterator[slice]:
-        """Of each categorical control."""
-        start = len(self.variables)
-        for control in self.controls:
-            stop = start + (len(control.levels) - 1 if control.levels else 1)
-            if control.levels:
-                yield slice(start, stop)
-            start = stop
-
 
 def terms_of(block: Block) -> Floats:
     return block.values if block.controls is None else np.hstack([block.values, block.controls])
@@ -137,16 +127,18 @@ def splits(data: Dataset, grouping: groups.Grouping) -> Iterator[tuple[Moments, 
         yield rest, CenteredRows.of(values[masses > 0], masses[masses > 0], is_counted(data))
 
 
-def squares_along(moments: Moments, combinations: Floats) -> Floats:
-    """The centered sum of squares of each combination of the columns."""
-    if isinstance(moments, CenteredRows):
-        rows = moments.shifted @ combinations
-        rows -= np.outer(moments.roots, moments.offset @ combinations)
-        return np.einsum("ik,ik->k", rows, rows)
-    assert isinstance(moments, CrossProducts)
-    return np.einsum("jk,jk->k", combinations, moments.scatter @ combinations)
+def scatter_times(moments: Moments, combinations: Floats) -> Floats:
+    """The centered cross-products of the columns with some combinations of them."""
+    if isinstance(moments, CrossProducts):
+        return moments.scatter @ combinations
+    assert isinstance(moments, CenteredRows)
+    rows = moments.shifted - np.outer(moments.roots, moments.offset)
+    return rows.T @ (rows @ combinations)
 
 
-def gap(start: Moments, end: Moments) -> Floats:
-    """From one mean to the other."""
-    return (end.anchor - start.anchor) + (end.offset - start.offset)
+def products_about(center: Moments, moments: Moments, combinations: Floats) -> Floats:
+    """The same, about the mean of other rows."""
+    shift = (moments.anchor - center.anchor) + (moments.offset - center.offset)
+    return scatter_times(moments, combinations) + np.outer(
+        moments.mass * shift, shift @ combinations
+    )

@@ -6,7 +6,7 @@ import numpy as np
 from scipy import special
 
 from pcareport.analysis.moments import CrossProducts
-from pcareport.analysis.regression.design import gap
+from pcareport.analysis.regression.design import products_about
 from pcareport.analysis.regression.path import Path
 from pcareport.arrays import Floats
 
@@ -34,13 +34,9 @@ def textbook(path: Path, block: range, within: int) -> FTest | None:
 
 def group_scores(path: Path, k: int, parts: list[CrossProducts]) -> Floats:
     """Groups × steps: each group's products of the steps with the residuals from k components."""
-    residual = np.append(-path.slopes(k), 1)
-    products = [
-        part.scatter @ residual + part.mass * shift * (shift @ residual)
-        for part in parts
-        for shift in [gap(path.moments, part)]
-    ]
-    return np.array(products)[:, :-1] @ (path.directions * ~path.aliased)
+    residual = np.append(-path.slopes(k), 1)[:, None]
+    products = np.hstack([products_about(path.moments, part, residual) for part in parts])
+    return products[:-1].T @ (path.directions * ~path.aliased)
 
 
 def robust(scores: Floats) -> FTest | None:
@@ -64,12 +60,3 @@ def share_of_fit(path: Path, block: range) -> float:
     """What a block explains, as a share of what all the components explain."""
     gains = path.effects**2
     return float(gains[block.start : block.stop].sum() / (gains.sum() or 1))
-
-
-def raised(path: Path, k: int, alpha: float) -> int:
-    """From k up, the first number whose dropped components pass their test or add very little."""
-    while test := textbook(path, dropped := range(k, path.rank), path.rank):
-        if test.pvalue >= alpha or share_of_fit(path, dropped) < NEGLIGIBLE:
-            break
-        k += 1
-    return k

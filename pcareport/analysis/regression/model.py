@@ -10,7 +10,7 @@ from pcareport.analysis import groups
 from pcareport.analysis.decomposition import Scale
 from pcareport.analysis.inference.dependence import Dependence, diagnose, jackknife_groups
 from pcareport.analysis.inference.series import Calendar
-from pcareport.analysis.moments import CrossProducts, Moments, is_wide
+from pcareport.analysis.moments import CrossProducts, Moments, is_counted, is_wide
 from pcareport.analysis.regression import ftests
 from pcareport.analysis.regression.design import (
     INTERCEPT,
@@ -92,9 +92,26 @@ class Regression:
     @cached_property
     def kept(self) -> int:
         if self.options.keep == "cv":
-            return ftests.raised(self.path, self.validation.simplest(self.most), self.options.alpha)
+            start = self.validation.simplest(self.most)
+            return next(k for k in range(start, self.path.rank + 1) if not self._needs_more(k))
         retention = Retention(self.path.decomposition, self.path.moments.n, self.scale is True)
         return retention.count(self.options.keep)
+
+    def _needs_more(self, k: int) -> bool:
+        """Do the components after the first k add a significant and sizeable part of the fit?"""
+        path, dropped = self.path, range(k, self.path.rank)
+        test = None if path.exact(k) else ftests.textbook(path, dropped, path.rank)
+        if test is None or ftests.share_of_fit(path, dropped) < ftests.NEGLIGIBLE:
+            return False
+        if self.needs_robust_test and (scores := self.scores(k)) is not None:
+            test = ftests.robust(scores[:, k:]) or test
+        return test.pvalue < self.options.alpha
+
+    @property
+    def needs_robust_test(self) -> bool:
+        """The textbook test miscounts rows that are dependent, or sampled with weights."""
+        sampled = self.data.weighting is not None and not is_counted(self.data)
+        return sampled or self.dependence.kind != "independent"
 
     @property
     def dropped(self) -> range:
@@ -157,8 +174,12 @@ class Regression:
         return own_moments(self.data, self.grouping)
 
     @property
+    def _too_few_groups(self) -> bool:
+        return min(self.grouping.count, self.path.moments.n) < FEWEST_GROUPS
+
+    @property
     def no_errors(self) -> NoErrors | None:
-        if min(self.grouping.count, self.path.moments.n) < FEWEST_GROUPS:
+        if self._too_few_groups:
             return "few-units"
         return "saturated" if self.path.df(self.kept) < 1 else None
 
@@ -184,7 +205,7 @@ class Regression:
 
     def scores(self, k: int) -> Floats | None:
         """What the robust tests of the components after the first k work on."""
-        if self.no_errors or is_wide(self.data) or self.path.exact(k):
+        if self._too_few_groups or is_wide(self.data) or self.path.exact(k):
             return None
         return ftests.group_scores(self.path, k, self._parts)
 

@@ -65,14 +65,14 @@ class Path:
 
     def slopes(self, k: int) -> Floats:
         start = self.basis @ self._control_effects
-        return self._with_absent_levels(start + self.directions[:, :k] @ self.effects[:k])
+        return start + self.directions[:, :k] @ self.effects[:k]
 
     def all_slopes(self, most: int) -> Floats:
         """Terms × (k = 0 … most). Past the rank they stay as they are."""
         steps = np.zeros((len(self.directions), most + 1))
         steps[:, 0] = self.basis @ self._control_effects
         steps[:, 1 : self.rank + 1] = self.directions[:, :most] * self.effects[:most]
-        return self._with_absent_levels(np.cumsum(steps, axis=1))
+        return np.cumsum(steps, axis=1)
 
     def coefficients(self, k: int) -> Floats:
         return self._with_intercept(self.slopes(k))
@@ -84,17 +84,6 @@ class Path:
     def _with_intercept(self, slopes: Floats) -> Floats:
         mean = self.moments.mean
         return np.concatenate([[mean[-1] - mean[:-1] @ slopes], slopes])
-
-    def _with_absent_levels(self, slopes: Floats) -> Floats:
-        """A level that these rows lack gets the average effect, whichever level is the base."""
-        for dummies in self.design.dummy_columns:
-            shares = self.moments.mean[dummies]
-            average = shares @ slopes[dummies]
-            if 1 - shares.sum() < EXACT:
-                slopes[dummies] -= average
-                average = 0 * average
-            slopes[dummies][shares < EXACT] = average
-        return slopes
 
     # The fit, for k = 0 … rank
 

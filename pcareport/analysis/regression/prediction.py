@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from pcareport.analysis.regression.design import squares_along
+from pcareport.analysis.regression.design import scatter_times
 from pcareport.analysis.regression.equation import Equation
 from pcareport.analysis.regression.jackknife import Estimates
 from pcareport.analysis.regression.path import Path
@@ -15,13 +15,12 @@ from pcareport.arrays import Floats
 def with_errors(
     line: Equation, path: Path, k: int, estimates: Estimates, validation: Validation
 ) -> Equation:
-    root, variance = _centered_root(path, k, estimates), path.residual_variance(k)
-    if not validation.unseen_levels:
-        # Residuals flatter a fit to wide or dependent data; held-out errors do not.
-        slopes = np.vstack([root[:, 1:].T, np.zeros(len(root))])
-        typical = squares_along(path.moments, slopes).sum() / path.moments.mass
-        typical += root[:, 0] @ root[:, 0]
-        variance = max(variance, float(validation.errors[k] - typical))
+    root = _centered_root(path, k, estimates)
+    slopes = np.vstack([root[:, 1:].T, np.zeros(len(root))])
+    estimation = np.vdot(slopes, scatter_times(path.moments, slopes)) / path.moments.mass
+    estimation += root[:, 0] @ root[:, 0]
+    # Residuals flatter a fit to wide or dependent data; held-out errors do not.
+    variance = max(path.residual_variance(k), float(validation.errors[k] - estimation))
     return replace(
         line, root=root, root_df=estimates.df, residual_variance=variance, residual_df=path.df(k)
     )

@@ -9,7 +9,7 @@ from pcareport.analysis import groups
 from pcareport.analysis.decomposition import Scale
 from pcareport.analysis.inference.dependence import Dependence
 from pcareport.analysis.moments import Moments, is_counted
-from pcareport.analysis.regression.design import gap, splits, squares_along
+from pcareport.analysis.regression.design import products_about, splits
 from pcareport.analysis.regression.path import EXACT, Path
 from pcareport.arrays import Floats
 from pcareport.data.model import Dataset
@@ -79,10 +79,9 @@ class Validation:
                 )
             path = Path.of(whole.design, rest, scale)
             unseen |= path.basis.shape[1] < whole.basis.shape[1]
-            residual = np.vstack([-path.all_slopes(whole.rank), np.ones(whole.rank + 1)])
-            shift = gap(rest, held) @ residual
-            sums.append(squares_along(held, residual) + held.mass * shift**2)
-            masses.append(held.mass)
+            squares, mass = _held_out(whole, path, held)
+            sums.append(squares)
+            masses.append(mass)
         total, count = sum(masses), len(masses)
         errors = np.sum(sums, axis=0) / total
         departures = (np.array(sums) - np.outer(masses, errors)) / total
@@ -104,3 +103,26 @@ class Validation:
 
     def simplest(self, most: int) -> int:
         return int(np.argmax(self.errors[1:] <= self.threshold(most))) + 1
+
+
+def _held_out(whole: Path, fitted: Path, held: Moments) -> tuple[Floats, float]:
+    """The squared errors for every k, and the mass of the rows behind them.
+
+    A level of a control that the fit never saw, such as a held-out entity's own effect, cannot be
+    predicted. Its rows are judged by how they differ from one another, which costs one of them.
+    """
+    residual = np.vstack([-fitted.all_slopes(whole.rank), np.ones(whole.rank + 1)])
+    products = products_about(fitted.moments, held, residual)
+    squares = np.einsum("jk,jk->k", residual, products)
+    unseen = whole.basis.shape[1] - fitted.basis.shape[1]
+    if unseen <= 0:
+        return squares, held.mass
+    controls, basis = whole.design.control_columns, whole.basis[whole.design.control_columns]
+    spread = basis.T @ fitted.moments.covariance(controls, controls) @ basis
+    levels = np.vstack(
+        [whole.basis @ np.linalg.eigh(spread).eigenvectors[:, :unseen], [0] * unseen]
+    )
+    overlap = levels.T @ products
+    effects = np.linalg.lstsq(levels.T @ products_about(fitted.moments, held, levels), overlap)[0]
+    left = squares - np.einsum("jk,jk->k", effects, overlap)
+    return left, held.mass * max(1 - unseen / held.n, 0)

@@ -20,7 +20,7 @@ class BlockTest:
     block: range
     textbook: FTest
     robust: FTest | None
-    level: float  # alpha, divided among the components when they are tested one by one
+    level: float  # alpha, or its part where several tests share it
 
     @property
     def rejected(self) -> bool:
@@ -50,8 +50,10 @@ class Verdicts:
 
     @cached_property
     def kept(self) -> BlockTest | None:
-        model = self.model
-        return self._test(range(model.kept), model.kept, model.scores(0), model.options.alpha)
+        """Where the target chose k, the levels for every possible k sum to alpha."""
+        model, k = self.model, self.model.kept
+        level = model.options.alpha / (k * (k + 1) if model.options.keep == "cv" else 1)
+        return self._test(range(k), k, model.scores(0), level)
 
     @cached_property
     def _scores(self) -> Floats | None:

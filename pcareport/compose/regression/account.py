@@ -21,19 +21,15 @@ TABLE_CHARACTERS = 600  # of labels in one table
 LONGEST_LABEL = 60  # in a sentence
 
 
-def shortened(label: str) -> str:
+def shortened(label: str, most: int = LONGEST_LABEL) -> str:
     """The middle gives way, since long labels tend to differ at their ends."""
-    half = LONGEST_LABEL // 2
-    return label if len(label) <= LONGEST_LABEL else f"{label[: half + 5]}…{label[6 - half :]}"
+    return label if len(label) <= most else f"{label[: most - 21]}…{label[-20:]}"
 
 
 def percent(value: float) -> Number:
-    """A share that is never rounded to none or to the whole."""
+    """A share that is not rounded to none or to the whole, unless it is all but that."""
     margin = min(abs(value), abs(1 - value))
-    return share(
-        value,
-        next((d for d in (1, 2, 3) if margin > 0.5 * 10.0 ** -(d + 2)), 1 if margin < 1e-10 else 4),
-    )
+    return share(value, next((d for d in range(1, 7) if margin > 0.5 * 10.0 ** -(d + 2)), 1))
 
 
 @dataclass(frozen=True)

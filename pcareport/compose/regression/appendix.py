@@ -45,9 +45,10 @@ def _methods(account: Account) -> list[Text]:
     )
     choice = say(
         "It starts from the fewest components whose mean squared error is within one standard "
-        "error of the smallest, and adds more until the dropped ones pass the textbook F-test or "
+        "error of the smallest, and adds more until the dropped ones pass the {form} F-test or "
         "hold less than {part} of what all the components explain. The error of a number so "
         "chosen is slightly optimistic.",
+        form=say("robust" if model.needs_robust_test else "textbook"),
         part=level(NEGLIGIBLE),
     )
     errors = say(

@@ -7,7 +7,7 @@ from pcareport.analysis.regression.verdicts import BlockTest
 from pcareport.compose.regression import remarks
 from pcareport.compose.regression.account import Account, percent
 from pcareport.compose.sections import dimensions
-from pcareport.compose.wording import Row, columns, degrees, level, paragraph, rows
+from pcareport.compose.wording import Row, columns, degrees, level, paragraph, rows, spelled
 from pcareport.document.charts import Axis, Guide, Lines, Series
 from pcareport.document.nodes import Figure, Node, Section, Table
 from pcareport.document.numbers import count, fixed, pvalue
@@ -55,8 +55,8 @@ def _unseen(account: Account) -> Text | None:
     if not account.model.validation.unseen_levels:
         return None
     return say(
-        "Some folds hold every observation of a control's level. Those are predicted with the "
-        "average level's effect, so the errors are larger than they would be for known levels."
+        "Some folds hold every observation of a control's level, whose effect cannot then be "
+        "predicted. Only the differences among such observations count as errors."
     )
 
 
@@ -78,7 +78,7 @@ def _rule(account: Account) -> Text:
         "No fewer come within one standard error of that."
         if simplest == best
         else "The fewest that come within one standard error of that are {n}.",
-        n=simplest,
+        n=spelled(simplest),
     )
     kept = say(
         "The regression keeps {kept}."
@@ -218,7 +218,7 @@ def dropped_table(account: Account) -> Table:
             second=second,
         ),
         say(
-            "One component is said to matter when its textbook p-value is below {alpha} divided "
+            "A single component counts as significant when its p-value is below {alpha} divided "
             "by {n}.",
             alpha=level(account.model.options.alpha),
             n=len(account.model.dropped),

@@ -3,17 +3,23 @@
 import numpy as np
 
 from pcareport.analysis.regression.jackknife import Estimates
+from pcareport.arrays import Ints
 from pcareport.compose import names
 from pcareport.compose.regression import equations, remarks
 from pcareport.compose.regression.account import MOST_CONTROLS, Account, shortened
 from pcareport.compose.wording import Entry, Row, columns, listing, paragraph, rows
-from pcareport.document.charts import Axis, Guide, Lines, Series
+from pcareport.document.charts import Axis, Guide, Lines, Ranges, Series
 from pcareport.document.nodes import Cell, Figure, Node, Section, Table
 from pcareport.document.numbers import count, fixed, significant
 from pcareport.document.text import See, Text, as_text, join, say
 
-MOST_PATHS = 8
+MOST_PATHS, PATHS_PER_PANEL = 16, 4
 MOST_MARKERS = 15
+
+_STANDARDIZED = (
+    "A standardized slope counts standard deviations of the target, per standard deviation of "
+    "the predictor."
+)
 
 
 def section(account: Account) -> Section:
@@ -31,6 +37,8 @@ def section(account: Account) -> Section:
         paragraph(*comparison, remarks.bias(account), remarks.fragile(account)),
         table(account),
     ]
+    if account.model.ols and not (account.is_ols or account.model.no_errors):
+        blocks.append(_ranges(account))
     if account.model.path.rank > 1:
         blocks += [paragraph(paths), _paths(account)]
     return Section("regression", say("The regression"), tuple(blocks))
@@ -127,25 +135,44 @@ def _note(account: Account, shown: int) -> Text:
     )
 
 
+def _ranges(account: Account) -> Figure:
+    model, shown = account.model, account.strongest(account.room)
+    assert model.ols
+    limits = model.estimates.limits(model.options.alpha)
+    values, lower, upper, ols = (
+        account.standardized(each[1:])[shown]
+        for each in (model.coefficients, limits.lower, limits.upper, model.ols.values)
+    )
+    ours = say("With {kept}", kept=account.components(model.kept))
+    labels = tuple(shortened(account.labels[j]) for j in shown)
+    axis, legend = Axis(str(say("Standardized slope"))), (str(ours), str(say("OLS")))
+    chart = Ranges(labels, values, lower, upper, axis, ols, legend, (Guide("x", 0),))
+    alt = join([say("The standardized slopes beside those of OLS."), remarks.signs(account)])
+    lines = say("Lines are {level} intervals.", level=account.subject.confidence)
+    note = join([say(_STANDARDIZED), lines, account.shown_note(len(shown))])
+    return Figure("ranges", say("The slopes beside those of OLS"), str(alt), (chart,), note)
+
+
 def _paths(account: Account) -> Figure:
     model, rank = account.model, account.model.path.rank
-    slopes, shown = model.path.all_slopes(rank)[:, 1:], account.strongest(MOST_PATHS)
-    ks = np.arange(1.0, rank + 1)
-    panels = tuple(
-        Lines(
-            Axis(str(say("Components")), "integer"),
-            Axis(),
-            (Series("", ks, slopes[j], markers=rank <= MOST_MARKERS, hollow=ks > model.kept),),
-            (Guide("y", 0), Guide("x", model.kept)),
-            shortened(account.labels[j]),
+    slopes = account.standardized(model.path.all_slopes(rank)[:, 1:])
+    shown, ks = account.strongest(min(MOST_PATHS, account.room)), np.arange(1.0, rank + 1)
+    x, y = Axis(str(say("Components")), "integer"), Axis(str(say("Standardized slope")))
+    guides = (Guide("y", 0), Guide("x", model.kept, str(say("Kept"))))
+
+    def panel(terms: Ints) -> Lines:
+        series = tuple(
+            Series(shortened(account.labels[j]), ks, slopes[j], markers=rank <= MOST_MARKERS)
+            for j in terms
         )
-        for j in shown
-    )
+        return Lines(x, y, series, guides)
+
+    panels = map(panel, np.array_split(np.array(shown), -(-len(shown) // PATHS_PER_PANEL)))
     note = [
-        say("The vertical line marks the number kept."),
+        say(_STANDARDIZED),
         None if model.no_ols else say("The last point is OLS."),
         account.shown_note(len(shown)),
     ]
     caption = say("Each slope against the number of components")
-    alt = say("Line charts of the slopes against the number of components, one for each predictor.")
-    return Figure("paths", caption, str(alt), panels, join(note))
+    alt = say("Line charts of the standardized slopes against the number of components.")
+    return Figure("paths", caption, str(alt), tuple(panels), join(note))

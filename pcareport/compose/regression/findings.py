@@ -18,6 +18,7 @@ LINES, CHARACTERS = 27, 95  # the room for paragraphs, bullets and the table's r
 
 def section(account: Account) -> Section:
     opening = [Paragraph(lead(account), "lead"), *warnings(account)]
+    opening += [Paragraph(leading)] if (leading := remarks.leading(account)) else []
     lists = {
         ("gains", "Against ordinary least squares"): against_ols(account),
         ("trust", "How far to trust it"): trust(account, remarks.influential(account)),
@@ -60,15 +61,25 @@ def _fit(account: Account) -> Text:
     )
     if model.path.exact(0):
         return say("The controls alone determine {target}; the predictors add nothing.", **values)
-    if model.path.exact(model.kept):
-        return join([say("{regression} reproduces {target} exactly.", **values), held_out])
-    if account.verdicts.explains:
-        sentence = "{regression} explains {share} of the variation in {target}."
+    if model.no_errors == "saturated":
+        sentence = "{regression} reproduces {target} exactly, as so many terms are bound to."
+    elif model.path.exact(model.kept):
+        sentence = "{regression} reproduces {target} exactly."
+    elif not account.verdicts.explains:
+        sentence = (
+            "{regression} is not shown to predict {target} better than {baseline}, though it fits "
+            "{share} of the variation in this sample."
+            if model.path.unexplained[model.kept] < 0.9
+            else "{regression} is not shown to predict {target} better than {baseline}."
+        )
     elif model.design.controls:
-        sentence = "{regression} is not shown to predict {target} better than the controls alone."
+        sentence = (
+            "{regression} explains {share} of the variation in {target}; the controls alone "
+            "explain {start}."
+        )
     else:
-        sentence = "{regression} is not shown to predict {target} at all."
-    return join([say(sentence, **values), held_out])
+        sentence = "{regression} explains {share} of the variation in {target}."
+    return join([say(sentence, start=account.r_squared(0), **values), held_out])
 
 
 def _regression(account: Account) -> Text:
@@ -76,15 +87,13 @@ def _regression(account: Account) -> Text:
     on = plural(
         model.kept,
         "one component of the {p} predictors",
-        "{n} components of the {p} predictors",
+        "{n} components of the {p} predictors"
+        if model.dropped
+        else "all {n} components of the predictors",
         p=spelled(account.p),
     )
-    sentence = (
-        "A regression on {on} and on the controls"
-        if model.design.controls
-        else "A regression on {on}"
-    )
-    return say(sentence, on=on)
+    controlled = "A regression on {on} and on the controls"
+    return say(controlled if model.design.controls else "A regression on {on}", on=on)
 
 
 def _problem(account: Account) -> Text:

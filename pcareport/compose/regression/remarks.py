@@ -2,14 +2,15 @@
 
 import numpy as np
 
+from pcareport.analysis.components import key
 from pcareport.analysis.inference.dependence import COMMON_SHARE
 from pcareport.analysis.regression import ftests
 from pcareport.analysis.regression.diagnostics import INFLUENTIAL
 from pcareport.compose.cautions import FEW_OBSERVATIONS
 from pcareport.compose.regression.account import Account, percent, shortened
 from pcareport.compose.wording import listing, p_equals, plural
-from pcareport.document.numbers import fixed, share
-from pcareport.document.text import See, Text, join, say
+from pcareport.document.numbers import fixed, share, significant
+from pcareport.document.text import See, Text, Value, join, say
 
 ALIKE = 0.05  # a relative difference too small to speak of
 
@@ -104,28 +105,52 @@ def dropped_verdict(account: Account) -> Text:
     if not (test.rejected or mattering):
         sentence = "What is dropped is not shown to add to the fit, with {p}{see}."
         return say(sentence, p=p_equals(test.textbook.pvalue), see=see)
-    left = model.path.unexplained
-    gain = percent(left[model.kept] - left[model.path.rank])
-    verdict = say(
-        "What is dropped adds to the fit: it would explain a further {gain} of {target}{see}."
-        if any(
-            each.confirmed for each in (test, *map(verdicts.each_dropped.get, mattering)) if each
+    left, several = model.path.unexplained, len(model.dropped) > 1
+    values: dict[str, Value] = {
+        "gain": percent(left[model.kept] - left[model.path.rank]),
+        "names": listing([account.component(index) for index in mattering], 3),
+        "see": see,
+    }
+    if not (test.confirmed or any(verdicts.each_dropped[i].confirmed for i in mattering)):
+        doubt = say(
+            "What is dropped would add {gain} to the explained share, which the textbook test "
+            "finds significant and the robust one does not{see}.",
+            **values,
         )
-        else "What is dropped would explain a further {gain} of {target}, which the textbook test "
-        "finds significant and the robust one does not{see}.",
-        gain=gain,
-        target=account.target,
-        see=see,
+        suspects = say("The textbook test points to {names}.", **values)
+        return join([doubt, suspects if mattering and several else None])
+    verdict = say(
+        "What is dropped would add a significant {gain} to the explained share{see}.", **values
     )
     named = plural(
         len(mattering),
         "The component that matters is {names}.",
         "The components that matter are {names}.",
-        names=listing([account.component(index) for index in mattering], 3),
+        **values,
     )
     small = ftests.share_of_fit(model.path, model.dropped) < ftests.NEGLIGIBLE
     advice = None if small else say("Consider keeping more components.")
-    return join([verdict, named if mattering and len(model.dropped) > 1 else None, advice])
+    return join([verdict, named if mattering and several else None, advice])
+
+
+def leading(account: Account) -> Text | None:
+    """Which component does the most for the target."""
+    model = account.model
+    if not account.verdicts.explains:
+        return None
+    slopes = model.component_coefficients[1 : model.kept + 1]
+    index = int(np.argmax(np.abs(slopes)))
+    return say(
+        "The component with the largest effect is {key}, “{name}”. One standard deviation more of "
+        "it goes with a change of {change} in {target}."
+        if model.kept > 1
+        else "The component is “{name}”. One standard deviation more of it goes with a change of "
+        "{change} in {target}.",
+        key=say(key(index)),
+        name=shortened(account.subject.names[index], 100),
+        change=significant(slopes[index], 3),
+        target=account.target,
+    )
 
 
 def unused_names(account: Account) -> Text | None:
