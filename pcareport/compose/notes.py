@@ -34,8 +34,8 @@ _WORDING: dict[str, tuple[str, str | None, str | None]] = {
     ),
     "units_lines": ("Line {lines}, under the columns’ names, was read as their units.", None, None),
     "annotation_lines": (
-        "Line {lines}, under the columns’ names, is not an observation and was set aside: “{text}”.",
-        "Lines {lines}, under the columns’ names, are not observations and were set aside. "
+        "Line {lines}, under the columns’ names, is not data and was set aside: “{text}”.",
+        "Lines {lines}, under the columns’ names, are not data and were set aside. "
         "They begin “{text}”.",
         None,
     ),
@@ -89,6 +89,11 @@ _WORDING: dict[str, tuple[str, str | None, str | None]] = {
         "Some {entity} has the same date twice in {columns}, so the rows are treated as undated.",
         None,
         None,
+    ),
+    "similar_levels": (
+        "{column} holds both “{one}” and “{other}”, which count as different.",
+        None,
+        "If they are the same, spell them alike.",
     ),
     "where": ("{kept} of the {rows} rows were chosen, those where {conditions}.", None, None),
     "excluded_rows": (
@@ -148,8 +153,8 @@ _WORDING: dict[str, tuple[str, str | None, str | None]] = {
         None,
     ),
     "first_periods": (
-        "One row was left out because it has no previous period to take a difference from.",
-        "{count} rows were left out because they have no previous period to take a difference from.",
+        "One row was left out because it has no previous period to subtract.",
+        "{count} rows were left out because they have no previous period to subtract.",
         None,
     ),
     "incomplete_rows": (

@@ -24,11 +24,12 @@ NUMBER_GAPS = (
 )
 
 _PLAIN = dict(zip("０１２３４５６７８９．，－＋％−–‐‑’", "0123456789.,-+%----'", strict=True))
-_CURRENCY = r"[A-Z]{0,3}\p{Sc}|USD|EUR|GBP|CHF|JPY|CNY|PLN|SEK|NOK|DKK|CZK|INR|Rs\.?|kr\.?|zł"
+CURRENCY_WORDS = r"USD|EUR|GBP|CHF|JPY|CNY|PLN|SEK|NOK|DKK|CZK|INR|Rs\.?|kr\.?|zł"
+_CURRENCY = rf"[A-Z]{{0,3}}\p{{Sc}}|{CURRENCY_WORDS}"
 _NUMBER = (
     rf"^'?(?P<sign>[-+(])? ?(?P<currency>{_CURRENCY})? ?(?P<inner>[-+(])? ?"
     r"(?P<digits>[0-9](?:[0-9.,' ]*[0-9])?\.?|[.,][0-9]+)(?P<power>[eE][-+]?[0-9]+)?"
-    r"(?P<after>[-)])?(?P<suffix> ?[^\d\s().,-][^\d()]{0,11})?(?P<close>\))?$"
+    r"(?P<after>[-)])?(?P<suffix> ?[^\d\s().,\x22-][^\d()]{0,11})?(?P<close>\))?$"
 )
 _WITH_POINT = r"^(\d*|[1-9]\d{0,2}([,' ]\d{3})+|[1-9]\d?(,\d\d)+,\d{3})(\.\d*)?$"
 _WITH_COMMA = r"^(\d*|[1-9]\d{0,2}([.' ]\d{3})+)(,\d+)?$"
@@ -55,9 +56,9 @@ class CellReader:
     def read(self, frame: pl.DataFrame, known: Floats | None = None) -> Batch:
         """`known` holds the cells that a workbook stores as numbers, and NaN elsewhere."""
         columns, kinds = frame.columns, frame.dtypes
-        texts = text_columns(frame)
-        numeric = frame
-        if any(kind != pl.Float64 for kind in kinds):
+        texts, numeric = {}, frame
+        if any(type(kind) is not pl.Float64 for kind in kinds):
+            texts = text_columns(frame)
             blanks = [pl.Series(columns[j], np.full(len(frame), np.nan)) for j in texts]
             numeric = frame.with_columns(blanks).cast(pl.Float64)
         numbers = numeric.to_numpy(writable=True)
@@ -69,7 +70,7 @@ class CellReader:
                 values, found = np.where(stored, known, values), found * ~stored
             numbers[:, list(texts)] = values
             flaws = {j: found[:, k].copy() for k, j in enumerate(texts) if found[:, k].any()}
-            empty = dict(zip(texts, np.isnan(values).all(axis=0), strict=True))
+            empty = dict(zip(texts, np.isnan(values).sum(axis=0) == len(frame), strict=True))
             texts = {j: texts[j] for j in texts if j in flaws or j in self.worded or empty[j]}
         for j in self.worded:
             if kinds[j].is_integer():  # long codes do not survive as floats
@@ -136,9 +137,14 @@ def cell_reader(
         ",": count_where(pl.col("digits").str.contains("[.' ]"))
         + count(owner[plain & mask(cells.str.contains(".", literal=True))]),
     }
+    # 1,631 among numbers such as 870 may be in thousands, whatever the other columns do.
+    hundreds = count(owner[mask(cells.str.contains(r"^[1-9]\d\d$"))])
+    low = count(owner[mask(cells.str.contains(rf"^[1-9][{shared or '.'}]\d{{3}}$"))])
+    doubtful = (hundreds * low > 0) & (shared != usual_mark)
     styles = {}
     for k, j in enumerate(texts):
-        own = "." if points[k] > commas[k] else "," if commas[k] > points[k] else shared
+        own = None if doubtful[k] else shared
+        own = "." if points[k] > commas[k] else "," if commas[k] > points[k] else own
         mark = options.decimal or own
         styles[j] = Style(mark, units.get(k), mark is not None and bool(grouped[mark][k]))
     return CellReader(styles, worded, options.missing_values or ())
@@ -148,7 +154,7 @@ def text_columns(frame: pl.DataFrame) -> dict[int, pl.Series]:
     return {
         j: _as_text(frame.to_series(j))
         for j, kind in enumerate(frame.dtypes)
-        if not (kind.is_numeric() or kind == pl.Boolean)
+        if not isinstance(kind, pl.Float64 | pl.Boolean) and not kind.is_numeric()
     }
 
 

@@ -185,7 +185,7 @@ def _strides(moments: np.ndarray) -> Ints:
     return np.where(missed <= _LONGEST_CLOSURE, 1, missed + 1)
 
 
-def _multiples(gaps: np.ndarray, usual: float) -> Ints:
+def _multiples(gaps: np.ndarray, usual: float | np.floating) -> Ints:
     return np.maximum(np.floor(gaps / usual + 0.5), 1).astype(np.int64)
 
 

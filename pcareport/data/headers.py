@@ -14,13 +14,14 @@ _CODE = (
     "isic|gvkey|permno|cusip|cik|ein|psu|geoid|hhid|pid|idcode|countrycode|ccode"
 )
 
-YEAR = re.compile(rf"(.* )?({_YEAR})( .*)?")
+YEAR = re.compile(rf"(?!.*\b(per|a|hours)\b)(.* )?({_YEAR})( .*)?")
 DATE = re.compile(rf"(.* )?({_DATE})( .*)?|time|month|quarter|ym|yq")
 # The date of the observation, as against a date of birth or of founding.
 TIME = re.compile(
     rf"((fiscal|financial|calendar|survey|observation|reference|report|trade) )?({_YEAR}|{_DATE})"
-    r"( (id|code|end))?|time|timestamp|datetime|month|quarter|week|day|ym|yq"
+    r"( (id|code|end))?|t|wave|round|time|timestamp|datetime|month|quarter|week|day|ym|yq"
 )
+PERIOD = re.compile("t|time|period|wave|round")  # counted from 0 or 1
 QUARTER = re.compile("quarter|qtr|q|quartal|trimestre|kwartał")
 MONTH = re.compile("month|mon|monat|mois|mes|miesiąc")
 DAY = re.compile("day|tag|jour")
@@ -29,13 +30,11 @@ CODE = re.compile(
     r"(household|person|respondent|school|bank|plant|account|case|serial) ?(id|no|nr)"
 )
 ROW_NUMBER = re.compile(r"|no|nr|n°|№|lp|l p|s no|obs|row|rownames|row number|unnamed \d+")
-COUNTER = re.compile("n|i|t|index|number|num|observation|case|seq")
+COUNTER = re.compile("n|i|index|number|num|observation|case|seq")
 LABEL = re.compile(rf"(.* )?(name|{_ENTITY}|{_CODE}|{_YEAR}|{_DATE})")
 
-_ANY = re.compile(
-    "|".join(each.pattern for each in (YEAR, DATE, TIME, QUARTER, MONTH, DAY, CODE, ROW_NUMBER))
-    + f"|{COUNTER.pattern}"
-)
+_KEYS = (YEAR, DATE, TIME, PERIOD, QUARTER, MONTH, DAY, CODE, ROW_NUMBER, COUNTER)
+_ANY = re.compile("|".join(each.pattern for each in _KEYS))
 _BREAKS = re.compile(r"(?<=[a-z])(?=[A-Z])|[^\w°№%]+|_")
 
 

@@ -7,6 +7,7 @@ from typing import Literal
 import numpy as np
 import polars as pl
 
+from pcareport.arrays import Floats
 from pcareport.data import headers, limits
 from pcareport.data.batch import Batch, Flaw
 from pcareport.data.cells import NUMBER_GAPS
@@ -44,11 +45,7 @@ class Keys:
     def id_name(self, table: Table) -> str | None:
         if self.label is None or self.label == self.entity:
             return None
-        return None if _is_plain_index(table, self.label) else table.names[self.label]
-
-
-def _is_plain_index(table: Table, j: int) -> bool:
-    return j in table.index and table.headers[j].startswith(("index", "__index"))
+        return None if table.is_unnamed_index(self.label) else table.names[self.label]
 
 
 def find_keys(
@@ -82,35 +79,47 @@ def _kind(table: Table, profile: Profile, j: int) -> Kind | None:
     name, texts = table.headers[j], profile.sample[j].drop_nulls()
     numbers = texts.cast(pl.Float64, strict=False).drop_nulls().drop_nans().to_numpy()
     whole = bool(len(numbers)) and bool((numbers == np.abs(np.floor(numbers))).all())
-    if headers.says(headers.YEAR, name) or headers.says(headers.DATE, name):
-        years = texts.str.contains(r"^(1[,.' ]?[5-9]|2[,.' ]?[01])\d\d([.,]\d+)?$").sum()
-        if 10 * years >= 9 * len(texts.filter(~texts.str.to_lowercase().is_in(NUMBER_GAPS))) > 0:
-            return "date"
-        # Large whole numbers under "Sales this year" are not days.
-        if headers.says(headers.TIME, name) and name.lower() != "time" and are_dates(texts, True):
-            return "date"
+    if _holds_dates_as_named(name, texts):
+        return "date"
     for part, most in _PARTS.items():
         if headers.says(part, name) and (numbers.max() <= most if whole else not len(numbers)):
-            return "date" if are_dates(texts, False) else "date_part"
+            return "date" if are_dates(texts, numbers_too=False) else "date_part"
     if not profile.numeric[j] or j in table.categorical:
-        return "date" if are_dates(texts, False) else "text"
-    if whole and headers.says(headers.CODE, name):
+        return "date" if are_dates(texts, numbers_too=False) else "text"
+    kind = _whole_number_kind(table, j, numbers) if whole else None
+    return kind or ("code" if j in table.index else None)
+
+
+def _holds_dates_as_named(name: str, texts: pl.Series) -> bool:
+    """Years, 202003 and the like are dates only under a header that says so."""
+    if not (headers.says(headers.YEAR, name) or headers.says(headers.DATE, name)):
+        return False
+    texts = texts.filter(~texts.str.to_lowercase().is_in(NUMBER_GAPS))
+    years = texts.str.contains(r"^(1[,.' ]?[5-9]|2[,.' ]?[01])\d\d([.,]\d+)?$").sum()
+    if 10 * years >= 9 * len(texts) > 0:
+        return True
+    # Large whole numbers under "Sales this year" or "Time" are not days.
+    plain = headers.says(headers.TIME, name) and name.lower() != "time"
+    return plain and are_dates(texts, numbers_too=True)
+
+
+def _whole_number_kind(table: Table, j: int, numbers: Floats) -> Kind | None:
+    name, distinct = table.headers[j], np.unique(numbers)
+    if headers.says(headers.CODE, name):
         return "code"
-    if table.bare or not whole:
-        return "code" if j in table.index else None
+    consecutive = len(distinct) > 1 and distinct[-1] - distinct[0] == len(distinct) - 1
+    years = consecutive and 1800 <= distinct[0] < distinct[-1] <= 2100
     running = len(numbers) > 2 and bool((np.diff(numbers) == 1).all())
-    counts = headers.says(headers.COUNTER, name) or (j == 0 and len(numbers) >= 10)
-    if (j in table.index and not name.startswith("index")) or (
-        running and (counts or j in table.index)
-    ):
-        if numbers.min() >= 1800 and numbers.max() <= 2100:
-            return "date"
-    distinct = len(np.unique(numbers)) == len(numbers)
-    if (running and counts and numbers[0] <= 1) or (
-        distinct and headers.says(headers.ROW_NUMBER, name)
-    ):
+    leads = j == 0 and len(numbers) >= 10
+    if years and (j in table.index or (leads and len(distinct) == len(numbers))):
+        return "date"
+    if consecutive and distinct[0] <= 1 and headers.says(headers.PERIOD, name):
+        return "date"
+    if running and numbers[0] <= 1 and (leads or headers.says(headers.COUNTER, name)):
         return "row_number"
-    return "code" if j in table.index else None
+    if len(distinct) == len(numbers) and headers.says(headers.ROW_NUMBER, name):
+        return "row_number"
+    return None
 
 
 def _with_time(
@@ -149,9 +158,9 @@ def _with_time(
 
 
 def _varies(profile: Profile, j: int) -> bool:
-    if profile.numeric[j] or profile.rows > limits.SAMPLE_ROWS and not profile.varies[j]:
-        return bool(profile.varies[j] or not profile.numeric[j])
-    return profile.sample[j].drop_nulls().n_unique() > 1
+    if profile.numeric[j]:
+        return bool(profile.varies[j])
+    return profile.rows > limits.SAMPLE_ROWS or profile.sample[j].drop_nulls().n_unique() > 1
 
 
 def _with_parts(table: Table, kinds: dict[int, Kind], column: int) -> list[Keys]:
@@ -212,6 +221,6 @@ def _label_column(table: Table, profile: Profile, keys: Keys) -> int | None:
         if kind == "text" and share > (0.9 if dated else 0.6) and not (figures and j and not index):
             ranks[j] = (0, not index, wordy, share < 0.9)
         elif kind in ("code", "row_number", "date") and share == 1 and not dated:
-            named_index = index and not _is_plain_index(table, j)
+            named_index = index and not table.is_unnamed_index(j)
             ranks[j] = (-1 if named_index else 1, kind != "code" or index, False, False)
     return min(ranks, key=ranks.__getitem__, default=None)

@@ -4,23 +4,25 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
+from textwrap import shorten
 from typing import Literal
 
 from pcareport.data import headers
-from pcareport.data.cells import NUMBER_GAPS
+from pcareport.data.cells import CURRENCY_WORDS, NUMBER_GAPS
 from pcareport.data.model import Note
 from pcareport.errors import InputError
 
 HEAD_ROWS = 300
-HEAD_CELLS = 30_000
+HEAD_CELLS = 10_000
 FOOT_ROWS = 100
 
+# Looser than the cells' own reader, so that an odd number is refused there and not skipped here.
 _NUMBER = re.compile(
-    r"['(]?[-+−–]?[$€£¥]? ?[-−(]?([.,]\d+|\d+([.,'’\s]\d{3})*([.,]\d*)?)([eE][-+]?\d+)?"
-    r"\s?[%$€£]?[-)]?"
+    rf"\W*(?:{CURRENCY_WORDS}|[A-Z]{{1,3}}\$)?\W*\d[\d.,'’\s]*(?:[eE][-+]?\d+)?\W*(?:{CURRENCY_WORDS})?\W*"
 )
 _YEAR = re.compile(r"(1[5-9]|2[01])\d\d")
 _DATE = re.compile(rf"{_YEAR.pattern}([-/.: ]?[QMqm]?\d.*)?|\d\d?[-/. ]\w+[-/. ]\d{{2,4}}\b.*")
+_STUB = re.compile(r"\W+|[(\[].*|.*:|(units?|measure|description|name|text|label|code)\b.*", re.I)
 _FOOTNOTE = re.compile(
     r"(data )?(sources?|notes?|footnotes?|quelle|źródło|fuente|fonte|last updated)\b\s*[:.]"
     r"|[*†‡©#`¹²³]|\(?\w\)\s|\[\w\]",
@@ -83,6 +85,14 @@ def find_layout(head: Sequence[Line], header: int | Literal[False] | None) -> La
     while start < len(lines) and _is_annotation(lines[start], lines[start + 1 :], numeric):
         start += 1
     chosen = top if header else max(range(top, start), key=lambda i: _merit(lines, i, numeric))
+    start = next(
+        (
+            i
+            for i in range(chosen + 1, start)
+            if _has_label(lines[i], lines[chosen], lines[start:], numeric)
+        ),
+        start,
+    )
     above, below = lines[:chosen], lines[chosen + 1 : start]
     names = [headers.tidy(cell) for cell in lines[chosen].cells]
     if above and above[-1].number + 1 == lines[chosen].number:
@@ -188,14 +198,23 @@ def _is_annotation(line: Line, below: Sequence[Line], numeric: Sequence[int]) ->
     numbers, words = _count(line, numeric)
     if words and not numbers:
         return True
-    dated = bool(below) and all(
-        _DATE.fullmatch(each.at(0)) for each in below[len(below) // 2 :][:3]
+    dated, corner = _is_dated(below), line.at(0)
+    return (corner.endswith(":") and len(corner) > 1) or (
+        dated and _is_word(corner) and not re.search(r"\d", corner)
     )
+
+
+def _is_dated(lines: Sequence[Line]) -> bool:
+    return bool(lines) and all(_DATE.fullmatch(line.at(0)) for line in lines[len(lines) // 2 :][:3])
+
+
+def _has_label(line: Line, names: Line, below: Sequence[Line], numeric: Sequence[int]) -> bool:
+    """Whether a line of words is an observation after all, whose words must not pass unseen."""
     corner = line.at(0)
+    if _is_dated(below):
+        return bool(_DATE.fullmatch(corner))
     return (
-        corner.endswith(":")
-        and len(corner) > 1
-        or (dated and _is_word(corner) and not re.search(r"\d", corner))
+        0 not in numeric and bool(corner) and corner != names.at(0) and not _STUB.fullmatch(corner)
     )
 
 
@@ -233,5 +252,8 @@ def _units(line: Line, numeric: Sequence[int]) -> dict[int, str]:
 def _set_aside(kind: str, lines: Sequence[Line]) -> tuple[Note, ...]:
     if not lines:
         return ()
-    facts = {"lines": [line.number for line in lines], "text": lines[0].text[:80]}
+    facts = {
+        "lines": [line.number for line in lines],
+        "text": shorten(lines[0].text, 70, placeholder=" …"),
+    }
     return (Note(f"{kind}_lines", facts),)

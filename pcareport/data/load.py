@@ -20,12 +20,12 @@ from pcareport.data.labels import exclude_rows, label_rows
 from pcareport.data.model import Categories, Control, Dataset, Note, Variable, Weighting
 from pcareport.data.preprocess import preprocessed
 from pcareport.data.profile import Profile, profile_table
-from pcareport.data.remarks import gap_notes, key_notes, number_notes
+from pcareport.data.remarks import gap_notes, key_notes, level_notes, number_notes
 from pcareport.data.roles import Roles, choose_roles, present
 from pcareport.data.rows import make_rows
 from pcareport.data.sources.opening import open_table, settled
 from pcareport.data.table import Table
-from pcareport.data.totals import drop_totals
+from pcareport.data.totals import profile_without_totals
 from pcareport.data.where import keep_where
 from pcareport.errors import InputError
 from pcareport.options.data import DataOptions
@@ -42,11 +42,10 @@ def load(
     taken = table.find_all([*(options.columns or ()), target, options.weights, options.frequencies])
 
     notes = keep_where(table, options.where)
-    profile = profile_table(table)
-    if options.totals == "drop" and (
-        totals := drop_totals(table, profile, table.find_all(options.where))
-    ):
+    if options.totals == "drop":
+        profile, totals = profile_without_totals(table, table.find_all(options.where))
         notes += totals
+    else:
         profile = profile_table(table)
     keys = find_keys(table, profile, options, set(taken))
     calendar = None
@@ -84,7 +83,7 @@ def load(
     if calendar and in_sequence:
         timeline = calendar.timeline(table.batches.gather().extras["steps"])
     notes = [*table.notes, *key_notes(table, keys, roles, levels, timeline), *notes]
-    notes += number_notes(table, roles.variables)
+    notes += [*number_notes(table, roles.variables), *level_notes(table, levels)]
     describe = _Describer(table, roles, options)
 
     def categories(j: int | None) -> Categories | None:
@@ -115,7 +114,7 @@ def load(
 def _load_again(
     data: Dataset, options: DataOptions, target: str | None, controls: Sequence[str]
 ) -> Dataset:
-    had = data.target and data.target.name, [control.variable.name for control in data.controls]
+    had = data.target.name if data.target else None, [each.variable.name for each in data.controls]
     merged = DataOptions(**{**data.options.given(), **options.given()})
     target, controls = target or had[0], list(controls) or had[1]
     if merged == data.options and (target, controls) == had:
@@ -190,9 +189,7 @@ def _check_enough(table: Table, roles: Roles, rows: int, notes: Sequence[Note]) 
             f" Gaps in {listed(list(gaps['columns']))} cost {gaps['count']:,} rows: exclude such "
             'columns, or give missing="impute".'
         )
-        raise InputError(
-            f"At least 3 rows are needed, and there {'is' if rows == 1 else 'are'} {rows}.{cause or ''}"
-        )
+        raise InputError(f"At least 3 rows are needed, and the table gives {rows}.{cause or ''}")
     if len(roles.variables) < 2:
         found = [table.names[j] for j in roles.variables]
         reasons = [

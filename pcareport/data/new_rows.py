@@ -49,8 +49,8 @@ def load_new_rows(
     table, origin = open_table(source, options, checksum=False)
     roles, levels = _match(table, variables, controls)
     differenced = any(step != "log" for step in roles.preprocess.values())
-    if differenced and cluster and table.named:
-        table.find(cluster)
+    if differenced and table.named:
+        table.find_all([time, cluster])  # rows could not be paired without them
     fitted = {"id": id, "time": time, "cluster": cluster}
     hints = {role: name for role, name in fitted.items() if name in table.positions}
     options = DataOptions(**{**hints, **options.given()})

@@ -43,12 +43,10 @@ class Profile:
         return (numbers > 0) & (2 * numbers >= self.filled)
 
     def merge(self, later: "Profile") -> "Profile":
-        sample = self.sample
-        if self.rows < limits.SAMPLE_ROWS:
-            sample = {
-                j: pl.concat([self._sampled(j), later._sampled(j)])[: limits.SAMPLE_ROWS]
-                for j in {*self.sample, *later.sample}
-            }
+        sample = {
+            j: pl.concat([self._sampled(j), later._sampled(j)])[: limits.SAMPLE_ROWS]
+            for j in {*self.sample, *later.sample}
+        }
         return Profile(
             {**self.counts, **later.counts},
             self.numbers + later.numbers,
@@ -81,7 +79,7 @@ def profile_batch(watched: Collection[int], batch: Batch) -> Profile:
             infinities[j] = batch.first(infinite, j)
 
     # A few rows settle most columns; only the rest are scanned.
-    varies = _differs(numbers[:: max(len(batch) // 8, 1)], value).any(axis=0)
+    varies = _differs(numbers[:: max(len(batch) // 8, 1)], value).sum(axis=0) > 0
     doubtful = np.flatnonzero(~varies & (counts > 1))
     varies[doubtful] = _differs(numbers[:, doubtful], value[doubtful]).any(axis=0)
 

@@ -1,5 +1,7 @@
 """The notes on how the rows were identified, how the numbers were written, and the gaps."""
 
+import re
+import unicodedata
 from collections.abc import Mapping, Sequence
 
 from pcareport.data.census import Census
@@ -45,6 +47,20 @@ def number_notes(table: Table, columns: Sequence[int]) -> list[Note]:
         "labelled_values": [table.names[j] for j in sorted(table.scales.intersection(columns))],
     }
     return [Note(code, {"columns": names}) for code, names in found.items() if names]
+
+
+def level_notes(table: Table, levels: Mapping[int, Sequence[str]]) -> list[Note]:
+    """Point out categories that differ only in case, width or a full stop."""
+    notes = []
+    for j, names in levels.items():
+        seen: dict[str, str] = {}
+        for name in names:
+            folded = re.sub(r" |\.(?!\d)", "", unicodedata.normalize("NFKC", name).casefold())
+            if seen.setdefault(folded, name) != name:
+                facts = {"column": table.names[j], "one": seen[folded], "other": name}
+                notes.append(Note("similar_levels", facts))
+                break
+    return notes
 
 
 def gap_notes(table: Table, census: Census, roles: Roles, missing: str) -> list[Note]:

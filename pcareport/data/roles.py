@@ -74,7 +74,11 @@ def choose_roles(
         # A column that `where` holds constant is no loss.
         reserved |= {j for j in table.find_all(options.where) if not profile.varies[j]}
         variables, notes = _recognise_variables(table, profile, keys, reserved, options.missing)
-    dummies = [j for j in held if not profile.numeric[j] or keys.kinds.get(j) in ("text", "code")]
+    dummies = [
+        j
+        for j in held
+        if not profile.numeric[j] or keys.kinds.get(j) in ("text", "code", "date_part")
+    ]
     if response is not None and not profile.numeric[response]:
         raise InputError(f'The target "{target}" is {_contents(profile, response)}, not numbers.')
     numeric = [*variables, *supplementary, *present(response, weights)]
@@ -113,7 +117,7 @@ def _recognise_variables(
 
     empty = np.flatnonzero(profile.filled == 0).tolist()
     free[[j for j in empty if not (table.named and table.headers[j]) and not table.bare]] = False
-    free[[j for j in table.index if table.headers[j].startswith(("index", "__index"))]] = False
+    free[[j for j in table.index if table.is_unnamed_index(j)]] = False
     set_aside("empty_columns", empty, loss=True)
     figures = profile.numbers + profile.flaws[:, Flaw.FIGURE] + profile.flaws[:, Flaw.MISFIT]
     for j, kind in keys.kinds.items():

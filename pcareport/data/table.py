@@ -126,6 +126,9 @@ class Table:
     def positions(self) -> dict[str, int]:
         return {name: j for j, name in reversed(list(enumerate(self.names)))}
 
+    def is_unnamed_index(self, column: int) -> bool:
+        return column in self.index and self.headers[column].startswith(("index", "__index"))
+
     def find(self, name: str) -> int:
         column = self.positions.get(name)
         if column is None and (column := self.positions.get(headers.tidy(name))) is None:

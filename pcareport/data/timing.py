@@ -70,8 +70,9 @@ def count_rows(table: Table, keys: Keys, clusters: list[int], rows: int) -> None
     """Gather undated rows, and take their order within each cluster for time."""
     if keys.repeats:
         raise InputError(
-            f'Differences need one row for each date, but dates repeat in "{table.names[keys.time[0]]}". '
-            "Name the column of entities in cluster, or remove the repeated rows."
+            "Differences need one row for each date, but dates repeat in "
+            f'"{table.names[keys.time[0]]}". Name the column of entities in cluster, or remove the '
+            "repeated rows."
         )
     limits.check_cells(
         rows * len(table.names), "Taking differences", "Take them before the data are read."

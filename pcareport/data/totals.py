@@ -2,15 +2,16 @@
 
 import re
 from dataclasses import dataclass
-from functools import partial
 
 import numpy as np
 import polars as pl
 
-from pcareport.arrays import Floats
+from pcareport.arrays import Floats, Mask
+from pcareport.data import headers
 from pcareport.data.batch import Batch, mask
+from pcareport.data.dates import are_dates
 from pcareport.data.model import Note
-from pcareport.data.profile import Profile
+from pcareport.data.profile import Profile, profile_batch, profile_table
 from pcareport.data.table import Table
 
 _TOTAL = (
@@ -49,33 +50,55 @@ class _Suspects:
 
     def merge(self, later: "_Suspects") -> "_Suspects":
         named = pl.concat([self.named, later.named.with_columns(pl.col("before") + self.rows)])
-        return _Suspects(
-            named, self.rows + later.rows, self.sums + later.sums, self.first, later.last
-        )
+        with np.errstate(all="ignore"):
+            sums = self.sums + later.sums
+        return _Suspects(named, self.rows + later.rows, sums, self.first, later.last)
 
 
-def drop_totals(table: Table, profile: Profile, chosen_by: list[int]) -> list[Note]:
-    """`chosen_by` are the columns of `where`, whose values are wanted whatever they are."""
+def profile_without_totals(table: Table, chosen_by: list[int]) -> tuple[Profile, list[Note]]:
+    """Drop total rows, and profile the rest. Totals are sought on the profile's own pass.
+
+    `chosen_by` are the columns of `where`, whose values are wanted whatever they are.
+    """
+    if table.reader is None:  # an array of numbers
+        return profile_table(table), []
+    amounts = np.ones(len(table.names), bool)
+    amounts[list(table.keys)] = False
+    coded = {j for j, name in enumerate(table.names) if _COUNTRY_CODE.search(name)}
+    watched = {0, *table.keys}
+
+    def summarize(batch: Batch) -> tuple[Profile, _Suspects]:
+        return profile_batch(watched, batch), _suspects(chosen_by, coded, amounts, batch)
+
+    profile, found = table.batches.fold(
+        summarize, lambda a, b: (a[0].merge(b[0]), a[1].merge(b[1]))
+    )
     worded = [j for j in sorted(profile.strays) if j not in chosen_by]
-    if table.bare or not (worded or table.reader):
-        return []
-    coded = [j for j in worded if _COUNTRY_CODE.search(table.names[j])]
-    amounts = profile.numeric & profile.varies
-    amounts[[j for j in table.keys if not table.names[j].isdecimal()]] = False
-    found = table.batches.fold(partial(_suspects, worded, coded, amounts), _Suspects.merge)
+    notes = _drop(table, profile, found, worded, amounts & profile.numeric & profile.varies)
+    return profile_table(table) if notes else profile, notes
 
+
+def _drop(
+    table: Table, profile: Profile, found: _Suspects, worded: list[int], amounts: Mask
+) -> list[Note]:
     kind, alike = pl.col("kind"), pl.len().over("column", "text")
     after = found.rows - 1 - pl.col("before")
     closes = after < pl.col("row").rank("dense", descending=True)
+    opens = pl.col("before") == 0
+    several_codes = pl.col("text").n_unique().over("column", "kind")
+    naming = _naming_columns(table, profile, worded) if len(found.named) else []
+    names_rows = pl.col("column").is_in(naming)
     named = found.named.filter(2 * pl.len().over("column") <= found.rows).filter(
-        kind.is_in(["certain", "aggregate"])
-        | pl.col("adds_up")
-        | (kind == "likely") & (closes | (pl.col("before") == 0) | (alike > 1))
-        | (kind == "closing") & closes & (alike == 1) & pl.col("column").is_in(worded[:1])
+        pl.col("adds_up")
+        | (kind == "aggregate") & ((pl.col("text") == "WLD") | (several_codes > 2))
+        | (kind == "certain") & (names_rows | closes & (alike == 1))
+        | (kind == "likely") & ((closes | opens) & (alike == 1) | names_rows & (alike > 1))
+        | (kind == "closing") & closes & (alike == 1) & names_rows
     )
     labels = dict(named.select("row", "label").sort("row").iter_rows())
     for edge in (found.first, found.last):
-        if found.rows > 4 and _adds_up(edge.numbers[0], found.sums - edge.numbers[0], amounts):
+        others = np.where(np.isfinite(found.sums), found.sums, np.nan) - edge.numbers[0]
+        if found.rows > 4 and _adds_up(edge.numbers[0], others, amounts):
             label = edge.text(worded[0])[0] if worded else None
             labels.setdefault(int(edge.rows[0]), label or edge.cell(0, 0).place)
     if not labels:
@@ -88,7 +111,17 @@ def drop_totals(table: Table, profile: Profile, chosen_by: list[int]) -> list[No
     return [Note(code, facts, loss=True)]
 
 
-def _suspects(worded: list[int], coded: list[int], amounts: np.ndarray, batch: Batch) -> _Suspects:
+def _naming_columns(table: Table, profile: Profile, worded: list[int]) -> list[int]:
+    """The columns that name the rows. In a column of classes, "Euro area" is no aggregate."""
+    codes = [j for j in table.keys if headers.says(headers.CODE, table.headers[j])]
+    distinct = {j: profile.sample[j].n_unique() for j in [*worded, *codes] if j in profile.sample}
+    dated = {j for j in distinct if are_dates(profile.sample[j], numbers_too=False)}
+    most = max((count for j, count in distinct.items() if j not in dated), default=0)
+    return [j for j in worded if distinct[j] >= max(0.7 * most, min(5, profile.rows))]
+
+
+def _suspects(skipped: list[int], coded: set[int], amounts: Mask, batch: Batch) -> _Suspects:
+    worded = [j for j in sorted(batch.flaws) if j not in skipped]
     schema = {"before": pl.Int64, "column": pl.Int64, "text": pl.String, "kind": pl.String}
     named = pl.concat(
         [pl.DataFrame(schema=schema), *(_named(batch, j, j in coded) for j in worded)]
@@ -101,7 +134,7 @@ def _suspects(worded: list[int], coded: list[int], amounts: np.ndarray, batch: B
         adds_up=np.isin(at, _subtotals(batch.numbers, np.unique(at), amounts)),
     )
     with np.errstate(all="ignore"):
-        sums = np.ones(len(batch)) @ batch.numbers
+        sums = np.where(amounts, np.ones(len(batch)) @ batch.numbers, 0)
         gappy = np.isnan(sums) & amounts
         sums[gappy] = np.nansum(batch.numbers[:, gappy], axis=0)
     return _Suspects(
@@ -125,7 +158,7 @@ def _named(batch: Batch, column: int, coded: bool) -> pl.DataFrame:
     return frame.with_columns(kind=pl.coalesce(kinds))
 
 
-def _subtotals(numbers: Floats, suspects: np.ndarray, amounts: np.ndarray) -> list[int]:
+def _subtotals(numbers: Floats, suspects: np.ndarray, amounts: Mask) -> list[int]:
     """The suspects that add up the rows just above them, just below them, or all the others."""
     if not 0 < len(suspects) <= 5000:
         return []
@@ -140,8 +173,8 @@ def _subtotals(numbers: Floats, suspects: np.ndarray, amounts: np.ndarray) -> li
     ]
 
 
-def _adds_up(row: Floats, sums: Floats, amounts: np.ndarray) -> bool:
+def _adds_up(row: Floats, sums: Floats, amounts: Mask) -> bool:
     """Whether the row equals the sums in at least two columns and half of them. Ratios do not."""
-    compared = amounts & np.isfinite(row) & (row != 0)
+    compared = amounts & np.isfinite(row) & ((row != 0) | (sums != 0))
     equal = np.isclose(sums[compared], row[compared], rtol=_TOLERANCE, atol=0).sum()
     return bool(equal >= max(2, compared.sum() / 2))

@@ -111,11 +111,15 @@ def _read_file(path: Path, options: DataOptions) -> Table:
         table = _reader_for(path, options)
     read = table.batches.read
 
+    def check() -> None:
+        if _stamp(path) != stamp:
+            raise InputError(f'"{path.name}" has changed since it was first read.')
+
     def read_unchanged() -> Iterator[Batch]:
         with reading(path):
+            check()
             for batch in read():
-                if _stamp(path) != stamp:
-                    raise InputError(f'"{path.name}" has changed since it was first read.')
+                check()
                 yield batch
 
     table.batches.read = read_unchanged
@@ -152,7 +156,9 @@ def _reader_for(path: Path, options: DataOptions) -> Table:
     if members:
         return read_text(partial(_open_member, path, _only_table(members)), options)
     magic = re.sub(rb"^BZh\d(?=1AY)", b"BZh9", magic)
-    opener = next((opener for start, opener in _PACKED.items() if magic.startswith(start)), open)
+    opener: Any = next(
+        (opener for start, opener in _PACKED.items() if magic.startswith(start)), open
+    )
     return read_text(partial(opener, path, "rb"), options)
 
 

@@ -34,7 +34,7 @@ def read_array(array: np.ndarray, options: DataOptions) -> Table:
         table.named = False
         return table
     if isinstance(array, np.ma.MaskedArray):
-        array = array.astype(float).filled(np.nan)
+        array = np.ma.filled(array.astype(float), np.nan)
     return Table(names, _array_batches(np.asarray(array)), named=False, bare=True)
 
 
@@ -42,8 +42,9 @@ def _array_batches(array: np.ndarray) -> Batches:
     def read() -> Iterator[Batch]:
         for rows in limits.slices(*array.shape):
             part = array[rows]
-            numbers = part.astype(float, copy=array.size <= COPIED_CELLS)
-            yield Batch(numbers, np.arange(len(part)), borrowed=numbers is part)
+            numbers = part.astype(float, copy=False)
+            borrowed = numbers is part and array.size > COPIED_CELLS
+            yield Batch(numbers, np.arange(len(part)), borrowed=borrowed)
 
     return Batches(read)
 
@@ -59,12 +60,24 @@ def read_parquet(path: Path, options: DataOptions) -> Table:
     scan = pl.scan_parquet(path, glob=False, hive_partitioning=False)
     names, rows = scan.collect_schema().names(), scan.select(pl.len()).collect().item()
 
+    def fetch(start: int, size: int) -> pl.DataFrame:
+        # A fifth of the columns at a time, since whole row groups are loaded to read a slice.
+        step = len(names) // 5 + 1
+        groups = (
+            scan.select(pl.nth(range(j, min(j + step, len(names)))))
+            for j in range(0, len(names), step)
+        )
+        return pl.DataFrame(
+            [column for group in groups for column in group.slice(start, size).collect()]
+        )
+
     def parts() -> Iterator[pl.DataFrame]:
-        size = 4 * limits.block_rows(len(names))
-        return (scan.slice(start, size).collect() for start in range(0, rows, size))
+        size = limits.block_rows(len(names))
+        for start in range(0, rows, 10 * size):
+            yield from fetch(start, 10 * size).iter_slices(size)
 
     limits.check_columns(len(names))
-    sample = scan.head(min(limits.SAMPLE_ROWS, limits.block_rows(len(names)))).collect()
+    sample = fetch(0, min(limits.SAMPLE_ROWS, limits.block_rows(len(names))))
     table = _typed_table(names, sample, parts, options)
     table.batches.rows = rows
     table.batches.may_hold = rows * len(names) <= limits.CELLS_IN_MEMORY
