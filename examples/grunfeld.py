@@ -1,6 +1,6 @@
 """Tensor PCA of Grunfeld's panel: 11 US firms, 3 indicators, 1935 to 1954.
 
-The data come from Grunfeld (1958), as completed by Kleiber and Zeileis (2008), and ship with
+The data are those of Grunfeld's thesis, as recreated by Kleiber and Zeileis (2008). They ship with
 statsmodels, in the public domain.
 """
 
@@ -16,7 +16,7 @@ def report() -> pr.Report:
         grunfeld.load_pandas().data,
         cluster="firm",
         time="year",
-        preprocess="log",  # the largest firm is about a hundred times the smallest
+        preprocess="log",  # or else the largest firms would be all that shows
         variable_labels={"invest": "Investment", "value": "Market value", "capital": "Capital"},
         keep=3,
         names={"PC1": "Firm size"},

@@ -9,6 +9,7 @@ import polars as pl
 
 from pcareport.analysis.tensor.study import TensorStudy
 from pcareport.api.data import read
+from pcareport.arrays import Floats
 from pcareport.compose.tensor.findings import unbalanced, unconverged
 from pcareport.errors import InputError
 from pcareport.options.data import DataOptions
@@ -69,7 +70,7 @@ def _long_table(array: Any, labels: dict[str, Iterable[Any] | None]) -> pl.DataF
     try:
         if np.iscomplexobj(array):
             raise TypeError
-        values = np.ma.filled(np.ma.asarray(array, dtype=float), np.nan)
+        values: Floats = np.ma.filled(np.ma.asarray(array, dtype=float), np.nan)
     except (TypeError, ValueError):
         raise InputError(
             "The array must hold real numbers only, in rows of equal length."

@@ -95,7 +95,7 @@ class IndexResult:
         refuse_unknown(options, ReportOptions)
         chosen, league = ReportOptions(**options), self._league
         if chosen.plane:
-            league = replace(league, subject=Subject(league.ranking.study, chosen.plane))
+            league = replace(league, subject=replace(league.subject, asked_plane=chosen.plane))
         document, paths = documents.report(league, chosen), league.ranking.data.origin.paths
         return Report(document, partial(_numbers, league), paths)
 

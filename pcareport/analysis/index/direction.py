@@ -109,7 +109,7 @@ class OrientedStudy(Study):
     def along(
         cls, study: Study, directions: Sequence[Direction], opposite: Callable[[str], str]
     ) -> Self:
-        shared = {each.name: getattr(study, each.name) for each in fields(study) if each.init}
+        shared = {each.name: getattr(study, each.name) for each in fields(Study) if each.init}
         return cls(**shared, original=study, directions=tuple(directions), opposite=opposite)
 
     @cached_property

@@ -7,6 +7,7 @@ from typing import Self
 
 import numpy as np
 
+from pcareport.analysis.decomposition import Decomposition, decompose
 from pcareport.analysis.index import refits
 from pcareport.analysis.index.direction import OrientedStudy, declared_pattern, direction_of
 from pcareport.analysis.index.ranks import percentiles_of, quantiles_of, ranks_of
@@ -71,15 +72,21 @@ class Ranking:
         return variances / variances.sum()
 
     @cached_property
+    def _covariances(self) -> Decomposition:
+        """Those of the rows themselves, which under pair weights the study did not decompose."""
+        study = self.study
+        return decompose(study.moments, study.scale) if study.pair_weights else study.decomposition
+
+    @cached_property
     def weights(self) -> Floats:
         """What a rise of one standard deviation in each variable adds to the score."""
         blended = refits.blend(self.study.components, self.chosen)
-        return refits.with_unit_variance(self.study, blended) * self.study.moments.sd
+        return refits.with_unit_variance(self._covariances, blended) * self.study.moments.sd
 
     @cached_property
     def correlations(self) -> Floats:
         """Of the variables with the index."""
-        found = self.study.decomposition
+        found = self._covariances
         along = (self.weights / found.spread) @ found.vectors
         return found.vectors @ (found.values * along) / found.spread
 

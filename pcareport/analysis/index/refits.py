@@ -8,7 +8,7 @@ from scipy import special
 
 from pcareport.analysis import groups
 from pcareport.analysis.components import Components
-from pcareport.analysis.decomposition import decompose
+from pcareport.analysis.decomposition import Decomposition, decompose
 from pcareport.analysis.index.ranks import ranks_of
 from pcareport.analysis.moments import (
     CHUNK_CELLS,
@@ -46,9 +46,8 @@ def blend(components: Components, chosen: Sequence[int], signs: Floats | float =
     )
 
 
-def with_unit_variance(study: Study, weights: Floats) -> Floats:
+def with_unit_variance(found: Decomposition, weights: Floats) -> Floats:
     """Rescale weights on the centered variables so that their score has a variance of 1."""
-    found = study.decomposition
     return weights / np.sqrt(((weights * found.scale) @ found.vectors) ** 2 @ found.values)
 
 
@@ -69,7 +68,7 @@ def rank_intervals(study: Study, chosen: list[int], block: Block, ranks: Ints) -
     # Few units understate the spread, as they do for a mean; Student's t makes up for it.
     df = grouping.count - 1
     stretch = special.stdtrit(df, alpha / 2) / special.ndtri(alpha / 2) * np.sqrt(1 + 1 / df)
-    estimate = with_unit_variance(study, blend(study.components, chosen))
+    estimate = with_unit_variance(study.decomposition, blend(study.components, chosen))
     refits = estimate + stretch * (refits - estimate)
     batches = np.array_split(refits, min(len(refits) * len(block) // BATCH_CELLS + 1, len(refits)))
     scores = (
@@ -99,7 +98,7 @@ def _resampled(
         deal = grouping.deal(block)
         masses = 1.0 if deal.weights is None else deal.weights
         for times in draws:
-            weights = np.bincount(deal.rows, times[deal.groups] * masses, len(block))
+            weights = np.bincount(deal.rows, times[deal.groups] * masses, len(block)).astype(float)
             yield CenteredRows.of(block.values[weights > 0], weights[weights > 0], counted)
         return
     parts = groups.group_moments(block, grouping, counted)
@@ -129,7 +128,7 @@ def _refitted(study: Study, chosen: list[int], moments: Moments) -> Floats | Non
     if study.rotation and len(components) > 1:
         components = components.rotated(study.rotation)
     partners, signs = _partners(study.components.loadings[:, chosen], components.loadings)
-    return with_unit_variance(study, blend(components, partners, signs))
+    return with_unit_variance(study.decomposition, blend(components, partners, signs))
 
 
 def _partners(ours: Floats, theirs: Floats) -> tuple[list[int], Floats]:

@@ -56,7 +56,8 @@ class TensorStudy:
 
     @cached_property
     def given_names(self) -> dict[int, str]:
-        names, keys = {}, {key(index): index for index in range(self.kept)}
+        names: dict[int, str] = {}
+        keys = {key(index): index for index in range(self.kept)}
         for asked, name in (self.options.names or {}).items():
             if (index := keys.get(asked.upper().replace(" ", ""))) is None:
                 raise InputError(
@@ -178,7 +179,8 @@ def _indicator_sign(vector: Floats, names: list[str]) -> float:
     cubes = vector**3
     if abs(cubes.sum()) > TIE * np.abs(cubes).sum():
         return np.sign(cubes.sum())
-    return np.sign(vector[min(leading_variables(vector), key=names.__getitem__)])
+    first = min(leading_variables(vector), key=names.__getitem__)
+    return float(np.sign(vector[first]))
 
 
 def _period_sign(vector: Floats) -> float:

@@ -9,7 +9,7 @@ from pcareport.arrays import Floats
 
 STARTS = 6  # for each of the two shorter modes
 SCOUTING_CYCLES, SCOUTING_TOLERANCE = 40, 1e-5
-MOST_CYCLES, TOLERANCE = 2000, 1e-11
+MOST_CYCLES, TOLERANCE = 2000, 1e-10
 EXHAUSTED = 1e-10  # of the array's length: what is left then is rounding
 
 

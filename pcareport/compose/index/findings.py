@@ -4,16 +4,19 @@ import numpy as np
 
 from pcareport.analysis.components import key
 from pcareport.analysis.doubts import doubt_about
+from pcareport.analysis.influence import drivers
 from pcareport.analysis.study import MOST_DESCRIBED
 from pcareport.compose import cautions, dependence
 from pcareport.compose.index.league import League
 from pcareport.compose.names import sides
 from pcareport.compose.obstacles import because
 from pcareport.compose.sections.findings import losses
-from pcareport.compose.wording import fitting, listing, plural
-from pcareport.document.nodes import Bullets, Node, Paragraph, Section
+from pcareport.compose.wording import fitting, listing, plural, spelled
+from pcareport.document.charts import Axis, Bars
+from pcareport.document.nodes import Bullets, Figure, Node, Paragraph, Section, Table
 from pcareport.document.text import See, Text, join, say
 
+MOST_BARS, BAR_CHARACTERS = 8, 300
 PAGE_LINES = 35  # of text and table rows, under the title
 LINE = 88  # characters
 LABEL_LINE = 30  # characters in the table's first column
@@ -24,14 +27,34 @@ def section(league: League) -> Section:
     trust, omitted = on_trust(league), left_out(league)
     texts = [*(node.text for node in opening if isinstance(node, Paragraph)), *trust, *omitted]
     room = PAGE_LINES - sum(len(str(text)) // LINE + 1.3 for text in texts)
-    each = int(np.clip(room / 2.6 // (league.label_length // LABEL_LINE + 1), 1, 5))
+    each = min(int(room / 2.6 // (league.label_length // LABEL_LINE + 1)), 5)
     blocks: list[Node] = [
         *opening,
-        league.table("ends", say("The ranking in brief"), league.ends(each), legend(league)),
+        *([_in_brief(league, each)] if each > 1 else []),
+        _weights(league),
         Section("trust", say("How far to trust it"), (Bullets(tuple(trust)),)),
         Section("left-out", say("What was left out"), (Bullets(tuple(omitted)),)),
     ]
     return Section("findings", say("Findings"), tuple(blocks), "opening")
+
+
+def _in_brief(league: League, each: int) -> Table:
+    return league.table("ends", say("The ranking in brief"), league.ends(each), legend(league))
+
+
+def _weights(league: League) -> Figure:
+    weights, labels = league.ranking.weights, league.subject.labels
+    shown = league.heaviest(MOST_BARS)
+    shown = shown[: fitting([labels[j] for j in shown], BAR_CHARACTERS)]
+    shown = shown[np.argsort(-weights[shown], kind="stable")]
+    caption = say(
+        "The weights of the standardized variables"
+        if len(shown) == len(labels)
+        else "The largest weights of the standardized variables"
+    )
+    alt = join([say("Bar chart of the weights."), rewards(league)])
+    bars = Bars(tuple(labels[j] for j in shown), weights[shown], Axis())
+    return Figure("weights-in-brief", caption, str(alt), (bars,))
 
 
 def legend(league: League) -> Text:
@@ -69,12 +92,12 @@ def _basis(league: League) -> Text:
         len(chosen),
         "The index is {names}, a weighted sum of {p} variables."
         if named
-        else "The index is a weighted sum of {p} variables, their principal component {key}.",
+        else "The index is a weighted sum of {p} variables: their principal component {key}.",
         "The index combines {names}, {n} components of {p} variables."
         if named
         else "The index combines {n} principal components of {p} variables.",
         names=listing(names, fitting(names, 100)),
-        p=len(subject.labels),
+        p=spelled(len(subject.labels)),
         key=say(key(chosen[0])),
     )
 
@@ -111,14 +134,14 @@ def warnings(league: League) -> list[Node]:
 
 def on_trust(league: League) -> list[Text]:
     subject, chosen = league.subject, league.ranking.chosen
-    drivers = [each for each in subject.drivers if each.component in chosen]
+    driving = drivers(subject.study, subject.study.described[chosen[0] : chosen[-1] + 1])
     found = [
         precision(league),
         equal_weights(league),
         perverse(league),
         _unstable(league),
         dependence.trust(subject),
-        *(cautions.driven(subject, driver) for driver in drivers[:1]),
+        *(cautions.driven(subject, driver) for driver in driving[:1]),
     ]
     return [text for text in found if text]
 
@@ -206,7 +229,7 @@ def _unstable(league: League) -> Text | None:
 def left_out(league: League) -> list[Text]:
     ranking = league.ranking
     variances = ranking.study.decomposition.spread**2
-    missed = 1 - np.average(ranking.correlations**2, weights=variances)
+    missed = 1 - float(np.average(ranking.correlations**2, weights=variances))
     rest = say(
         "One number cannot say everything: the index misses {part} of the variation in the "
         "variables, so observations with the same score can differ.",

@@ -8,6 +8,7 @@ import numpy as np
 
 from pcareport.analysis.components import key
 from pcareport.analysis.index.ranking import Ranking
+from pcareport.analysis.observations import largest
 from pcareport.arrays import Ints
 from pcareport.compose.subject import Subject
 from pcareport.compose.wording import Row, columns, fitting, listing, rows
@@ -16,6 +17,8 @@ from pcareport.document.numbers import count, fixed
 from pcareport.document.text import Text, as_text, join, say
 from pcareport.errors import InputError, unknown
 from pcareport.options.index import IndexOptions
+
+MOST_FEATURED, MOST_VARIABLES = 3, 15
 
 
 def _opposite(name: str) -> str:
@@ -45,6 +48,18 @@ def _position(subject: Subject, asked: str) -> int:
     return index
 
 
+class BriefSubject(Subject):
+    """The ranking takes pages, so the sections on the components say less than in a PCA report."""
+
+    @cached_property
+    def featured(self) -> range:
+        return self.study.described[:MOST_FEATURED]
+
+    @cached_property
+    def printed(self) -> list[int]:
+        return self.foremost(min(len(Subject(self.study).printed), MOST_VARIABLES))
+
+
 @dataclass(frozen=True)
 class League:
     ranking: Ranking
@@ -55,7 +70,7 @@ class League:
         asked = options.component
         component = None if asked is None else _position(subject, asked)
         ranking = Ranking.of(subject.study, component, options, _opposite)
-        return cls(ranking, Subject(ranking.study))
+        return cls(ranking, BriefSubject(ranking.study))
 
     def __len__(self) -> int:
         return len(self.ranking.block)
@@ -80,6 +95,10 @@ class League:
         """The first and the last rows of the ranking; all of them if they are few."""
         order = self.ranking.order
         return order if len(order) <= 2 * each else np.concatenate([order[:each], order[-each:]])
+
+    def heaviest(self, most: int) -> Ints:
+        """The variables with the largest weights."""
+        return largest(np.abs(self.ranking.weights).round(12), most)
 
     @cached_property
     def label_length(self) -> int:

@@ -3,6 +3,7 @@
 import numpy as np
 
 from pcareport.analysis.observations import largest
+from pcareport.arrays import Ints
 from pcareport.compose.index import findings
 from pcareport.compose.index.league import League
 from pcareport.compose.wording import Row, columns, paragraph, plural, rows
@@ -12,12 +13,12 @@ from pcareport.document.numbers import count, fixed, share
 from pcareport.document.text import See, Text, as_text, join, say
 
 IN_FULL = 60  # a ranking up to this long is printed whole, if its labels are short
-SHORT_LABEL = 32
+SHORT_LABEL = 28
 MOST_MOVERS = 5
 MOST_GROUPS = 10
 
 
-def printed(league: League) -> np.ndarray:
+def printed(league: League) -> Ints:
     if league.label_length > SHORT_LABEL:
         return league.ends(5)
     return league.ends(IN_FULL // 2 if len(league) <= IN_FULL else 10)

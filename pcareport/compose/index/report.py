@@ -12,7 +12,7 @@ from pcareport.compose import pca, reproduce
 from pcareport.compose.assemble import assemble, scope
 from pcareport.compose.index import findings, ranking, weights
 from pcareport.compose.index.league import League
-from pcareport.compose.sections import appendix
+from pcareport.compose.sections import appendix, meaning
 from pcareport.compose.sheets import sheet, sheets
 from pcareport.compose.wording import headed
 from pcareport.document.nodes import Bullets, Document, Node, Paragraph, Section, Sheet
@@ -47,6 +47,7 @@ def report(league: League, options: ReportOptions) -> Document:
     # The maps say little about a ranking, so they appear only for one who asks for them.
     if not (options.sections or options.plane or "observations" in (options.comments or {})):
         del outline["observations"]
+        outline["meaning"] = lambda: _without(meaning.section(subject), "variable-map")
     title, subtitle = KIND, scope(data)
     if own_title := options.title or data.origin.title:
         title, subtitle = as_text(own_title), say("{kind}: {scope}", kind=KIND, scope=subtitle)
@@ -97,9 +98,14 @@ def _appendix(league: League) -> Section:
         "methods": Section("methods", say("Methods"), methods),
         "reproduce": reproduce.section(league.ranking.data, league.ranking.all_options),
     }
-    whole = appendix.section(subject)
-    parts = (part for part in whole.blocks if isinstance(part, Section) and part.id != "scoring")
-    return replace(whole, blocks=tuple(own.get(part.id, part) for part in parts))
+    whole = _without(appendix.section(subject), "scoring")
+    parts = (own.get(part.id, part) if isinstance(part, Section) else part for part in whole.blocks)
+    return replace(whole, blocks=tuple(parts))
+
+
+def _without(section: Section, part: str) -> Section:
+    rest = (node for node in section.blocks if not (isinstance(node, Section) and node.id == part))
+    return replace(section, blocks=tuple(rest))
 
 
 def _sheets(league: League) -> list[Sheet]:

@@ -101,17 +101,15 @@ def components_table(league: League) -> Table:
         say("The components of the index"),
         columns("Component", "Share", "Weight", "Direction from"),
         rows(cells),
-        subject.described_note,
+        say("Shown are the first {n} of {kept}.", n=len(cells), kept=len(ranking.chosen))
+        if len(cells) < len(ranking.chosen)
+        else None,
     )
-
-
-def _heaviest(league: League, most: int) -> list[int]:
-    return np.argsort(-np.abs(league.ranking.weights).round(12), kind="stable")[:most].tolist()
 
 
 def weights_table(league: League) -> Table:
     subject, ranking = league.subject, league.ranking
-    shown, declared = _heaviest(league, len(subject.printed)), ranking.declared.any()
+    shown, declared = league.heaviest(len(subject.printed)), ranking.declared.any()
     words = {1: say("Good"), -1: say("Bad"), 0: None}
     cells: list[Row] = [
         [
@@ -129,7 +127,8 @@ def weights_table(league: League) -> Table:
             "of the index: its weight times its correlation."
         ),
         say(
-            "Shown are the {n} heaviest of {p} variables. The Excel and JSON exports hold them all.",
+            "Shown are the {n} heaviest of {p} variables. The Excel and JSON exports hold them "
+            "all.",
             n=len(shown),
             p=len(subject.labels),
         )

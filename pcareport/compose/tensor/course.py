@@ -1,10 +1,14 @@
-"""How a component's strength runs over time, in a few words and in a sentence."""
+"""How a component's strength runs over time, in a few words, in a sentence and as a line."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
+from pcareport.analysis.components import key
 from pcareport.analysis.tensor.study import TensorStudy
+from pcareport.arrays import Floats, Ints
+from pcareport.document.charts import Axis, Guide, Lines, Series
 from pcareport.document.numbers import fixed
 from pcareport.document.text import Text, say
 
@@ -12,6 +16,8 @@ STEADY = 0.8  # the lowest strength, as a share of the highest
 NEGLIGIBLE = 0.1  # of the highest strength; a dip below zero that is smaller reverses nothing
 TRENDING = 0.8  # the correlation with time
 CLEAR_CHANGE = 0.5  # of the range of the strengths, between the first period and the last
+MOST_NAMED_PERIODS = 8  # up to here the axis prints the periods' own labels
+MOST_MARKERS = 40
 
 _WORDS = {
     "single": ("One period", "There is only one period."),
@@ -61,7 +67,7 @@ def course(study: TensorStudy, index: int) -> Course:
     return Course(shape, brief, sentence)
 
 
-def _shape(strengths: np.ndarray, steps: np.ndarray) -> str:
+def _shape(strengths: Floats, steps: Ints) -> str:
     low, high, first, last = strengths.min(), strengths.max(), strengths[0], strengths[-1]
     if len(strengths) == 1:
         return "single"
@@ -74,3 +80,22 @@ def _shape(strengths: np.ndarray, steps: np.ndarray) -> str:
     if trending:
         return "grows" if last > first else "fades"
     return "peaks"
+
+
+def strength_lines(study: TensorStudy, indices: Sequence[int], title: str = "") -> Lines:
+    """A line breaks where periods are missing."""
+    panel = study.panel
+    x, axis = panel.years, Axis(scale="years")
+    if len(x) <= MOST_NAMED_PERIODS:
+        x, axis = np.arange(float(len(x))), Axis(categories=panel.periods)
+    holes = np.flatnonzero(np.diff(panel.steps) > np.diff(panel.steps).min()) + 1
+    lines = tuple(
+        Series(
+            key(index),
+            np.insert(x, holes, np.nan),
+            np.insert(study.strengths[:, index], holes, np.nan),
+            markers=len(x) <= MOST_MARKERS,
+        )
+        for index in indices
+    )
+    return Lines(axis, Axis(), lines, (Guide("y", 0),), title)

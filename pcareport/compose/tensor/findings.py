@@ -6,10 +6,10 @@ from pcareport.analysis.components import key
 from pcareport.analysis.tensor.study import TensorStudy
 from pcareport.compose.cautions import OVERWEIGHT
 from pcareport.compose.sections.findings import losses
-from pcareport.compose.tensor.course import course
+from pcareport.compose.tensor.course import course, strength_lines
 from pcareport.compose.tensor.subject import TensorSubject
 from pcareport.compose.wording import Row, columns, fitting, level, listing, plural, rows
-from pcareport.document.nodes import Bullets, Node, Paragraph, Section, Table
+from pcareport.document.nodes import Bullets, Figure, Node, Paragraph, Section, Table
 from pcareport.document.numbers import share
 from pcareport.document.text import See, Text, join, say
 
@@ -37,6 +37,7 @@ def section(subject: TensorSubject) -> Section:
         Paragraph(lead(subject), "lead"),
         *warnings(subject),
         components_table(subject),
+        *([_strengths(subject)] if len(subject.study.panel.periods) > 1 else []),
         Section("trust", say("How far to trust it"), (Bullets(tuple(on_trust(subject))),)),
         Section("left-out", say("What was left out"), (Bullets(tuple(left_out(subject))),)),
     ]
@@ -123,12 +124,22 @@ def components_table(subject: TensorSubject) -> Table:
             "A component is a mix of indicators, a score for each entity, and a strength in each "
             "period. Where the strength is negative, highest and lowest change places."
         ),
-        say("Names list the indicators that weigh most, and “versus” parts opposite signs.")
+        say("Names list the indicators that weigh most, with “versus” between opposite signs.")
         if built
         else None,
     ]
     headers = columns("Component", "Share", "Highest", "Lowest", "Over time")
     return Table("components", say("The components"), headers, rows(cells), join(note))
+
+
+def _strengths(subject: TensorSubject) -> Figure:
+    chart = strength_lines(subject.study, subject.described)
+    told = [
+        say("{key}: {course}", key=say(key(index)), course=course(subject.study, index).sentence)
+        for index in subject.described
+    ]
+    alt = join([say("Line chart of the strengths."), *told])
+    return Figure("over-time", say("Strength over time"), str(alt), (chart,))
 
 
 def on_trust(subject: TensorSubject) -> list[Text]:
@@ -145,8 +156,8 @@ def driven(subject: TensorSubject, index: int) -> Text | None:
     """One entity or one period that is most of a component."""
     study = subject.study
     sentences = (
-        "One entity, {label}, supplies {part} of {key}, which so says little about the others.",
-        "One period, {label}, supplies {part} of {key}, which so says little about the others.",
+        "One entity, {label}, supplies {part} of {key}, so it says less about the others.",
+        "One period, {label}, supplies {part} of {key}, so it says less about the others.",
     )
     modes = (study.scores, study.panel.entities), (study.strengths, study.panel.periods)
     for sentence, (values, labels) in zip(sentences, modes, strict=True):
@@ -209,7 +220,7 @@ def left_out(subject: TensorSubject) -> list[Text]:
     study, balance = subject.study, unbalanced(subject.study)
     told = losses(study.data) if not balance or any(n.loss for n in study.data.notes) else []
     removed = {
-        "period": "Each period's means were removed, so trends that all entities share do not show.",
+        "period": "Each period's means were removed, so trends that all share do not show.",
         "entity": "Each entity's means were removed, so lasting differences do not show.",
     }.get(study.options.center)
     left = 1 - study.cumulative[-1]

@@ -56,7 +56,9 @@ def preparation(subject: TensorSubject) -> Text:
 def data(subject: TensorSubject) -> Section:
     study, shown = subject.study, subject.printed(1)
     source = say("The panel has {extent}{see}.", extent=extent(subject), see=See("descriptives"))
-    told = [*map(notes.describe, study.data.notes), *filter(None, [findings.unbalanced(study)])]
+    # The note on a panel is about the units of the tests, of which there are none here.
+    told = [notes.describe(note) for note in study.data.notes if note.code != "panel"]
+    told += filter(None, [findings.unbalanced(study)])
     units = any(study.data.variables[j].unit for j in shown)
     cells: list[Row] = []
     for j in shown:
@@ -78,8 +80,9 @@ def data(subject: TensorSubject) -> Section:
         rows(cells),
         shown_note(subject, 1),
     )
-    blocks = [paragraph(source, preparation(subject)), *[Bullets(tuple(told))] * bool(told), table]
-    return Section("data", say("The data"), tuple(blocks))
+    bullets = [Bullets(tuple(told))] if told else []
+    blocks = (paragraph(source, preparation(subject)), *bullets, table)
+    return Section("data", say("The data"), blocks)
 
 
 def shown_note(subject: TensorSubject, mode: int) -> Text | None:
@@ -104,7 +107,11 @@ def section(subject: TensorSubject) -> Section:
         see=See("shares"),
     )
     if keep >= 1:
-        rule = plural(study.kept, "One component was asked for.", "The analyst asked for {n}.")
+        rule = plural(
+            study.kept,
+            "The analyst asked for one component.",
+            "The analyst asked for {n} components.",
+        )
     elif study.falls_short:
         rule = plural(
             study.kept,

@@ -6,10 +6,10 @@ from pcareport.analysis.components import key, leading_variables
 from pcareport.analysis.observations import largest
 from pcareport.compose.names import sides
 from pcareport.compose.tensor import findings
-from pcareport.compose.tensor.course import course
+from pcareport.compose.tensor.course import course, strength_lines
 from pcareport.compose.tensor.subject import TensorSubject
 from pcareport.compose.wording import fitting, listing, paragraph, plural, with_value
-from pcareport.document.charts import Axis, Bars, Guide, Label, Lines, Scatter, Series
+from pcareport.document.charts import Axis, Bars, Label, Scatter
 from pcareport.document.nodes import Figure, Node, Section
 from pcareport.document.numbers import fixed
 from pcareport.document.text import See, Text, join, say
@@ -17,7 +17,6 @@ from pcareport.document.text import See, Text, join, say
 MOST_BARS = 12
 BAR_CHARACTERS = 250
 MOST_LABELS = 25
-MOST_NAMED_PERIODS = 8  # up to here the axis prints the periods' own labels
 
 
 def section(subject: TensorSubject) -> Section:
@@ -51,7 +50,8 @@ def _component(subject: TensorSubject, index: int) -> Section:
     )
     modes = [_indicators(subject, index), _entities(subject, index), course(study, index).sentence]
     panels = [_loading_bars(subject, index), _score_bars(subject, index)]
-    lines = [_strength_line(subject, index)] if len(study.panel.periods) > 1 else []
+    dated = len(study.panel.periods) > 1
+    lines = [strength_lines(study, [index], str(say("Strength over time")))] if dated else []
     alt = join([say("Charts of the loadings, the scores and the strengths."), *modes])
     mixed = not np.all(panels[0].emphasis)
     figure = Figure(
@@ -118,18 +118,6 @@ def _score_bars(subject: TensorSubject, index: int) -> Bars:
         order, title = np.r_[order[:each], order[-each:]], say("Highest and lowest scores")
     shown = tuple(labels[i] for i in order)
     return Bars(shown, scores[order], Axis(str(say("Score"))), title=str(title))
-
-
-def _strength_line(subject: TensorSubject, index: int) -> Lines:
-    panel, strengths = subject.study.panel, subject.study.strengths[:, index]
-    x, axis = panel.years, Axis(scale="years")
-    if len(x) <= MOST_NAMED_PERIODS:
-        x, axis = np.arange(float(len(x))), Axis(categories=panel.periods)
-    holes = np.flatnonzero(np.diff(panel.steps) > np.diff(panel.steps).min()) + 1
-    line = Series(
-        "", np.insert(x, holes, np.nan), np.insert(strengths, holes, np.nan), markers=len(x) <= 40
-    )
-    return Lines(axis, Axis(), (line,), (Guide("y", 0),), str(say("Strength over time")))
 
 
 def entity_map(subject: TensorSubject) -> Section | None:

@@ -11,7 +11,16 @@ from pcareport.compose.sheets import sheet
 from pcareport.compose.tensor import findings, fit, meaning
 from pcareport.compose.tensor.subject import TensorSubject
 from pcareport.compose.wording import Row, columns, headed, paragraph, rows
-from pcareport.document.nodes import Bullets, Document, Node, Paragraph, Section, Sheet, Table
+from pcareport.document.nodes import (
+    Bullets,
+    Column,
+    Document,
+    Node,
+    Paragraph,
+    Section,
+    Sheet,
+    Table,
+)
 from pcareport.document.numbers import Kind, fixed, share
 from pcareport.document.text import Text, as_text, join, say
 from pcareport.options.report import ReportOptions
@@ -85,7 +94,11 @@ def _mode_table(subject: TensorSubject, mode: int) -> Table:
         else None,
         fit.shown_note(subject, mode),
     ]
-    headers = columns(member, *map(key, subject.described), "Fit")
+    titles = (
+        subject.title(k) if k in subject.study.given_names else say(key(k))
+        for k in subject.described
+    )
+    headers = (*columns(member), *map(Column, titles), *columns("Fit"))
     return Table(numbers.lower(), say(caption), headers, rows(cells), join(note))
 
 
