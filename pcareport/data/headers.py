@@ -35,7 +35,7 @@ LABEL = re.compile(rf"(.* )?(name|{_ENTITY}|{_CODE}|{_YEAR}|{_DATE})")
 
 _KEYS = (YEAR, DATE, TIME, PERIOD, QUARTER, MONTH, DAY, CODE, ROW_NUMBER, COUNTER)
 _ANY = re.compile("|".join(each.pattern for each in _KEYS))
-_BREAKS = re.compile(r"(?<=[a-z])(?=[A-Z])|[^\w°№%]+|_")
+_BREAKS = re.compile(r"(?<=[a-z])(?=[A-Z])|[\s_.,:;/()\[\]#-]+")
 
 
 def tidy(name: str) -> str:

@@ -109,13 +109,14 @@ def _whole_number_kind(table: Table, j: int, numbers: Floats) -> Kind | None:
         return "code"
     consecutive = len(distinct) > 1 and distinct[-1] - distinct[0] == len(distinct) - 1
     years = consecutive and 1800 <= distinct[0] < distinct[-1] <= 2100
-    running = len(numbers) > 2 and bool((np.diff(numbers) == 1).all())
-    leads = j == 0 and len(numbers) >= 10
+    rows = table.batches.rows or 0  # before any were left out
+    running = len(numbers) > 2 and bool((np.diff(numbers) > 0).all()) and numbers[-1] <= rows
+    leads = j == 0 and rows >= 10
     if years and (j in table.index or (leads and len(distinct) == len(numbers))):
         return "date"
     if consecutive and distinct[0] <= 1 and headers.says(headers.PERIOD, name):
         return "date"
-    if running and numbers[0] <= 1 and (leads or headers.says(headers.COUNTER, name)):
+    if running and (leads or headers.says(headers.COUNTER, name)):
         return "row_number"
     if len(distinct) == len(numbers) and headers.says(headers.ROW_NUMBER, name):
         return "row_number"
@@ -220,7 +221,7 @@ def _label_column(table: Table, profile: Profile, keys: Keys) -> int | None:
         wordy = (profile.sample[j].str.len_chars().to_numpy() > 80).mean() > 0.5
         if kind == "text" and share > (0.9 if dated else 0.6) and not (figures and j and not index):
             ranks[j] = (0, not index, wordy, share < 0.9)
-        elif kind in ("code", "row_number", "date") and share == 1 and not dated:
+        elif kind != "text" and share == 1 and not dated:
             named_index = index and not table.is_unnamed_index(j)
             ranks[j] = (-1 if named_index else 1, kind != "code" or index, False, False)
     return min(ranks, key=ranks.__getitem__, default=None)

@@ -20,6 +20,7 @@ FOOT_ROWS = 100
 _NUMBER = re.compile(
     rf"\W*(?:{CURRENCY_WORDS}|[A-Z]{{1,3}}\$)?\W*\d[\d.,'’\s]*(?:[eE][-+]?\d+)?\W*(?:{CURRENCY_WORDS})?\W*"
 )
+_DOTTED_DATE = re.compile(r"\d\d?\.\d\d?\.\d+|\d{4}\.\d\d?\.\d\d?")
 _YEAR = re.compile(r"(1[5-9]|2[01])\d\d")
 _DATE = re.compile(rf"{_YEAR.pattern}([-/.: ]?[QMqm]?\d.*)?|\d\d?[-/. ]\w+[-/. ]\d{{2,4}}\b.*")
 _STUB = re.compile(r"\W+|[(\[].*|.*:|(units?|measure|description|name|text|label|code)\b.*", re.I)
@@ -55,7 +56,7 @@ class Layout:
 
 
 def is_number(cell: str) -> bool:
-    return _NUMBER.fullmatch(cell) is not None
+    return _NUMBER.fullmatch(cell) is not None and not _DOTTED_DATE.fullmatch(cell)
 
 
 def _is_word(cell: str) -> bool:
@@ -170,7 +171,9 @@ def _top_of_header(lines: Sequence[Line], numeric: Sequence[int]) -> int | None:
         if words >= numbers or _numbers_are_names(line, lines[i + 1 :], numeric):
             return i
         if not any(_count(later, numeric)[1] == len(numeric) for later in lines[i + 1 : i + 4]):
-            return None
+            # Names that are too few for the cells are refused later, not skipped as a title.
+            above = lines[i - 1].cells if i and lines[i - 1].number + 1 == line.number else ()
+            return i - 1 if len(above) > 1 and all(map(_is_word, above)) else None
     return 0
 
 

@@ -12,11 +12,12 @@ from typing import Any
 
 import numpy as np
 
-from pcareport.data import limits, timing
+from pcareport.data import timing
 from pcareport.data.categories import in_natural_order, mark_gaps
 from pcareport.data.census import Census, Sieve
+from pcareport.data.checks import check_enough, check_others
+from pcareport.data.identify import identify_rows
 from pcareport.data.keys import find_keys
-from pcareport.data.labels import exclude_rows, label_rows
 from pcareport.data.model import Categories, Control, Dataset, Note, Variable, Weighting
 from pcareport.data.preprocess import preprocessed
 from pcareport.data.profile import Profile, profile_table
@@ -48,21 +49,15 @@ def load(
     else:
         profile = profile_table(table)
     keys = find_keys(table, profile, options, set(taken))
-    calendar = None
-    if keys.time and not keys.repeats:
-        calendar = timing.date_rows(table, keys, profile.rows, options.date_format)
-    elif _asks_for_differences(options):
-        timing.count_rows(table, keys, table.find_all([options.cluster]), profile.rows)
-    labelled_by = keys.label_columns(dated=calendar is not None)
-    notes += label_rows(table, profile, keys, labelled_by)
-    notes += exclude_rows(table, options.exclude_rows, labelled_by)
-    if options.exclude_rows or calendar or _asks_for_differences(options):
-        profile = profile_table(table)
+    calendar, profile, labelling = identify_rows(
+        table, profile, keys, options, _differenced(options)
+    )
+    notes += labelling
 
     roles, set_aside = choose_roles(table, profile, keys, options, target, controls)
     roles, constant = _without_constants(table, roles, profile)
     notes += set_aside
-    _check_enough(table, roles, profile.rows, [*notes, *_constant_note(constant)])
+    check_enough(table, roles, profile.rows, [*notes, *_constant_note(constant)])
     if calendar:
         table.batches.apply(partial(timing.in_time_order, roles.cluster == keys.entity))
     census = _sift(table, profile, roles, options, keys.time[0] if calendar else None)
@@ -72,12 +67,12 @@ def load(
         roles, now_constant = _without_constants(table, roles, census.profile)
         constant += now_constant
     notes += _constant_note(constant)
-    _check_enough(table, roles, rows, notes)
+    check_enough(table, roles, rows, notes)
     levels = {j: tuple(in_natural_order(found)) for j, found in census.levels.items()}
     in_sequence = keys.entity in (None, roles.cluster)
     if options.cluster is None and roles.cluster is not None and len(levels[roles.cluster]) < 2:
         roles = replace(roles, cluster=None)  # one entity is left: a plain time series
-    _check_others(table, roles, levels, census.profile or profile)
+    check_others(table, roles, levels, census.profile or profile)
 
     timeline = None
     if calendar and in_sequence:
@@ -124,7 +119,7 @@ def _load_again(
     return load(data.source, merged, target=target, controls=controls)
 
 
-def _asks_for_differences(options: DataOptions) -> bool:
+def _differenced(options: DataOptions) -> bool:
     asked = options.preprocess or {}
     return any("diff" in step for step in ([asked] if isinstance(asked, str) else asked.values()))
 
@@ -156,68 +151,14 @@ def _without_constants(table: Table, roles: Roles, profile: Profile) -> tuple[Ro
         varies = profile.varies[positions]
         return positions[varies].tolist(), positions[~varies].tolist()
 
-    (variables, constant), (supplementary, more) = (
-        split(roles.variables),
-        split(roles.supplementary),
-    )
+    variables, constant = split(roles.variables)
+    supplementary, more = split(roles.supplementary)
     names = [table.names[j] for j in constant + more]
     return replace(roles, variables=variables, supplementary=supplementary), names
 
 
 def _constant_note(names: list[str]) -> list[Note]:
     return [Note("constant_columns", {"columns": names}, loss=True)] if names else []
-
-
-_REASONS = {
-    "text_columns": "text",
-    "codes": "codes",
-    "dates": "dates",
-    "row_numbers": "row numbers",
-    "constant_columns": "constant",
-    "empty_columns": "empty",
-    "sparse_columns": "more than half empty",
-}
-
-
-def _check_enough(table: Table, roles: Roles, rows: int, notes: Sequence[Note]) -> None:
-    def listed(names: Sequence[str]) -> str:
-        return ", ".join(f'"{name}"' for name in names[:5]) + ", …" * (len(names) > 5)
-
-    if rows < 3:
-        gaps = next((note.facts for note in notes if note.code == "incomplete_rows"), None)
-        cause = gaps and (
-            f" Gaps in {listed(list(gaps['columns']))} cost {gaps['count']:,} rows: exclude such "
-            'columns, or give missing="impute".'
-        )
-        raise InputError(f"At least 3 rows are needed, and the table gives {rows}.{cause or ''}")
-    if len(roles.variables) < 2:
-        found = [table.names[j] for j in roles.variables]
-        reasons = [
-            f"{listed(note.facts['columns'])} ({_REASONS[note.code]})"
-            for note in notes
-            if note.code in _REASONS
-        ]
-        raise InputError(
-            "At least 2 columns of numbers that vary are needed, and "
-            + (f"there is only {listed(found)}." if found else "there are none.")
-            + (f" Set aside: {'; '.join(reasons)}." if reasons else "")
-            + (" If the cells are not split rightly, give sep." if len(table.names) == 1 else "")
-        )
-
-
-def _check_others(
-    table: Table, roles: Roles, levels: Mapping[int, Sequence[str]], profile: Profile
-) -> None:
-    others = [("target", roles.target), *(("control", j) for j in roles.controls)]
-    for role, j in [*others, ("cluster column", roles.cluster)]:
-        if j is not None and not (len(levels[j]) > 1 if j in levels else profile.varies[j]):
-            raise InputError(f'The {role} "{table.names[j]}" is constant in the rows analysed.')
-    for j in roles.dummies:
-        if len(levels[j]) > limits.CONTROL_LEVELS:
-            raise InputError(
-                f'The control "{table.names[j]}" has {len(levels[j]):,} categories, and the limit '
-                f"is {limits.CONTROL_LEVELS}. Merge them into fewer."
-            )
 
 
 def _weighting(table: Table, roles: Roles, options: DataOptions) -> Weighting | None:

@@ -6,11 +6,10 @@ from typing import Any
 
 import numpy as np
 
-from pcareport.data import timing
 from pcareport.data.batch import Batch, mask
 from pcareport.data.categories import mark_gaps
+from pcareport.data.identify import identify_rows
 from pcareport.data.keys import find_keys
-from pcareport.data.labels import exclude_rows, label_rows
 from pcareport.data.model import Control, Dataset, Variable
 from pcareport.data.preprocess import preprocessed
 from pcareport.data.profile import profile_table
@@ -59,20 +58,9 @@ def load_new_rows(
     profile = profile_table(table)
     numeric = [*roles.variables, *roles.numeric_controls]
     keys = find_keys(table, profile, options, set(numeric), lone_date_counts=True)
-    dated = bool(keys.time) and not keys.repeats
-    try:
-        if dated:
-            timing.date_rows(table, keys, profile.rows, options.date_format)
-        elif differenced:
-            timing.count_rows(table, keys, table.find_all([options.cluster]), profile.rows)
-    except InputError:
-        if differenced:  # otherwise the dates only label the rows, as they are written
-            raise
-    labelled_by = keys.label_columns(dated)
-    notes += label_rows(table, profile, keys, labelled_by)
-    notes += exclude_rows(table, options.exclude_rows, labelled_by)
-    if options.exclude_rows or dated or differenced:
-        profile = profile_table(table)
+    _, profile, labelling = identify_rows(
+        table, profile, keys, options, differenced, dates_matter=differenced
+    )
     check_numbers(table, profile, numeric)
 
     if roles.preprocess:
@@ -86,7 +74,7 @@ def load_new_rows(
         rows=make_rows(table.batches, roles, levels, profile.counts),
         origin=origin,
         options=options,
-        notes=(*table.notes, *notes, *number_notes(table, roles.variables)),
+        notes=(*table.notes, *notes, *labelling, *number_notes(table, roles.variables)),
         id_column=keys.id_name(table),
         controls=tuple(controls),
         source=source,

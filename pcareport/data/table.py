@@ -23,7 +23,7 @@ class Batches:
         self.may_hold = may_hold
         self.steps: list[Step] = []
         self.held: list[Batch] | None = None
-        self.rows: int | None = None  # for the progress bar, once known
+        self.rows: int | None = None  # in the source, once known
 
     def __iter__(self) -> Iterator[Batch]:
         if self.held is not None:

@@ -22,6 +22,7 @@ def firms():
         ("Unnamed: 0", range(12), False),
         ("Year founded", range(1900, 2020, 10), False),
         ("POP", range(500, 620, 10), True),
+        ("$", range(500, 620, 10), True),
         ("paid", range(500, 620, 10), True),
         ("No. of staff", range(500, 620, 10), True),
         ("Hours per year", range(1600, 2080, 40), True),
@@ -37,6 +38,11 @@ def test_keys_need_evidence_from_header_and_values(read, firms, name, values, is
         "firm",
     )
     assert name in read(firms.assign(**{name: values}), columns=["x", name]).names
+
+
+def test_row_numbers_are_known_among_chosen_rows(read, firms):
+    firms.insert(0, "numer", range(1, 13))
+    assert read(firms, where={"area": "S"}).names == ["x", "y", "z"]
 
 
 def test_codes_keep_their_zeros(read):

@@ -86,6 +86,7 @@ def test_layouts(read, text):
 def test_headers_that_are_numbers_absent_or_in_two_lines(read):
     assert read("firm,2019,2020\n" + BODY).names == ["2019", "2020"]
     assert read("Date,0.25,10\n2020-01,1.5,20\n2020-02,2,1\n2020-03,4,7\n").names == ["0.25", "10"]
+    assert read("Item,01.01.2020,01.02.2020\n" + BODY).names == ["01.01.2020", "01.02.2020"]
     assert read(BODY).values.tolist() == VALUES
     assert read("# x y\n1.5 20\n2.5 10\n4.5 70\n").names == ["x", "y"]
     assert read("q,7,3\n" + BODY, header=1).names == ["7", "3"]
@@ -149,6 +150,7 @@ def test_a_late_bad_cell_is_found_on_its_line(read, monkeypatch):
     [
         (TABLE + "Bahamas, The,1,2\nz,1,1\n", "Line 5 has 4 cells"),
         ('firm,x,y\n"a,1,2\nb,2,1\nc,4,7\nd,1,1\n', "Line 2 opens a quotation mark"),
+        ("firm,x,y\na,1,5,2,5\nb,2,1,4,4\nc,5,7,1,1\n", "Line 2 has 5 cells"),
         (TABLE + "d,inf,1\n", '"x" is infinite in line 5'),
         (TABLE + "d,1e999,1\n", '"x" is infinite in line 5'),
         ("firm,x,y\n", "no rows"),
@@ -180,6 +182,12 @@ def test_windows_code_pages(read, encoding, names):
     text = "firm,x,y\n" + "".join(f"{n},{x},{y}\n" for n, (x, y) in zip(names, VALUES, strict=True))
     assert read(text.encode(encoding), encoding=encoding).labels == names
     assert read(text.encode(encoding)).labels == names
+
+
+@pytest.mark.parametrize("name", ["a", "é", "Łoś", "€", "한"])
+def test_short_utf8_is_not_taken_for_a_code_page(read, name):
+    found = read(f"firm,x,y\n{name},1,-\nb,2,1\nc,5,7\nd,1,3\n", missing="impute")
+    assert (found.labels[0], "encoding" in found.notes) == (name, False)
 
 
 def test_compressed_files_and_standard_input(read, tmp_path, monkeypatch):

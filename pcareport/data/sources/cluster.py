@@ -32,6 +32,7 @@ def read_dask(frame: Any, options: DataOptions) -> Table:
     reader = delayed(partial(_learn, names, with_index, options))(first).compute()
     read = partial(_read, reader, with_index, list(accumulate(lengths, initial=0)))
     table = Table(names, _Partitions(partitions, read), set(reader.worded), reader=reader)
+    table.batches.rows = sum(lengths)
     describe_pandas(table, meta, levels)
     return table
 

@@ -27,7 +27,7 @@ def settled(source: Any) -> Any:
     """The source in a form that can be read again later."""
     if isinstance(source, str) and source == "-":
         return files.Spool(sys.stdin.buffer, "standard input")
-    if isinstance(source, str | os.PathLike):
+    if isinstance(source, str | os.PathLike) and source != "":
         if "://" in str(source):
             raise InputError(f'"{source}" is an address. Download the file and give its path.')
         path = Path(source).expanduser()
@@ -55,9 +55,7 @@ def settled(source: Any) -> Any:
             return array.copy(order="K") if array.size <= frames.COPIED_CELLS else array
     except (ValueError, TypeError, pl.exceptions.PolarsError):
         raise InputError("The data must be a table whose rows have equal lengths.") from None
-    raise InputError(
-        f"The data must be a path, a data frame or an array, not {type(source).__name__}."
-    )
+    raise InputError(f"The data must be a path, a data frame or an array, not {source!r:.40}.")
 
 
 def open_table(source: Any, options: DataOptions, *, checksum: bool) -> tuple[Table, Origin]:

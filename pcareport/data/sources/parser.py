@@ -144,9 +144,7 @@ class Parser:
 
     def _is_row(self, text: str, separators: int) -> bool:
         cells = text.split(self.sep)
-        return len(cells) > separators and any(
-            layout.is_number(cells[j]) for j in self.layout.numeric if j < len(cells)
-        )
+        return len(cells) > separators and any(map(layout.is_number, cells))
 
     def _by_line(self, chunk: bytes, first: int) -> tuple[pl.DataFrame, Ints, int]:
         """The forgiving way, which also finds the line to blame."""

@@ -24,7 +24,7 @@ from pcareport.options.data import DataOptions
 
 Opener = Callable[[], AbstractContextManager[IO[bytes]]]
 
-ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be"]
+ENCODINGS = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be"]
 ENCODINGS += ["cp1250", "cp1251", "cp1252", "cp1253", "cp1254", "cp932", "cp949", "gb18030"]
 SAMPLE_BYTES = 1_000_000
 _UNSPLIT = re.compile(
@@ -76,7 +76,7 @@ def _encoding(start: bytes) -> str:
     found = chardet.detect(start, max_bytes=len(start) or 1, include_encodings=ENCODINGS)
     if found["encoding"] is None:
         raise InputError("The file is not text, a workbook, or a Parquet, Stata, SPSS or SAS file.")
-    return codecs.lookup(found["encoding"]).name
+    return codecs.lookup(found["encoding"]).name.replace("ascii", "utf-8")
 
 
 @dataclass(frozen=True)
