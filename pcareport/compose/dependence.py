@@ -3,6 +3,7 @@
 from pcareport.analysis.inference.dependence import COMMON_SHARE, Dependence
 from pcareport.analysis.moments import is_counted
 from pcareport.compose.over_time import over_time
+from pcareport.compose.robust_methods import methods
 from pcareport.compose.subject import Subject
 from pcareport.compose.wording import listing, paragraph, plural, spelled
 from pcareport.data.model import Dataset
@@ -13,6 +14,7 @@ from pcareport.document.text import Code, See, Strong, Text, Value, join, say
 __all__ = ["cautions", "caveat", "explanation", "methods", "over_time", "trust"]
 
 COMPARED_SHARES = 3
+NOTABLE_SHARE = 0.02  # of a panel's variance, between periods
 FEW_CLUSTERS = 20  # below this the tests are weak
 # Undated rows get a remark from the first autocorrelation on, and a caution from the second.
 ORDERED, STRONGLY_ORDERED = 0.3, 0.6
@@ -120,8 +122,12 @@ def trust(subject: Subject) -> Text | None:
     data, dependence = subject.study.data, subject.study.inference.dependence
     if data is None:
         return None
-    rows = _worded(subject, _on_rows(data, dependence), _on_weights(data, dependence))
-    return join([rows, caveat(subject)])
+    sentences = [rule(data, dependence) for rule in (_on_rows, _on_periods, _on_weights)]
+    if dependence.trending and subject.study.inference.wilks.robust:
+        sentences.append(
+            "The test of whether the variables are related sets the trends aside{see}."
+        )
+    return join([_worded(subject, *sentences), caveat(subject)])
 
 
 def caveat(subject: Subject) -> Text | None:
@@ -136,12 +142,12 @@ def _on_rows(data: Dataset, dependence: Dependence) -> str | None:
     if dependence.kind == "clustered":
         if data.time is None:
             return (
-                "The tests and intervals count {clusters} independent clusters, by {cluster}, and "
-                "not {rows} independent rows{see}."
+                "The evidence is that of {clusters} independent clusters, by {cluster}, and not of "
+                "{rows} independent rows{see}."
             )
         return (
             "The evidence is that of {clusters} independent entities, by {cluster}, and not of "
-            "{rows} independent rows. It holds for the periods observed{see}."
+            "{rows} independent rows{see}."
         )
     if data.cluster:
         return (
@@ -149,13 +155,21 @@ def _on_rows(data: Dataset, dependence: Dependence) -> str | None:
             "{periods} periods, and holds for these entities only{see}."
         )
     if dependence.trending:
-        return (
-            "The test of whether the variables are related sets the trends aside, and looks only "
-            "at each period's unexpected movements{see}."
-        )
+        return None
     if dependence.volatile:
         return "Calm and turbulent spells alternate, and the tests and intervals allow for it{see}."
     return "Each period depends on the last, and the tests and intervals allow for it{see}."
+
+
+def _on_periods(data: Dataset, dependence: Dependence) -> str | None:
+    if dependence.kind != "clustered" or data.time is None:
+        return None
+    if not dependence.trending and NOTABLE_SHARE <= (dependence.period_share or 0) < COMMON_SHARE:
+        return (
+            "It holds for these periods only: movements that all entities share are {common} of "
+            "the variation, so other periods could give figures outside the intervals."
+        )
+    return "It holds for the periods observed."
 
 
 def _on_weights(data: Dataset, dependence: Dependence) -> str | None:
@@ -256,45 +270,3 @@ def _clustered(subject: Subject, data: Dataset) -> list[str | None]:
         None if inference.dependence.period_share is None else common,
         weak if len(data.cluster.levels) < FEW_CLUSTERS else None,
     ]
-
-
-# The appendix
-
-_METHODS = {
-    "independent": "The robust forms take the observations as independent, but estimate their "
-    "tails from fourth moments.",
-    "clustered": "The robust tests sum each row's contribution within its cluster, and compare "
-    "the total with what random signs on those sums would give.",
-    "serial": "The robust Wilks test uses the residuals of each variable from a constant, a trend "
-    "and two of its own lags. The multiplicity test takes its long-run variance from low-frequency "
-    "cosine projections. No lag crosses a break in the dates.",
-}
-_LEFT_OUT = {
-    "independent": "groups of observations",
-    "clustered": "groups of whole clusters",
-    "serial": "consecutive stretches of time",
-}
-
-
-def methods(subject: Subject) -> Text:
-    """How the robust tests and intervals were made."""
-    inference = subject.study.inference
-    kind = inference.dependence.kind
-    intervals = say(
-        "Robust intervals come from a jackknife that refits the analysis without each of {count} "
-        "{groups}.",
-        count=spelled(inference.grouping.count),
-        groups=say(_LEFT_OUT[kind]),
-    )
-    trend = say(
-        "Series count as trending when a leading component is strongly autocorrelated, and the "
-        "augmented Dickey–Fuller test does not reject a unit root in it at the 5% level."
-    )
-    return join(
-        [
-            say("The textbook forms assume independent, normal observations."),
-            trend if kind == "serial" or inference.dependence.trending else None,
-            say(_METHODS[kind]),
-            None if inference.interval_obstacle else intervals,
-        ]
-    )

@@ -1,0 +1,167 @@
+import numpy as np
+import pandas as pd
+import pytest
+from numpy.testing import assert_allclose
+from scipy import fft, special, stats
+
+import pcareport as pr
+from benchmarks.simulation.designs import UNRELATED
+from pcareport.analysis.inference.dependence import diagnose
+from pcareport.analysis.moments import accumulate
+from pcareport.analysis.paths import Paths
+from tests.inference.samples import draw, first_page, statistics, values
+
+
+def dependence_of(frame, **options):
+    data = pr.dataset(frame, **options)
+    return diagnose(data, accumulate(data))
+
+
+@pytest.mark.parametrize(
+    ("design", "kind", "trending", "volatile"),
+    [
+        ("AR(0.2)", "serial", False, False),
+        ("AR(0.5)", "serial", False, False),
+        ("Volatility spells", "serial", False, True),
+        ("Random walks", "serial", True, False),
+        ("Walks with drift", "serial", True, False),
+        ("Three entities", "serial", False, False),
+        ("Panel", "clustered", False, False),
+    ],
+)
+def test_diagnosis(design, kind, trending, volatile):
+    frame, options = draw(design, 300, UNRELATED, seed=2)
+    found = dependence_of(frame, **options)
+    assert (found.kind, found.trending, found.volatile) == (kind, trending, volatile)
+
+
+def test_dates_alone_do_not_change_the_forms():
+    frame, _ = draw("Normal", 100)
+    dated = pr.pca(frame.assign(year=1901 + np.arange(100)), time="year")
+    assert_allclose(statistics(dated), statistics(pr.pca(frame)))
+
+
+def test_a_few_trending_series_among_many_are_found():
+    frame, options = draw("AR(0.2)", 200)
+    walks = np.random.default_rng(0).standard_normal((200, 4)).cumsum(axis=0)
+    frame[["x6", "x7", "x8", "x9"]] = walks
+    assert "Some of these series trend." in first_page(pr.pca(frame, **options))
+
+
+def test_wilks_tests_the_residuals_and_skips_holes():
+    frame, options = draw("AR(0.5)", 90)
+    frame = frame.drop([20, 50, 51])
+    full = frame.set_index("time").reindex(range(1001, 1091))
+    residuals = []
+    for name in full:
+        lags = pd.concat([full[name].shift(lag) for lag in range(3)], axis=1).dropna()
+        design = np.column_stack([np.ones(len(lags)), lags.index, lags.iloc[:, 1:]])
+        residuals.append(lags.iloc[:, 0] - design @ np.linalg.lstsq(design, lags.iloc[:, 0])[0])
+    z = stats.zscore(np.array(residuals).T)
+    assert len(z) == 87 - 3 * 2
+    m, j = len(z) - 2, np.arange(1, 10)
+    mean = np.sum(special.digamma(m / 2) - special.digamma((m - j) / 2))
+    variance = np.sum(special.polygamma(1, (m - j) / 2) - special.polygamma(1, m / 2))
+    tau = ((z**2).T @ z**2 / len(z))[np.triu_indices(10, 1)].mean()
+    w = -np.linalg.slogdet(np.corrcoef(z.T))[1] / max(tau, 1)
+    expected = stats.gamma.sf(w, mean**2 / variance, scale=variance / mean)
+    found = pr.pca(frame, **options).wilks_test().robust.pvalue
+    assert np.log(found) == pytest.approx(np.log(expected))
+
+
+def test_multiplicity_uses_cosine_projections():
+    frame, options = draw("AR(0.5)", 200)
+    fit = pr.pca(frame, scale=False, keep=3, **options)
+    first, second = fit.scores["PC1"].to_numpy(), fit.scores["PC2"].to_numpy()
+    g = np.column_stack([(first**2 - second**2) / 2, first * second])
+    waves = fft.dct(g, axis=0, norm="ortho")
+    effective = dependence_of(frame, **options).effective_periods
+    assert effective == pytest.approx(200 * 0.75 / 1.25, rel=0.15)
+    ratio = (waves[0] ** 2).sum() / (waves[1:14] ** 2).sum() * 13
+    test = fit.multiplicity_test([1, 2]).robust
+    assert test.statistic == pytest.approx((1 - 1 / effective) * ratio)
+    assert test.pvalue == pytest.approx(stats.f.sf(test.statistic, test.df, 13 * test.df))
+
+
+def test_intervals_leave_out_five_stretches():
+    frame, options = draw("AR(0.5)", 100)
+    x = values(frame)
+    rests = [np.delete(x, slice(start, start + 20), axis=0) for start in range(0, 100, 20)]
+    whole, *parts = [np.log(np.linalg.eigvalsh(np.corrcoef(v.T))[-1]) for v in [x, *rests]]
+    reach, bias = stats.t.ppf(0.975, 4) * 2 * np.std(parts), 4 * (np.mean(parts) - whole)
+    expected = np.exp([whole - max(bias, 0) - reach, whole - min(bias, 0) + reach])
+    assert_allclose(pr.pca(frame, **options).conf_int().loc["PC1"], expected)
+
+
+@pytest.mark.parametrize("scale", [True, False])
+def test_trending_levels_get_no_intervals_and_are_set_beside_their_changes(scale):
+    frame, options = draw("Walks with drift", 80, UNRELATED)
+    frame = frame.drop(40)
+    fit = pr.pca(frame, scale=scale, **options)
+    assert fit.conf_int().isna().all(axis=None)
+    assert fit.multiplicity_test([1, 2]).rejected is None
+    assert fit.wilks_test().textbook.pvalue < 1e-9
+    assert fit.wilks_test().rejected is False
+    changes = frame.diff().query("time == 1").drop(columns="time")
+    variances = np.linalg.eigvalsh(changes.corr() if scale else changes.cov())[::-1]
+    shares = [f"{each:.1%}" for each in variances / variances.sum()]
+    assert "to the next, {}, {} and {}.".format(*shares) in first_page(fit)
+
+
+def test_undated_trends_earn_a_caution():
+    frame, _ = draw("Random walks", 80, UNRELATED)
+    assert "Each row closely resembles" in first_page(pr.pca(values(frame)))
+    assert "resembles" not in first_page(pr.pca(values(frame.sample(frac=1, random_state=0))))
+
+
+def test_dates_that_seldom_follow_one_another_give_no_verdict():
+    frame, options = draw("Random walks", 400, UNRELATED)
+    fit = pr.pca(frame[frame.time % 6 < 2], **options)
+    assert fit.wilks_test().rejected is None
+    assert "These series trend." in first_page(fit)
+
+
+def test_straight_lines_have_nothing_to_correlate():
+    t = np.arange(30.0)
+    frame = pd.DataFrame({"year": 1990 + np.arange(30), "a": 0.1 * t, "b": t**2, "c": 1.07**t})
+    fit = pr.pca(frame, time="year")
+    assert "time alone explains" in fit.wilks_test().reason
+    assert "These series trend." in first_page(fit)
+
+
+@pytest.mark.parametrize("n", [3, 4, 6, 9, 11, 12, 13, 16])
+@pytest.mark.parametrize("design", ["Walks with drift", "AR(0.9)"])
+def test_short_series_give_a_verdict_or_a_reason(design, n):
+    frame, options = draw(design, n, UNRELATED)
+    fit = pr.pca(frame, **options)
+    for test in (fit.wilks_test(), fit.multiplicity_test([1, 2])):
+        assert test.reason if test.rejected is None else 0 <= test.robust.pvalue <= 1
+    limits = fit.conf_int()
+    assert "reason" in limits.attrs or limits.lower["PC1"] < limits.upper["PC1"]
+    assert "nan" not in first_page(fit).split()
+
+
+def test_paths_break_at_holes_and_summarize_a_panel():
+    frame, options = draw("Panel", 100)
+    frame = frame[frame.time != 1003].sort_values(["cluster", "time"])
+    data = pr.dataset(frame, **options)
+    paths, scores = Paths.of(data), data.rows.whole().values[:, 0]
+    by_year = frame.groupby("time").x0
+    years = range(1001, 1006)
+    assert_allclose(paths.mean(scores), by_year.mean().reindex(years))
+    lower = by_year.agg(lambda x: np.quantile(x, 0.25, method="inverted_cdf"))
+    assert_allclose(paths.quantile(scores, 0.25), lower.reindex(years))
+
+
+def test_longley_trends(shared):
+    fit = pr.pca(shared / "data/longley.csv", time="YEAR")
+    assert "These series trend." in first_page(fit)
+    assert fit.wilks_test().rejected is not None
+
+
+def test_treasury_changes(shared):
+    path = shared / "data/published/treasury-yields-2022.csv"
+    changes = pr.pca(path, scale=False, preprocess="diff")
+    assert_allclose(changes.eigenvalues.share[:3], [0.7230, 0.0996, 0.0789], atol=5e-5)
+    assert "trend" not in first_page(changes)
+    assert "to the next, 72.3%, 10.0% and 7.9%." in first_page(pr.pca(path, scale=False))
