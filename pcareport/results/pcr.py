@@ -208,7 +208,7 @@ class PCRResult:
 
     def predict_interval(self, new: Any, alpha: float | None = None) -> "DataFrame":
         """`predicted`, with `lower` and `upper` limits for a new observation of the target."""
-        if self._model.no_errors:
+        if not self._model.equation.has_errors:
             raise InputError(f"There are no prediction intervals. {remarks.errors(self._account)}")
         return pcr_predictions.intervals(self._model.equation, new, self._alpha(alpha))
 

@@ -7,8 +7,6 @@ import numpy as np
 from pcareport.analysis.regression.design import terms_of
 from pcareport.analysis.regression.equation import Equation
 from pcareport.data.model import Dataset
-from pcareport.data.new_rows import load_new_rows
-from pcareport.options.data import DataOptions
 from pcareport.results import frames
 
 if TYPE_CHECKING:
@@ -20,9 +18,7 @@ def _read(equation: Equation, new: Any) -> tuple[Dataset, "Index[Any]"]:
     import pandas as pd
 
     design = equation.design
-    gaps = None if isinstance(new, Dataset) else DataOptions(missing_values=design.missing_values)
-    keys = {"id": design.id, "time": design.time, "cluster": design.cluster}
-    data = load_new_rows(new, design.variables, design.controls, options=gaps, **keys)
+    data = design.reading.new_rows(new, design.variables, design.controls)
     return data, new.index if isinstance(new, pd.DataFrame) else frames.row_index(data)
 
 

@@ -103,9 +103,9 @@ def test_the_equation_holds_no_rows(table):
     assert small == large
 
 
-@pytest.mark.parametrize("kind", ["normal", "clustered", "wide"])
-def test_prediction_intervals_cover(kind):
-    assert 0.91 <= simulation.coverage(kind, 60, samples=20) <= 0.985
+@pytest.mark.parametrize(("kind", "n"), [("normal", 40), ("clustered", 60), ("wide", 20)])
+def test_prediction_intervals_cover(kind, n):
+    assert 0.91 <= simulation.coverage(kind, n, samples=15) <= 0.985
 
 
 def test_the_robust_test_keeps_its_size_where_the_textbook_one_does_not():

@@ -63,7 +63,7 @@ def test_claims_follow_from_the_numbers(table, seed):
     assert not re.search(r"\b(nan|inf|None)\b|[{}]", whole)
     assert ("does not exist" in first) == (model.ols is None) == (p >= n)
     assert ("needs no remedy" in first) == (model.vif.max() < 5)
-    assert ("hard to separate" in first) == (model.vif.max() >= 10)
+    assert ("overlap severely" in first) == (model.vif.max() >= 10)
     assert ("OLS regression itself" in first) == (k == p)
     if model.ols is not None:
         opposite = (model.params * model.ols.coefficient)[1:] < 0
@@ -113,7 +113,7 @@ def test_trending_levels_say_whether_the_residuals_are_stationary(related):
     frame["y"] = walks[:, :3].sum(axis=1) + random.standard_normal(200) if related else walks[:, 3]
     text = words(pr.pcr(frame, "y"), "findings")
     assert "trend over time" in text
-    assert ("residuals look stationary" in text) == related
+    assert ("speaks for a lasting relation" in text) == related
     assert ("may be spurious" in text) != related
 
 

@@ -19,6 +19,7 @@ from pcareport.analysis.moments import (
 from pcareport.analysis.passes import gather
 from pcareport.arrays import Floats
 from pcareport.data.model import Block, Control, Dataset, Variable
+from pcareport.data.reading import Reading
 from pcareport.errors import InputError
 
 INTERCEPT = "Intercept"
@@ -41,18 +42,12 @@ class Design:
     variables: tuple[Variable, ...]
     controls: tuple[Control, ...]
     target: Variable
-    # How to read new rows: the columns that label, date and group them, and what marks a gap.
-    id: str | None = None
-    time: str | None = None
-    cluster: str | None = None
-    missing_values: tuple[str, ...] | None = None
+    reading: Reading
 
     @classmethod
     def of(cls, data: Dataset) -> Self:
         assert data.target is not None
-        time, cluster = (role.column if role else None for role in (data.time, data.cluster))
-        reading = data.id_column, time, cluster, data.options.missing_values
-        return cls(data.variables, data.controls, data.target, *reading)
+        return cls(data.variables, data.controls, data.target, Reading.of(data))
 
     @cached_property
     def terms(self) -> list[Term]:

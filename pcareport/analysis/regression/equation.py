@@ -23,6 +23,10 @@ class Equation:
     residual_variance: float = np.nan  # NaN where there are no prediction intervals
     residual_df: float = 1.0
 
+    @property
+    def has_errors(self) -> bool:
+        return not np.isnan(self.residual_variance)
+
     def _rows(self, terms: Floats) -> Floats:
         return np.column_stack([np.ones(len(terms)), terms - self.center])
 

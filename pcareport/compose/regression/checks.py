@@ -9,7 +9,7 @@ from pcareport.compose.regression.account import Account, shortened
 from pcareport.compose.wording import Row, columns, in_units, paragraph, rows
 from pcareport.document.charts import Axis, Chart, Guide, Label, Lines, Scatter, Series
 from pcareport.document.nodes import Figure, Node, Section, Table
-from pcareport.document.numbers import count, fixed, pvalue
+from pcareport.document.numbers import count, fixed, pvalue, significant
 from pcareport.document.text import See, Text, as_text, join, say
 
 MOST_INFLUENTIAL = 3
@@ -72,7 +72,7 @@ def _memory(account: Account) -> Text | None:
     diagnostics, model = account.diagnostics, account.model
     check, correlation = diagnostics.autocorrelation, diagnostics.lag_correlation
     if check is None or correlation is None:
-        undated = say("The observations have no dates, so autocorrelation is not tested.")
+        undated = say("The observations have no dates, so there is no verdict on autocorrelation.")
         return None if model.data.time else undated
     if not _rejects(account, check):
         return say("A residual is not shown to depend on the one before it.")
@@ -161,8 +161,8 @@ def _influence(account: Account) -> list[Node]:
                 in_units(each[row], spread)
                 for each in (sample.target, sample.fitted, sample.residuals)
             ),
-            fixed(found.leverages[row], 3),
-            fixed(found.distances[row], 3),
+            significant(found.leverages[row], 2),
+            significant(found.distances[row], 2),
         ]
         for row in shown
     ]

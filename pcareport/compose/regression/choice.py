@@ -213,7 +213,9 @@ def dropped_table(account: Account) -> Table:
     first, second = (degrees(int(df) if df % 1 == 0 else df) for df in verdicts.dropped.textbook.df)
     note = [
         say(
-            "The last row's F has {first} and {second} degrees of freedom.",
+            "The joint F has {first} and {second} degrees of freedom."
+            if several
+            else "F has {first} and {second} degrees of freedom.",
             first=first,
             second=second,
         ),

@@ -63,10 +63,12 @@ def _inflation(account: Account, found: Collinearity) -> list[Text]:
     severe = int((found.inflation >= SEVERE).sum())
     if worst < MODERATE:
         verdict = say("These predictors have no multicollinearity to speak of.")
+    elif severe == account.p:
+        verdict = say("The overlap is severe for every predictor.")
     elif severe:
-        verdict = say("It is severe for {n} of the {p} predictors.", n=severe, p=account.p)
+        verdict = say("The overlap is severe for {n} of the {p} predictors.", n=severe, p=account.p)
     else:
-        verdict = say("It is severe for none of the predictors.")
+        verdict = say("The overlap is severe for none of the predictors.")
     return [meaning, largest, verdict]
 
 

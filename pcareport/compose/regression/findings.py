@@ -9,25 +9,29 @@ from pcareport.compose.regression.account import Account, shortened
 from pcareport.compose.sections.findings import losses
 from pcareport.compose.wording import Row, columns, plural, rows, spelled
 from pcareport.document.nodes import Bullets, Cell, Node, Paragraph, Section, Table
-from pcareport.document.numbers import significant
+from pcareport.document.numbers import fixed, significant
 from pcareport.document.text import Text, Value, as_text, join, say
 
-FEWEST_ROWS, MOST_ROWS = 2, 8
-LINES, CHARACTERS = 27, 95  # the room for paragraphs, bullets and the table's rows
+USUAL_ROWS, MOST_ROWS = 4, 8
+LINES, CHARACTERS = 28, 90  # the room for paragraphs, bullets and the table's rows
 
 
 def section(account: Account) -> Section:
-    opening = [Paragraph(lead(account), "lead"), *warnings(account)]
-    opening += [Paragraph(leading)] if (leading := remarks.leading(account)) else []
+    """What the later sections repeat gives way, so that the page never overflows."""
+    blocks: list[Node] = [Paragraph(lead(account), "lead"), *warnings(account)]
     lists = {
         ("gains", "Against ordinary least squares"): against_ols(account),
         ("trust", "How far to trust it"): trust(account, remarks.influential(account)),
         ("left-out", "What was left out"): left_out(account),
     }
-    lines = sum(1.3 * _lines(each.text) + 0.5 for each in opening)
-    lines += sum(_lines(text) for texts in lists.values() for text in texts)
-    shown = account.strongest(int(np.clip(LINES - lines, FEWEST_ROWS, MOST_ROWS)))
-    blocks: list[Node] = [*opening, _slopes(account, shown)]
+    room = LINES - sum(_lines(each.text) + 1.5 for each in blocks if isinstance(each, Paragraph))
+    room -= sum(_lines(text) for texts in lists.values() for text in texts)
+    leading = remarks.leading(account)
+    if leading and room - _lines(leading) >= min(account.p, USUAL_ROWS):
+        blocks.append(Paragraph(leading))
+        room -= _lines(leading)
+    if room >= 1:
+        blocks.append(_slopes(account, account.strongest(int(np.clip(room, 2, MOST_ROWS)))))
     blocks += [
         Section(name, say(title), (Bullets(tuple(texts)),))
         for (name, title), texts in lists.items()
@@ -107,11 +111,10 @@ def _problem(account: Account) -> Text:
             "The predictors overlap little, so ordinary least squares (OLS) needs no remedy."
         )
     return say(
-        "The predictors overlap so much that their ordinary least squares (OLS) slopes are hard "
-        "to separate."
-        if worst >= SEVERE
-        else "The predictors overlap moderately, which blurs their ordinary least squares (OLS) "
-        "slopes."
+        "The predictors overlap {how}, which multiplies the standard errors of ordinary least "
+        "squares (OLS) by up to {times}.",
+        how=say("severely" if worst >= SEVERE else "moderately"),
+        times=fixed(np.sqrt(worst), 1),
     )
 
 

@@ -260,8 +260,10 @@ def trending(account: Account) -> Text | None:
         return opening
     if drift.test is None:
         verdict = "Whether the residuals are stationary cannot be tested, so it may be spurious."
-    elif drift.test.stationary:
+    elif drift.test.stationary and drift.changes_explained > 0:
         verdict = "The residuals look stationary, which speaks for a lasting relation{see}."
+    elif drift.test.stationary:
+        verdict = "The residuals look stationary{see}, but it may be spurious all the same."
     else:
         verdict = "The residuals are not shown to be stationary, so it may be spurious{see}."
     changes = None
