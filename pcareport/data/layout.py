@@ -56,7 +56,7 @@ class Layout:
 
 
 def is_number(cell: str) -> bool:
-    return _NUMBER.fullmatch(cell) is not None and not _DOTTED_DATE.fullmatch(cell)
+    return len(cell) < 50 and bool(_NUMBER.fullmatch(cell)) and not _DOTTED_DATE.fullmatch(cell)
 
 
 def _is_word(cell: str) -> bool:
@@ -173,7 +173,9 @@ def _top_of_header(lines: Sequence[Line], numeric: Sequence[int]) -> int | None:
         if not any(_count(later, numeric)[1] == len(numeric) for later in lines[i + 1 : i + 4]):
             # Names that are too few for the cells are refused later, not skipped as a title.
             above = lines[i - 1].cells if i and lines[i - 1].number + 1 == line.number else ()
-            return i - 1 if len(above) > 1 and all(map(_is_word, above)) else None
+            return (
+                i - 1 if len(above) > 1 and all(above) and not any(map(is_number, above)) else None
+            )
     return 0
 
 

@@ -76,9 +76,12 @@ class Parser:
                 gaps[str(j)] = words[0]
             if others[j] or sample.to_series(j).null_count() < len(sample):
                 types[j] = pl.Float64 if style.mark else pl.Int64
+        if gaps:  # the other columns will mark their gaps alike
+            usual = Counter(gaps.values()).most_common(1)[0][0]
+            gaps = {str(j): usual for j in types} | gaps
         return replace(self, types=types, gaps=gaps or None, decimal_comma=comma)
 
-    def without_footer(self, chunk: bytes, first: int = 1) -> tuple[bytes, tuple[Note, ...]]:
+    def without_footer(self, chunk: bytes, first: int) -> tuple[bytes, tuple[Note, ...]]:
         count = max(min(layout.FOOT_ROWS, layout.HEAD_CELLS // self.width), 10)
         ending = chunk.rstrip(b"\r\n\x1a ").rsplit(b"\n", count)
         before, ending = (ending[:1], ending[1:]) if len(ending) > count else ([], ending)

@@ -46,7 +46,7 @@ def read_text(open_bytes: Opener, options: DataOptions) -> Table:
 
     widths = Counter(len(line.cells) for line in head if line.number >= found.first_line)
     parser = Parser(sep, found, max([len(found.names), *dict(widths.most_common(1))]))
-    body = parser.without_footer(_after(sample, found.first_line - 1))[0]
+    body = parser.without_footer(_after(sample, found.first_line - 1), found.first_line)[0]
     cells = parser.parse(body, found.first_line)[0]
     keys = headers.key_columns(found.names, options)
     reader = cell_reader(cells, options, keys, "." if sep == "," else None)
