@@ -39,7 +39,7 @@ def test_json_holds_the_numbers(run, crime, tmp_path):
     assert numbers["eigenvalues"] == pytest.approx(np.linalg.eigvalsh(crime.corr())[::-1])
     assert numbers["components"]["PC2"]["loadings"] == pytest.approx(fit.loadings.PC2.to_numpy())
     assert numbers["tests"]["diagonality"]["textbook"]["df"] == 21
-    assert numbers["scores"]["labels"] == list(crime.index)
+    assert numbers["scores"]["labels"] == list(crime.index.str.strip())
     assert pd.read_csv("scores.csv", index_col=0).to_numpy() == pytest.approx(fit.scores.to_numpy())
 
 
@@ -94,7 +94,7 @@ def test_flags_and_a_config_file_work_as_python_does(run, tmp_path):
         ("a,b\n1,2\n3,inf\n4,5\n6,1\n", ["bad.csv"], '"b"'),
         ("a,b\n1.5,2\n3,7\n", ["bad.csv"], "rows"),
         ("a,b\n1e200,2\n3e200,7\n2e200,1\n", ["bad.csv"], '"a" are too large'),
-        ("", ["bad.csv"], "bad.csv"),
+        ("", ["bad.csv"], "empty"),
     ],
 )
 def test_bad_input_gets_one_message_and_changes_nothing(run, tmp_path, content, arguments, cause):

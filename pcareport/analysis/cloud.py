@@ -6,7 +6,6 @@ from functools import cached_property
 import numpy as np
 from scipy import special
 
-from pcareport.analysis.moments import Moments
 from pcareport.analysis.observations import Points, Survey, Tally, largest
 from pcareport.arrays import Floats, Ints
 
@@ -21,7 +20,6 @@ class Cloud:
 
     survey: Survey
     tally: Tally
-    moments: Moments
     alpha: float
 
     @property
@@ -45,9 +43,12 @@ class Cloud:
         rows = largest(scores, min(count, max(self.survey.n_rows // 2, 1)))
         return rows[scores[rows] >= 0.005]
 
+    def _squares(self, component: int) -> float:
+        return self.tally.squares[self.survey.shown.index(component)]
+
     def contributions(self, component: int) -> Floats:
         """Each row's share of the component's variance."""
-        return self.notables.weights * self.z_scores(component) ** 2 / self.moments.divisor
+        return self.notables.weights * self.scores(component) ** 2 / self._squares(component)
 
     def driver(self, component: int) -> int | None:
         """The row with a quarter of the component's variance, if chance does not explain that."""
@@ -79,7 +80,7 @@ class Cloud:
         present = self.tally.group_rows > 0
         masses, means = self.tally.group_sums[present, 0], self.group_means(component)[present]
         between = masses @ (means - np.average(means, weights=masses)) ** 2
-        return float(between / self.moments.divisor / self.survey.axes.variances[component])
+        return float(between / self._squares(component))
 
     def supplementary_correlations(self, component: int) -> Floats:
         """NaN where the variable is present in too few rows, or constant."""

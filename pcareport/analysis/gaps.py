@@ -11,6 +11,8 @@ import numpy as np
 
 from pcareport.analysis.passes import scramble
 from pcareport.arrays import Floats, Mask
+from pcareport.data.model import Dataset
+from pcareport.data.rows import HeldRows
 
 RANKS = (1, 2, 3, 4, 5, 6, 7, 8, 10, 12, 16, 20)
 HELD_OUT = 0.1
@@ -97,6 +99,16 @@ class Imputation:
     converged: bool
     error: float  # the root mean square in held-out cells, in standard deviations
     error_of_means: float  # the same, had the means been filled in
+
+
+def filled(data: Dataset) -> tuple[Dataset, Imputation | None]:
+    """The data with their gaps filled, if they have any."""
+    rows = data.rows.whole()
+    if not np.isnan(rows.values).any():
+        return data, None
+    found = impute(rows.values, rows.weights)
+    complete = [replace(block, values=found.filler.fill(block.values)) for block in data.rows]
+    return replace(data, rows=HeldRows(complete)), found
 
 
 def impute(values: Floats, weights: Floats | None) -> Imputation:

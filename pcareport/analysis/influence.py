@@ -27,7 +27,7 @@ class Driver:
 
 
 def drivers(study: Study, components: range) -> list[Driver]:
-    if not study.data:
+    if not study.data or study.pair_weights:
         return []
     cloud = study.cloud()
     rows = {index: row for index in components if (row := cloud.driver(index)) is not None}

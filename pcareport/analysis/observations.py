@@ -89,6 +89,7 @@ class Notables:
 class Tally(Sums):
     notables: Notables
     sample: Points
+    squares: Floats  # the weighted sums of squared scores
     outlying: Ints  # rows beyond the score cutoff, the residual cutoff, and either
     group_rows: Ints
     group_sums: Floats  # per group: its mass, then its weighted sums of scores
@@ -121,6 +122,7 @@ class Survey:
         return Tally(
             notables=Notables(points[notable], tuple(block.labels.take(notable))),
             sample=points[drawn],
+            squares=points.weights @ points.scores**2,
             outlying=np.array([far.sum(), off.sum(), (far | off).sum()]),
             group_rows=np.bincount(grouped.groups, minlength=self.n_groups),
             group_sums=np.column_stack(sums).astype(float),
@@ -132,14 +134,15 @@ class Survey:
 
     def _points(self, rows: Standardized) -> Points:
         kept, block = self.kept, rows.block
-        scores = rows.z @ (self.axes.weights * kept.spread[:, None])
+        spread = rows.sd / kept.scale
+        scores = rows.z @ (self.axes.weights * spread[:, None])
         kept_scores = scores[:, : len(kept)]
         residuals = np.zeros(len(block))
         if np.isfinite(self.cutoffs.residual):
-            gaps = kept.z_scores(kept_scores) @ kept.standardized_loadings.T
+            gaps = kept.z_scores(kept_scores) @ (kept.loadings.T / spread)
             gaps -= rows.z
             gaps *= gaps
-            residuals = np.sqrt(gaps @ kept.spread**2)
+            residuals = np.sqrt(gaps @ spread**2)
         whitened = kept.whitened(kept_scores)
         return Points(
             positions=positions(block),

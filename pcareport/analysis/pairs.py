@@ -6,11 +6,13 @@ from functools import reduce
 import numpy as np
 
 from pcareport.analysis.groups import Grouping, group_moments
+from pcareport.analysis.matrix import Matrix
 from pcareport.analysis.moments import CrossProducts, Moments, is_counted
 from pcareport.analysis.passes import gather
 from pcareport.arrays import Floats
 from pcareport.data.model import Dataset
 from pcareport.errors import InputError
+from pcareport.options.model import PCAOptions
 
 MOST_VARIABLES = 4_000
 MOST_ROWS = 50_000  # for weights by distance, which visit every pair
@@ -18,18 +20,20 @@ PAIRS_AT_ONCE = 2**20
 
 
 def pair_moments(
-    data: Dataset, moments: Moments, scale: Floats, kind: str, between: float
+    data: Dataset | Matrix, moments: Moments, scale: Floats, options: PCAOptions
 ) -> Moments:
     """Moments whose covariance is pair-weighted, with the scaled total variance unchanged."""
+    if isinstance(data, Matrix):
+        raise InputError("Pair weights need the rows of data, not a matrix alone.")
     if len(data.variables) > MOST_VARIABLES:
         raise InputError(f"Pair weights take at most {MOST_VARIABLES:,} variables.")
-    scatter = _by_class(data, between) if kind == "classes" else _by_distance(data, scale)
-    scatter *= (
-        moments.divisor * ((moments.sd / scale) ** 2).sum() / (np.diag(scatter) / scale**2).sum()
-    )
-    return CrossProducts(
-        moments.mass, moments.squared_mass, moments.anchor, moments.offset, scatter
-    )
+    if options.pair_weights == "classes":
+        scatter = _by_class(data, options.between_classes)
+    else:
+        scatter = _by_distance(data, scale)
+    scatter *= moments.divisor * (moments.sd**2 @ scale**-2) / (np.diag(scatter) @ scale**-2)
+    mass = moments.mass, moments.squared_mass
+    return CrossProducts(*mass, moments.anchor, moments.offset, scatter)
 
 
 def _by_class(data: Dataset, between: float) -> Floats:

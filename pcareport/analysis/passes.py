@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field, fields, replace
-from functools import cached_property
 from typing import Any, TypeVar
 
 import numpy as np
@@ -37,27 +36,15 @@ def gather(data: Dataset, summarize: Callable[[Block], Summary]) -> Summary:
     return data.rows.reduce(summarize, add)
 
 
-@dataclass(frozen=True)
 class Standardized:
     """A block in the second pass, with the arrays that several jobs need."""
 
-    block: Block
-    mean: Floats
-    sd: Floats
-
-    @cached_property
-    def z(self) -> Floats:
-        z = self.block.values - self.mean
-        z *= 1 / self.sd
-        return z
-
-    @cached_property
-    def squares(self) -> Floats:
-        return self.z * self.z
-
-    @cached_property
-    def weights(self) -> Floats:
-        return np.ones(len(self.block)) if self.block.weights is None else self.block.weights
+    def __init__(self, block: Block, mean: Floats, sd: Floats) -> None:
+        self.block, self.sd = block, sd
+        self.weights = np.ones(len(block)) if block.weights is None else block.weights
+        self.z = block.values - mean
+        self.z *= 1 / sd
+        self.squares = self.z * self.z
 
 
 # A job may run on another machine, so it holds small arrays and never the data.

@@ -6,21 +6,25 @@ from functools import cached_property
 
 import numpy as np
 
+from pcareport.analysis import gaps
 from pcareport.analysis.cloud import Cloud
 from pcareport.analysis.components import Components, key
 from pcareport.analysis.concepts import Match, match_concepts
-from pcareport.analysis.decomposition import Decomposition, Scale, decompose
+from pcareport.analysis.declined import Declined
+from pcareport.analysis.decomposition import Decomposition, Scale, decompose, scale_of
 from pcareport.analysis.descriptives import Descriptives
+from pcareport.analysis.gaps import Imputation
 from pcareport.analysis.inference.suite import Inference
 from pcareport.analysis.matrix import Matrix
 from pcareport.analysis.moments import CrossProducts, Moments, accumulate
 from pcareport.analysis.observations import Cutoffs, Survey
+from pcareport.analysis.pairs import pair_moments
 from pcareport.analysis.passes import SecondPass
 from pcareport.analysis.retention import Retention
 from pcareport.arrays import Floats
 from pcareport.data.model import Dataset, Variable
 from pcareport.errors import InputError, unknown
-from pcareport.options.model import ComponentOptions
+from pcareport.options.model import ComponentOptions, PCAOptions
 
 MOST_DESCRIBED = 6
 
@@ -32,14 +36,21 @@ class Study:
     moments: Moments
     scale: Scale
     decomposition: Decomposition
+    imputation: Imputation | None = None  # if gaps were filled; `source` then holds the fills
     _surveys: dict[tuple[int, ...], Survey] = field(default_factory=dict, init=False)
 
     @classmethod
     def of(cls, source: Dataset | Matrix, options: ComponentOptions) -> "Study":
         """Run the first pass and the decomposition, and refuse options that do not fit them."""
         scale = resolve_scale(options, source.variables)
-        moments = checked_moments(source)
-        study = cls(source, options, moments, scale, decompose(moments, scale))
+        imputation = None
+        if isinstance(source, Dataset) and source.options.missing == "impute":
+            source, imputation = gaps.filled(source)
+        moments = decomposed = checked_moments(source)
+        if isinstance(options, PCAOptions) and options.pair_weights:
+            scale = scale_of(moments, scale)
+            decomposed = pair_moments(source, moments, scale, options)
+        study = cls(source, options, moments, scale, decompose(decomposed, scale), imputation)
         _ = study.kept, study.given_names
         return study
 
@@ -55,6 +66,15 @@ class Study:
         if self.data is None:
             raise InputError(f"A matrix alone gives no {purpose}: that takes the rows of data.")
         return self.data
+
+    @property
+    def pair_weights(self) -> str | None:
+        return self.options.pair_weights if isinstance(self.options, PCAOptions) else None
+
+    @property
+    def descriptive(self) -> bool:
+        """Whether the analysis only describes the data, with no test or interval."""
+        return bool(self.pair_weights or self.imputation)
 
     @cached_property
     def retention(self) -> Retention:
@@ -140,9 +160,10 @@ class Study:
     @cached_property
     def inference(self) -> Inference:
         rows = self.second_pass if self.data else None
-        return Inference(
-            self.moments, self.decomposition, self.scale, self.kept, self.options.alpha, rows
-        )
+        fit = self.moments, self.decomposition, self.scale, self.kept, self.options.alpha
+        if self.descriptive:
+            return Declined(*fit, rows, obstacle="pair-weights" if self.pair_weights else "filled")
+        return Inference(*fit, rows)
 
     @property
     def descriptives(self) -> Descriptives:
@@ -166,7 +187,7 @@ class Study:
     def cloud(self, also: tuple[int, ...] = ()) -> Cloud:
         """The rows on the described components, and on those in `also`."""
         survey = self._survey(also)
-        return Cloud(survey, self.second_pass.result(survey), self.moments, self.options.alpha)
+        return Cloud(survey, self.second_pass.result(survey), self.options.alpha)
 
     def prepare_report(self, also: tuple[int, ...] = ()) -> None:
         """Gather everything that a report needs of the rows in a single pass."""

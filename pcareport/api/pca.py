@@ -4,7 +4,8 @@ from typing import Any
 
 from pcareport.analysis.matrix import Matrix
 from pcareport.analysis.study import Study
-from pcareport.api.data import read
+from pcareport.api.data import log, read
+from pcareport.compose import variants
 from pcareport.errors import InputError
 from pcareport.options.data import DataOptions
 from pcareport.options.declare import accepts, refuse_unknown
@@ -30,7 +31,10 @@ def pca(data: Any, **options: Any) -> PCAResult:
     refuse_unknown(options, PCAOptions, DataOptions)
     chosen = PCAOptions.among(options)
     if not isinstance(data, Matrix):
-        return PCAResult(Study.of(read(data, options), chosen))
+        study = Study.of(read(data, options), chosen)
+        if study.imputation and not study.imputation.converged:
+            log.warning("%s", variants.not_converged())
+        return PCAResult(study)
     for name in DataOptions.among(options).given():
         raise InputError(f"{name} applies to rows of data, not to a matrix.")
     return PCAResult(Study.of(data, chosen))

@@ -1,6 +1,7 @@
 """The `pcareport` command. It imports no numerical library until a command runs."""
 
 import logging
+import signal
 from collections.abc import Sequence
 
 import click
@@ -32,6 +33,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
     log, handler = logging.getLogger("pcareport"), logging.StreamHandler()
     log.addHandler(handler)
     log.setLevel(logging.INFO)
+    # A terminated run then cleans up its drafts, as an interrupted one does.
+    earlier = signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
         return commands.main(arguments, prog_name="pcareport", standalone_mode=False) or 0
     except InputError as error:
@@ -43,4 +46,5 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except click.Abort:
         return INTERRUPTED
     finally:
+        signal.signal(signal.SIGTERM, earlier)
         log.removeHandler(handler)

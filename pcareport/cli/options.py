@@ -48,7 +48,8 @@ class Command(click.Command):
 
     def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         declared = [parameter for group in self.declared.values() for parameter in group]
-        own = [parameter for parameter in self.get_params(ctx) if parameter not in declared]
+        options = [each for each in self.get_params(ctx) if isinstance(each, click.Option)]
+        own: list[click.Parameter] = [each for each in options if each not in declared]
         for heading, group in {"Options": own, **self.declared}.items():
             with formatter.section(heading):
                 formatter.write_dl([row for each in group if (row := each.get_help_record(ctx))])
@@ -73,7 +74,7 @@ def _parameters(options: type[Options]) -> list[click.Parameter]:
         if isinstance(each.default, bool):  # a switch; its second flag, if any, takes a value
             switch = [f"--{spelled}/--no-{spelled}", f"{each.name}_switch"]
             found.append(click.Option(switch, default=None, help=help))
-            flags, help = flags[1:], f"A value for --{spelled}, by column."
+            flags, help = flags[1:], f"Instead of --{spelled}: give each column its own value."
         elif each.default is not None:
             help += f"  [default: {each.default}]"
         if flags:

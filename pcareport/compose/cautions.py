@@ -5,11 +5,11 @@ import numpy as np
 from pcareport.analysis.components import key
 from pcareport.analysis.doubts import Doubt
 from pcareport.analysis.influence import Driver
-from pcareport.compose import dependence
+from pcareport.compose import dependence, variants
 from pcareport.compose.obstacles import because
 from pcareport.compose.subject import Subject
 from pcareport.compose.wording import fitting, listing, p_equals, plural
-from pcareport.document.nodes import Paragraph
+from pcareport.document.nodes import Node, Paragraph
 from pcareport.document.numbers import share
 from pcareport.document.text import See, Text, join, say
 
@@ -22,11 +22,16 @@ def no_structure(subject: Subject) -> bool:
     return subject.above_chance == 0 if rejected is None else not rejected
 
 
+def foremost(subject: Subject) -> list[Node]:
+    """What a reader must know before the findings."""
+    return [*dependence.cautions(subject), *variants.cautions(subject), *on_units(subject)]
+
+
 def on_units(subject: Subject) -> list[Paragraph]:
     variances = subject.study.decomposition.spread**2
     runner_up, largest = np.argsort(variances)[-2:]
     weight = variances[largest] / variances.sum()
-    if weight < OVERWEIGHT or variances[largest] < 3 * variances[runner_up]:
+    if subject.standardized or weight < OVERWEIGHT or variances[largest] < 3 * variances[runner_up]:
         return []
     text = say(
         "The variables are not standardized, and {variable} alone supplies {share} of their total "
@@ -40,15 +45,24 @@ def on_units(subject: Subject) -> list[Paragraph]:
 
 def on_trust(subject: Subject) -> list[Text]:
     found = [
-        join([_relatedness(subject), _above_chance(subject)]),
-        _precision(subject),
-        dependence.trust(subject),
-        _tentative(subject),
+        *_on_inference(subject),
         _unmatched(subject),
         *(driven(subject, driver) for driver in subject.drivers[:2]),
         curved(subject),
     ]
     return [text for text in found if text]
+
+
+def _on_inference(subject: Subject) -> list[Text | None]:
+    if subject.study.descriptive:
+        assert subject.study.inference.interval_obstacle
+        sentence = (
+            "This is a description of these data, with no tests or margins of error, because "
+            "{reason}. The components' names are therefore tentative."
+        )
+        return [say(sentence, reason=because(subject, subject.study.inference.interval_obstacle))]
+    related = join([_relatedness(subject), _above_chance(subject)])
+    return [related, _precision(subject), dependence.trust(subject), _tentative(subject)]
 
 
 def _relatedness(subject: Subject) -> Text:

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from pcareport.compose import cautions, dependence
+from pcareport.compose import cautions
 from pcareport.compose.assemble import Outline, assemble, scope
 from pcareport.compose.sections import (
     appendix,
@@ -38,9 +38,9 @@ def outline(subject: Subject) -> Outline:
 
 
 def _kind(subject: Subject) -> Text:
-    if subject.study.scale is True:
+    if subject.standardized:
         return say("Normalized principal component analysis")
-    if subject.study.scale is False:
+    if subject.study.options.scale is False:
         return say("Centered principal component analysis")
     return say("Scaled principal component analysis")
 
@@ -60,8 +60,7 @@ def summary(subject: Subject) -> Document:
     remarks = [*cautions.on_trust(subject), *findings.left_out(subject)]
     blocks: list[Node | None] = [
         paragraph(findings.lead(subject)),
-        *dependence.cautions(subject),
-        *cautions.on_units(subject),
+        *cautions.foremost(subject),
         dimensions.eigenvalue_table(subject),
         appendix.loadings_table(subject),
         concepts.concept_table(subject) if study.matches else None,

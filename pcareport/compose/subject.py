@@ -155,7 +155,8 @@ class Subject:
     def above_chance(self) -> int | None:
         """How many components beat parallel analysis, where its model of chance fits the data."""
         study = self.study
-        fits = study.scale is True and study.inference.dependence.kind == "independent"
+        plain = study.scale is True and not study.descriptive
+        fits = plain and study.inference.dependence.kind == "independent"
         return study.retention.by_rule("parallel") if fits else None
 
     @cached_property
@@ -179,6 +180,10 @@ class Subject:
         )
 
     # Numbers
+
+    @property
+    def standardized(self) -> bool:
+        return self.study.options.scale is True
 
     @property
     def target_share(self) -> float:
@@ -206,11 +211,11 @@ class Subject:
         return self.share(self.study.decomposition.cumulative[self.study.kept - 1])
 
     def eigenvalue(self, value: float) -> Number:
-        return fixed(value, 3) if self.study.scale is True else significant(value)
+        return fixed(value, 3) if self.standardized else significant(value)
 
     def loading(self, variable: int, component: int) -> Number:
         components = self.study.components
         value = components.loadings[variable, component]
-        if self.study.scale is True:
+        if self.standardized:
             return fixed(value)
         return in_units(value, components.spread[variable])

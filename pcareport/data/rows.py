@@ -18,6 +18,7 @@ from pcareport.data.model import Block, Rows, Summary
 from pcareport.data.roles import Roles
 from pcareport.data.table import Batches
 from pcareport.errors import InputError
+from pcareport.parallel import mapped
 
 
 @dataclass(frozen=True)
@@ -76,9 +77,8 @@ def make_rows(
     selection = Selection(
         roles, levels, dict(zip(kept, accumulate(kept.values(), initial=0), strict=False))
     )
-    cells = sum(kept.values()) * len(roles.variables)
     if batches.held is None:
-        return _StreamedRows(batches, selection, cells)
+        return _StreamedRows(batches, selection, sum(kept.values()) * len(roles.variables))
     blocks: list[Block] = []
     loans = []
     while batches.held:  # each batch is let go as soon as its blocks are made
@@ -88,7 +88,7 @@ def make_rows(
         elif batch.borrowed:
             batch = replace(batch, numbers=batch.numbers.copy(order="K"))
         blocks.extend(selection.blocks(batch))
-    return _HeldRows(blocks, loans, cells)
+    return HeldRows(blocks, loans)
 
 
 class _Loan:
@@ -110,9 +110,9 @@ class _Loan:
             )
 
 
-class _HeldRows:
-    def __init__(self, blocks: list[Block], loans: list[_Loan], cells: int) -> None:
-        self._blocks, self._loans, self._cells = blocks, loans, cells
+class HeldRows:
+    def __init__(self, blocks: list[Block], loans: Sequence[_Loan] = ()) -> None:
+        self._blocks, self._loans = blocks, loans
         self._passes = 0
 
     def __iter__(self) -> Iterator[Block]:
@@ -125,10 +125,10 @@ class _HeldRows:
     def reduce(
         self, summarize: Callable[[Block], Summary], merge: Callable[[Summary, Summary], Summary]
     ) -> Summary:
-        return reduce(merge, map(summarize, self))
+        return reduce(merge, mapped(summarize, self))
 
     def whole(self) -> Block:
-        return _joined(self, self._cells)
+        return _joined(self, sum(block.values.size for block in self._blocks))
 
 
 @dataclass(frozen=True)

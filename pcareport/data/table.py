@@ -11,6 +11,7 @@ from pcareport.data.batch import Batch, joined
 from pcareport.data.cells import CellReader
 from pcareport.data.model import Note, Summary
 from pcareport.errors import InputError, unknown
+from pcareport.parallel import mapped
 
 Step = Callable[[Batch], Batch]
 
@@ -57,7 +58,7 @@ class Batches:
         self, summarize: Callable[[Batch], Summary], merge: Callable[[Summary, Summary], Summary]
     ) -> Summary:
         """Summarize each batch that has rows, and merge neighbours in order."""
-        summaries = map(summarize, self)
+        summaries = mapped(summarize, self)
         for first in summaries:
             return reduce(merge, summaries, first)
         raise no_rows()

@@ -68,8 +68,15 @@ def count(least: int) -> Form:
     return Form(f"a whole number from {least} up", "N", lambda value: whole(value, least))
 
 
+def _existing(value: Any) -> Path:
+    path = Path(value).expanduser()
+    if not path.exists():
+        raise InputError(f'There is no file or folder "{path}".')
+    return path
+
+
 TEXT = Form("text", "TEXT", text)
-PATH = Form("a path", "PATH", Path)
+PATH = Form("a path", "PATH", _existing)
 COLUMN = Form("a column's name", "COLUMN", text)
 COLUMNS = Form("a list of column names", "A,B,…", texts, comma_separated)
 TEXT_BY_NAME = Form("a mapping from names to text", "NAME=TEXT", mapping(text), pairs)

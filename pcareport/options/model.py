@@ -109,4 +109,14 @@ class ComponentOptions(Options):
 
 @dataclass(frozen=True, kw_only=True)
 class PCAOptions(ComponentOptions):
-    pass
+    pair_weights: str | None = option(
+        forms.one_of("classes", "resistant"),
+        "Weight the pairs of rows: to pull the classes of the group column apart, or by inverse "
+        "distance, to resist outliers.",
+    )
+    between_classes: float = option(
+        Form("a positive number", "WEIGHT", _positive),
+        "With pair weights by class, what a pair from two classes weighs against one from a "
+        "single class.",
+        default=10.0,
+    )

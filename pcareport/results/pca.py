@@ -1,29 +1,33 @@
 """The result of `pca`."""
 
-from collections.abc import Iterable
+from collections.abc import Hashable, Iterable
 from dataclasses import dataclass
 from functools import cached_property, partial
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from pcareport.analysis import rowwise
 from pcareport.analysis.observations import largest
+from pcareport.analysis.scorer import Scorer
 from pcareport.analysis.study import Study
 from pcareport.arrays import Floats
 from pcareport.compose import hypotheses
 from pcareport.compose import pca as documents
 from pcareport.compose.obstacles import because
 from pcareport.compose.subject import Subject
+from pcareport.data.reading import Reading
 from pcareport.errors import InputError, unknown
 from pcareport.options import forms
 from pcareport.options.declare import accepts, refuse_unknown
 from pcareport.options.index import IndexOptions
 from pcareport.options.report import ReportOptions
 from pcareport.report import Report
-from pcareport.results import frames, scoring
+from pcareport.results import frames
 from pcareport.results.hypotheses import HypothesisTest
 from pcareport.results.numbers import pca_numbers
+from pcareport.results.pca_model import FittedComponents
 from pcareport.results.summary import Summary
 
 if TYPE_CHECKING:
@@ -33,7 +37,7 @@ if TYPE_CHECKING:
 
 
 @dataclass(frozen=True, repr=False, eq=False)
-class PCAResult:
+class PCAResult(FittedComponents):
     """Principal components, with their tests. Each table is a new pandas frame."""
 
     _study: Study
@@ -43,16 +47,21 @@ class PCAResult:
         return Subject(self._study)
 
     @cached_property
-    def _rows(self) -> "Index[Any]":
-        return frames.row_index(self._study.require_rows("scores"))
+    def _scorer(self) -> Scorer:
+        study = self._study
+        reading = Reading.of(study.data) if study.data else None
+        filler = study.imputation.filler if study.imputation else None
+        return Scorer(
+            study.variables, reading, study.components, tuple(self._subject.names), filler
+        )
 
     @property
-    def variables(self) -> list[str]:
-        """The names of the analysed columns."""
-        return [variable.name for variable in self._study.variables]
+    def _inputs(self) -> tuple[Path, ...]:
+        return self._study.data.origin.paths if self._study.data else ()
 
-    def _by_variable(self, values: Floats) -> "DataFrame":
-        return frames.frame(values, self.variables, frames.keys(self.n_components))
+    @cached_property
+    def _rows(self) -> "Index[Any]":
+        return frames.row_index(self._study.require_rows("scores"))
 
     def _by_row(self, values: Floats, columns: list[str] | None = None) -> "DataFrame":
         return frames.frame(values, self._rows.copy(), columns or frames.keys(self.n_components))
@@ -67,22 +76,6 @@ class PCAResult:
         return frames.frame(values, frames.keys(found.rank), ["eigenvalue", "share", "cumulative"])
 
     @property
-    def n_components(self) -> int:
-        """How many components are kept."""
-        return self._study.kept
-
-    @property
-    def names(self) -> dict[str, str]:
-        """The kept components' names, keyed PC1, PC2, …."""
-        return dict(zip(frames.keys(self.n_components), self._subject.names, strict=True))
-
-    @property
-    def variances(self) -> "Series[float]":
-        """Of the kept components' scores. Without a rotation these are the eigenvalues."""
-        keys = frames.keys(self.n_components)
-        return frames.series(self._study.components.variances, keys, "variance")
-
-    @property
     def residual_variance(self) -> float:
         """The sum of the dropped eigenvalues."""
         return float(self._study.decomposition.values[self.n_components :].sum())
@@ -95,31 +88,6 @@ class PCAResult:
         study = self._study
         axes = study.unrotated(study.kept) if study.rotation else study.components
         return self._by_variable(axes.weights)
-
-    @property
-    def loadings(self) -> "DataFrame":
-        """Eigenvectors times the roots of their eigenvalues, after any rotation."""
-        return self._by_variable(self._study.components.loadings)
-
-    @property
-    def correlations(self) -> "DataFrame":
-        """Of the variables with the components."""
-        return self._by_variable(self._study.components.correlations)
-
-    @property
-    def communalities(self) -> "Series[float]":
-        """The share of each variable's variance that the kept components carry."""
-        return frames.series(self._study.components.communalities, self.variables, "communality")
-
-    @property
-    def contributions(self) -> "DataFrame":
-        """Each variable's share of a component's squared loadings. Columns sum to 1."""
-        return self._by_variable(self._study.components.contributions)
-
-    @property
-    def cos2(self) -> "DataFrame":
-        """The variables' squared cosines: their squared correlations with the components."""
-        return self._by_variable(self._study.components.correlations**2)
 
     # Observations
 
@@ -156,18 +124,9 @@ class PCAResult:
         far, off = distances[:, 0] > cutoffs.score, distances[:, 1] > cutoffs.residual
         return table.assign(outlier=far | off)
 
-    def transform(self, new: Any) -> "DataFrame":
-        """The scores of new rows, matched by column name. A row with a gap scores NaN."""
-        index, scores = scoring.new_scores(self._study, new)
-        return frames.frame(scores, index, frames.keys(self.n_components))
-
     def reconstruct(self, new: Any = None) -> "DataFrame":
         """The data, or new rows, as far as the kept components carry them."""
-        study = self._study
-        index, scores = (
-            (self._rows.copy(), study.scores) if new is None else scoring.new_scores(study, new)
-        )
-        return frames.frame(study.components.reconstruct(scores), index, self.variables)
+        return self._reconstructed(self.scores if new is None else self.transform(new))
 
     def nearest(self, label: Any, count: int = 5) -> "DataFrame":
         """An observation's closest peers in the space of the kept components.
@@ -175,14 +134,24 @@ class PCAResult:
         `label` is a row's label, or one new row in any form that `transform` takes. The result
         has each peer's `distance` and scores, the closest first.
         """
-        count = forms.count(1).checked("count", count)
-        row, point = scoring.locate(self._study, self._rows, label)
+        count, scores = forms.count(1).checked("count", count), self._study.scores
+        row = self._position(label) if isinstance(label, Hashable) else None
+        point = self.transform(label).to_numpy() if row is None else scores[[row]]
+        if len(point) != 1 or np.isnan(point).any():
+            raise InputError("nearest takes a label, or exactly one row with no gaps.")
         distances = rowwise.distances_from(self._study, point)
         peers = [peer for peer in largest(-distances, count + 1) if peer != row][:count]
-        values = np.column_stack([distances[peers], self._study.scores[peers]])
-        return frames.frame(
-            values, self._rows[peers], ["distance", *frames.keys(self.n_components)]
-        )
+        values = np.column_stack([distances[peers], scores[peers]])
+        return frames.frame(values, self._rows[peers], ["distance", *frames.keys(len(scores.T))])
+
+    def _position(self, label: Hashable) -> int:
+        """By the index of `scores`, or by the label that the report prints."""
+        if label in self._rows and isinstance(found := self._rows.get_loc(label), int):
+            return found
+        printed = frames.row_labels(self._study.require_rows("scores"))
+        if str(label) not in printed:
+            raise unknown("observation", label, printed)
+        return printed.index(str(label))
 
     # Inference
 
@@ -251,13 +220,10 @@ class PCAResult:
     def report(self, **options: Any) -> Report:
         """The full report. Its `save` writes HTML, PDF, Word, LaTeX, Excel, CSV, JSON or text."""
         refuse_unknown(options, ReportOptions)
-        chosen, data = ReportOptions(**options), self._study.data
+        chosen = ReportOptions(**options)
         subject = Subject(self._study, chosen.plane) if chosen.plane else self._subject
         numbers = partial(pca_numbers, subject)
-        return Report(documents.report(subject, chosen), numbers, data.origin.paths if data else ())
-
-    def __repr__(self) -> str:
-        return f"<PCAResult: {self.n_components} components of {len(self.variables)} variables>"
+        return Report(documents.report(subject, chosen), numbers, self._inputs)
 
     def _repr_html_(self) -> str:
         return self.summary()._repr_html_()

@@ -1,7 +1,7 @@
 """The appendix: detailed tables, the scoring formula, and the methods."""
 
 from pcareport.analysis.components import leading_variables
-from pcareport.compose import dependence, reproduce
+from pcareport.compose import dependence, reproduce, variants
 from pcareport.compose.sections.meaning import loadings_are
 from pcareport.compose.sections.warrant import informative_adequacy
 from pcareport.compose.subject import Subject
@@ -66,7 +66,7 @@ def scoring(subject: Subject) -> Section:
     )
 
     def weight(value: float) -> Number:
-        return fixed(value, 4) if study.scale is True else significant(value)
+        return fixed(value, 4) if subject.standardized else significant(value)
 
     cells: list[Row] = [
         [
@@ -109,19 +109,9 @@ def methods(subject: Subject) -> list[Paragraph]:
             say("Varimax uses Kaiser's normalization.") if study.rotation else None,
             say("Promax starts from it, with the power 4.") if study.rotation == "promax" else None,
         ),
-        headed(
-            "Textbook forms.",
-            say(
-                "With W = −ln det R for the correlation matrix R of p variables, the Wilks "
-                "statistic is (n − (2p + 5)/6) W and Bartlett's is (n − (2p + 11)/6) W. Anderson's "
-                "interval divides an eigenvalue by 1 ± z √(2/(n − 1)). The multiplicity statistic "
-                "compares the arithmetic and geometric means of the eigenvalues tested."
-            ),
-        ),
+        *variants.methods(subject),
+        *([] if study.descriptive else _inference_methods(subject)),
     ]
-    if study.data:
-        rest = say("They are built from standard parts, and rest on simulation, not on a citation.")
-        texts.append(headed("Robust forms.", dependence.methods(subject), rest))
     parallel = say(
         "The thresholds come from {draws} seeded draws of independent normal variables, with the "
         "number of observations and the variances of those analysed.",
@@ -129,3 +119,17 @@ def methods(subject: Subject) -> list[Paragraph]:
     )
     texts.append(headed("Parallel analysis.", parallel))
     return [Paragraph(text, "small") for text in texts]
+
+
+def _inference_methods(subject: Subject) -> list[Text]:
+    textbook = say(
+        "With W = −ln det R for the correlation matrix R of p variables, the Wilks statistic is "
+        "(n − (2p + 5)/6) W and Bartlett's is (n − (2p + 11)/6) W. Anderson's interval divides an "
+        "eigenvalue by 1 ± z √(2/(n − 1)). The multiplicity statistic compares the arithmetic and "
+        "geometric means of the eigenvalues tested."
+    )
+    found = [headed("Textbook forms.", textbook)]
+    if subject.study.data:
+        basis = say("These forms rest on simulation, not on a citation.")
+        found.append(headed("Robust forms.", dependence.methods(subject), basis))
+    return found

@@ -61,14 +61,13 @@ def _common_step(subject: Subject) -> Text | None:
 
 
 def _scaling(subject: Subject) -> Text:
-    if subject.study.scale is True or (
-        subject.study.scale is False and _is_correlation_matrix(subject)
-    ):
+    scale = subject.study.options.scale
+    if scale is True or (scale is False and _is_correlation_matrix(subject)):
         return say(
             "The variables are standardized, so that each counts equally whatever its unit: this "
             "is the normalized analysis, of the correlation matrix."
         )
-    if subject.study.scale is False:
+    if scale is False:
         return say(
             "The variables are centered but keep their units, so those that vary more count more: "
             "this is the centered analysis, of the covariance matrix."
@@ -92,20 +91,25 @@ def descriptives(subject: Subject) -> Table:
     if study.data:
         shape = study.descriptives
         measures = {"Mean": mean, **measures, "Minimum": shape.minimum, "Maximum": shape.maximum}
-    if not isinstance(study.scale, bool):
-        measures["Scale"] = study.scale
+    if not isinstance(study.options.scale, bool):
+        measures["Scale"] = study.decomposition.scale
     for header, values in measures.items():
         spreads = values if header == "Scale" else sd
         cells[header] = [in_units(values[j], spreads[j]) for j in subject.printed]
     if study.data:
         cells["Skewness"] = [fixed(value) for value in shape.skewness[subject.printed]]
-    weighted = say("Means, deviations and skewness are weighted.")
+    notes_below = [
+        say("Means, deviations and skewness are weighted.")
+        if study.data and study.data.weighting
+        else None,
+        say("Filled cells are included.") if study.imputation else None,
+    ]
     return Table(
         "descriptives",
         say("Descriptive statistics"),
         columns(*cells),
         rows(zip(*cells.values(), strict=True)),
-        join([weighted if study.data and study.data.weighting else None, subject.printed_note]),
+        join([*notes_below, subject.printed_note]),
     )
 
 

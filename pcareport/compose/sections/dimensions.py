@@ -69,7 +69,7 @@ def _first_interval(subject: Subject) -> Text | None:
     inference = subject.study.inference
     if inference.interval_obstacle:
         reason = because(subject, inference.interval_obstacle)
-        return say("There are no robust intervals, because {reason}.", reason=reason)
+        return say("The eigenvalues have no robust intervals, because {reason}.", reason=reason)
     assert inference.jackknife
     limits = inference.jackknife.eigenvalues()
     if not np.isfinite(limits.upper[0]):
@@ -88,7 +88,7 @@ def intervals(subject: Subject) -> dict[str, Limits]:
     """The eigenvalue intervals that may be printed, by form."""
     inference = subject.study.inference
     found = {"Robust": inference.jackknife.eigenvalues()} if inference.jackknife else {}
-    if not inference.dependence.trending:
+    if not (inference.dependence.trending or subject.study.descriptive):
         found["Textbook"] = inference.textbook_limits
     return found
 
@@ -231,8 +231,8 @@ def rules_table(subject: Subject) -> Table:
             "The elbow is the point farthest below the straight line from the first to the last "
             "point of the scree plot."
         ),
-        say("Parallel analysis takes the rows as independent, so here it may keep too many.")
-        if study.inference.dependence.kind != "independent"
+        say("Parallel analysis assumes plain, independent rows, so here it may keep too many.")
+        if study.inference.dependence.kind != "independent" or study.descriptive
         else None,
     ]
     return Table(

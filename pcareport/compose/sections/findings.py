@@ -3,7 +3,7 @@
 import numpy as np
 
 from pcareport.analysis.components import key
-from pcareport.compose import cautions, dependence, notes
+from pcareport.compose import cautions, notes
 from pcareport.compose.names import sides
 from pcareport.compose.subject import Subject
 from pcareport.compose.wording import Row, columns, fitting, listing, plural, rows, spelled
@@ -23,8 +23,7 @@ def section(subject: Subject) -> Section:
     table, shown = _components(subject)
     blocks: list[Node] = [
         Paragraph(lead(subject), "lead"),
-        *dependence.cautions(subject),
-        *cautions.on_units(subject),
+        *cautions.foremost(subject),
         table,
         _make_up(subject, shown),
         Section("trust", say("How far to trust it"), (Bullets(tuple(cautions.on_trust(subject))),)),

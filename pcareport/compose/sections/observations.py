@@ -78,7 +78,7 @@ def _outlier_table(subject: Subject, shown: Ints, total: int) -> Table:
     def residual(value: float) -> Number | None:
         if not np.isfinite(cutoffs.residual):
             return None
-        return fixed(value) if subject.study.scale is True else significant(value, 3)
+        return fixed(value) if subject.standardized else significant(value, 3)
 
     def kind(row: int) -> Text:
         if points.score_distances[row] <= cutoffs.score:

@@ -34,7 +34,8 @@ def section(subject: Subject) -> Section:
     blocks: list[Node] = [paragraph(purpose), paragraph(conclusion(subject))]
     if table := tests_table(subject):
         blocks.append(table)
-    blocks += [*dependence.explanation(subject), *_adequacy(subject)]
+    if not subject.study.descriptive:
+        blocks += [*dependence.explanation(subject), *_adequacy(subject)]
     return Section("tests", say("Is the analysis warranted?"), tuple(blocks))
 
 
@@ -48,7 +49,7 @@ def conclusion(subject: Subject) -> Text:
                     "Neither test gives a verdict here, because {reason}.",
                     reason=because(subject, wilks.obstacle),
                 ),
-                say("The components are still an exact description of these data."),
+                say("The components still describe these data."),
                 say("Leaving out a redundant variable would restore the tests.")
                 if wilks.obstacle == "singular"
                 else None,

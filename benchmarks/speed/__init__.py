@@ -1,0 +1,1 @@
+"""pcareport against its peers, in one run: `python -m benchmarks.speed`."""

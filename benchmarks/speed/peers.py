@@ -1,0 +1,91 @@
+"""The races against peers. Each yields rows of the table: the work, us, the peer, the target."""
+
+import shutil
+import subprocess
+from collections.abc import Iterator
+from pathlib import Path
+
+import numpy as np
+from sklearn.decomposition import PCA
+from sklearn.preprocessing import StandardScaler
+
+import pcareport as pr
+from benchmarks.speed.measure import Cost, call, process, race, table, write_csv, write_parquet
+
+Row = tuple[str, Cost, Cost | None, str]
+
+SCRIPT = """
+import sys
+import pandas
+from sklearn.decomposition import PCA
+from sklearn.preprocessing import StandardScaler
+PCA().fit(StandardScaler().fit_transform(pandas.read_csv(sys.argv[1])))
+"""
+
+PLS = """
+suppressMessages(library(pls))
+table <- matrix(readBin(commandArgs(TRUE)[1], "double", 51e5), ncol = 51, byrow = TRUE)
+x <- table[, -51]; y <- table[, 51]
+cat(system.time(pcr(y ~ x, scale = TRUE, validation = "CV", segments = 10))[["elapsed"]])
+"""
+
+
+def eigenvalues(seed: int, folder: Path) -> Iterator[Row]:
+    pr.pca(table(seed, 20, 3)).eigenvalues.sum()  # imports
+    for n, p, repeats, target in [
+        (100_000, 50, 15, 2.5),
+        (1_000_000, 100, 5, 2.5),
+        (300, 10_000, 7, 5),
+    ]:
+        x = table(seed, n, p)
+        ours, peer = race(
+            repeats,
+            call(lambda x=x: pr.pca(x).eigenvalues),
+            call(lambda x=x: PCA().fit(StandardScaler().fit_transform(x))),
+        )
+        yield f"Eigenvalues, {n:,} × {p:,}", ours, peer, f"{target}"
+
+
+def _command(
+    seed: int, folder: Path, n: int, p: int, output: str, repeats: int, target: str
+) -> Row:
+    path = write_csv(folder / "table.csv", seed, n, p)
+    command = process("-m", "pcareport", "pca", path, "-o", folder / f"report.{output.lower()}")
+    ours, peer = race(repeats, command, process("-c", SCRIPT, path))
+    return f"{n:,} × {p:,} CSV to {output}", ours, peer, target
+
+
+def small(seed: int, folder: Path) -> Iterator[Row]:
+    yield _command(seed, folder, 200, 12, "HTML", 9, "1")
+    yield _command(seed, folder, 200, 12, "PDF", 9, "0.5")
+    yield _command(seed, folder, 5_000, 20, "PDF", 9, "0.42")
+
+
+def large(seed: int, folder: Path) -> Iterator[Row]:
+    yield _command(seed, folder, 1_000_000, 100, "HTML", 3, "1, in half the memory")
+    yield _command(seed, folder, 20_000, 2_000, "HTML", 3, "0.33")
+
+
+def stream(seed: int, folder: Path) -> Iterator[Row]:
+    for n in (2_500_000, 10_000_000):
+        path = write_parquet(folder / "table.parquet", seed, n, 100)
+        (ours,) = race(1, process("-m", "pcareport", "pca", path, "-o", folder / "report.html"))
+        yield f"{n:,} × 100 Parquet to HTML", ours, None, "Under 1.5 GB, linear"
+
+
+def regression(seed: int, folder: Path) -> Iterator[Row]:
+    if not shutil.which("Rscript"):
+        return
+    x = table(seed, 100_000, 50)
+    values = np.column_stack([x, x[:, :7].sum(axis=1) + 20 * table(seed + 1, len(x), 1)[:, 0]])
+    values.tofile(folder / "table.bin")
+    pr.pcr(values[:200], target="X51").cross_validation.sum()  # imports
+
+    def pls() -> Cost:
+        return Cost(float(subprocess.check_output(["Rscript", "-e", PLS, folder / "table.bin"])))
+
+    ours, peer = race(3, call(lambda: pr.pcr(values, target="X51", folds=10).cross_validation), pls)
+    yield "Ten-fold cross-validation, 100,000 × 50, against R's pls", ours, peer, "20"
+
+
+RACES = {each.__name__: each for each in (eigenvalues, small, large, stream, regression)}
