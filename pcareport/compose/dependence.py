@@ -167,7 +167,8 @@ def _on_periods(data: Dataset, dependence: Dependence) -> str | None:
     if not dependence.trending and NOTABLE_SHARE <= (dependence.period_share or 0) < COMMON_SHARE:
         return (
             "It holds for these periods only: movements that all entities share are {common} of "
-            "the variation, so other periods could give figures outside the intervals."
+            "the variation, so other periods could give other verdicts, and figures outside the "
+            "intervals."
         )
     return "It holds for the periods observed."
 

@@ -84,7 +84,9 @@ def test_period_effects_do_not_move_the_wilks_test():
 
 def test_moderate_period_effects_qualify_the_intervals():
     frame, options = draw("Panel, period shocks", 200)
-    assert "could give figures outside the intervals" in first_page(pr.pca(frame, **options))
+    assert "other verdicts, and figures outside the intervals" in first_page(
+        pr.pca(frame, **options)
+    )
 
 
 def test_a_panel_with_a_common_trend_is_called_out():
