@@ -17,6 +17,8 @@ _REASONS: dict[str, str] = {
     "few-clusters": "there are too few clusters to compare with one another",
     "short-series": "too few periods follow one another to allow for how each depends on the last",
     "no-residual": "time alone explains the variables, and leaves nothing to correlate",
+    "filled": "filled cells are estimates, not observations",
+    "pair-weights": "weighting pairs of observations changes what the eigenvalues measure",
 }
 
 

@@ -27,7 +27,7 @@ def blocks_to_test(values: Floats, textbook: Limits, kept: int) -> list[range]:
     end = 0
     for first in range(leading):
         close = (values >= textbook.lower[first]) & (textbook.upper >= values[first])
-        stop = min(int(np.flatnonzero(close)[-1]) + 1, first + LARGEST_BLOCK)
+        stop = min(int(np.flatnonzero(close).max(initial=first)) + 1, first + LARGEST_BLOCK)
         if stop > end and stop - first > 2 and first >= end - 1:
             blocks.append(range(first, stop))
             end = stop

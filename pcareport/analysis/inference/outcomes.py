@@ -19,6 +19,8 @@ Obstacle = Literal[
     "few-clusters",
     "short-series",  # too few adjacent periods, or too persistent for their number
     "no-residual",  # trends or period effects explain all variables, or all but one
+    "filled",  # some cells are estimates
+    "pair-weights",
 ]
 
 # Why intervals that are given may cover less often than they claim.
