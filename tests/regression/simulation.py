@@ -1,4 +1,4 @@
-"""How often prediction intervals cover, and the tests reject a true null.
+"""How often the intervals cover, and the tests reject a true null.
 
 Run `python -m tests.regression.simulation [samples]` for the table in docs/regression.md.
 """
@@ -27,11 +27,16 @@ def draws(kind, random, n, columns):
     return values
 
 
+def population(p):
+    """The principal axes, and the standard deviations along them."""
+    axes = np.linalg.qr(np.random.default_rng(0).standard_normal((p, p))).Q
+    return axes, np.append(np.sqrt(p) * np.array([1.0, 0.7]), np.linspace(0.5, 0.2, p - FACTORS))
+
+
 def sample(kind, n, seed, strength=1.0):
     """Rows to fit, later rows, and options. The target follows the first two components only."""
     random, p = np.random.default_rng(seed), 2 * n if kind == "wide" else 6
-    axes = np.linalg.qr(np.random.default_rng(0).standard_normal((p, p))).Q
-    spread = np.append(np.sqrt(p) * np.array([1.0, 0.7]), np.linspace(0.5, 0.2, p - FACTORS))
+    axes, spread = population(p)
     values = draws(kind, random, n + NEW_ROWS, p + 1)
     noise = values[:, -1] * (np.abs(values[:, 2]) if kind == "heteroscedastic" else 1)
     table = pd.DataFrame(values[:, :p] * spread @ axes.T).add_prefix("x")
@@ -56,6 +61,18 @@ def coverage(kind, n, samples):
     return np.mean(covered)
 
 
+def slope_coverage(kind, n, samples):
+    """Of 95% intervals for the slopes on two components."""
+    covered = []
+    for seed in range(samples):
+        rows, _, options = sample(kind, n, seed)
+        limits = pr.pcr(rows, "y", keep=FACTORS, **options).conf_int()[1:]
+        axes, spread = population(len(limits))
+        slopes = (axes / spread)[:, :FACTORS].sum(axis=1)
+        covered.append(np.mean((limits.lower <= slopes) & (slopes <= limits.upper)))
+    return np.mean(covered)
+
+
 def sizes(kind, n, samples):
     """Of the textbook and the robust 5% tests of dropped components that do not matter."""
     tests = []
@@ -75,16 +92,12 @@ def false_findings(kind, n, samples):
     return np.mean(claims)
 
 
+MEASURES = (slope_coverage, coverage, sizes, false_findings)
+
 if __name__ == "__main__":
     count = int(sys.argv[1]) if len(sys.argv) > 1 else 400
     for kind in KINDS:
-        cells = [
-            [coverage(kind, n, count), *sizes(kind, n, count), false_findings(kind, n, count)]
-            for n in (60, 200)
-        ]
-        print(
-            kind,
-            *(f"{100 * a:.1f} / {100 * b:.1f}" for a, b in np.transpose(cells)),
-            sep=" | ",
-            flush=True,
-        )
+        counts = (60,) if kind == "wide" else (60, 200)
+        found = [np.hstack([measure(kind, n, count) for measure in MEASURES]) for n in counts]
+        cells = (" / ".join(f"{100 * x:.1f}" for x in column) for column in np.transpose(found))
+        print(kind, *cells, sep=" | ", flush=True)

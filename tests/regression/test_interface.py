@@ -108,6 +108,11 @@ def test_prediction_intervals_cover(kind, n):
     assert 0.91 <= simulation.coverage(kind, n, samples=15) <= 0.985
 
 
+@pytest.mark.parametrize("kind", ["t(5)", "AR(0.7)"])
+def test_slope_intervals_cover(kind):
+    assert simulation.slope_coverage(kind, 60, samples=40) >= 0.9
+
+
 def test_the_robust_test_keeps_its_size_where_the_textbook_one_does_not():
     textbook, robust = simulation.sizes("clustered", 100, samples=60)
     assert robust <= 0.1 < 0.15 < textbook

@@ -12,8 +12,8 @@ from pcareport.document.nodes import Bullets, Cell, Node, Paragraph, Section, Ta
 from pcareport.document.numbers import fixed, significant
 from pcareport.document.text import Text, Value, as_text, join, say
 
-USUAL_ROWS, MOST_ROWS = 4, 8
-LINES, CHARACTERS = 28, 90  # the room for paragraphs, bullets and the table's rows
+USUAL_ROWS, MOST_ROWS = 6, 8
+LINES, CHARACTERS = 29, 90  # the room for paragraphs, bullets and the table's rows
 
 
 def section(account: Account) -> Section:
