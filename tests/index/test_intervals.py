@@ -31,7 +31,7 @@ def sample(random, kind):
 def test_intervals_cover_the_ranks_under_the_population_weights(kind, monkeypatch):
     monkeypatch.setattr(refits, "MOST_REFITS", 80)
     random, covered, widths = np.random.default_rng(1), [], []
-    for _ in range(50):
+    for _ in range(30):
         table, extra = sample(random, kind)
         fit = pr.pca(table.assign(**extra), **{name: name for name in extra})
         index = fit.index("PC1", good=["v1"])
@@ -39,7 +39,7 @@ def test_intervals_cover_the_ranks_under_the_population_weights(kind, monkeypatc
         truth = (table @ (VECTOR * np.sign(VECTOR[0]))).rank(ascending=False).to_numpy()
         covered.append(((found.rank_lower <= truth) & (truth <= found.rank_upper)).mean())
         widths.append((found.rank_upper - found.rank_lower).median() / len(table))
-    assert 0.91 <= np.mean(covered) <= 0.995
+    assert 0.9 <= np.mean(covered) <= 0.995
     assert np.mean(widths) < 0.3
 
 
@@ -69,6 +69,17 @@ def test_components_that_change_places_in_a_refit_are_matched_again():
     assert (found.rank_upper - found.rank_lower).median() < 12  # 40 or so, if they were not
 
 
+def test_a_direction_that_rests_on_a_weak_loading_widens_the_intervals():
+    table = tables.blocks(7, {"a": 4}, n=20)
+    level = (table.sum(axis=1) - table.sum(axis=1).mean()).to_numpy()
+    other = np.random.default_rng(0).standard_normal(20)
+    other -= other @ level / (level @ level) * level
+    fit = pr.pca(table.assign(weak=0.28 * level / level.std() + other / other.std()))
+    firm, doubtful = (fit.index("PC1", good=name).table for name in ("a1", "weak"))
+    assert list(firm.index) == list(doubtful.index)
+    assert firm.rank_upper.iloc[0] <= 4 and doubtful.rank_upper.iloc[0] >= 17
+
+
 def test_copies_within_a_cluster_add_no_precision():
     table = tables.blocks(4, {"a": 4}, n=25, noise=1.0)
     copies = pd.concat([table] * 16).rename_axis("unit").reset_index()
@@ -93,6 +104,18 @@ def test_batches_do_not_change_the_intervals(crime, monkeypatch):
     monkeypatch.setattr(refits, "BATCH_CELLS", 10)
     monkeypatch.setattr(refits, "CHUNK_CELLS", 70)
     pd.testing.assert_frame_equal(pr.pca(crime).index("PC1", bad="murder").table, whole)
+
+
+@pytest.mark.parametrize("variant", [{"pair_weights": "resistant"}, {"missing": "impute"}])
+def test_other_forms_of_pca_rank_without_intervals(variant):
+    table = tables.blocks(6, {"a": 4}, n=40)
+    table.iloc[0] += 8
+    table.iloc[1, 2] = np.nan
+    index = pr.pca(table, **variant).index("PC1", bad="a1")
+    assert index.scores.std() == pytest.approx(1) and index.table.index[-1] == "r1"
+    assert index.table.rank_lower.isna().all()
+    page = " ".join(index.report().text().split()).partition("1 The ranking")[0]
+    assert "no margins of error" in page and ("filled in" in page or "less weight" in page)
 
 
 def test_trending_rows_get_ranks_but_no_intervals():

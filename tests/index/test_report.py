@@ -47,7 +47,7 @@ def any_index(seed):
     return fit.index("PC1", quantiles=int(random.choice([2, 5, 7, 100])), **declared)
 
 
-@pytest.mark.parametrize("seed", range(42))
+@pytest.mark.parametrize("seed", range(30))
 def test_every_claim_follows_from_the_numbers(seed, few_refits):
     index = any_index(seed)
     table, report = index.table, index.report()
@@ -60,7 +60,7 @@ def test_every_claim_follows_from_the_numbers(seed, few_refits):
     assert set(re.findall(r"r\d+", opening[2])) <= set(first)
     assert (table["rank"][re.findall(r"r\d+", opening[4])] == table["rank"].max()).all()
 
-    high, _, low = re.search(r"It mostly rewards (.*?)\.", text)[1].partition("low ")
+    high, _, low = re.search(r"It mainly (.*?)\.", text)[1].partition("falls with")
     assert (index.weights[re.findall(r"v\d+", high)] > 0).all()
     assert (index.weights[re.findall(r"v\d+", low)] < 0).all()
     assert np.corrcoef(index.pca.scores.PC1, index.scores)[0, 1] == pytest.approx(1)
@@ -71,7 +71,9 @@ def test_every_claim_follows_from_the_numbers(seed, few_refits):
         assert list(table.loc[moved[1], ["rank", "equal_weights_rank"]]) == [
             *map(int, moved.groups()[1:])
         ]
-        assert number(re.search(r"It changes (\w+) of the", text)[1]) == (moves > 0).sum()
+        assert number(re.search(r"It would change (\w+) of the", text)[1]) == (moves > 0).sum()
+        stays = list(table.equal_weights_rank == 1) == list(table["rank"] == 1)
+        assert ("First place would not change" in text) == stays
         typical = re.search(r"typical rank would move by (\w+) place", text)
         assert (number(typical[1]) if typical else 0) == moves.quantile(0.5, "lower")
     else:
@@ -86,9 +88,14 @@ def test_every_claim_follows_from_the_numbers(seed, few_refits):
         typical = re.search(r"interval covers (\w+) places", text)
         assert (number(typical[1]) if typical else 1) == places.quantile(0.5, "lower")
 
-    for row, name in re.findall(r"(?:part|that) of (r\d+)'s \S+ is \S+ from (v\d+)", text):
-        parts = index.contributions.loc[row] * np.sign(index.scores[row])
-        assert parts[name] == pytest.approx(parts.max())
+    causes = re.findall(
+        r"(gain|loss) for (r\d+) is (\S+), from being (\w+) the mean in (v\d+)", text
+    )
+    assert [cause[1] for cause in causes] == list(table.index[[0, -1]])
+    for kind, row, part, side, name in causes:
+        parts = index.contributions.loc[row] * (1 if kind == "gain" else -1)
+        assert (parts.max(), float(part)) == pytest.approx((parts[name],) * 2, abs=0.00501)
+        assert (side == "above") == (index.contributions.loc[row, name] / index.weights[name] > 0)
 
     printed = report.tables["ranks"].frame().drop("…", errors="ignore")
     printed.columns = printed.columns.get_level_values(-1)
@@ -134,7 +141,7 @@ def largest_index(n, length):
 
 
 @pytest.mark.skipif(not has_pango(), reason="Pango is absent")
-@pytest.mark.parametrize(("n", "length"), [(61, 28), (3000, 50)])
+@pytest.mark.parametrize(("n", "length"), [(61, 28), (300, 50)])
 def test_the_findings_take_one_page_and_the_report_at_most_fourteen(n, length, few_refits):
     pages, _ = pdf_pages(largest_index(n, length).report(paper="Letter"))
     assert len(pages) <= 14

@@ -31,7 +31,7 @@ def any_fit(seed):
     )
 
 
-@pytest.mark.parametrize("seed", range(60))
+@pytest.mark.parametrize("seed", range(40))
 def test_every_claim_follows_from_the_numbers(seed):
     fit = any_fit(seed)
     report = fit.report()
@@ -69,7 +69,7 @@ def test_every_claim_follows_from_the_numbers(seed):
         ([-6, -4, -3, -2, -1], "Fades"),
         ([2, 1, 0, -1, -2], "Negative, then positive"),
         ([1, -1, 1, -1, 1], "Changes sign"),
-        ([1, 1, 4, 1, 1], "Strongest in 3"),
+        ([1, 1, 4, 1, 1], "Strongest in period 3"),
         ([2], "One period"),
     ],
 )

@@ -22,7 +22,8 @@ OVERRULED = 0.5  # of the largest declared loading; a larger one against it is a
 class Direction:
     component: int
     reversed: bool  # from the sign that the PCA gave it
-    witnesses: tuple[int, ...]  # the declared variables that decide it; none if a concept does
+    compass: Floats  # 1 or −1 for the variables that say which way is up, and 0 for the rest
+    by_concept: bool
 
 
 def declared_pattern(study: Study, options: IndexOptions) -> Floats:
@@ -43,15 +44,14 @@ def direction_of(study: Study, component: int, declared: Floats, combined: bool)
     votes *= heard
     if not votes.any():
         if component in study.matched:
-            return Direction(component, False, ())
+            return Direction(component, False, study.matched[component].pattern, by_concept=True)
         raise InputError(_undeclared(study, component, declared) + _one_only(combined))
     weaker, stronger = sorted([votes.max(initial=0), -votes.min(initial=0)])
     if weaker >= OVERRULED * stronger:
         pair = sorted([int(votes.argmax()), int(votes.argmin())])
         raise InputError(_contradictory(study, component, declared, pair) + _one_only(combined))
     sign = 1 if votes.max() == stronger else -1
-    order = np.argsort(-sign * votes, kind="stable")[: (sign * votes > 0).sum()]
-    return Direction(component, sign < 0, tuple(order.tolist()))
+    return Direction(component, sign < 0, declared * (sign * votes > 0), by_concept=False)
 
 
 def _undeclared(study: Study, component: int, declared: Floats) -> str:
@@ -111,6 +111,11 @@ class OrientedStudy(Study):
     ) -> Self:
         shared = {each.name: getattr(study, each.name) for each in fields(Study) if each.init}
         return cls(**shared, original=study, directions=tuple(directions), opposite=opposite)
+
+    @property
+    def chosen(self) -> list[int]:
+        """The components of the index."""
+        return [each.component for each in self.directions]
 
     @cached_property
     def _signs(self) -> Floats:

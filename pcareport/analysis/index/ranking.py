@@ -64,7 +64,7 @@ class Ranking:
 
     @property
     def chosen(self) -> list[int]:
-        return [each.component for each in self.study.directions]
+        return self.study.chosen
 
     @property
     def component_weights(self) -> Floats:
@@ -150,7 +150,7 @@ class Ranking:
     def intervals(self) -> refits.RankIntervals | None:
         if self.obstacle:
             return None
-        return refits.rank_intervals(self.study, self.chosen, self.block, self.ranks)
+        return refits.rank_intervals(self.study, self.block, self.ranks)
 
     def columns(self) -> dict[str, Floats | Ints]:
         """Everything that is known of each row, in the order of the data."""

@@ -9,6 +9,7 @@ from scipy import special
 from pcareport.analysis import groups
 from pcareport.analysis.components import Components
 from pcareport.analysis.decomposition import Decomposition, decompose
+from pcareport.analysis.index.direction import OrientedStudy
 from pcareport.analysis.index.ranks import ranks_of
 from pcareport.analysis.moments import (
     CHUNK_CELLS,
@@ -59,16 +60,16 @@ def project(values: Floats, center: Floats, weights: Floats) -> Floats:
     return scores
 
 
-def rank_intervals(study: Study, chosen: list[int], block: Block, ranks: Ints) -> RankIntervals:
+def rank_intervals(study: OrientedStudy, block: Block, ranks: Ints) -> RankIntervals:
     data, alpha = study.require_rows("ranking"), study.options.alpha
     grouping = study.inference.grouping
     draws = _resampled(data, block, grouping, _affordable_refits(study, data))
-    found = (_refitted(study, chosen, moments) for moments in draws)
+    found = (_refitted(study, moments) for moments in draws)
     refits = np.array([weights for weights in found if weights is not None])
     # Few units understate the spread, as they do for a mean; Student's t makes up for it.
     df = grouping.count - 1
     stretch = special.stdtrit(df, alpha / 2) / special.ndtri(alpha / 2) * np.sqrt(1 + 1 / df)
-    estimate = with_unit_variance(study.decomposition, blend(study.components, chosen))
+    estimate = with_unit_variance(study.decomposition, blend(study.components, study.chosen))
     refits = estimate + stretch * (refits - estimate)
     batches = np.array_split(refits, min(len(refits) * len(block) // BATCH_CELLS + 1, len(refits)))
     scores = (
@@ -119,7 +120,7 @@ def _resampled(
         yield CrossProducts(drawn.sum(), times @ squared, anchor, offset, scatter)
 
 
-def _refitted(study: Study, chosen: list[int], moments: Moments) -> Floats | None:
+def _refitted(study: OrientedStudy, moments: Moments) -> Floats | None:
     """The index's weights in one refit; None if the draw has nothing to decompose."""
     if moments.n < 1.5 or not (decomposition := decompose(moments, study.scale)).rank:
         return None
@@ -127,19 +128,23 @@ def _refitted(study: Study, chosen: list[int], moments: Moments) -> Floats | Non
     components = Components.leading(decomposition, min(count, decomposition.rank))
     if study.rotation and len(components) > 1:
         components = components.rotated(study.rotation)
-    partners, signs = _partners(study.components.loadings[:, chosen], components.loadings)
+    partners, signs = _partners(study, components.loadings)
     return with_unit_variance(study.decomposition, blend(components, partners, signs))
 
 
-def _partners(ours: Floats, theirs: Floats) -> tuple[list[int], Floats]:
-    """Their components that match ours one to one, closest pair first, and the signs to match."""
+def _partners(study: OrientedStudy, theirs: Floats) -> tuple[list[int], Floats]:
+    """The refit's components that match the index's one to one, closest pair first, and the signs
+    that give them the declared direction. A doubtful direction so widens the intervals."""
+    ours = study.components.loadings[:, study.chosen]
     cosines = (ours / np.linalg.norm(ours, axis=0)).T @ (theirs / np.linalg.norm(theirs, axis=0))
+    bearings = [each.compass / study.components.spread @ theirs for each in study.directions]
     sizes, partners, signs = np.abs(cosines), [], []
     for _ in range(min(cosines.shape)):
         row, column = np.unravel_index(np.argmax(sizes), sizes.shape)
         sizes[row] = sizes[:, column] = -1
         partners.append(int(column))
-        signs.append(np.copysign(1, cosines[row, column]))
+        bearing = bearings[row][column].round(9)  # 0 if its variables are constant in the draw
+        signs.append(np.copysign(1, bearing or cosines[row, column]))
     return partners, np.array(signs)
 
 

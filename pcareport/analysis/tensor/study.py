@@ -188,4 +188,4 @@ def _period_sign(vector: Floats) -> float:
     if abs(vector.sum()) > MOSTLY * np.abs(vector).sum():
         return np.sign(vector.sum())
     rise = vector @ np.linspace(-1, 1, len(vector))
-    return np.sign(rise if abs(rise) > TIE else vector[np.abs(vector) > TIE][-1])
+    return float(np.sign(rise if abs(rise) > TIE else vector[np.abs(vector) > TIE][-1]))

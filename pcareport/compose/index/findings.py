@@ -12,11 +12,9 @@ from pcareport.compose.names import sides
 from pcareport.compose.obstacles import because
 from pcareport.compose.sections.findings import losses
 from pcareport.compose.wording import fitting, listing, plural, spelled
-from pcareport.document.charts import Axis, Bars
-from pcareport.document.nodes import Bullets, Figure, Node, Paragraph, Section, Table
+from pcareport.document.nodes import Bullets, Node, Paragraph, Section, Table
 from pcareport.document.text import See, Text, join, say
 
-MOST_BARS, BAR_CHARACTERS = 8, 300
 PAGE_LINES = 35  # of text and table rows, under the title
 LINE = 88  # characters
 LABEL_LINE = 30  # characters in the table's first column
@@ -31,7 +29,6 @@ def section(league: League) -> Section:
     blocks: list[Node] = [
         *opening,
         *([_in_brief(league, each)] if each > 1 else []),
-        _weights(league),
         Section("trust", say("How far to trust it"), (Bullets(tuple(trust)),)),
         Section("left-out", say("What was left out"), (Bullets(tuple(omitted)),)),
     ]
@@ -40,21 +37,6 @@ def section(league: League) -> Section:
 
 def _in_brief(league: League, each: int) -> Table:
     return league.table("ends", say("The ranking in brief"), league.ends(each), legend(league))
-
-
-def _weights(league: League) -> Figure:
-    weights, labels = league.ranking.weights, league.subject.labels
-    shown = league.heaviest(MOST_BARS)
-    shown = shown[: fitting([labels[j] for j in shown], BAR_CHARACTERS)]
-    shown = shown[np.argsort(-weights[shown], kind="stable")]
-    caption = say(
-        "The weights of the standardized variables"
-        if len(shown) == len(labels)
-        else "The largest weights of the standardized variables"
-    )
-    alt = join([say("Bar chart of the weights."), rewards(league)])
-    bars = Bars(tuple(labels[j] for j in shown), weights[shown], Axis())
-    return Figure("weights-in-brief", caption, str(alt), (bars,))
 
 
 def legend(league: League) -> Text:
@@ -81,7 +63,7 @@ def lead(league: League) -> Text:
         first=league.named(first),
         last=league.named(last),
     )
-    return join([order, _basis(league), rewards(league)])
+    return join([order, _basis(league), _leading(league)])
 
 
 def _basis(league: League) -> Text:
@@ -102,15 +84,13 @@ def _basis(league: League) -> Text:
     )
 
 
-def rewards(league: League) -> Text:
+def _leading(league: League) -> Text:
     """The variables that weigh most, by their signs."""
     up, down = ([league.subject.labels[j] for j in side] for side in sides(league.ranking.weights))
     if up and down:
-        sentence = "It mostly rewards high {up}, and low {down}{see}."
+        sentence = "It mainly rises with {up}, and falls with {down}{see}."
     else:
-        sentence = (
-            "It mostly rewards high {up}{see}." if up else "It mostly rewards low {down}{see}."
-        )
+        sentence = "It mainly rises with {up}{see}." if up else "It mainly falls with {down}{see}."
     return say(
         sentence,
         up=listing(up, min(fitting(up, 70), 4)),
@@ -121,7 +101,7 @@ def rewards(league: League) -> Text:
 
 def warnings(league: League) -> list[Node]:
     subject = league.subject
-    found = [*dependence.cautions(subject), *cautions.on_units(subject)]
+    found = cautions.foremost(subject)
     if cautions.no_structure(subject):
         text = say(
             "These data do not show that the variables have anything in common, so the weights, "
@@ -140,7 +120,7 @@ def on_trust(league: League) -> list[Text]:
         equal_weights(league),
         perverse(league),
         _unstable(league),
-        dependence.trust(subject),
+        dependence.trust(subject) if league.ranking.intervals else None,
         *(cautions.driven(subject, driver) for driver in driving[:1]),
     ]
     return [text for text in found if text]
@@ -193,7 +173,14 @@ def equal_weights(league: League) -> Text:
         rank=int(ranking.ranks[farthest]),
         equal=int(ranking.equal_ranks[farthest]),
     )
-    return join([typical, largest])
+    return join([typical, largest, equal_leaders(league)])
+
+
+def equal_leaders(league: League) -> Text:
+    leaders = np.flatnonzero(league.ranking.equal_ranks == 1)
+    if np.array_equal(leaders, np.flatnonzero(league.ranking.ranks == 1)):
+        return say("First place would not change.")
+    return say("First place would go to {rows}.", rows=league.named(leaders))
 
 
 def perverse(league: League) -> Text | None:

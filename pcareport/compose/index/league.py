@@ -83,11 +83,14 @@ class League:
         return self.ranking.block.labels.take(found)
 
     def label(self, row: int) -> str:
-        return self.labels(np.array([row]))[0]
+        """For a sentence, in which a bare row number would be taken for a rank."""
+        data, label = self.ranking.data, self.labels(np.array([row]))[0]
+        numbered = label.isdigit() and not (data.id_column or data.time)
+        return str(say("row {number}", number=label)) if numbered else label
 
     def named(self, found: Ints, characters: int = 60) -> Text:
         """The first few of these rows, and how many more there are."""
-        labels = self.labels(found[:4])
+        labels = list(map(self.label, found[:4]))
         labels = labels[: fitting(labels, characters)]
         return listing([*labels, *[""] * (len(found) - len(labels))], len(labels))
 

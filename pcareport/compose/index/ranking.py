@@ -114,32 +114,28 @@ def _equal_weights(league: League) -> tuple[Node, ...]:
         "its declared direction, or else in the one that the index gives it."
     )
     if not sizes.any():
-        return (paragraph(method, say("It gives every observation the same rank as the index.")),)
+        return (
+            paragraph(method, say("It would give every observation the same rank as the index.")),
+        )
     agreement = plural(
         int(np.count_nonzero(sizes)),
-        "It changes one of the {total} ranks{see}.",
-        "It changes {n} of the {total} ranks{see}.",
+        "It would change one of the {total} ranks{see}.",
+        "It would change {n} of the {total} ranks{see}.",
         total=len(league),
         see=See("movers"),
-    )
-    leaders = np.flatnonzero(ranking.equal_ranks == 1)
-    same = np.array_equal(leaders, np.flatnonzero(ranking.ranks == 1))
-    first = say(
-        "First place stays with {rows}." if same else "First place goes to {rows}.",
-        rows=league.named(leaders),
     )
     movers = ranking.order[largest(sizes[ranking.order].astype(float), MOST_MOVERS)]
     cells: list[Row] = [
         [
-            as_text(league.label(row)),
+            as_text(label),
             *(count(each[row]) for each in (ranking.ranks, ranking.equal_ranks, league.moves)),
         ]
-        for row in movers
+        for row, label in zip(movers, league.labels(movers), strict=True)
         if sizes[row]
     ]
     headers = columns("Observation", "Rank", "Equal weights", "Places gained")
     table = Table("movers", say("The largest moves under equal weights"), headers, rows(cells))
-    return paragraph(method, agreement, first), table
+    return paragraph(method, agreement, findings.equal_leaders(league)), table
 
 
 def _groups(league: League) -> tuple[Node, ...]:

@@ -85,9 +85,9 @@ def _appendix(league: League) -> Section:
     ]
     if intervals:
         resampling = say(
-            "They are percentile intervals from a seeded bootstrap of {units} groups of "
-            "observations. Each refit standardizes and decomposes anew; its components are "
-            "matched to these, and given their signs, by the congruence of the loadings. Its "
+            "They are percentile intervals from a seeded bootstrap of {units} units, each an "
+            "observation or a group of them. A refit's components are matched to these by the "
+            "congruence of their loadings, and take their direction from the same variables. Its "
             "weights' distance from the estimate is stretched by the ratio of Student's t to the "
             "normal quantile. Each interval holds for one observation, not for all at once.",
             units=intervals.units,

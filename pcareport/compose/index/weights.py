@@ -58,12 +58,9 @@ def _construction(league: League) -> Text:
 def _source(league: League, direction: Direction) -> Text:
     """A phrase that follows "comes from"."""
     study, labels = league.ranking.study, league.subject.labels
-    if not direction.witnesses:
+    if direction.by_concept:
         return say("the concept “{name}”", name=study.matched[direction.component].name)
-    good, bad = (
-        [labels[j] for j in direction.witnesses if league.ranking.declared[j] == sign]
-        for sign in (1, -1)
-    )
+    good, bad = ([labels[j] for j in np.flatnonzero(direction.compass == s)] for s in (1, -1))
     if good and bad:
         phrase = "declaring {good} good, and {bad} bad"
     else:
@@ -149,23 +146,25 @@ def _undeclared(league: League) -> Text | None:
 
 
 def _explained(league: League) -> Text:
-    ranking, labels = league.ranking, league.subject.labels
-    ends = league.ends(1)
-    top, bottom = ranking.contributions(ends)
-    return say(
-        "A score is the sum of its variables' contributions{see}. The largest part of {first}'s "
-        "{high} is {gain} from {helper}; that of {last}'s {low} is {loss} from {drag}. The Excel "
-        "export splits every score.",
-        see=See("contributions"),
-        first=league.label(ends[0]),
-        high=fixed(ranking.scores[ends[0]]),
-        gain=fixed(top.max()),
-        helper=labels[top.argmax()],
-        last=league.label(ends[1]),
-        low=fixed(ranking.scores[ends[1]]),
-        loss=fixed(bottom.min()),
-        drag=labels[bottom.argmin()],
-    )
+    ranking, ends = league.ranking, league.ends(1)
+    sentences = [
+        say("A score is the sum of the variables' contributions{see}.", see=See("contributions"))
+    ]
+    for row, parts, sign in zip(ends, ranking.contributions(ends), (1, -1), strict=True):
+        j = int(np.argmax(sign * parts))
+        sentences.append(
+            say(
+                "The largest gain for {row} is {part}, from being {side} the mean in {variable}."
+                if sign > 0
+                else "The largest loss for {row} is {part}, from being {side} the mean in "
+                "{variable}.",
+                row=league.label(row),
+                part=fixed(abs(parts[j])),
+                side=say("above" if sign * ranking.weights[j] > 0 else "below"),
+                variable=league.subject.label(j),
+            )
+        )
+    return join([*sentences, say("The Excel export splits every score.")])
 
 
 def _contributions(league: League) -> Figure:

@@ -12,11 +12,11 @@ from pcareport.document.charts import Axis, Guide, Lines, Series
 from pcareport.document.numbers import fixed
 from pcareport.document.text import Text, say
 
-STEADY = 0.8  # the lowest strength, as a share of the highest
+STEADY = 0.7  # the lowest strength, as a share of the highest
 NEGLIGIBLE = 0.1  # of the highest strength; a dip below zero that is smaller reverses nothing
 TRENDING = 0.8  # the correlation with time
 CLEAR_CHANGE = 0.5  # of the range of the strengths, between the first period and the last
-MOST_NAMED_PERIODS = 8  # up to here the axis prints the periods' own labels
+MOST_NAMED_PERIODS = 3  # up to here the axis prints the periods' own labels
 MOST_MARKERS = 40
 
 _WORDS = {
@@ -42,13 +42,17 @@ _WORDS = {
 
 
 class Course(NamedTuple):
-    shape: str
     brief: Text
     sentence: Text
 
 
 def course(study: TensorStudy, index: int) -> Course:
     strengths, periods = study.strengths[:, index], study.panel.periods
+
+    def when(period: int) -> Text:
+        counted = periods[0].isdigit() and len(periods[0]) < 4  # and not a year
+        return say("period {label}" if counted else "{label}", label=periods[period])
+
     shape = _shape(strengths, study.panel.steps)
     brief, sentence = (
         say(
@@ -57,14 +61,14 @@ def course(study: TensorStudy, index: int) -> Course:
             last=fixed(strengths[-1]),
             low=fixed(strengths.min()),
             high=fixed(strengths.max()),
-            start=periods[0],
-            end=periods[-1],
-            trough=periods[strengths.argmin()],
-            peak=periods[strengths.argmax()],
+            start=when(0),
+            end=when(-1),
+            trough=when(int(strengths.argmin())),
+            peak=when(int(strengths.argmax())),
         )
         for words in _WORDS[shape]
     )
-    return Course(shape, brief, sentence)
+    return Course(brief, sentence)
 
 
 def _shape(strengths: Floats, steps: Ints) -> str:

@@ -81,7 +81,7 @@ def data(subject: TensorSubject) -> Section:
         shown_note(subject, 1),
     )
     bullets = [Bullets(tuple(told))] if told else []
-    blocks = (paragraph(source, preparation(subject)), *bullets, table)
+    blocks: tuple[Node, ...] = (paragraph(source, preparation(subject)), *bullets, table)
     return Section("data", say("The data"), blocks)
 
 

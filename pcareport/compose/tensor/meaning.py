@@ -8,7 +8,7 @@ from pcareport.compose.names import sides
 from pcareport.compose.tensor import findings
 from pcareport.compose.tensor.course import course, strength_lines
 from pcareport.compose.tensor.subject import TensorSubject
-from pcareport.compose.wording import fitting, listing, paragraph, plural, with_value
+from pcareport.compose.wording import fitting, listing, paragraph, plural, spelled, with_value
 from pcareport.document.charts import Axis, Bars, Label, Scatter
 from pcareport.document.nodes import Figure, Node, Section
 from pcareport.document.numbers import fixed
@@ -31,7 +31,7 @@ def section(subject: TensorSubject) -> Section:
         "",
         "Only the first {n} of the {kept} components are described. The Excel and JSON exports "
         "hold them all.",
-        kept=study.kept,
+        kept=spelled(study.kept),
     )
     blocks: list[Node] = [
         paragraph(introduction, cap if study.kept > len(subject.described) else None)
@@ -87,7 +87,8 @@ def _entities(subject: TensorSubject, index: int) -> Text:
     def quoted(sign: int) -> Text:
         found = subject.highest(index, 3, sign)
         found = found[: fitting([labels[i] for i in found], 80)]
-        return listing([with_value(labels[i], fixed(scores[i])) for i in found])
+        named = (say("entity {x}" if labels[i].isdigit() else "{x}", x=labels[i]) for i in found)
+        return listing(list(map(with_value, named, map(fixed, scores[found]))))
 
     if not quoted(1):
         return say("Every entity has the same score.")
