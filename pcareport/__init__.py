@@ -8,6 +8,7 @@ from pcareport.version import VERSION as __version__
 
 if TYPE_CHECKING:
     from pcareport.api.data import dataset, from_matrix
+    from pcareport.api.models import load
     from pcareport.api.pca import pca
     from pcareport.api.pcr import pcr
     from pcareport.api.tensor import tensor_pca
@@ -16,7 +17,9 @@ if TYPE_CHECKING:
     from pcareport.results.hypotheses import HypothesisTest
     from pcareport.results.index import IndexResult
     from pcareport.results.pca import PCAResult
+    from pcareport.results.pca_model import PCAModel
     from pcareport.results.pcr import PCRResult
+    from pcareport.results.pcr_model import PCRModel
     from pcareport.results.tensor import TensorResult
 
 __all__ = [
@@ -24,13 +27,16 @@ __all__ = [
     "HypothesisTest",
     "IndexResult",
     "InputError",
+    "PCAModel",
     "PCAResult",
+    "PCRModel",
     "PCRResult",
     "Report",
     "TensorResult",
     "__version__",
     "dataset",
     "from_matrix",
+    "load",
     "pca",
     "pcr",
     "tensor_pca",
@@ -40,6 +46,9 @@ __all__ = [
 _HOMES = {
     "dataset": "api.data",
     "from_matrix": "api.data",
+    "load": "api.models",
+    "PCAModel": "results.pca_model",
+    "PCRModel": "results.pcr_model",
     "pca": "api.pca",
     "pcr": "api.pcr",
     "tensor_pca": "api.tensor",

@@ -39,6 +39,12 @@ def check(paths: Iterable[PathLike], inputs: Iterable[Path] = ()) -> None:
         find_engine()
 
 
+def check_model(path: Path, inputs: Iterable[Path] = ()) -> None:
+    if path.suffix.lower() != ".json":
+        raise _refusal(path, "a model is saved as .json, and a document by report().save or -o")
+    check_destination(path.expanduser(), inputs)
+
+
 def check_destination(path: Path, inputs: Iterable[Path] = ()) -> None:
     """Refuse a file of any kind that cannot be written, or that would change the input."""
     with _explained(path):

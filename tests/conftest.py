@@ -4,12 +4,20 @@ from pathlib import Path
 
 import pytest
 from statsmodels.datasets import statecrime
+from threadpoolctl import threadpool_limits
 
 ROOT = Path(__file__).parents[1]
 
 
 def pytest_addoption(parser):
     parser.addoption("--update-golden", action="store_true", help="rewrite tests/golden/")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def one_blas_thread():
+    """Test processes run side by side, and idle BLAS threads would spin on each other's cores."""
+    with threadpool_limits(1):
+        yield
 
 
 @pytest.fixture(scope="session")

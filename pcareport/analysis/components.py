@@ -44,7 +44,10 @@ class Components:
         turn = ROTATIONS[method](self.loadings)
         back = np.linalg.inv(turn)
         loadings, intercorrelations = self.loadings @ turn, back @ back.T
-        variances = np.einsum("jk,jk->k", loadings @ intercorrelations, loadings)
+        # Correlated components overlap. Each is credited with the variance of the closest of a
+        # set of uncorrelated ones, which is positive and adds up to the same total.
+        left, _, right = np.linalg.svd(back)
+        variances = ((self.loadings @ (left @ right).T) ** 2).sum(axis=0)
         weights = self.weights / np.sqrt(self.variances) @ back.T * np.sqrt(variances)
         order = np.argsort(-variances, kind="stable")
         return replace(

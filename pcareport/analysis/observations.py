@@ -120,7 +120,7 @@ class Survey:
         masses = [grouped.weights, *(grouped.scores.T * grouped.weights)]
         sums = [np.bincount(grouped.groups, each, self.n_groups) for each in masses]
         return Tally(
-            notables=Notables(points[notable], tuple(block.labels.take(notable))),
+            notables=Notables(points[notable], tuple(block.labels.spoken(notable))),
             sample=points[drawn],
             squares=points.weights @ points.scores**2,
             outlying=np.array([far.sum(), off.sum(), (far | off).sum()]),

@@ -1,7 +1,7 @@
 """`dataset` and `from_matrix`, which say what the data are."""
 
 import logging
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -9,7 +9,7 @@ import numpy as np
 from pcareport.analysis.matrix import Matrix
 from pcareport.compose.notes import describe
 from pcareport.data.load import load
-from pcareport.data.model import Dataset, Variable
+from pcareport.data.model import Dataset, Note, Variable
 from pcareport.errors import InputError, unknown
 from pcareport.options import forms
 from pcareport.options.data import DataOptions
@@ -22,10 +22,13 @@ def read(source: Any, options: Mapping[str, Any], **roles: Any) -> Dataset:
     """Load with the data options among `options`, and tell each decision that is new."""
     data = load(source, DataOptions.among(options), **roles)
     told = source.notes if isinstance(source, Dataset) else ()
-    for note in data.notes:
-        if note not in told:
-            log.log(logging.WARNING if note.loss else logging.INFO, "%s", describe(note))
+    tell(note for note in data.notes if note not in told)
     return data
+
+
+def tell(notes: Iterable[Note]) -> None:
+    for note in notes:
+        log.log(logging.WARNING if note.loss else logging.INFO, "%s", describe(note))
 
 
 @accepts(DataOptions)

@@ -10,6 +10,7 @@ from pcareport.cli.demo import demo
 from pcareport.cli.index import index
 from pcareport.cli.pca import pca
 from pcareport.cli.pcr import pcr
+from pcareport.cli.score import score
 from pcareport.cli.tensor import tensor
 from pcareport.errors import InputError
 from pcareport.version import VERSION
@@ -18,7 +19,7 @@ BAD_INPUT, INTERRUPTED = 2, 130
 
 
 @click.group(
-    commands=[demo, pca, pcr, index, tensor],
+    commands=[demo, pca, pcr, index, tensor, score],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
 @click.version_option(VERSION, prog_name="pcareport")

@@ -3,16 +3,14 @@
 import logging
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Protocol
+from typing import Any
 
 import click
 
 from pcareport import output
 from pcareport.cli.options import only
+from pcareport.errors import InputError
 from pcareport.options.report import ReportOptions
-
-if TYPE_CHECKING:
-    from pcareport.report import Report
 
 outputs_option = click.option(
     "-o",
@@ -26,25 +24,40 @@ outputs_option = click.option(
 )
 
 
-class Result(Protocol):
-    def summary(self) -> str: ...
-
-    def report(self, **options: Any) -> "Report": ...
+model_option = click.option(
+    "--save-model",
+    "model",
+    type=Path,
+    metavar="FILE.json",
+    help='Save the fitted model, for "pcareport score".',
+)
 
 
 def deliver(
-    analyse: Callable[[], Result],
+    analyse: Callable[[], Any],
     source: str | None,
     outputs: Sequence[Path],
     options: Mapping[str, Any],
+    model: Path | None = None,
 ) -> None:
     """Check the outputs first, so that no analysis is wasted on a file that cannot be written."""
-    output.check(outputs, [Path(source)] if source else [])
+    inputs = [Path(source).expanduser()] if source else []
+    output.check(outputs, inputs)
+    if model:
+        output.check_model(model, inputs)
+        if model.resolve() in map(Path.resolve, outputs):
+            raise InputError(f'"{model}" cannot be both a report and the model.')
     result = analyse()
-    if not outputs:
+    if outputs:
+        result.report(**only(options, ReportOptions)).save(*outputs)
+    else:
         # In UTF-8 whatever the console's code page, which may lack the users' own letters.
         click.echo(str(result.summary()).rstrip("\n").encode())
-        return
-    result.report(**only(options, ReportOptions)).save(*outputs)
-    for path in outputs:
+    if model:
+        result.save(model)
+    tell_written(*outputs, *filter(None, [model]))
+
+
+def tell_written(*paths: Path) -> None:
+    for path in paths:
         logging.getLogger("pcareport").info("Wrote %s", path)

@@ -1,7 +1,7 @@
 """Declared options → command-line options, merged with those of a TOML file."""
 
 import tomllib
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import fields
 from pathlib import Path
 from typing import Any
@@ -18,7 +18,10 @@ Sets = Mapping[str, type[Options]]  # by their headings in the help
 class Command(click.Command):
     """A command whose callback gets the declared options as one dict, `options`."""
 
-    def __init__(self, *args: Any, sets: Sets, **kwargs: Any) -> None:
+    def __init__(
+        self, *args: Any, sets: Sets, names: Collection[str] | None = None, **kwargs: Any
+    ) -> None:
+        """`names` limits the options that are offered."""
         super().__init__(*args, **kwargs)
         self.sets = sets
         self.params.append(
@@ -29,7 +32,10 @@ class Command(click.Command):
                 help="A TOML file of options, under their Python names. The command line wins.",
             )
         )
-        self.declared = {heading: _parameters(each) for heading, each in sets.items()}
+        self.declared = {
+            heading: [each for each in _parameters(options) if names is None or each.name in names]
+            for heading, options in sets.items()
+        }
         self.params.extend(parameter for group in self.declared.values() for parameter in group)
 
     def invoke(self, ctx: click.Context) -> Any:

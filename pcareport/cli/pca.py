@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 import pcareport
-from pcareport.cli.deliver import deliver, outputs_option
+from pcareport.cli.deliver import deliver, model_option, outputs_option
 from pcareport.cli.options import command, only
 from pcareport.options.data import DataOptions
 from pcareport.options.model import PCAOptions
@@ -16,7 +16,8 @@ from pcareport.options.report import ReportOptions
 @command(analysis=PCAOptions, data=DataOptions, report=ReportOptions)
 @click.argument("table")
 @outputs_option
-def pca(table: str, outputs: tuple[Path, ...], options: dict[str, Any]) -> None:
+@model_option
+def pca(table: str, outputs: tuple[Path, ...], model: Path | None, options: dict[str, Any]) -> None:
     """Find, test and name the principal components of a table.
 
     TABLE is a CSV, Excel, Parquet, Stata, SPSS or SAS file, a folder of CSV or Parquet files, or
@@ -30,4 +31,4 @@ def pca(table: str, outputs: tuple[Path, ...], options: dict[str, Any]) -> None:
       pcareport pca firms.xlsx --config report.toml -o firms.pdf
     """
     chosen = only(options, PCAOptions, DataOptions)
-    deliver(lambda: pcareport.pca(table, **chosen), table, outputs, options)
+    deliver(lambda: pcareport.pca(table, **chosen), table, outputs, options, model)

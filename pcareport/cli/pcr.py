@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 import pcareport
-from pcareport.cli.deliver import deliver, outputs_option
+from pcareport.cli.deliver import deliver, model_option, outputs_option
 from pcareport.cli.options import command, only
 from pcareport.options.data import DataOptions
 from pcareport.options.regression import RegressionOptions
@@ -16,7 +16,8 @@ from pcareport.options.report import ReportOptions
 @command(analysis=RegressionOptions, data=DataOptions, report=ReportOptions)
 @click.argument("table")
 @outputs_option
-def pcr(table: str, outputs: tuple[Path, ...], options: dict[str, Any]) -> None:
+@model_option
+def pcr(table: str, outputs: tuple[Path, ...], model: Path | None, options: dict[str, Any]) -> None:
     """Regress a column on the principal components of the others.
 
     This is the remedy for predictors that move together, which make ordinary coefficients
@@ -29,4 +30,4 @@ def pcr(table: str, outputs: tuple[Path, ...], options: dict[str, Any]) -> None:
       pcareport pcr firms.xlsx --target profit --keep 0.85 -o profit.docx -o profit.xlsx
     """
     chosen = only(options, RegressionOptions, DataOptions)
-    deliver(lambda: pcareport.pcr(table, **chosen), table, outputs, options)
+    deliver(lambda: pcareport.pcr(table, **chosen), table, outputs, options, model)

@@ -18,8 +18,11 @@ FEW_OBSERVATIONS = 30
 
 
 def no_structure(subject: Subject) -> bool:
-    rejected = subject.study.inference.wilks.rejected
-    return subject.above_chance == 0 if rejected is None else not rejected
+    inference = subject.study.inference
+    rejected = inference.wilks.rejected
+    return (
+        subject.above_chance == 0 if rejected is None else not (rejected or inference.inconclusive)
+    )
 
 
 def foremost(subject: Subject) -> list[Node]:
@@ -75,20 +78,40 @@ def _relatedness(subject: Subject) -> Text:
             reason=because(subject, wilks.obstacle),
             see=See("tests"),
         )
-    sentence = (
-        "The variables are more closely related than chance would explain, with {p}{see}."
-        if wilks.rejected
-        else "Chance alone could explain the correlations among the variables, with {p}{see}."
-    )
+    inference = subject.study.inference
+    if inference.inconclusive:
+        return inconclusive(subject)
+    if wilks.rejected and inference.dependence.trending:
+        sentence = "Trends apart, the variables' movements are related, with {p}{see}."
+    elif wilks.rejected:
+        sentence = (
+            "The variables are more closely related than chance would explain, with {p}{see}."
+        )
+    else:
+        sentence = "Chance alone could explain the correlations among the variables, with {p}{see}."
     contested = not wilks.rejected and wilks.textbook and wilks.textbook.pvalue < wilks.alpha
     dissent = say("The textbook test disagrees, but it holds only for independent, normal data.")
     verdict = say(sentence, p=p_equals(wilks.decisive.pvalue), see=See("tests"))
     return join([verdict, dissent if contested else None])
 
 
+def inconclusive(subject: Subject) -> Text:
+    if subject.study.inference.dependence.kind == "clustered":
+        cause = "there are too few clusters for it to detect much."
+    elif subject.study.moments.n < FEW_OBSERVATIONS:
+        cause = "the correlations rest on too few observations."
+    else:
+        cause = (
+            "the correlations rest on a few extreme observations. Logarithms, or ratios to size, "
+            "often help."
+        )
+    sentence = "The test of whether the variables are related is inconclusive: {cause}"
+    return say(sentence, cause=say(cause))
+
+
 def _above_chance(subject: Subject) -> Text | None:
     study, above = subject.study, subject.above_chance
-    if above is None:
+    if above is None or study.inference.inconclusive:
         return None
     if above == 0:
         sentence = "The first component is no larger than unrelated variables can give{see}."

@@ -1,6 +1,7 @@
 """What the report says when the rows are not plain independent draws."""
 
 from pcareport.analysis.inference.dependence import COMMON_SHARE, Dependence
+from pcareport.analysis.inference.suite import FEW_CLUSTERS
 from pcareport.analysis.moments import is_counted
 from pcareport.compose.over_time import over_time
 from pcareport.compose.robust_methods import methods
@@ -15,7 +16,6 @@ __all__ = ["cautions", "caveat", "explanation", "methods", "over_time", "trust"]
 
 COMPARED_SHARES = 3
 NOTABLE_SHARE = 0.02  # of a panel's variance, between periods
-FEW_CLUSTERS = 20  # below this the tests are weak
 # Undated rows get a remark from the first autocorrelation on, and a caution from the second.
 ORDERED, STRONGLY_ORDERED = 0.3, 0.6
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from pcareport.analysis.components import leading_variables
+from pcareport.analysis.components import key, leading_variables
 from pcareport.analysis.study import Study
 from pcareport.arrays import Floats
 from pcareport.compose.wording import fitting, listing
@@ -24,6 +24,10 @@ def variable_labels(variables: Sequence[Variable]) -> list[str]:
     if len({variable.preprocess for variable in variables}) == 1:
         return [variable.label for variable in variables]
     return [variable_label(variable) for variable in variables]
+
+
+def component_title(index: int, name: str) -> Text:
+    return say("{key}: {name}", key=say(key(index)), name=name)
 
 
 def sides(loadings: Floats) -> tuple[list[int], list[int]]:

@@ -68,8 +68,7 @@ _WORDING: dict[str, tuple[str, str | None, str | None]] = {
     ),
     "holes": ("The dates have one break.", "The dates have {count} breaks.", None),
     "panel": (
-        "The table is a panel: {entity} names {count} entities, observed by {columns}. Entities, "
-        "not rows, are treated as independent.",
+        "The table is a panel: {entity} names {count} entities, observed by {columns}.",
         None,
         "To choose other units, give {o_cluster}.",
     ),

@@ -1,14 +1,13 @@
 """The tables of a PCA in full, for the data exports."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 
 import numpy as np
 
-from pcareport.analysis.components import Components
 from pcareport.arrays import Floats
 from pcareport.compose.sections.dimensions import intervals
 from pcareport.compose.subject import Subject
-from pcareport.data.model import Dataset
+from pcareport.data.model import Block, Dataset
 from pcareport.document.nodes import Sheet
 from pcareport.document.numbers import Kind
 
@@ -21,14 +20,18 @@ def sheet(
     return Sheet(name, (header, *values), (None, *kinds), lambda: iter([[labels, *numbers]]))
 
 
-def scores_sheet(data: Dataset, components: Components, titles: Sequence[str]) -> Sheet:
+def by_row(
+    name: str, data: Dataset, headers: Sequence[str], measure: Callable[[Block], Floats]
+) -> Sheet:
+    """Each row's label, and the numbers that `measure` gives for it."""
+
     def batches() -> Iterator[list[Sequence[str] | Floats]]:
         for block in data.rows:
-            yield [block.labels.take(np.arange(len(block))), *components.scores(block.values).T]
+            yield [block.labels.take(np.arange(len(block))), *measure(block).T]
 
-    header = data.id_column or (data.time.column if data.time else "Row")
+    label = data.id_column or (data.time.column if data.time and not data.cluster else "Row")
     kind: Kind = "significant"
-    return Sheet("Scores", (header, *titles), (None, *[kind] * len(titles)), batches)
+    return Sheet(name, (label, *headers), (None, *[kind] * len(headers)), batches)
 
 
 def sheets(subject: Subject) -> list[Sheet]:
@@ -39,8 +42,11 @@ def sheets(subject: Subject) -> list[Sheet]:
         numbers = {title: (kind, column) for title, column in zip(titles, values.T, strict=True)}
         return sheet(name, "Variable", subject.labels, numbers)
 
+    def scores(block: Block) -> Floats:
+        return components.scores(block.values)
+
     return [
-        *([scores_sheet(study.data, components, titles)] if study.data else []),
+        *([by_row("Scores", study.data, titles, scores)] if study.data else []),
         _eigenvalues(subject),
         by_component("Loadings", "significant", components.loadings),
         by_component("Correlations", "significant", components.correlations),

@@ -74,7 +74,7 @@ class Subject:
     @cached_property
     def printed(self) -> list[int]:
         """The variables that tables and figures show: all, or each component's largest in turn."""
-        typical = max(np.mean([len(label) for label in self.labels]), 1)
+        typical = max(sum(map(len, self.labels)) / len(self.labels), 1)
         most = np.clip(TABLE_CHARACTERS // typical, MOST_VARIABLES // 2, MOST_VARIABLES)
         return self.foremost(int(most))
 
@@ -104,7 +104,7 @@ class Subject:
         """ "PC1: Size", for headings and tables. `marked` adds a dagger to a tentative name."""
         if index >= self.study.kept:
             return say(key(index))
-        title = say("{key}: {name}", key=say(key(index)), name=self.names[index])
+        title = names.component_title(index, self.names[index])
         return join([title, say("†")], "\u00a0") if marked and index in self.doubts else title
 
     def _is_handy(self, index: int, room: int) -> bool:

@@ -33,7 +33,7 @@ class Cell:
 @dataclass(frozen=True)
 class Batch:
     numbers: Floats  # a column for each of the table's; NaN where a cell holds no number
-    rows: Ints  # each row's position among the source's rows
+    rows: Ints  # each row's number among the source's rows
     texts: Mapping[int, pl.Series] = field(default_factory=dict)  # where the wording matters
     flaws: Mapping[int, Flaws] = field(default_factory=dict)  # of the columns that have any
     labels: pl.Series | None = None
@@ -63,7 +63,7 @@ class Batch:
         return number_texts(self.numbers[:, column])
 
     def cell(self, row: int, column: int) -> Cell:
-        line = self.extras["lines"][row] if "lines" in self.extras else self.rows[row] + 1
+        line = self.extras["lines"][row] if "lines" in self.extras else self.rows[row]
         text = (
             self.texts[column][row] if column in self.texts else f"{self.numbers[row, column]:.15g}"
         )

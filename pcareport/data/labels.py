@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import partial
+from typing import Any
 
 import numpy as np
 import polars as pl
@@ -13,6 +14,7 @@ from pcareport.data.batch import Batch, mask
 from pcareport.data.keys import Keys
 from pcareport.data.model import Note
 from pcareport.data.profile import Profile
+from pcareport.data.sources.opening import is_instance
 from pcareport.data.table import Table
 from pcareport.data.where import merge_examples
 from pcareport.errors import unknown
@@ -20,17 +22,28 @@ from pcareport.errors import unknown
 
 @dataclass(frozen=True)
 class RowLabels:
-    rows: Ints  # positions in the source, which label the rows if there are no texts
+    rows: Ints  # their numbers in the source, which label the rows if there are no texts
     texts: pl.Series | None
 
     def take(self, rows: Ints) -> list[str]:
         if self.texts is None:
-            return list(map(str, (self.rows[rows] + 1).tolist()))
+            return list(map(str, self.rows[rows].tolist()))
         return self.texts[np.asarray(rows, np.int64)].to_list()
+
+    def spoken(self, rows: Ints) -> list[str]:
+        labels = self.take(rows)
+        return [f"row {number}" for number in labels] if self.texts is None else labels
+
+
+def source_index(source: Any, table: Table) -> Any:
+    """A pandas frame's index, if no column labels its rows instead."""
+    own = is_instance(source, "pandas", "DataFrame") and {*table.labelled_by} <= {*table.index}
+    return source.index if own else None
 
 
 def label_rows(table: Table, profile: Profile, keys: Keys, columns: Sequence[int]) -> list[Note]:
     """Label rows by these columns. A repeated label gets another column's text, or its number."""
+    table.labelled_by = columns
     if not columns:
         return []
 
@@ -58,11 +71,11 @@ def label_rows(table: Table, profile: Profile, keys: Keys, columns: Sequence[int
 
 
 def _labels(batch: Batch) -> pl.Series:
-    return pl.Series(batch.rows + 1).cast(pl.String) if batch.labels is None else batch.labels
+    return pl.Series(batch.rows).cast(pl.String) if batch.labels is None else batch.labels
 
 
 def _row_numbers(batch: Batch) -> pl.Series:
-    return "row " + pl.Series(batch.rows + 1).cast(pl.String)
+    return "row " + pl.Series(batch.rows).cast(pl.String)
 
 
 def _repeated(table: Table) -> np.ndarray:

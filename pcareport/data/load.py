@@ -18,6 +18,7 @@ from pcareport.data.census import Census, Sieve
 from pcareport.data.checks import check_enough, check_others
 from pcareport.data.identify import identify_rows
 from pcareport.data.keys import find_keys
+from pcareport.data.labels import source_index
 from pcareport.data.model import Categories, Control, Dataset, Note, Variable, Weighting
 from pcareport.data.preprocess import preprocessed
 from pcareport.data.profile import Profile, profile_table
@@ -103,6 +104,7 @@ def load(
             for j in roles.controls
         ),
         source=source,
+        index=source_index(source, table),
     )
 
 

@@ -55,7 +55,18 @@ class Timeline:
 class Labels(Protocol):
     """Row labels, made on demand."""
 
+    @property
+    def rows(self) -> Ints:
+        """The rows' numbers in the source."""
+
+    @property
+    def texts(self) -> object:
+        """None if the rows go by those numbers."""
+
     def take(self, rows: Ints) -> list[str]: ...
+
+    def spoken(self, rows: Ints) -> list[str]:
+        """For sentences and figures, where a bare number would not read as a row."""
 
 
 @dataclass(frozen=True)
@@ -127,3 +138,4 @@ class Dataset:
     target: Variable | None = None
     controls: tuple[Control, ...] = ()
     source: Any = field(default=None, repr=False, compare=False)  # to read with other options
+    index: Any = field(default=None, repr=False, compare=False)  # a frame's, if it labels rows

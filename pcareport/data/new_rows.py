@@ -10,6 +10,7 @@ from pcareport.data.batch import Batch, mask
 from pcareport.data.categories import mark_gaps
 from pcareport.data.identify import identify_rows
 from pcareport.data.keys import find_keys
+from pcareport.data.labels import source_index
 from pcareport.data.model import Control, Dataset, Variable
 from pcareport.data.preprocess import preprocessed
 from pcareport.data.profile import profile_table
@@ -78,6 +79,7 @@ def load_new_rows(
         id_column=keys.id_name(table),
         controls=tuple(controls),
         source=source,
+        index=source_index(source, table),
     )
 
 

@@ -22,6 +22,7 @@ class Batches:
     def __init__(self, read: Callable[[], Iterable[Batch]], *, may_hold: bool = True) -> None:
         self.read = read
         self.may_hold = may_hold
+        self.first_row = 0  # as Python counts; a file's rows count from 1
         self.steps: list[Step] = []
         self.held: list[Batch] | None = None
         self.rows: int | None = None  # in the source, once known
@@ -30,7 +31,7 @@ class Batches:
         if self.held is not None:
             yield from filter(len, self.held)
             return
-        held, cells, rows = [], 0, 0
+        held, cells, rows = [], 0, self.first_row
         for number, read in enumerate(_with_progress(self.read(), self.rows)):
             batch = run(self.steps, replace(read, rows=read.rows + rows, number=number))
             rows += len(read)
@@ -42,7 +43,7 @@ class Batches:
                 held.clear()
             if len(batch):
                 yield batch
-        self.rows = rows
+        self.rows = rows - self.first_row
         if self.may_hold:
             self.held = held
 
@@ -115,6 +116,7 @@ class Table:
     categorical: set[int] = field(default_factory=set)  # numbers that stand for categories
     scales: set[int] = field(default_factory=set)  # labelled values that count as numbers
     index: Sequence[int] = ()  # the levels of a data frame's index
+    labelled_by: Sequence[int] = ()
     reader: CellReader | None = None
     named: bool = True  # False if the columns are known only by position
     bare: bool = False  # an array: every column is a variable and every row an observation

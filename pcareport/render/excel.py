@@ -72,6 +72,10 @@ class _Book:
         # Left unset, the date would be the time of day.
         created = datetime.datetime(2000, 1, 1)
         self.workbook.set_properties({"title": title, "author": author, "created": created})
+        if not document.sections:  # data alone need no list of contents
+            for sheet in document.sheets:
+                list(self._sheet(sheet))
+            return
         contents = self._page("Contents", [24, 90])
         contents.hide_gridlines(2)
         self._text(contents, 0, 0, title, **TITLE)

@@ -36,4 +36,11 @@ def row_labels(data: Dataset) -> list[str]:
 def row_index(data: Dataset) -> "pd.Index[Any]":
     import pandas as pd
 
-    return pd.Index(row_labels(data), name=data.id_column)
+    parts = [block.labels for block in data.rows]
+    numbers = np.concatenate([labels.rows for labels in parts])
+    if data.index is not None:
+        return data.index[numbers]
+    if parts[0].texts is None:
+        return pd.Index(numbers)
+    texts = (text for labels in parts for text in labels.take(np.arange(len(labels.rows))))
+    return pd.Index(list(texts), name=data.id_column)

@@ -31,11 +31,7 @@ Kind = TypeVar("Kind")
 
 def save(model: Scorer | Equation, path: output.PathLike, inputs: Iterable[Path] = ()) -> None:
     path = Path(path).expanduser()
-    if path.suffix.lower() != ".json":
-        raise InputError(
-            f'A model is saved as JSON, so "{path}" must end in .json. '
-            "For a document, call report().save(…)."
-        )
+    output.check_model(path, inputs)
     body = _scorer_fields(model) if isinstance(model, Scorer) else _equation_fields(model)
     head = {"format": FORMAT, "version": FORMAT_VERSION, "written_by": f"pcareport {VERSION}"}
     output.write({path: as_json(head | body)}, inputs)

@@ -13,7 +13,7 @@ from pcareport.analysis.observations import largest
 from pcareport.analysis.scorer import Scorer
 from pcareport.analysis.study import Study
 from pcareport.arrays import Floats
-from pcareport.compose import hypotheses
+from pcareport.compose import dependence, hypotheses
 from pcareport.compose import pca as documents
 from pcareport.compose.obstacles import because
 from pcareport.compose.subject import Subject
@@ -167,6 +167,8 @@ class PCAResult(FittedComponents):
             table.attrs["reason"] = str(because(self._subject, inference.interval_obstacle))
             return table
         limits = inference.replicates.eigenvalues() if robust else inference.textbook_limits
+        if robust and (caveat := dependence.caveat(self._subject)):
+            table.attrs["caveat"] = str(caveat)
         return table.assign(lower=limits.lower, upper=limits.upper)
 
     def wilks_test(self) -> HypothesisTest:

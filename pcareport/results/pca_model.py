@@ -11,7 +11,7 @@ from pcareport.analysis.components import Components
 from pcareport.analysis.scorer import Scorer
 from pcareport.arrays import Floats
 from pcareport.output import PathLike
-from pcareport.results import frames
+from pcareport.results import frames, model_file
 
 if TYPE_CHECKING:
     from pandas import DataFrame, Series
@@ -97,8 +97,6 @@ class FittedComponents(ABC):
 
     def save(self, path: PathLike) -> None:
         """Write the model as JSON, for `load` and `pcareport score`. It holds no rows of data."""
-        from pcareport.results import model_file
-
         model_file.save(self._scorer, path, self._inputs)
 
     def __repr__(self) -> str:

@@ -3,23 +3,24 @@
 import logging
 from dataclasses import dataclass
 from functools import cached_property, partial
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from pcareport.analysis.components import key
 from pcareport.analysis.regression.design import INTERCEPT, terms_of
+from pcareport.analysis.regression.equation import Equation
 from pcareport.analysis.regression.model import Regression
 from pcareport.arrays import Floats
 from pcareport.compose.regression import documents, remarks
 from pcareport.compose.regression.account import Account
-from pcareport.errors import InputError
 from pcareport.options.declare import accepts, refuse_unknown
-from pcareport.options.regression import RegressionOptions
 from pcareport.options.report import ReportOptions
 from pcareport.report import Report
-from pcareport.results import frames, pcr_predictions
+from pcareport.results import frames
 from pcareport.results.pca import PCAResult
+from pcareport.results.pcr_model import FittedEquation
 from pcareport.results.pcr_numbers import pcr_numbers
 from pcareport.results.summary import Summary
 
@@ -28,7 +29,7 @@ if TYPE_CHECKING:
 
 
 @dataclass(frozen=True, repr=False, eq=False)
-class PCRResult:
+class PCRResult(FittedEquation):
     """A principal-component regression. Each table is a new pandas frame."""
 
     _model: Regression
@@ -37,8 +38,23 @@ class PCRResult:
     def _account(self) -> Account:
         return Account(self._model)
 
+    @property
+    def _equation(self) -> Equation:
+        return self._model.equation
+
+    @property
+    def _line(self) -> Equation:
+        return self._model.line
+
+    @property
+    def _inputs(self) -> tuple[Path, ...]:
+        return self._model.data.origin.paths
+
     def _alpha(self, alpha: float | None) -> float:
-        return self._model.options.alpha if alpha is None else RegressionOptions(alpha=alpha).alpha
+        return self._model.options.alpha if alpha is None else super()._alpha(alpha)
+
+    def _why_no_errors(self) -> str:
+        return str(remarks.errors(self._account))
 
     def _by_term(self, values: Floats, name: str) -> "Series[float]":
         return frames.series(values, self._model.design.names, name)
@@ -197,20 +213,9 @@ class PCRResult:
             message = "The statsmodels fit uses a sample of %s observations."
             logging.getLogger("pcareport").warning(message, f"{len(sample):,}")
         values = np.column_stack([np.ones(len(sample)), sample.regressors])
-        regressors = frames.frame(values, sample.labels, list(self.component_params.index))
+        index = frames.row_index(self._model.data)[sample.positions]
+        regressors = frames.frame(values, index, list(self.component_params.index))
         return diagnostics.fit(frames.series(sample.target, regressors.index, target), regressors)
-
-    # New rows
-
-    def predict(self, new: Any) -> "Series[float]":
-        """The target for new rows, matched by column name. A row with a gap gives NaN."""
-        return pcr_predictions.predict(self._model.line, new)
-
-    def predict_interval(self, new: Any, alpha: float | None = None) -> "DataFrame":
-        """`predicted`, with `lower` and `upper` limits for a new observation of the target."""
-        if not self._model.equation.has_errors:
-            raise InputError(f"There are no prediction intervals. {remarks.errors(self._account)}")
-        return pcr_predictions.intervals(self._model.equation, new, self._alpha(alpha))
 
     # Documents
 
@@ -223,7 +228,7 @@ class PCRResult:
         """The full report. Its `save` writes HTML, PDF, Word, LaTeX, Excel, CSV, JSON or text."""
         refuse_unknown(options, ReportOptions)
         document = documents.report(self._account, ReportOptions(**options))
-        return Report(document, partial(pcr_numbers, self._account), self._model.data.origin.paths)
+        return Report(document, partial(pcr_numbers, self._account), self._inputs)
 
     def __repr__(self) -> str:
         design = self._model.design

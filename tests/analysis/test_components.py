@@ -45,8 +45,9 @@ def test_against_a_full_svd(n, p, scale):
 
 @pytest.mark.parametrize("scale", [True, False])
 @pytest.mark.parametrize("rotation", [None, "varimax", "promax"])
-def test_the_parts_fit_together(scale, rotation):
-    table = tables.factors(1, k=3)
+@pytest.mark.parametrize("units", [1, [1, 1000, 0.01, 30, 1, 0.1, 5]])
+def test_the_parts_fit_together(scale, rotation, units):
+    table = tables.factors(1, k=3) * units
     fit = pr.pca(table, scale=scale, keep=3, rotation=rotation)
     divisor = table.std() if scale else 1
     correlations = np.corrcoef(table.T, fit.scores.T)[:7, 7:]

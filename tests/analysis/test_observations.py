@@ -1,5 +1,7 @@
 """Outliers, peers, groups and supplementary variables."""
 
+import re
+
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
@@ -74,4 +76,15 @@ def test_the_extremes_of_a_table_in_many_blocks():
     values += np.random.default_rng(1).standard_normal(values.shape)
     fit = pr.pca(values, keep=2)
     highest = fit.report().tables["components"].frame()["Highest"].iloc[0]
-    assert highest.split("; ") == list(map(str, fit.scores.PC1.nlargest(3).index))
+    assert highest.split("; ") == [f"row {row}" for row in fit.scores.PC1.nlargest(3).index]
+
+
+def test_scores_line_up_with_a_frames_own_index():
+    table = tables.factors(0, 30).reset_index(drop=True)
+    table.iloc[4, 0], table.iloc[17] = np.nan, 100
+    for frame in (table, table.set_axis(table.index * 10 + 5)):
+        fit = pr.pca(frame)
+        assert fit.scores.index.equals(frame.index.delete(4))
+        assert frame.assign(score=fit.scores.PC1).score.abs().idxmax() == frame.index[17]
+        assert re.search(rf"One observation,\s(row\s)?{frame.index[17]},", fit.summary())
+    assert pr.pca(table.to_numpy()).scores.index.equals(table.index.delete(4))

@@ -193,3 +193,14 @@ def test_variables_that_are_all_the_same(scale):
     report = pr.pca(table, scale=scale).report()
     assert "carries 100.0% of the variation" in prose(report, "findings")
     assert "<svg" in report.html()
+
+
+def test_a_test_without_power_is_not_a_finding_of_no_structure():
+    random = np.random.default_rng(0)
+    sizes = np.exp(random.standard_normal((80, 1)) + 0.3 * random.standard_normal((80, 40)))
+    sizes[0] = 10 * sizes.max(axis=0)
+    fit = pr.pca(tables.labelled(sizes))
+    assert fit.wilks_test().rejected is False
+    text = prose(fit.report())
+    assert "is inconclusive: the correlations rest on a few extreme observations" in text
+    assert not re.search("do not show|Chance alone|do not warrant", text)

@@ -42,7 +42,7 @@ def test_the_analysts_own_words_and_choice_of_sections(crime):
     )
     assert [section.id for section in report.document.sections] == ["findings", "appendix"]
     text = report.text()
-    assert all(words in text for words in ("Research unit", "May 2025", "\nSecond thought.\n"))
+    assert all(words in text for words in ("Research unit", "May 2025", "Second thought.\n"))
     assert "Section" not in text  # no reference to what was left out
 
 

@@ -60,13 +60,13 @@ def test_choosing_columns(read, firms):
     )
     with pytest.raises(InputError, match='Did you mean "area"'):
         read(firms, group="Aera")
-    with pytest.raises(InputError, match='"area" holds "N" in row 1'):
+    with pytest.raises(InputError, match='"area" holds "N" in row 0'):
         read(firms, columns=["x", "area"])
 
 
 def test_choosing_rows(read, firms):
     assert read(firms, where={"area": ["N", "S"]}, exclude_rows="b").labels == list("adeghjk")
-    assert read(firms, id=False, exclude_rows=[1, 3]).labels[:2] == ["2", "4"]
+    assert read(firms, id=False, exclude_rows=[1, 3]).labels[:2] == ["0", "2"]
     assert read(firms.assign(ok=firms.area == "N"), where={"ok": True}).labels == list("adgj")
     with pytest.raises(InputError, match=r'"area" is "n"\. Did you mean "N"'):
         read(firms, where={"area": "n"})
@@ -81,7 +81,7 @@ def test_choosing_rows(read, firms):
 def test_repeated_and_missing_labels_are_told_apart(read, firms):
     firms.loc[[1, 3, 5], "firm"] = ["a", "a", None]
     labels = read(firms, id="firm").labels
-    assert labels[:6] == ["a (row 1)", "a (row 2)", "c", "a (row 4)", "e", "row 6"]
+    assert labels[:6] == ["a (row 0)", "a (row 1)", "c", "a (row 3)", "e", "row 5"]
 
 
 def test_gaps(read, firms):
@@ -94,7 +94,7 @@ def test_gaps(read, firms):
     assert read(firms, columns=["y", "sparse"]).labels == list("acde")
     imputed = read(firms, missing="impute")
     assert (imputed.labels[:2], int(np.isnan(imputed.values).sum())) == (["a", "c"], 1)
-    with pytest.raises(InputError, match='"x" has no value in row 1'):
+    with pytest.raises(InputError, match='"x" has no value in row 0'):
         read(firms, missing="error")
     with pytest.raises(InputError, match='Gaps in "sparse"'):
         read(firms, columns=["x", "sparse"], exclude_rows="c")
@@ -170,7 +170,7 @@ def test_weights(read, firms):
     logged = read(firms, weights="z", columns=["x", "z"], preprocess="log")
     assert logged.block.weights.tolist() == firms.z.tolist()
     for bad, message in [(-1, "is negative"), (None, "is missing"), (0.5, "is not a whole number")]:
-        with pytest.raises(InputError, match=f"{message} in row 2"):
+        with pytest.raises(InputError, match=f"{message} in row 1"):
             read(firms.assign(w=[1, bad, *[2] * 10]), frequencies="w")
     with pytest.raises(InputError, match="not both"):
         DataOptions(weights="a", frequencies="b")

@@ -59,9 +59,9 @@ def test_arrays(read):
     counted = np.column_stack([np.arange(12), np.arange(12) ** 2])
     assert read(counted).names == ["X1", "X2"]
     assert read(VALUES).values.tolist() == VALUES
-    assert read(np.ma.masked_equal(VALUES, 70)).labels == ["1", "2", "4"]
+    assert read(np.ma.masked_equal(VALUES, 70)).labels == ["0", "1", "3"]
     assert read(np.array([*VALUES, [None, 1]], object)).values.tolist() == VALUES
-    with pytest.raises(InputError, match='"X2" is infinite in row 5'):
+    with pytest.raises(InputError, match='"X2" is infinite in row 4'):
         read(np.array([*VALUES, [1, np.inf]]))
     for bad in (np.ones(5), np.ones((3, 3, 3)), np.ones((4, 2), complex), [[1, 2], [3]], 7, None):
         with pytest.raises(InputError, match="must"):

@@ -159,7 +159,7 @@ def test_a_late_bad_cell_is_found_on_its_line(read, monkeypatch):
         ("x\n1\n2\n4\n", 'only "x"'),
         ("firm,x,y\na,1,2\nb,2,1\n", "At least 3 rows"),
         (bytes(range(256)) * 20, "not text"),
-        (gzip.compress(TABLE.encode())[:-12], "cannot be read"),
+        (gzip.compress(TABLE.encode(), mtime=0)[:-12], "cannot be read"),
     ],
 )
 def test_bad_files_are_refused(read, text, message):

@@ -89,7 +89,7 @@ def test_day_and_month_are_settled_by_evidence_or_refused(read):
 
 
 def test_bad_and_missing_dates(read):
-    with pytest.raises(InputError, match='"2020-02-30" in row 2'):
+    with pytest.raises(InputError, match='"2020-02-30" in row 1'):
         read(series(["2020-01-30", "2020-02-30", "2020-03-30", "2020-04-30"]))
     found = read(series(["2020Q1", None, "2020Q3", "2020Q4"]))
     assert found.notes["incomplete_rows"]["columns"] == {"date": 1}

@@ -8,8 +8,8 @@ import pytest
 from numpy.testing import assert_allclose
 
 import pcareport as pr
+from benchmarks.simulation import regression as simulation
 from pcareport.cli import main
-from tests.regression import simulation
 
 
 @pytest.mark.parametrize(

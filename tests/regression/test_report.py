@@ -85,7 +85,7 @@ def test_each_situation_has_its_own_words(table):
         "exact combinations of others": frame.assign(x5=frame.x0 - frame.x1),
         "more coefficients than observations": table(12, 30),
         "no multicollinearity to speak of": table(shared=0),
-        "One observation, 1, moves the slopes": frame.assign(
+        "One observation, row 0, moves the slopes": frame.assign(
             x0=[20, *frame.x0[1:]], y=[-90, *frame.y[1:]]
         ),
     }

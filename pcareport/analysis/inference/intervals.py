@@ -10,12 +10,14 @@ from scipy import special
 from pcareport.analysis.decomposition import Decomposition, Scale, eigenvalues
 from pcareport.analysis.inference.outcomes import Limits
 from pcareport.analysis.moments import Moments
-from pcareport.arrays import Floats, Ints
+from pcareport.arrays import Floats, Ints, Mask
+from pcareport.parallel import mapped
 
 NORMAL_KURTOSIS = 15  # of the squares of normal data
 # An interval fails when the sample lacks its own large rows, and then only its neighbours show
 # them. So the tails of the replicates are judged over this many leading eigenvalues.
 POOLED = 3
+THREADED_VARIABLES = 60  # smaller refits take less time than handing them to a thread
 
 
 def anderson(values: Floats, n: float, alpha: float) -> Limits:
@@ -70,13 +72,15 @@ class Jackknife:
     def of(
         cls, decomposition: Decomposition, remainders: Iterable[Moments], scale: Scale, alpha: float
     ) -> Self:
-        replicates, fragile = [], np.zeros(len(decomposition.scale), dtype=bool)
-        for moments in remainders:
-            fragile |= moments.constant
+        def refit(moments: Moments) -> tuple[Floats, Mask]:
             values = eigenvalues(moments, scale)[: decomposition.rank]
-            replicates.append(np.append(values, np.full(decomposition.rank - len(values), np.nan)))
-        found = np.array(replicates), np.flatnonzero(fragile)
-        return cls(decomposition.values, *found, alpha, scale is True)
+            missing = np.full(decomposition.rank - len(values), np.nan)
+            return np.append(values, missing), moments.constant
+
+        each = mapped if len(decomposition.scale) > THREADED_VARIABLES else map
+        replicates, constant = map(np.array, zip(*each(refit, remainders), strict=True))
+        fragile = np.flatnonzero(constant.any(axis=0))
+        return cls(decomposition.values, replicates, fragile, alpha, scale is True)
 
     @property
     def groups(self) -> int:
@@ -97,8 +101,9 @@ class Jackknife:
         else:
             skewness = np.maximum(_moment(replicates, 3), self.skewness)
             limits = jackknife_limits(estimates, replicates, self.alpha, skewness)
+        most = self.values.sum() if self.normalized else np.inf  # the trace of R is known
         with np.errstate(over="ignore"):
-            return Limits(np.exp(limits.lower), np.exp(limits.upper))
+            return Limits(np.exp(limits.lower), np.minimum(np.exp(limits.upper), most))
 
     def eigenvalues(self) -> Limits:
         return self._on_log_scale(self.values, self.replicates)

@@ -19,6 +19,7 @@ from pcareport.arrays import Floats
 
 FEWEST_UNITS = 4
 HEAVY_SKEWNESS = 0.7
+FEW_CLUSTERS, FEW_EFFECTIVE_ROWS = 20, 10  # below these the tests have little power
 FEW_UNITS = 30
 FEW_PERIODS = 100  # too few to tell whether the swings come in spells
 
@@ -99,6 +100,16 @@ class Inference:
     def tail_inflation(self) -> float | None:
         """τ, for independent rows: how much more the correlations vary than for normal data."""
         return self._form.tail_inflation if isinstance(self._form, Independent) else None
+
+    @property
+    def inconclusive(self) -> bool:
+        """Whether only the textbook test rejects, on too little evidence for the robust one to."""
+        wilks = self.wilks
+        if wilks.rejected is not False or not wilks.textbook or wilks.textbook.pvalue >= self.alpha:
+            return False
+        if self.dependence.kind == "clustered":
+            return self.grouping.count < FEW_CLUSTERS
+        return self.moments.n / (self.tail_inflation or 1) < FEW_EFFECTIVE_ROWS
 
     @property
     def wilks(self) -> Outcome:

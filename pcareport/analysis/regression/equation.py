@@ -38,6 +38,12 @@ class Equation:
         assert block.target is not None
         return block.target - self.predict(terms_of(block))
 
+    def with_limits(self, block: Block, alpha: float) -> Floats:
+        """For each row: the prediction, and its lower and upper limits."""
+        terms = terms_of(block)
+        limits = self.limits(terms, alpha)
+        return np.column_stack([self.predict(terms), limits.lower, limits.upper])
+
     def limits(self, terms: Floats, alpha: float) -> Limits:
         """For a new observation: its own error, and that of the coefficients."""
         estimation = ((self._rows(terms) @ self.root.T) ** 2).sum(axis=1)

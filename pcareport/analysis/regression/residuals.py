@@ -65,7 +65,7 @@ def draw_sample(model: Regression) -> Sample:
         assert block.target is not None
         return Sample(
             positions=block.start + rows,
-            labels=tuple(block.labels.take(rows)),
+            labels=tuple(block.labels.spoken(rows)),
             regressors=np.hstack([z[rows], terms[rows, len(components.scale) :]]),
             target=block.target[rows],
             fitted=line.predict(terms[rows]),

@@ -80,7 +80,7 @@ class League:
         return len(self.ranking.chosen) > 1
 
     def labels(self, found: Ints) -> list[str]:
-        return self.ranking.block.labels.take(found)
+        return self.ranking.block.labels.spoken(found)
 
     def label(self, row: int) -> str:
         """For a sentence, in which a bare row number would be taken for a rank."""

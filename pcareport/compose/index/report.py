@@ -77,8 +77,7 @@ def _appendix(league: League) -> Section:
             "Direction.",
             say(
                 "A declared variable has a say in a component's direction if it leads the "
-                "component, or if its standardized loading reaches ±{limit}. That direction "
-                "replaces any other rule for the sign.",
+                "component, or if its standardized loading reaches ±{limit}.",
                 limit=fixed(CLEAR_LOADING, 1),
             ),
         )

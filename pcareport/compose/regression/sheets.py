@@ -1,6 +1,6 @@
 """The tables of a regression in full, for the data exports."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping
 
 import numpy as np
 
@@ -8,8 +8,9 @@ from pcareport.analysis.components import key
 from pcareport.analysis.regression.design import INTERCEPT, terms_of
 from pcareport.arrays import Floats
 from pcareport.compose.regression.account import Account
-from pcareport.compose.sheets import sheet
+from pcareport.compose.sheets import by_row, sheet
 from pcareport.compose.sheets import sheets as component_sheets
+from pcareport.data.model import Block
 from pcareport.document.nodes import Sheet
 from pcareport.document.numbers import Kind
 
@@ -17,9 +18,8 @@ Columns = dict[str, tuple[Kind, Floats]]
 
 
 def sheets(account: Account) -> list[Sheet]:
-    of_components = component_sheets(account.subject)
     found = [
-        _fitted(account, of_components[0]),
+        _fitted(account),
         _coefficients(account),
         _in_components(account),
         _validation(account),
@@ -27,27 +27,22 @@ def sheets(account: Account) -> list[Sheet]:
         _dropped(account),
         _collinearity(account),
     ]
-    return [*filter(None, found), *of_components]
+    return [*filter(None, found), *component_sheets(account.subject)]
 
 
 def _numbers(values: Mapping[str, Floats]) -> Columns:
     return {header: ("significant", column) for header, column in values.items()}
 
 
-def _fitted(account: Account, scores: Sheet) -> Sheet:
-    data, line = account.model.data, account.model.line
+def _fitted(account: Account) -> Sheet:
+    line = account.model.line
 
-    def batches() -> Iterator[list[Sequence[str] | Floats]]:
-        for block in data.rows:
-            assert block.target is not None
-            fitted = line.predict(terms_of(block))
-            labels = block.labels.take(np.arange(len(block)))
-            yield [labels, block.target, fitted, block.target - fitted]
+    def measure(block: Block) -> Floats:
+        assert block.target is not None
+        fitted = line.predict(terms_of(block))
+        return np.column_stack([block.target, fitted, block.target - fitted])
 
-    headers = (scores.headers[0], "Actual", "Fitted", "Residual")
-    return Sheet(
-        "Fitted values", headers, (None, "significant", "significant", "significant"), batches
-    )
+    return by_row("Fitted values", account.model.data, ("Actual", "Fitted", "Residual"), measure)
 
 
 def _coefficients(account: Account) -> Sheet:

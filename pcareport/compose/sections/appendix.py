@@ -103,8 +103,8 @@ def methods(subject: Subject) -> list[Paragraph]:
             say(
                 "The components are the eigenvectors of the covariance matrix of the centered and "
                 "scaled variables, with the divisor n − 1. A loading is an eigenvector's entry "
-                "times the root of its eigenvalue. Unless a concept orients a component, its sign "
-                "makes the cubes of its correlations sum to a positive number."
+                "times the root of its eigenvalue. Unless the analyst gave a component its "
+                "direction, its sign makes the cubes of its correlations sum to a positive number."
             ),
             say("Varimax uses Kaiser's normalization.") if study.rotation else None,
             say("Promax starts from it, with the power 4.") if study.rotation == "promax" else None,

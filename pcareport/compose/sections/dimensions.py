@@ -3,6 +3,7 @@
 import numpy as np
 
 from pcareport.analysis.inference.outcomes import Limits
+from pcareport.compose import dependence
 from pcareport.compose.obstacles import because
 from pcareport.compose.sections import multiplicity
 from pcareport.compose.subject import Subject
@@ -26,7 +27,7 @@ _RULES = {
 
 def section(subject: Subject) -> Section:
     blocks = (
-        paragraph(choice(subject), _first_interval(subject)),
+        paragraph(choice(subject), _first_interval(subject), dependence.caveat(subject)),
         eigenvalue_table(subject),
         scree(subject),
         paragraph(_agreement(subject)),

@@ -4,7 +4,7 @@ import numpy as np
 
 from pcareport.analysis.inference.diagonality import Adequacy
 from pcareport.analysis.inference.outcomes import Outcome, Statistic
-from pcareport.compose import dependence
+from pcareport.compose import cautions, dependence
 from pcareport.compose.obstacles import because
 from pcareport.compose.subject import Subject
 from pcareport.compose.wording import columns, degrees, level, p_equals, paragraph, rows
@@ -55,20 +55,25 @@ def conclusion(subject: Subject) -> Text:
                 else None,
             ]
         )
-    sentence = (
-        "At the {level} level the hypothesis of uncorrelated variables is rejected, with {p}{see}. "
-        "The analysis is warranted."
+    inference = subject.study.inference
+    verdict = say(
+        "At the {level} level the hypothesis of uncorrelated variables is rejected, with {p}{see}."
         if wilks.rejected
         else "At the {level} level the hypothesis of uncorrelated variables is not rejected, with "
-        "{p}{see}. These data do not warrant reading a meaning into the components."
-    )
-    verdict = say(
-        sentence,
+        "{p}{see}.",
         level=level(wilks.alpha),
         p=p_equals(wilks.decisive.pvalue),
         see=See("determinant-tests"),
     )
-    return join([verdict, _disagreement(wilks)])
+    if inference.inconclusive:
+        meaning = cautions.inconclusive(subject)
+    elif not wilks.rejected:
+        meaning = say("These data do not warrant reading a meaning into the components.")
+    elif inference.dependence.trending:
+        meaning = say("That warrants an analysis of the changes, but not of the trending levels.")
+    else:
+        meaning = say("The analysis is warranted.")
+    return join([verdict, _disagreement(wilks), meaning])
 
 
 def _disagreement(outcome: Outcome) -> Text | None:

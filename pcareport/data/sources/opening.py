@@ -18,7 +18,7 @@ from pcareport.errors import InputError
 from pcareport.options.data import DataOptions
 
 
-def _is(source: Any, module: str, kind: str) -> bool:
+def is_instance(source: Any, module: str, kind: str) -> bool:
     """`isinstance`, without importing a library that the caller has not used."""
     return module in sys.modules and isinstance(source, getattr(sys.modules[module], kind))
 
@@ -41,9 +41,9 @@ def settled(source: Any) -> Any:
         return source.collect()
     if isinstance(source, pl.DataFrame):
         return source.clone()
-    if _is(source, "pandas", "DataFrame"):
+    if is_instance(source, "pandas", "DataFrame"):
         return source.copy(deep=source.size <= frames.COPIED_CELLS)
-    if isinstance(source, files.Spool) or _is(source, "dask.dataframe", "DataFrame"):
+    if isinstance(source, files.Spool) or is_instance(source, "dask.dataframe", "DataFrame"):
         return source
     try:
         if isinstance(source, Mapping):
@@ -64,6 +64,7 @@ def open_table(source: Any, options: DataOptions, *, checksum: bool) -> tuple[Ta
         path = source if isinstance(source, Path) else source.path
         found = files.list_files(path)
         table = files.read_path(path, found, options)
+        table.batches.first_row = 1
         paths = tuple(dict.fromkeys([path, *found])) if path is source else ()
         origin = Origin(source.name, title=table.title, paths=paths)
         if checksum:
@@ -91,7 +92,7 @@ def _no_checksum() -> None:
 def _read_frame(frame: Any, options: DataOptions) -> Table:
     if isinstance(frame, pl.DataFrame):
         return frames.read_polars(frame, options)
-    if _is(frame, "pandas", "DataFrame"):
+    if is_instance(frame, "pandas", "DataFrame"):
         return frames.read_pandas(frame, options)
     from pcareport.data.sources.cluster import read_dask
 

@@ -5,6 +5,7 @@ Painting then needs no layout engine, which keeps it quick.
 """
 
 import io
+import logging
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -36,6 +37,10 @@ class Image:
     data: bytes
     width: float  # inches
     height: float
+
+
+# matplotlib subsets fonts for PDF, and fontTools warns of every table that it drops from them.
+logging.getLogger("fontTools.subset").addHandler(logging.NullHandler())
 
 
 def draw(figure: Figure) -> matplotlib.figure.Figure:

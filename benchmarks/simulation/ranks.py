@@ -1,10 +1,9 @@
-"""How often rank intervals cover the ranks under the population's weights, and what they cost.
+"""How often rank intervals cover the ranks under the population's weights.
 
-OPENBLAS_NUM_THREADS=1 python tests/index/simulation.py [SAMPLES]
+Run `python -m benchmarks.simulation.ranks [samples]` for the table in docs/index.md.
 """
 
 import sys
-import time
 
 import numpy as np
 import pandas as pd
@@ -66,9 +65,3 @@ if __name__ == "__main__":
     samples = int(sys.argv[1]) if len(sys.argv) > 1 else 100
     for kind, n in CASES:
         print(kind, n, *(coverage(kind, n, each, samples) for each in (False, True)), sep="\t")
-    for n in (200, 2_000, 100_000, 1_000_000):
-        random = np.random.default_rng(0)
-        fit = pr.pca(random.standard_normal((n, 12)) + random.standard_normal((n, 1)))
-        start = time.process_time()
-        _ = fit.index("PC1", good=["X1"]).table
-        print(f"{n:,} × 12: {time.process_time() - start:.2f} s")

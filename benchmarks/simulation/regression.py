@@ -1,6 +1,6 @@
 """How often the intervals cover, and the tests reject a true null.
 
-Run `python -m tests.regression.simulation [samples]` for the table in docs/regression.md.
+Run `python -m benchmarks.simulation.regression [samples]` for the table in docs/regression.md.
 """
 
 import sys

@@ -1,0 +1,60 @@
+"""`pcareport score`."""
+
+import sys
+from pathlib import Path
+from typing import Any
+
+import click
+
+from pcareport import output
+from pcareport.cli.deliver import tell_written
+from pcareport.cli.options import Command
+from pcareport.errors import InputError
+from pcareport.options.data import DataOptions
+
+# The model settles the rest: which columns to take, and how to preprocess them.
+_READING = (
+    *("where", "exclude_rows", "id", "time", "cluster", "missing_values"),
+    *("sheet", "header", "encoding", "sep", "decimal", "date_format"),
+)
+
+
+@click.command(cls=Command, sets={"Data": DataOptions}, names=_READING)
+@click.argument("model", type=Path)
+@click.argument("table")
+@click.option(
+    "-o",
+    "--output",
+    "outputs",
+    type=Path,
+    multiple=True,
+    metavar="FILE",
+    help="Write a .csv or .xlsx file. Without it, CSV goes to standard output.",
+)
+def score(model: Path, table: str, outputs: tuple[Path, ...], options: dict[str, Any]) -> None:
+    """Score or predict new rows on a saved model.
+
+    MODEL is a file from --save-model, or from save in Python. The rows of TABLE get its means,
+    weights, names and preprocessing, and keep their labels.
+
+    \b
+    Example:
+      pcareport score model.json next-year.csv -o scores.csv
+    """
+    from pcareport.api.models import scored
+    from pcareport.document.nodes import Document
+    from pcareport.document.text import as_text
+    from pcareport.render.data import write_csv
+    from pcareport.report import Report
+
+    for path in outputs:
+        if path.suffix.lower() not in (".csv", ".xlsx"):
+            raise InputError(f'Scores are written as .csv or .xlsx, not as "{path}".')
+    inputs = model.expanduser(), Path(table).expanduser()
+    output.check(outputs, inputs)
+    sheet = scored(inputs[0], table, options)
+    if not outputs:
+        write_csv(sheet, sys.stdout.buffer)
+        return
+    Report(Document(as_text(sheet.name), (), sheets=(sheet,)), dict, inputs).save(*outputs)
+    tell_written(*outputs)

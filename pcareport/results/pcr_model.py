@@ -1,0 +1,90 @@
+"""What a regression can do without its data. A saved model is this much, and a result is more."""
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from pcareport.analysis.regression.design import terms_of
+from pcareport.analysis.regression.equation import Equation
+from pcareport.data.model import Dataset
+from pcareport.errors import InputError
+from pcareport.options.regression import RegressionOptions
+from pcareport.output import PathLike
+from pcareport.results import frames, model_file
+
+if TYPE_CHECKING:
+    from pandas import DataFrame, Index, Series
+
+
+class FittedEquation(ABC):
+    """An equation that predicts new rows."""
+
+    @property
+    @abstractmethod
+    def _equation(self) -> Equation: ...
+
+    @property
+    def _line(self) -> Equation:
+        """The equation, perhaps without the errors that are costly to find."""
+        return self._equation
+
+    @property
+    def _inputs(self) -> tuple[Path, ...]:
+        return ()
+
+    def _alpha(self, alpha: float | None) -> float:
+        return RegressionOptions.among({"alpha": alpha}).alpha
+
+    def _why_no_errors(self) -> str:
+        return "The model was saved without them."
+
+    def _read(self, new: Any) -> tuple[Dataset, "Index[Any]"]:
+        """A pandas frame keeps its own index, so that predictions can be assigned to it."""
+        import pandas as pd
+
+        design = self._line.design
+        data = design.reading.new_rows(new, design.variables, design.controls)
+        return data, new.index if isinstance(new, pd.DataFrame) else frames.row_index(data)
+
+    def predict(self, new: Any) -> "Series[float]":
+        """The target for new rows, matched by column name. A row with a gap gives NaN."""
+        data, index = self._read(new)
+        values = np.concatenate([self._line.predict(terms_of(block)) for block in data.rows])
+        return frames.series(values, index, self._line.design.target.name)
+
+    def predict_interval(self, new: Any, alpha: float | None = None) -> "DataFrame":
+        """`predicted`, with `lower` and `upper` limits for a new observation of the target."""
+        if not self._equation.has_errors:
+            raise InputError(f"There are no prediction intervals. {self._why_no_errors()}")
+        data, index = self._read(new)
+        values = [self._equation.with_limits(block, self._alpha(alpha)) for block in data.rows]
+        return frames.frame(np.vstack(values), index, ["predicted", "lower", "upper"])
+
+    def save(self, path: PathLike) -> None:
+        """Write the model as JSON, for `load` and `pcareport score`. It holds no rows of data."""
+        model_file.save(self._equation, path, self._inputs)
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class PCRModel(FittedEquation):
+    """A saved regression, as `load` returns it."""
+
+    _saved: Equation
+
+    @property
+    def _equation(self) -> Equation:
+        return self._saved
+
+    @property
+    def params(self) -> "Series[float]":
+        """The coefficients in the original units: `Intercept`, the predictors, the controls."""
+        mean, slopes = self._saved.coefficients[0], self._saved.coefficients[1:]
+        values = np.append(mean - self._saved.center @ slopes, slopes)
+        return frames.series(values, self._saved.design.names, "coefficient")
+
+    def __repr__(self) -> str:
+        design = self._saved.design
+        return f"<PCRModel: {design.target.name} on {len(design.variables)} predictors>"
