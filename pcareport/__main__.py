@@ -1,5 +1,3 @@
-import sys
+from pcareport.cli import run
 
-from pcareport.cli import main
-
-sys.exit(main())
+run()

@@ -15,7 +15,10 @@ from functools import cache
 from itertools import chain, islice
 from typing import TypeVar
 
+import numpy as np
 from threadpoolctl import ThreadpoolController
+
+from pcareport.arrays import Floats
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -27,7 +30,7 @@ _lock, _limit, _users = threading.Lock(), ExitStack(), 0
 
 
 @contextmanager
-def _one_blas_thread() -> Iterator[None]:
+def one_blas_thread() -> Iterator[None]:
     """The limit is the whole process's, so it lasts until its last user is done."""
     global _users
     with _lock:
@@ -52,10 +55,15 @@ def mapped(function: Callable[[Item], Result], items: Iterable[Item]) -> Iterato
         return
     threads = min(os.cpu_count() or 1, MOST_THREADS)
     running: deque[Future[Result]] = deque()
-    with _one_blas_thread(), ThreadPoolExecutor(threads) as pool:
+    with one_blas_thread(), ThreadPoolExecutor(threads) as pool:
         for item in chain((first.popleft() for _ in range(2)), items):
             running.append(pool.submit(copy_context().run, function, item))
             if len(running) > threads:
                 yield running.popleft().result()
         while running:
             yield running.popleft().result()
+
+
+def column_sums(weights: Floats, values: Floats) -> Floats:
+    """`weights @ values`, which would hold the GIL, as numpy does for any small result."""
+    return np.dot(weights, values) if values.flags.forc else weights @ values

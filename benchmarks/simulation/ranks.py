@@ -1,6 +1,6 @@
 """How often rank intervals cover the ranks under the population's weights.
 
-Run `python -m benchmarks.simulation.ranks [samples]` for the table in docs/index.md.
+Run `python -m benchmarks.simulation.ranks [samples]` for the table in docs/rankings.md.
 """
 
 import sys

@@ -45,6 +45,18 @@ def call(work: Callable[[], object]) -> Contestant:
     return run
 
 
+def steady(work: Callable[[], object]) -> Contestant:
+    """A call that follows its like, and not a rival whose BLAS threads are still spinning."""
+
+    def run() -> Cost:
+        warm = time.perf_counter() + 0.3
+        while time.perf_counter() < warm:
+            work()
+        return call(work)()
+
+    return run
+
+
 def process(*arguments: str | Path) -> Contestant:
     """A whole Python process."""
 

@@ -10,7 +10,16 @@ from sklearn.decomposition import PCA
 from sklearn.preprocessing import StandardScaler
 
 import pcareport as pr
-from benchmarks.speed.measure import Cost, call, process, race, table, write_csv, write_parquet
+from benchmarks.speed.measure import (
+    Cost,
+    call,
+    process,
+    race,
+    steady,
+    table,
+    write_csv,
+    write_parquet,
+)
 
 Row = tuple[str, Cost, Cost | None, str]
 
@@ -31,7 +40,6 @@ cat(system.time(pcr(y ~ x, scale = TRUE, validation = "CV", segments = 10))[["el
 
 
 def eigenvalues(seed: int, folder: Path) -> Iterator[Row]:
-    pr.pca(table(seed, 20, 3)).eigenvalues.sum()  # imports
     for n, p, repeats, target in [
         (100_000, 50, 15, 2.5),
         (1_000_000, 100, 5, 2.5),
@@ -40,8 +48,8 @@ def eigenvalues(seed: int, folder: Path) -> Iterator[Row]:
         x = table(seed, n, p)
         ours, peer = race(
             repeats,
-            call(lambda x=x: pr.pca(x).eigenvalues),
-            call(lambda x=x: PCA().fit(StandardScaler().fit_transform(x))),
+            steady(lambda x=x: pr.pca(x).eigenvalues),
+            steady(lambda x=x: PCA().fit(StandardScaler().fit_transform(x))),
         )
         yield f"Eigenvalues, {n:,} × {p:,}", ours, peer, f"{target}"
 

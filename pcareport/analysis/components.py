@@ -41,7 +41,7 @@ class Components:
 
     def rotated(self, method: str) -> Self:
         """Rotate unrotated components, and renumber them by variance."""
-        turn = ROTATIONS[method](self.loadings)
+        turn = ROTATIONS[method](self.standardized_loadings)
         back = np.linalg.inv(turn)
         loadings, intercorrelations = self.loadings @ turn, back @ back.T
         # Correlated components overlap. Each is credited with the variance of the closest of a
@@ -96,7 +96,8 @@ class Components:
 
     @property
     def standardized_loadings(self) -> Floats:
-        return self.loadings / self.spread[:, None]
+        """Zero for a variable that a refit finds constant."""
+        return self.loadings / np.where(self.spread > 0, self.spread, np.inf)[:, None]
 
     @cached_property
     def correlations(self) -> Floats:

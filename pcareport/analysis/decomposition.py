@@ -1,16 +1,21 @@
 """Moments → eigenvalues and eigenvectors."""
 
+from collections.abc import Callable
+from contextlib import nullcontext
 from dataclasses import dataclass
+from functools import cached_property, partial
 from typing import TypeAlias
 
 import numpy as np
 
 from pcareport.analysis.moments import EPSILON, Moments
-from pcareport.arrays import Floats
+from pcareport.arrays import Floats, Ints
+from pcareport.parallel import one_blas_thread
 
 # True divides by the standard deviations, False by nothing, and an array by its entries.
 Scale: TypeAlias = bool | Floats
 
+THREADLESS = range(26, 400)  # below it, LAPACK asks for no threads
 WELL_CONDITIONED = 1e-5  # above this share of the largest, an eigenvalue keeps 11 digits
 
 
@@ -22,7 +27,12 @@ class Decomposition:
     scale: Floats
     spread: Floats  # the standard deviations of the scaled variables
     values: Floats
-    vectors: Floats  # variables × components
+    find_vectors: Callable[[], Floats]  # for wide data they cost more than all the rest
+
+    @cached_property
+    def vectors(self) -> Floats:
+        """Variables × components."""
+        return self.find_vectors()
 
     @property
     def rank(self) -> int:
@@ -69,10 +79,13 @@ def _tolerance(moments: Moments) -> float:
     return 10 * max(len(stored), 10) * EPSILON + min(float(stored.sum()), 1e-10)
 
 
-def _non_null(moments: Moments, scale: Floats) -> tuple[Floats, Floats]:
-    values, vectors = np.linalg.eigh(moments.square(scale))
+def _non_null(moments: Moments, scale: Floats) -> tuple[Floats, Callable[[], Floats]]:
+    square = moments.square(scale)
+    # Waking BLAS's threads would cost more than a small matrix does, and leave them spinning.
+    with one_blas_thread() if len(square) in THREADLESS else nullcontext():
+        values, vectors = np.linalg.eigh(square)
     order = np.flatnonzero(values > _tolerance(moments) * values[-1])[::-1]
-    return values[order], moments.axes(scale, values[order], vectors[:, order])
+    return values[order], partial(moments.axes, scale, values[order], vectors[:, order])
 
 
 def _needs_care(moments: Moments, values: Floats) -> bool:
@@ -81,7 +94,7 @@ def _needs_care(moments: Moments, values: Floats) -> bool:
     )
 
 
-def _graded(moments: Moments, scale: Floats) -> tuple[Floats, Floats]:
+def _graded(moments: Moments, scale: Floats) -> tuple[Floats, Callable[[], Floats]]:
     """Decompose variables of very different sizes without losing the small components.
 
     The rank is judged on standardized data. The SVD then works on a triangular root whose rows
@@ -90,8 +103,11 @@ def _graded(moments: Moments, scale: Floats) -> tuple[Floats, Floats]:
     values, vectors = _non_null(moments, scale_of(moments, True))
     spread = moments.sd / scale
     order = np.argsort(-spread, kind="stable")
-    triangle = np.linalg.qr((vectors * np.sqrt(values))[order].T).R.T
+    triangle = np.linalg.qr((vectors() * np.sqrt(values))[order].T).R.T
     root = triangle * spread[order, None]
-    axes = np.linalg.svd(root, full_matrices=False).U
     # Asked for alone, singular values come from an algorithm with full relative accuracy.
-    return np.linalg.svd(root, compute_uv=False) ** 2, axes[np.argsort(order)]
+    return np.linalg.svd(root, compute_uv=False) ** 2, partial(_left_vectors, root, order)
+
+
+def _left_vectors(root: Floats, order: Ints) -> Floats:
+    return np.linalg.svd(root, full_matrices=False).U[np.argsort(order)]

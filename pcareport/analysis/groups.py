@@ -132,15 +132,17 @@ def group_moments(
     deal = grouping.deal(block)
     order = np.argsort(deal.groups.astype(np.min_scalar_type(grouping.count)), kind="stable")
     ends = np.cumsum(np.bincount(deal.groups, minlength=grouping.count))
-    values = np.ascontiguousarray(columns(block))
-    parts = [
-        CrossProducts.of(
-            values[deal.rows[pieces]],
-            None if deal.weights is None else deal.weights[pieces],
-            counted,
-        )
-        for pieces in np.split(order, ends[:-1])
-    ]
+    values = columns(block)
+    # Gathering along the axis that is contiguous in memory is several times faster.
+    by_column = values.strides[0] < values.strides[1]
+    dealt = values.T.take(deal.rows[order], axis=1).T if by_column else values[deal.rows[order]]
+    weights = (
+        [None] * grouping.count
+        if deal.weights is None
+        else np.split(deal.weights[order], ends[:-1])
+    )
+    pieces = zip(np.split(dealt, ends[:-1]), weights, strict=True)
+    parts = [CrossProducts.of(rows, masses, counted) for rows, masses in pieces]
     if deal.common is None:
         return parts
     common = CrossProducts.of(values[deal.common > 0], deal.common[deal.common > 0], counted)

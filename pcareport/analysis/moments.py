@@ -12,9 +12,12 @@ import numpy as np
 from pcareport.analysis.passes import gather
 from pcareport.arrays import Floats, Ints, Mask
 from pcareport.data.model import Block, Dataset
+from pcareport.errors import InputError
+from pcareport.parallel import column_sums
 
 EPSILON = float(np.finfo(np.float64).eps)
-CHUNK_CELLS = 2**17  # small enough to stay in the processor's cache
+MOST_COMPONENTS = 6_000
+CHUNK_CELLS = 2**18  # small enough to stay in the processor's cache
 
 Columns = Callable[[Block], Floats]
 Selection = Ints | slice
@@ -160,9 +163,9 @@ class CenteredRows(Moments):
     def of(cls, values: Floats, weights: Floats | None = None, counted: bool = False) -> Self:
         masses = np.ones(len(values)) if weights is None else weights
         mass = float(masses.sum())
-        anchor = masses @ values / mass
+        anchor = column_sums(masses, values) / mass
         shifted = values - anchor
-        offset = masses @ shifted / mass
+        offset = column_sums(masses, shifted) / mass
         roots = np.sqrt(masses)
         if weights is not None:
             shifted *= roots[:, None]
@@ -194,7 +197,7 @@ class CenteredRows(Moments):
         return centering @ (scaled @ scaled.T) @ centering / self.divisor
 
     def axes(self, scale: Floats, values: Floats, vectors: Floats) -> Floats:
-        axes = (vectors / np.sqrt(values * self.divisor)).T @ self.shifted
+        axes = np.ascontiguousarray((vectors / np.sqrt(values * self.divisor)).T) @ self.shifted
         axes /= scale
         return axes.T
 
@@ -209,7 +212,12 @@ def is_counted(data: Dataset) -> bool:
 
 def accumulate(data: Dataset, columns: Columns = variables_of) -> Moments:
     """The moments of all rows, in one pass."""
-    counted = is_counted(data)
+    counted, p = is_counted(data), len(data.variables)
+    if min(data.n_rows, p) > MOST_COMPONENTS:
+        raise InputError(
+            f"The table has {data.n_rows:,} rows and {p:,} variables. One of the two must be at "
+            f"most {MOST_COMPONENTS:,}."
+        )
     if is_wide(data):
         rows = data.rows.whole()
         return CenteredRows.of(columns(rows), rows.weights, counted)

@@ -139,7 +139,8 @@ class Survey:
         kept_scores = scores[:, : len(kept)]
         residuals = np.zeros(len(block))
         if np.isfinite(self.cutoffs.residual):
-            gaps = kept.z_scores(kept_scores) @ (kept.loadings.T / spread)
+            pattern = kept.z_scores(kept.loadings).T / spread
+            gaps = np.matmul(kept_scores, pattern, out=np.empty_like(rows.z))
             gaps -= rows.z
             gaps *= gaps
             residuals = np.sqrt(gaps @ spread**2)

@@ -1,7 +1,9 @@
 """The `pcareport` command. It imports no numerical library until a command runs."""
 
+import gc
 import logging
 import signal
+import sys
 from collections.abc import Sequence
 
 import click
@@ -28,6 +30,14 @@ def commands() -> None:
 
     Start with "pcareport demo", then try "pcareport pca your-table.xlsx -o report.pdf".
     """
+
+
+def run() -> None:
+    """The program. It ends too soon for the cycle collector to be worth its usual pace."""
+    gc.set_threshold(200_000)
+    status = main()
+    gc.freeze()  # spares the collection at exit
+    sys.exit(status)
 
 
 def main(arguments: Sequence[str] | None = None) -> int:

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from enum import IntEnum
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from typing import Any, Self
 
 import numpy as np
@@ -11,6 +11,7 @@ import polars as pl
 from numpy.typing import NDArray
 
 from pcareport.arrays import Floats, Ints, Mask
+from pcareport.parallel import column_sums
 
 Flaws = NDArray[np.int8]
 
@@ -52,9 +53,12 @@ class Batch:
             2 * len(text) + int(text.estimated_size()) // 8 for text in self.texts.values()
         )
 
-    @cached_property
+    @property
     def fingerprint(self) -> Floats:
-        return fingerprint(self.numbers)
+        # Python 3.11's cached_property would let only one thread compute at a time.
+        if "_fingerprint" not in vars(self):
+            vars(self)["_fingerprint"] = fingerprint(self.numbers)
+        return vars(self)["_fingerprint"]
 
     def text(self, column: int) -> pl.Series:
         """A column as text, null where it is empty."""
@@ -128,7 +132,7 @@ def mask(found: pl.Series) -> Mask:
 def fingerprint(numbers: Floats) -> Floats:
     """A seeded weighted sum of each column. It is finite if all the column's cells are."""
     with np.errstate(all="ignore"):
-        return _probe(len(numbers).bit_length())[: len(numbers)] @ numbers
+        return column_sums(_probe(len(numbers).bit_length())[: len(numbers)], numbers)
 
 
 @lru_cache

@@ -12,7 +12,7 @@ Summary = TypeVar("Summary")
 Preprocess = Literal["log", "diff", "logdiff"]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Variable:
     name: str  # the column's header, and the key in every table of results
     label: str  # what reports print

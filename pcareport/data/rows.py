@@ -80,6 +80,7 @@ def make_rows(
     if batches.held is None:
         return _StreamedRows(batches, selection, sum(kept.values()) * len(roles.variables))
     blocks: list[Block] = []
+    short: list[Block] = []
     loans = []
     while batches.held:  # each batch is let go as soon as its blocks are made
         batch = batches.held.pop(0)
@@ -87,8 +88,12 @@ def make_rows(
             loans.append(_Loan(batch.numbers, batch.fingerprint))
         elif batch.borrowed:
             batch = replace(batch, numbers=batch.numbers.copy(order="K"))
-        blocks.extend(selection.blocks(batch))
-    return HeldRows(blocks, loans)
+        for block in selection.blocks(batch):
+            short.append(block)
+            if sum(map(len, short)) >= limits.ROWS_PER_COLUMN * len(roles.variables):
+                blocks.append(_joined(short))
+                short = []
+    return HeldRows([*blocks, _joined(short)] if short else blocks, loans)
 
 
 class _Loan:
@@ -128,7 +133,7 @@ class HeldRows:
         return reduce(merge, mapped(summarize, self))
 
     def whole(self) -> Block:
-        return _joined(self, sum(block.values.size for block in self._blocks))
+        return _whole(self, sum(block.values.size for block in self._blocks))
 
 
 @dataclass(frozen=True)
@@ -148,12 +153,15 @@ class _StreamedRows:
         return self.batches.fold(lambda batch: reduce(merge, map(summarize, blocks(batch))), merge)
 
     def whole(self) -> Block:
-        return _joined(self, self.cells)
+        return _whole(self, self.cells)
 
 
-def _joined(rows: Rows, cells: int) -> Block:
+def _whole(rows: Rows, cells: int) -> Block:
     limits.check_cells(cells, "This result", "Choose fewer rows or columns.")
-    blocks = list(rows)
+    return _joined(list(rows))
+
+
+def _joined(blocks: Sequence[Block]) -> Block:
     if len(blocks) == 1:
         return blocks[0]
     arrays = {
@@ -164,4 +172,4 @@ def _joined(rows: Rows, cells: int) -> Block:
     parts = [block.labels for block in blocks if isinstance(block.labels, RowLabels)]
     texts = [part.texts for part in parts if part.texts is not None]
     labels = RowLabels(np.concatenate([p.rows for p in parts]), pl.concat(texts) if texts else None)
-    return Block(0, labels=labels, **_read_only(arrays))
+    return Block(blocks[0].start, labels=labels, **_read_only(arrays))
