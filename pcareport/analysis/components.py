@@ -94,6 +94,12 @@ class Components:
     def shares(self) -> Floats:
         return self.variances / (self.spread @ self.spread)
 
+    def joint_share(self, chosen: list[int]) -> float:
+        """What these components explain together. Unless they overlap, their shares' sum."""
+        covariances = self.loadings @ self.intercorrelations[:, chosen]
+        slopes = np.linalg.solve(self.intercorrelations[np.ix_(chosen, chosen)], covariances.T)
+        return float((covariances.T * slopes).sum() / (self.spread @ self.spread))
+
     @property
     def standardized_loadings(self) -> Floats:
         """Zero for a variable that a refit finds constant."""

@@ -15,7 +15,7 @@ class Doubt:
 def doubt_about(study: Study, component: int) -> Doubt | None:
     inference = study.inference
     if inference.wilks.rejected is False:
-        return Doubt("no-structure")
+        return Doubt("untested" if inference.inconclusive else "no-structure")
     # A rotation undoes any mixing among the kept components, so only the cut matters.
     firsts = [study.kept - 1] if study.rotation else [component - 1, component]
     pairs = [range(i, i + 2) for i in firsts if 0 <= i < study.decomposition.rank - 1]

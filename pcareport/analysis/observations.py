@@ -78,11 +78,12 @@ def largest(values: Floats, count: int) -> Ints:
 class Notables:
     points: Points
     labels: tuple[str, ...]
+    farthest: Ints  # the variable in which each row is most extreme
 
     def __add__(self, later: Self) -> Self:
         points, labels = self.points + later.points, self.labels + later.labels
-        rows = points.notable()
-        return type(self)(points[rows], tuple(labels[row] for row in rows))
+        rows, farthest = points.notable(), np.append(self.farthest, later.farthest)
+        return type(self)(points[rows], tuple(labels[row] for row in rows), farthest[rows])
 
 
 @dataclass(frozen=True)
@@ -113,6 +114,7 @@ class Survey:
     def __call__(self, rows: Standardized) -> Tally:
         block, points = rows.block, self._points(rows)
         notable = points.notable()
+        labels = tuple(block.labels.spoken(notable))
         far = points.score_distances > self.cutoffs.score
         off = points.residual_distances > self.cutoffs.residual
         drawn = scramble(-1 - points.positions) / 2.0**63 <= SAMPLE_SIZE / self.n_rows
@@ -120,7 +122,7 @@ class Survey:
         masses = [grouped.weights, *(grouped.scores.T * grouped.weights)]
         sums = [np.bincount(grouped.groups, each, self.n_groups) for each in masses]
         return Tally(
-            notables=Notables(points[notable], tuple(block.labels.spoken(notable))),
+            notables=Notables(points[notable], labels, rows.squares[notable].argmax(axis=1)),
             sample=points[drawn],
             squares=points.weights @ points.scores**2,
             outlying=np.array([far.sum(), off.sum(), (far | off).sum()]),

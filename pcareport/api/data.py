@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from pcareport.analysis.matrix import Matrix
-from pcareport.compose.notes import describe
+from pcareport.compose.notes import advise
 from pcareport.data.load import load
 from pcareport.data.model import Dataset, Note, Variable
 from pcareport.errors import InputError, unknown
@@ -28,7 +28,7 @@ def read(source: Any, options: Mapping[str, Any], **roles: Any) -> Dataset:
 
 def tell(notes: Iterable[Note]) -> None:
     for note in notes:
-        log.log(logging.WARNING if note.loss else logging.INFO, "%s", describe(note))
+        log.log(logging.WARNING if note.loss else logging.INFO, "%s", advise(note))
 
 
 @accepts(DataOptions)

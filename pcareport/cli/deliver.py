@@ -12,18 +12,17 @@ from pcareport.cli.options import only
 from pcareport.errors import InputError
 from pcareport.options.report import ReportOptions
 
-outputs_option = click.option(
-    "-o",
-    "--output",
-    "outputs",
-    type=Path,
-    multiple=True,
-    metavar="FILE",
-    help="Write a file, in the format of its extension: "
-    f"{', '.join(output.FORMATS)}. May be repeated. Without it, a summary is printed.",
+
+def output_option(help: str) -> Callable[[Callable[..., Any]], Callable[..., Any]]:
+    return click.option(
+        "-o", "--output", "outputs", type=Path, multiple=True, metavar="FILE", help=help
+    )
+
+
+outputs_option = output_option(
+    f"Write a file, in the format of its extension: {', '.join(output.FORMATS)}. May be repeated. "
+    "Without it, a summary is printed."
 )
-
-
 model_option = click.option(
     "--save-model",
     "model",

@@ -7,22 +7,14 @@ import click
 
 import pcareport
 from pcareport import output
-from pcareport.cli.deliver import deliver
+from pcareport.cli.deliver import deliver, output_option
 from pcareport.errors import InputError
 
 HTML, PDF = Path("pcareport-demo.html"), Path("pcareport-demo.pdf")
 
 
 @click.command()
-@click.option(
-    "-o",
-    "--output",
-    "outputs",
-    type=Path,
-    multiple=True,
-    metavar="FILE",
-    help=f"Write this file instead of {HTML} and {PDF}. May be repeated.",
-)
+@output_option(f"Write this file instead of {HTML} and {PDF}. May be repeated.")
 def demo(outputs: tuple[Path, ...]) -> None:
     """Write a finished example report, on simulated enterprises."""
     from pcareport import demo

@@ -7,7 +7,7 @@ from typing import Any
 import click
 
 from pcareport import output
-from pcareport.cli.deliver import tell_written
+from pcareport.cli.deliver import output_option, tell_written
 from pcareport.cli.options import Command
 from pcareport.errors import InputError
 from pcareport.options.data import DataOptions
@@ -22,15 +22,7 @@ _READING = (
 @click.command(cls=Command, sets={"Data": DataOptions}, names=_READING)
 @click.argument("model", type=Path)
 @click.argument("table")
-@click.option(
-    "-o",
-    "--output",
-    "outputs",
-    type=Path,
-    multiple=True,
-    metavar="FILE",
-    help="Write a .csv or .xlsx file. Without it, CSV goes to standard output.",
-)
+@output_option("Write a .csv or .xlsx file. Without it, CSV goes to standard output.")
 def score(model: Path, table: str, outputs: tuple[Path, ...], options: dict[str, Any]) -> None:
     """Score or predict new rows on a saved model.
 

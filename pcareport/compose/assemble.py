@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from pcareport.analysis.matrix import Matrix
 from pcareport.compose import first_page
+from pcareport.compose.names import common_step
 from pcareport.data.model import Dataset
 from pcareport.document.nodes import Document, Layout, Paragraph, Section, Sheet
 from pcareport.document.text import Text, as_text, say
@@ -14,6 +15,13 @@ from pcareport.options.report import ReportOptions
 
 # A section's name, as users know it, and what builds it. It may not apply to these data.
 Outline = Mapping[str, Callable[[], Section | None]]
+
+_SIZES = {
+    None: "{n} observations of {p} variables",
+    "log": "{n} observations of {p} variables in logarithms",
+    "diff": "{n} changes in {p} variables",
+    "logdiff": "{n} growth rates of {p} variables",
+}
 
 
 def assemble(
@@ -58,11 +66,7 @@ def scope(source: Dataset | Matrix) -> Text:
     p = len(source.variables)
     if isinstance(source, Matrix):
         return say("A matrix of {p} variables, from {n} observations", p=p, n=source.n)
+    size = say(_SIZES[common_step(source.variables)], n=source.n_rows, p=p)
     if not source.origin.paths:
-        return say("{n} observations of {p} variables", n=source.n_rows, p=p)
-    return say(
-        "{n} observations of {p} variables, from {file}",
-        n=source.n_rows,
-        p=p,
-        file=source.origin.name,
-    )
+        return size
+    return say("{size}, from {file}", size=size, file=source.origin.name)

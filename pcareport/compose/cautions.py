@@ -15,6 +15,8 @@ from pcareport.document.text import See, Text, join, say
 
 OVERWEIGHT = 0.6  # of the total variance, and three times that of any other variable
 FEW_OBSERVATIONS = 30
+MOST_DRIVERS = 2
+FAR_OUT = 2.0  # times an outlier cutoff
 
 
 def no_structure(subject: Subject) -> bool:
@@ -50,7 +52,8 @@ def on_trust(subject: Subject) -> list[Text]:
     found = [
         *_on_inference(subject),
         _unmatched(subject),
-        *(driven(subject, driver) for driver in subject.drivers[:2]),
+        *(driven(subject, driver) for driver in subject.drivers[:MOST_DRIVERS]),
+        _stray(subject),
         curved(subject),
     ]
     return [text for text in found if text]
@@ -99,11 +102,11 @@ def inconclusive(subject: Subject) -> Text:
     if subject.study.inference.dependence.kind == "clustered":
         cause = "there are too few clusters for it to detect much."
     elif subject.study.moments.n < FEW_OBSERVATIONS:
-        cause = "the correlations rest on too few observations."
+        cause = "there are too few observations for it to detect much."
     else:
         cause = (
-            "the correlations rest on a few extreme observations. Logarithms, or ratios to size, "
-            "often help."
+            "a few very large observations leave it without power. Logarithms, or ratios to "
+            "size, often help."
         )
     sentence = "The test of whether the variables are related is inconclusive: {cause}"
     return say(sentence, cause=say(cause))
@@ -119,12 +122,13 @@ def _above_chance(subject: Subject) -> Text | None:
     if above < study.kept:
         return plural(
             above,
-            "Only the first component is clearly larger than unrelated variables would give{see}.",
-            "Only the first {n} components are clearly larger than unrelated variables would "
-            "give{see}.",
+            "The data clearly support at most one dimension: the next is no larger than unrelated "
+            "variables can give{see}.",
+            "The data clearly support at most {n} dimensions: the next is no larger than unrelated "
+            "variables can give{see}.",
             see=See("rules"),
         )
-    if above > study.kept:
+    if above > study.kept and study.inference.dependence.kind == "independent":
         return plural(
             above - study.kept,
             "One dropped component is also larger than unrelated variables would give{see}.",
@@ -146,6 +150,8 @@ def _precision(subject: Subject) -> Text | None:
         reason = because(subject, inference.interval_obstacle)
         return say("The shares have no margins of error, because {reason}.", reason=reason)
     assert inference.jackknife
+    if inference.inconclusive and study.moments.n >= FEW_OBSERVATIONS:
+        return None
     limits, last = inference.jackknife.cumulative_shares(), study.kept - 1
     sentences = []
     if inference.singularity == "wide":
@@ -176,11 +182,11 @@ def why_tentative(subject: Subject, doubt: Doubt) -> Text:
     if doubt.reason == "no-structure":
         return say("the variables are not shown to be related")
     if doubt.reason == "untested":
-        return say("it cannot be tested whether neighbouring components are distinct")
+        return say("the tests cannot show here that the components are stable")
     if subject.study.rotation:
         return say(
-            "the last kept dimension is not shown to be larger than the first dropped one, so "
-            "another sample could exchange them"
+            "a dimension that was dropped is not shown to be smaller than those kept, so another "
+            "sample could give other components"
         )
     return say(
         "{axes} are not shown to differ in size, so another sample could mix them",
@@ -237,6 +243,24 @@ def driven(subject: Subject, driver: Driver) -> Text:
         part=share(driver.contribution, 0),
         component=say(key(driver.component)),
         share=subject.share(driver.share_without),
+    )
+
+
+def _stray(subject: Subject) -> Text | None:
+    """The farthest outlier, if it is far beyond a cutoff and not yet mentioned."""
+    if not subject.study.data:
+        return None
+    cloud = subject.cloud
+    row = int(np.argmax(cloud.outlyingness))
+    told = {driver.label for driver in subject.drivers[:MOST_DRIVERS]}
+    if cloud.outlyingness[row] < FAR_OUT or cloud.labels[row] in told:
+        return None
+    return say(
+        "One observation, {row}, lies far outside the rest, most of all in {variable}. Its figures "
+        "are worth checking{see}.",
+        row=cloud.labels[row],
+        variable=subject.label(cloud.tally.notables.farthest[row]),
+        see=See("outlier-table"),
     )
 
 

@@ -21,9 +21,9 @@ ORDERED, STRONGLY_ORDERED = 0.3, 0.6
 
 _CAVEATS = {
     "heavy-tails": "The variables are not standardized, and a few extreme observations carry much "
-    "of their variance, so the intervals may be too narrow or too low. Logarithms often help.",
+    "of their variance, so the intervals may understate the uncertainty. Logarithms often help.",
     "little-data": "The variables are not standardized, and these data hold little independent "
-    "information on their variances, so the intervals may be too narrow or too low.",
+    "information on their variances, so the intervals may understate the uncertainty.",
 }
 
 
@@ -90,13 +90,7 @@ def _trend(subject: Subject, dependence: Dependence) -> Text:
         "Series that drift over time look related even when they are not, so the components may "
         "reflect only the passing of time."
     )
-    advice = say(
-        "To see what moves together, analyse the changes: set {option} to {diff}, or to {logdiff} "
-        "for growth rates.",
-        option=Code("preprocess"),
-        diff=Code("diff"),
-        logdiff=Code("logdiff"),
-    )
+    advice = say("To see what moves together, analyse the changes or the growth rates instead.")
     return join([Strong(say(opening)), danger, _in_differences(subject), advice])
 
 
@@ -123,10 +117,6 @@ def trust(subject: Subject) -> Text | None:
     if data is None:
         return None
     sentences = [rule(data, dependence) for rule in (_on_rows, _on_periods, _on_weights)]
-    if dependence.trending and subject.study.inference.wilks.robust:
-        sentences.append(
-            "The test of whether the variables are related sets the trends aside{see}."
-        )
     return join([_worded(subject, *sentences), caveat(subject)])
 
 
@@ -237,11 +227,11 @@ def _serial(subject: Subject, data: Dataset) -> list[str | None]:
     tested = (
         "The textbook forms ignore this, and on such series they find relations that are not "
         "there. The robust form tests what is left of each variable after a trend and its own two "
-        "previous values, so it asks whether the surprises in the variables coincide."
+        "previous values, so it asks whether their unexpected movements coincide."
     )
     trending = (
         "A leading component is not shown to return to its mean, so the series are treated as "
-        "trending. Even where their surprises coincide, the shares in levels depend on the span "
+        "trending. Even where they move together, their shares in levels depend on the span "
         "of time observed."
     )
     return [

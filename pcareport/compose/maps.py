@@ -41,23 +41,30 @@ def _plane(subject: Subject) -> Text:
     return say("{first} and {second}", first=first, second=second)
 
 
-def _longest(subject: Subject, tips: Floats, most: int) -> Ints:
-    order = largest(np.hypot(*tips.T).round(12), most)
-    return order[
-        : fitting([subject.labels[j] for j in order], ARROW_CHARACTERS * most // MOST_ARROWS)
-    ]
+def _outermost(subject: Subject, tips: Floats, most: int) -> list[int]:
+    """The arrows that reach farthest in each of eight directions, in turn."""
+    angles = np.pi / 4 * np.array([0, 2, 4, 6, 1, 3, 5, 7])
+    reach = (tips @ [np.cos(angles), np.sin(angles)]).round(9)
+    ranked = np.argsort(-reach, axis=0, kind="stable")[:most]
+    order = list(dict.fromkeys(ranked.ravel().tolist()))[:most]
+    labels = [subject.labels[j] for j in order]
+    return order[: fitting(labels, ARROW_CHARACTERS * most // MOST_ARROWS)]
 
 
 def _arrows_note(subject: Subject, shown: int) -> Text | None:
     if shown == len(subject.labels):
         return None
-    return say("Shown are the {n} longest of {p} arrows.", n=shown, p=len(subject.labels))
+    return say(
+        "Shown are {n} of the {p} arrows: the outermost in each direction.",
+        n=shown,
+        p=len(subject.labels),
+    )
 
 
 def correlation_circle(subject: Subject) -> Figure:
     data = subject.study.data
     tips = _components(subject).correlations[:, subject.plane]
-    shown = _longest(subject, tips, MOST_ARROWS)
+    shown = _outermost(subject, tips, MOST_ARROWS)
     arrows = [Arrow(subject.labels[j], *tips[j]) for j in shown]
     extra = []
     if data and data.supplementary:
@@ -124,7 +131,7 @@ def biplot(subject: Subject) -> Figure:
     points = _z_scores(subject, sample=True)
     tips = _components(subject).loadings[:, subject.plane]
     tips = tips / np.hypot(*tips.T).max() * np.quantile(np.hypot(*points.T), 0.97)
-    shown = _longest(subject, tips, MOST_ARROWS // 2)
+    shown = _outermost(subject, tips, MOST_ARROWS // 2)
     chart = Scatter(
         *_axes(subject),
         points=points,

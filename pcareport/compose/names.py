@@ -11,6 +11,8 @@ from pcareport.document.text import Text, say
 
 NAME_LENGTH = 48  # characters of labels in a name that is built from them
 
+COMMON_LEVEL = 0.7  # of the variables, all leading with one sign
+
 STEPS = {"log": "log", "diff": "change", "logdiff": "log change"}
 
 
@@ -19,9 +21,14 @@ def variable_label(variable: Variable) -> str:
     return f"{variable.label} ({step})" if step else variable.label
 
 
+def common_step(variables: Sequence[Variable]) -> str | None:
+    steps = {variable.preprocess for variable in variables}
+    return steps.pop() if len(steps) == 1 else None
+
+
 def variable_labels(variables: Sequence[Variable]) -> list[str]:
     """A step that all the variables share is stated once, in the report, not in each label."""
-    if len({variable.preprocess for variable in variables}) == 1:
+    if common_step(variables):
         return [variable.label for variable in variables]
     return [variable_label(variable) for variable in variables]
 
@@ -39,6 +46,11 @@ def sides(loadings: Floats) -> tuple[list[int], list[int]]:
 def built_name(loadings: Floats, labels: Sequence[str]) -> Text:
     """A name from the leading variables and their signs. It claims no economic meaning."""
     up, down = ([labels[j] for j in side] for side in sides(loadings))
+
+    if not down and len(up) >= max(COMMON_LEVEL * len(labels), 6):
+        every = len(up) == len(labels)
+        name = "Common level of all {p} variables" if every else "Common level of {n} variables"
+        return say(name, n=len(up), p=len(labels))
 
     def listed(side: list[str]) -> Text:
         room = NAME_LENGTH * len(side) // (len(up) + len(down))

@@ -192,13 +192,15 @@ _OPTIONS = (
     "cluster",
     "totals",
     "columns",
+    "exclude",
+    "missing",
     "missing_values",
     "decimal",
 )
 
 
 def describe(note: Note) -> Text:
-    """What was decided, and how to have it otherwise."""
+    """What was decided."""
     facts = note.facts
     parts = [_sentence(note.code, facts, LISTED)]
     if note.code == "time" and facts["holes"]:
@@ -206,14 +208,17 @@ def describe(note: Note) -> Text:
     if note.code == "incomplete_rows":
         listed = {"count": facts["count"], "labels": facts["labels"], "distinct": facts["count"]}
         parts.append(_sentence("incomplete_labels", listed, LISTED))
-        if not facts["imputing"]:
-            advice = (
-                "To keep more rows, name such columns in {exclude}, or set {missing} to “impute”."
-            )
-            parts.append(say(advice, exclude=Code("exclude"), missing=Code("missing")))
-    if advice := _WORDING[note.code][2] or "":
-        parts.append(_say(advice, {}))
     return join(parts)
+
+
+def advise(note: Note) -> Text:
+    """What was decided, and how to have it otherwise: for the analyst, not the report's reader."""
+    advice = _WORDING[note.code][2] or ""
+    if note.code == "incomplete_rows" and not note.facts["imputing"]:
+        advice = (
+            "To keep more rows, name such columns in {o_exclude}, or set {o_missing} to “impute”."
+        )
+    return join([describe(note), _say(advice, {})])
 
 
 def brief(note: Note) -> Text:

@@ -3,12 +3,12 @@
 from pcareport.analysis.inference.multiplicity import LARGEST_BLOCK
 from pcareport.analysis.inference.outcomes import Obstacle
 from pcareport.compose.subject import Subject
-from pcareport.compose.wording import listing
-from pcareport.document.text import Text, say
+from pcareport.compose.wording import plural
+from pcareport.document.text import Text, join, say
 
 _REASONS: dict[str, str] = {
     "wide": "there are not more observations than variables",
-    "singular": "an exact linear relation ties {dependent}, so the determinant is zero",
+    "singular": "some variables are exact combinations of others (among {dependent})",
     "matrix": "a matrix alone does not show how the observations are distributed",
     "trending": "series that trend have no lasting variances or correlations to estimate",
     "large-block": "the robust test takes at most {largest} eigenvalues at once",
@@ -18,7 +18,7 @@ _REASONS: dict[str, str] = {
     "short-series": "too few periods follow one another to allow for how each depends on the last",
     "no-residual": "time alone explains the variables, and leaves nothing to correlate",
     "filled": "filled cells are estimates, not observations",
-    "pair-weights": "weighting pairs of observations changes what the eigenvalues measure",
+    "pair-weights": "the usual theory does not cover such a weighting",
 }
 
 
@@ -27,10 +27,12 @@ def because(subject: Subject, obstacle: Obstacle) -> Text:
     inference = subject.study.inference
     fragile = inference.replicates.fragile.tolist() if obstacle == "fragile-column" else []
     sets = inference.dependencies if obstacle == "singular" else []
-    dependent = [subject.labelled(each, 8) for each in sets[:3]]
+    dependent = [subject.labelled(each, 5) for each in sets[:2]]
+    if len(sets) > 2:
+        dependent.append(plural(len(sets) - 2, "one more set", "{n} more sets"))
     return say(
         _REASONS[obstacle],
-        dependent=listing([say("{set} together", set=each) for each in dependent]),
+        dependent=join(dependent, "; "),
         fragile=subject.labelled(fragile),
         largest=LARGEST_BLOCK,
     )

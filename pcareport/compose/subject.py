@@ -65,6 +65,11 @@ class Subject:
     def labels(self) -> list[str]:
         return names.variable_labels(self.study.variables)
 
+    @property
+    def is_sequence(self) -> bool:
+        """Whether the variables are points on a scale, such as maturities or years."""
+        return len(self.labels) >= 5 and all(label[:1].isdigit() for label in self.labels)
+
     def label(self, variable: int) -> Text:
         return as_text(self.labels[variable])
 
@@ -153,10 +158,9 @@ class Subject:
 
     @cached_property
     def above_chance(self) -> int | None:
-        """How many components beat parallel analysis, where its model of chance fits the data."""
+        """How many components beat parallel analysis; for dependent rows, that may be too many."""
         study = self.study
-        plain = study.scale is True and not study.descriptive
-        fits = plain and study.inference.dependence.kind == "independent"
+        fits = study.scale is True and not study.descriptive
         return study.retention.by_rule("parallel") if fits else None
 
     @cached_property

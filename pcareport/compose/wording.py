@@ -24,7 +24,7 @@ def plural(number: int, one: str, many: str, /, **values: Value) -> Text:
 
 def listing(items: Sequence[Value], most: int = 6) -> Text:
     """ "a, b and c", or "a, b and 5 more"."""
-    if len(items) > most:
+    if len(items) > most + 1:  # "and 1 more" would be no shorter than the item
         return say("{items} and {n} more", items=join(items[:most], ", "), n=len(items) - most)
     if len(items) < 2:
         return join(items)

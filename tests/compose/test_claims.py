@@ -202,5 +202,5 @@ def test_a_test_without_power_is_not_a_finding_of_no_structure():
     fit = pr.pca(tables.labelled(sizes))
     assert fit.wilks_test().rejected is False
     text = prose(fit.report())
-    assert "is inconclusive: the correlations rest on a few extreme observations" in text
+    assert "is inconclusive: a few very large observations leave it without power" in text
     assert not re.search("do not show|Chance alone|do not warrant", text)

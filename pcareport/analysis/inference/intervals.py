@@ -101,12 +101,16 @@ class Jackknife:
         else:
             skewness = np.maximum(_moment(replicates, 3), self.skewness)
             limits = jackknife_limits(estimates, replicates, self.alpha, skewness)
-        most = self.values.sum() if self.normalized else np.inf  # the trace of R is known
         with np.errstate(over="ignore"):
-            return Limits(np.exp(limits.lower), np.minimum(np.exp(limits.upper), most))
+            return Limits(np.exp(limits.lower), np.exp(limits.upper))
 
     def eigenvalues(self) -> Limits:
-        return self._on_log_scale(self.values, self.replicates)
+        """No eigenvalue passes the one before it, nor the kth of R a kth of its known trace."""
+        limits = self._on_log_scale(self.values, self.replicates)
+        upper = np.minimum(limits.upper, np.fmin.accumulate(limits.upper))
+        if self.normalized:
+            upper = np.minimum(upper, self.values.sum() / np.arange(1, len(upper) + 1))
+        return Limits(limits.lower, upper)
 
     def block_mean(self, block: range) -> Limits:
         """For the mean of tied eigenvalues, whose single intervals cover too seldom."""
@@ -118,7 +122,11 @@ class Jackknife:
     def cumulative_shares(self) -> Limits:
         logits = _logits(self.values), _logits(self.replicates)
         limits = jackknife_limits(*logits, self.alpha, kurtosis=self.kurtosis)
-        return Limits(special.expit(limits.lower), special.expit(limits.upper))
+        lower, upper = special.expit(limits.lower), special.expit(limits.upper)
+        if self.normalized and len(self.values) > 1:  # the first share is its eigenvalue, rescaled
+            first, trace = self.eigenvalues(), self.values.sum()
+            lower[0], upper[0] = first.lower[0] / trace, first.upper[0] / trace
+        return Limits(lower, upper)
 
 
 def _logits(values: Floats) -> Floats:

@@ -4,6 +4,7 @@ import numpy as np
 
 from pcareport.analysis.components import key
 from pcareport.analysis.doubts import doubt_about
+from pcareport.analysis.index.direction import declared_pattern
 from pcareport.analysis.influence import drivers
 from pcareport.analysis.study import MOST_DESCRIBED
 from pcareport.compose import cautions, dependence
@@ -118,7 +119,7 @@ def on_trust(league: League) -> list[Text]:
     found = [
         precision(league),
         equal_weights(league),
-        perverse(league),
+        perverse(league) or _undeclared(league),
         _unstable(league),
         dependence.trust(subject) if league.ranking.intervals else None,
         *(cautions.driven(subject, driver) for driver in driving[:1]),
@@ -192,6 +193,22 @@ def perverse(league: League) -> Text | None:
         "The index counts {variables} the opposite way to what was declared{see}.",
         "The index counts {variables} the opposite way to what was declared for each{see}.",
         variables=listing(labels, fitting(labels, 70)),
+        see=See("index-weights"),
+    )
+
+
+def _undeclared(league: League) -> Text | None:
+    ranking = league.ranking
+    declared = np.any([direction.compass for direction in ranking.study.directions], axis=0)
+    declared |= declared_pattern(ranking.study, ranking.options) != 0
+    if declared.all():
+        return None
+    return plural(
+        int((~declared).sum()),
+        "For one variable, the sign in the index comes from the data, not from a view of what is "
+        "good{see}.",
+        "For {n} variables, the signs in the index come from the data, not from a view of what is "
+        "good{see}.",
         see=See("index-weights"),
     )
 

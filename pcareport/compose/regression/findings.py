@@ -112,7 +112,7 @@ def _problem(account: Account) -> Text:
         )
     return say(
         "The predictors overlap {how}, which multiplies the standard errors of ordinary least "
-        "squares (OLS) by up to {times}.",
+        "squares (OLS) by a factor of up to {times}.",
         how=say("severely" if worst >= SEVERE else "moderately"),
         times=fixed(np.sqrt(worst), 1),
     )
@@ -167,7 +167,7 @@ def _slopes(account: Account, shown: list[int]) -> Table:
         ),
         say("Bold marks an opposite sign.") if set(changed) & set(shown) else None,
         say(
-            "Shown are the {n} of {p} with the largest effects per standard deviation.",
+            "Shown are the {n} of {p} with the steepest slopes per standard deviation.",
             n=len(shown),
             p=account.p,
         )

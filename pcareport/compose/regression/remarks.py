@@ -8,7 +8,7 @@ from pcareport.analysis.regression import ftests
 from pcareport.analysis.regression.diagnostics import INFLUENTIAL
 from pcareport.compose.cautions import FEW_OBSERVATIONS
 from pcareport.compose.regression.account import Account, percent, shortened
-from pcareport.compose.wording import listing, p_equals, plural
+from pcareport.compose.wording import listing, plural
 from pcareport.document.numbers import fixed, share, significant
 from pcareport.document.text import See, Text, Value, join, say
 
@@ -44,7 +44,7 @@ def signs(account: Account) -> Text | None:
     return plural(
         len(changed),
         "The slope of {terms} has the opposite sign under OLS{see}.",
-        "The slopes of {terms} have the opposite signs under OLS{see}.",
+        "The slopes of {terms} have the opposite sign under OLS{see}.",
         terms=account.listed(changed),
         see=See("coefficients"),
     )
@@ -71,11 +71,15 @@ def cost(account: Account) -> Text | None:
     model = account.model
     if account.is_ols or model.no_ols:
         return None
+    theirs, ours = account.r_squared(model.path.rank), account.r_squared(model.kept)
+    fit = (
+        "OLS too explains {theirs} of the variation."
+        if str(theirs) == str(ours)
+        else "OLS explains {theirs} of the variation, against {ours} here."
+    )
     return say(
-        "OLS explains {theirs} of the variation, against {ours} here. Its error on held-out "
-        "{units} is {error}, against {own} here{see}.",
-        theirs=account.r_squared(model.path.rank),
-        ours=account.r_squared(model.kept),
+        "{fit} Its error on held-out {units} is {error}, against {own} here{see}.",
+        fit=say(fit, theirs=theirs, ours=ours),
         units=account.held_out,
         error=account.error(model.path.rank),
         own=account.error(model.kept),
@@ -103,8 +107,8 @@ def dropped_verdict(account: Account) -> Text:
     assert verdicts.dropped
     test, mattering, see = verdicts.dropped, verdicts.mattering, See("dropped")
     if not (test.rejected or mattering):
-        sentence = "What is dropped is not shown to add to the fit, with {p}{see}."
-        return say(sentence, p=p_equals(test.textbook.pvalue), see=see)
+        sentence = "What is dropped is not shown to add to the fit{see}."
+        return say(sentence, see=see)
     left, several = model.path.unexplained, len(model.dropped) > 1
     values: dict[str, Value] = {
         "gain": percent(left[model.kept] - left[model.path.rank]),
@@ -141,14 +145,17 @@ def leading(account: Account) -> Text | None:
     slopes = model.component_coefficients[1 : model.kept + 1]
     index = int(np.argmax(np.abs(slopes)))
     return say(
-        "The component with the largest effect is {key}, “{name}”. One standard deviation more of "
-        "it goes with a change of {change} in {target}."
+        "The component with the steepest slope is {key}, “{name}”. One standard deviation more of "
+        "it goes with {change} in {target}."
         if model.kept > 1
-        else "The component is “{name}”. One standard deviation more of it goes with a change of "
-        "{change} in {target}.",
+        else "The component is “{name}”. One standard deviation more of it goes with {change} in "
+        "{target}.",
         key=say(key(index)),
         name=shortened(account.subject.names[index], 100),
-        change=significant(slopes[index], 3),
+        change=say(
+            "a rise of {x}" if slopes[index] > 0 else "a fall of {x}",
+            x=significant(abs(slopes[index]), 3),
+        ),
         target=account.target,
     )
 

@@ -5,7 +5,7 @@ from pcareport.compose import dependence, reproduce, variants
 from pcareport.compose.sections.meaning import loadings_are
 from pcareport.compose.sections.warrant import informative_adequacy
 from pcareport.compose.subject import Subject
-from pcareport.compose.wording import Row, columns, headed, in_units, paragraph, rows
+from pcareport.compose.wording import Row, columns, headed, in_units, paragraph, plural, rows
 from pcareport.document.nodes import Cell, Paragraph, Section, Table
 from pcareport.document.numbers import Number, fixed, significant
 from pcareport.document.text import See, Text, join, say
@@ -48,7 +48,11 @@ def loadings_table(subject: Subject) -> Table:
     note = [
         loadings_are(subject),
         say("Leading variables are in bold."),
-        say("A communality is the share of a variable's variance that the kept components carry."),
+        plural(
+            study.kept,
+            "A communality is the share of a variable's variance that the kept component carries.",
+            "A communality is the share of a variable's variance that the {n} kept components carry.",
+        ),
         say("KMO is the variable's sampling adequacy.") if adequacy else None,
         subject.printed_note,
     ]
@@ -101,8 +105,8 @@ def methods(subject: Subject) -> list[Paragraph]:
         headed(
             "Components.",
             say(
-                "The components are the eigenvectors of the covariance matrix of the centered and "
-                "scaled variables, with the divisor n − 1. A loading is an eigenvector's entry "
+                "The components are the eigenvectors of the covariance matrix of the variables "
+                "as analysed, with the divisor n − 1. A loading is an eigenvector's entry "
                 "times the root of its eigenvalue. Unless the analyst gave a component its "
                 "direction, its sign makes the cubes of its correlations sum to a positive number."
             ),

@@ -4,6 +4,7 @@ import numpy as np
 
 from pcareport.analysis.matrix import Matrix
 from pcareport.compose import notes
+from pcareport.compose.names import common_step
 from pcareport.compose.subject import Subject
 from pcareport.compose.wording import columns, in_units, paragraph, rows
 from pcareport.document.charts import Heatmap
@@ -23,7 +24,7 @@ _STEPS = {
 
 def section(subject: Subject) -> Section:
     data = subject.study.data
-    blocks: list[Node] = [paragraph(_source(subject), _common_step(subject), _scaling(subject))]
+    blocks: list[Node] = [paragraph(_source(subject), preprocessing(subject), _scaling(subject))]
     if data and data.notes:
         blocks.append(Bullets(tuple(map(notes.describe, data.notes))))
     if data or not _is_correlation_matrix(subject):
@@ -55,13 +56,19 @@ def _source(subject: Subject) -> Text:
     )
 
 
-def _common_step(subject: Subject) -> Text | None:
-    steps = {variable.preprocess for variable in subject.study.variables}
-    return say(_STEPS[step]) if len(steps) == 1 and (step := steps.pop()) else None
+def preprocessing(subject: Subject) -> Text | None:
+    step = common_step(subject.study.variables)
+    return say(_STEPS[step]) if step else None
 
 
 def _scaling(subject: Subject) -> Text:
     scale = subject.study.options.scale
+    if subject.study.pair_weights and isinstance(scale, bool):
+        return say(
+            "The variables are standardized before the pairs of observations are weighted."
+            if scale
+            else "The variables keep their units, so those that vary more count more."
+        )
     if scale is True or (scale is False and _is_correlation_matrix(subject)):
         return say(
             "The variables are standardized, so that each counts equally whatever its unit: this "

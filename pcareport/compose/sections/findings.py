@@ -5,18 +5,20 @@ import numpy as np
 from pcareport.analysis.components import key
 from pcareport.compose import cautions, notes
 from pcareport.compose.names import sides
+from pcareport.compose.sections.data import preprocessing
 from pcareport.compose.subject import Subject
 from pcareport.compose.wording import Row, columns, fitting, listing, plural, rows, spelled
 from pcareport.data.model import Dataset
 from pcareport.document.charts import Heatmap
 from pcareport.document.nodes import Bullets, Figure, Node, Paragraph, Section, Table
-from pcareport.document.numbers import share
+from pcareport.document.numbers import fixed, share
 from pcareport.document.text import See, Text, Value, join, say
 
 DOMINANT = 0.6  # of the variance, and three times the next component's share
 POORLY_REPRESENTED = 0.5
 TABLE_CHARACTERS = 750
 MOST_VARIABLES = 8
+ALIKE = 0.2
 
 
 def section(subject: Subject) -> Section:
@@ -25,7 +27,7 @@ def section(subject: Subject) -> Section:
         Paragraph(lead(subject), "lead"),
         *cautions.foremost(subject),
         table,
-        _make_up(subject, shown),
+        *_make_up(subject, shown),
         Section("trust", say("How far to trust it"), (Bullets(tuple(cautions.on_trust(subject))),)),
         Section("left-out", say("What was left out"), (Bullets(tuple(left_out(subject))),)),
     ]
@@ -33,11 +35,26 @@ def section(subject: Subject) -> Section:
 
 
 def lead(subject: Subject) -> Text:
+    return join([_answer(subject), preprocessing(subject), _rotated(subject)])
+
+
+def _rotated(subject: Subject) -> Text | None:
+    if subject.study.rotation != "promax":
+        return None
+    strongest = np.abs(np.triu(subject.study.components.intercorrelations, 1)).max()
+    return say(
+        "The components were rotated to simplify them, and overlap: they correlate by up to {r}.",
+        r=fixed(strongest),
+    )
+
+
+def _answer(subject: Subject) -> Text:
     study, shares = subject.study, subject.study.components.shares
     values: dict[str, Value] = {
         "p": spelled(len(subject.labels)),
         "total": subject.kept_share,
         "first": subject.names[0],
+        "variation": say("weighted variation" if study.pair_weights else "variation"),
         "share": subject.share(shares[0]),
     }
     if cautions.no_structure(subject):
@@ -52,13 +69,13 @@ def lead(subject: Subject) -> Text:
         )
     if study.kept == 1:
         return say(
-            "One component, “{first}”, carries {total} of the variation in the {p} variables.",
+            "One component, “{first}”, carries {total} of the {variation} in the {p} variables.",
             **values,
         )
     overall = plural(
         study.kept,
         "",
-        "The {p} variables reduce to {n} components, which carry {total} of their variation.",
+        "The {p} variables reduce to {n} components, which carry {total} of their {variation}.",
         **values,
     )
     if study.kept == len(subject.labels):
@@ -123,16 +140,22 @@ def _sides(subject: Subject, index: int) -> list[Text]:
     return [_few([subject.labels[j] for j in side]) for side in sides(loadings)]
 
 
-def _make_up(subject: Subject, count: int) -> Figure:
-    shown = subject.foremost(MOST_VARIABLES)
-    correlations = subject.study.components.correlations[shown, :count]
-    # Variables stand with the component that they follow most closely.
-    sizes = np.abs(correlations).round(9)
-    order = np.lexsort([-sizes.max(axis=1), sizes.argmax(axis=1)])
+def _make_up(subject: Subject, count: int) -> list[Figure]:
+    """Nothing, if the one column that it would have is all alike."""
+    correlations = subject.study.components.correlations[:, :count]
+    if np.ptp(correlations) < ALIKE:
+        return []
+    if subject.is_sequence:
+        last = len(correlations) - 1
+        shown = np.unique(np.linspace(0, last, MOST_VARIABLES).round().astype(int)).tolist()
+    else:  # variables stand with the component that they follow most closely
+        sizes = np.abs(correlations).round(9)
+        shown = subject.foremost(MOST_VARIABLES)
+        shown.sort(key=lambda j: (sizes[j].argmax(), -sizes[j].max()))
     chart = Heatmap(
-        tuple(subject.labels[shown[j]] for j in order),
+        tuple(subject.labels[j] for j in shown),
         tuple(key(index) for index in range(count)),
-        correlations[order],
+        correlations[shown],
         str(say("Correlation")),
     )
     caption = say("How closely the variables follow each component")
@@ -141,12 +164,17 @@ def _make_up(subject: Subject, count: int) -> Figure:
             "How closely {n} of the variables follow each component", n=spelled(len(shown))
         )
     alt = say("Heat map of the correlations between the variables and the components.")
-    return Figure("make-up", caption, str(alt), (chart,))
+    return [Figure("make-up", caption, str(alt), (chart,))]
 
 
 def losses(data: Dataset) -> list[Text]:
-    found = [notes.brief(note) for note in data.notes if note.loss]
-    return found or [say("No observation or variable was left out.")]
+    found, excluded = [notes.brief(note) for note in data.notes if note.loss], data.options.exclude
+    if excluded:
+        columns = listing(excluded, fitting(excluded, 70))
+        found.append(say("The analyst left out {columns}.", columns=columns))
+    elif data.options.columns:
+        found.append(say("The analyst chose which columns to analyse."))
+    return found or [say("No observation or numeric variable was left out.")]
 
 
 def left_out(subject: Subject) -> list[Text]:
@@ -154,10 +182,8 @@ def left_out(subject: Subject) -> list[Text]:
     items = losses(study.data) if study.data else []
     if study.kept == study.decomposition.rank:
         return [*items, say("Every component is kept, so none of the variation is lost.")]
-    dropped = plural(
-        study.decomposition.rank - study.kept,
-        "The one dropped component carries {share} of the variation.",
-        "The {n} dropped components carry {share} of the variation.",
+    dropped = say(
+        "The components that are not kept carry {share} of the variation.",
         share=subject.share(1 - study.decomposition.cumulative[study.kept - 1]),
     )
     communalities = study.components.communalities

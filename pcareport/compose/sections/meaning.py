@@ -26,12 +26,18 @@ def section(subject: Subject) -> Section:
     ]
     if subject.plane:
         reading = say(
-            "Each arrow's coordinates are the variable's correlations with the two "
-            "components{see}. An arrow near the circle is well represented by them; such arrows "
-            "point the same way when their variables rise together.",
+            "Each arrow's coordinates are the variable's correlations with the two components{see}.",
             see=See("circle"),
         )
-        circle = (paragraph(reading), maps.correlation_circle(subject))
+        lengths = say(
+            "An arrow near the circle is well represented by them; such arrows point the same way "
+            "when their variables rise together."
+        )
+        oblique = subject.study.rotation == "promax"
+        circle = (
+            paragraph(reading, None if oblique else lengths),
+            maps.correlation_circle(subject),
+        )
         blocks.append(Section("variable-map", say("The variables together"), circle))
     return Section("meaning", say("What the components mean"), tuple(blocks))
 
@@ -138,17 +144,12 @@ def extremes(subject: Subject, index: int) -> Text:
     )
 
 
-def _is_sequence(subject: Subject) -> bool:
-    """Whether the variables are points on a scale, such as maturities or years."""
-    return len(subject.labels) >= 5 and all(label[:1].isdigit() for label in subject.labels)
-
-
 def _loadings_chart(subject: Subject, index: int) -> Chart:
     loadings = subject.study.components.loadings[:, index]
     bounded = subject.study.scale is True and subject.study.rotation != "promax"
     axis = Axis(limits=(-1.0, 1.0) if bounded else None)
     title = str(say("Loadings"))
-    if _is_sequence(subject):
+    if subject.is_sequence:
         line = Series("", np.arange(float(len(loadings))), loadings, markers=len(loadings) <= 30)
         return Lines(Axis(categories=tuple(subject.labels)), axis, (line,), (Guide("y", 0),), title)
     largest = np.argsort(-np.abs(loadings), kind="stable")[:MOST_BARS]
@@ -167,7 +168,7 @@ def _scores_chart(subject: Subject, index: int) -> Bars:
     return Bars(
         tuple(cloud.labels[row] for row in shown),
         cloud.z_scores(index)[shown],
-        Axis(),
+        Axis(str(say("Standard deviations"))),
         title=str(say("Highest and lowest scores")),
     )
 

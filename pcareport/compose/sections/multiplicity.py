@@ -69,7 +69,7 @@ def _ties(subject: Subject) -> list[range]:
 
 def _tied_means(subject: Subject) -> list[Text]:
     jackknife, values = subject.study.inference.jackknife, subject.study.decomposition.values
-    if jackknife is None:
+    if jackknife is None or subject.study.inference.inconclusive:
         return []
     return [
         say(
@@ -100,7 +100,7 @@ def _dropped(subject: Subject) -> Text | None:
 
 def multiplicity_table(subject: Subject) -> Table | None:
     outcomes = {block: each for block, each in _outcomes(subject).items() if each.textbook}
-    if not outcomes:
+    if not outcomes or subject.study.inference.dependence.trending:
         return None
     robust = any(outcome.robust for outcome in outcomes.values())
     headers = columns("Eigenvalues of") + columns("χ²", "df", "p-value", spanner=say("Textbook"))
@@ -121,7 +121,9 @@ def multiplicity_table(subject: Subject) -> Table | None:
             "The null hypothesis is that the eigenvalues are equal, tested at the {level} level.",
             level=level(subject.study.options.alpha),
         ),
-        say("The robust form gives the verdict.") if robust else None,
+        say("The robust form gives the verdict; Q is an F statistic, near 1 under the null.")
+        if robust
+        else None,
         *(
             say(
                 "Where it is missing, that is because {reason}."

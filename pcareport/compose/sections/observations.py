@@ -6,7 +6,7 @@ from pcareport.arrays import Ints
 from pcareport.compose import cautions, dependence, maps
 from pcareport.compose.sections import supplementary
 from pcareport.compose.subject import Subject
-from pcareport.compose.wording import columns, level, paragraph, plural, rows
+from pcareport.compose.wording import columns, paragraph, plural, rows
 from pcareport.document.nodes import Node, Section, Table
 from pcareport.document.numbers import Number, fixed, significant
 from pcareport.document.text import See, Text, as_text, join, say
@@ -26,16 +26,17 @@ def section(subject: Subject) -> Section | None:
 
 
 def _reading(subject: Subject) -> Text:
-    shares = subject.study.extended(max(subject.plane) + 1).shares
+    joint = subject.study.extended(max(subject.plane) + 1).joint_share(list(subject.plane))
     first, second = subject.plane
     dropped = say("A dropped component serves as an axis, for display only.")
     text = say(
-        "The map places each observation by its scores on {first} and {second}{see}. These carry "
+        "The map places each observation by its scores on {first} and {second}{see}. Together they "
+        "carry "
         "{share} of the variance, and observations that are close on the map are alike in that "
         "part. The biplot adds the variables{biplot}.",
         first=subject.mention(first),
         second=subject.mention(second),
-        share=subject.share(shares[first] + shares[second]),
+        share=subject.share(joint),
         see=See("score-map"),
         biplot=See("biplot"),
     )
@@ -50,17 +51,17 @@ def _outliers(subject: Subject) -> Section:
         return Section("outliers", title, (paragraph(text),))
     method = say(
         "Score distance measures how extreme an observation is on the kept components, and "
-        "residual distance how badly they describe it. A normal sample of this size would pass "
-        "each cutoff about {level} of the time.",
-        level=level(cloud.alpha),
+        "residual distance how badly they describe it. In {level} of normal samples of this size, "
+        "no observation at all would exceed a given cutoff.",
+        level=subject.confidence,
     )
     if total == 0:
-        return Section("outliers", title, (paragraph(method, say("No observation passes one.")),))
+        return Section("outliers", title, (paragraph(method, say("Here none does.")),))
     shown = cloud.outliers(MOST_OUTLIERS)
     found = plural(
         total,
-        "One observation passes a cutoff: {first}{see}. It stays in the analysis.",
-        "In all, {n} observations pass a cutoff, and the farthest is {first}{see}. They stay in "
+        "One observation exceeds a cutoff: {first}{see}. It stays in the analysis.",
+        "In all, {n} observations exceed a cutoff, and the farthest is {first}{see}. They stay in "
         "the analysis.",
         first=cloud.labels[shown[0]],
         see=See("outlier-table"),

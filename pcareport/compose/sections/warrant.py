@@ -7,7 +7,7 @@ from pcareport.analysis.inference.outcomes import Outcome, Statistic
 from pcareport.compose import cautions, dependence
 from pcareport.compose.obstacles import because
 from pcareport.compose.subject import Subject
-from pcareport.compose.wording import columns, degrees, level, p_equals, paragraph, rows
+from pcareport.compose.wording import columns, degrees, level, p_equals, paragraph, plural, rows
 from pcareport.document.nodes import Node, Paragraph, Section, Table
 from pcareport.document.numbers import Number, fixed, pvalue
 from pcareport.document.text import See, Text, join, say
@@ -50,7 +50,11 @@ def conclusion(subject: Subject) -> Text:
                     reason=because(subject, wilks.obstacle),
                 ),
                 say("The components still describe these data."),
-                say("Leaving out a redundant variable would restore the tests.")
+                plural(
+                    len(subject.labels) - subject.study.decomposition.rank,
+                    "Leaving out one redundant variable would restore the tests.",
+                    "Leaving out {n} redundant variables would restore the tests.",
+                )
                 if wilks.obstacle == "singular"
                 else None,
             ]
