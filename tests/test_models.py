@@ -68,7 +68,7 @@ def test_next_years_panel_is_differenced_within_entities():
 
 
 def test_a_loaded_regression_predicts_as_the_fit_did():
-    fit = pr.pcr(FIRMS, "profit", controls=["region"])
+    fit = pr.pcr(FIRMS, "profit", controls=["region"], alpha=0.2)
     fit.save("model.json")
     model = pr.load("model.json")
     assert_allclose(model.params, fit.params)

@@ -17,10 +17,10 @@ from pcareport.options.report import ReportOptions
 Outline = Mapping[str, Callable[[], Section | None]]
 
 _SIZES = {
-    None: "{n} observations of {p} variables",
-    "log": "{n} observations of {p} variables in logarithms",
-    "diff": "{n} changes in {p} variables",
-    "logdiff": "{n} growth rates of {p} variables",
+    None: "{n} observations of {p} {variables}",
+    "log": "{n} observations of {p} {variables} in logarithms",
+    "diff": "{n} changes in {p} {variables}",
+    "logdiff": "{n} growth rates of {p} {variables}",
 }
 
 
@@ -61,12 +61,14 @@ def _commented(section: Section, comment: str) -> Section:
     return replace(section, blocks=section.blocks[:place] + added + section.blocks[place:])
 
 
-def scope(source: Dataset | Matrix) -> Text:
+def scope(source: Dataset | Matrix, variables: str = "variables") -> Text:
     """The size and the source of the data, for a subtitle."""
     p = len(source.variables)
     if isinstance(source, Matrix):
         return say("A matrix of {p} variables, from {n} observations", p=p, n=source.n)
-    size = say(_SIZES[common_step(source.variables)], n=source.n_rows, p=p)
+    size = say(
+        _SIZES[common_step(source.variables)], n=source.n_rows, p=p, variables=say(variables)
+    )
     if not source.origin.paths:
         return size
     return say("{size}, from {file}", size=size, file=source.origin.name)

@@ -16,8 +16,6 @@ from pcareport.data.model import Block, Dataset
 from pcareport.document.nodes import Sheet
 from pcareport.document.text import say
 
-ALPHA = 0.05
-
 
 def of_components(data: Dataset, scorer: Scorer) -> Sheet:
     titles = [str(component_title(index, name)) for index, name in enumerate(scorer.names)]
@@ -28,11 +26,11 @@ def of_equation(data: Dataset, equation: Equation) -> Sheet:
     headers = [say("Predicted {target}", target=variable_label(equation.design.target))]
     if equation.has_errors:
         ends = "Lower {level} limit", "Upper {level} limit"
-        headers += [say(end, level=level(1 - ALPHA)) for end in ends]
+        headers += [say(end, level=level(1 - equation.alpha)) for end in ends]
 
     def measure(block: Block) -> Floats:
         if equation.has_errors:
-            return equation.with_limits(block, ALPHA)
+            return equation.with_limits(block, equation.alpha)
         return equation.predict(terms_of(block))[:, None]
 
     return _counting_gaps("Predictions", data, list(map(str, headers)), measure)

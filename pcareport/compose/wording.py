@@ -22,10 +22,12 @@ def plural(number: int, one: str, many: str, /, **values: Value) -> Text:
     return say(one if number == 1 else many, n=spelled(number), **values)
 
 
-def listing(items: Sequence[Value], most: int = 6) -> Text:
-    """ "a, b and c", or "a, b and 5 more"."""
-    if len(items) > most + 1:  # "and 1 more" would be no shorter than the item
-        return say("{items} and {n} more", items=join(items[:most], ", "), n=len(items) - most)
+def listing(items: Sequence[Value], most: int = 6, total: int | None = None) -> Text:
+    """ "a, b and c", or "a, b and 5 more". `total` also counts items that are not given."""
+    total = total or len(items)
+    if total > min(most + 1, len(items)):  # "and 1 more" would be no shorter than the item
+        shown = items[:most]
+        return say("{items} and {n} more", items=join(shown, ", "), n=total - len(shown))
     if len(items) < 2:
         return join(items)
     return say("{items} and {last}", items=join(items[:-1], ", "), last=items[-1])

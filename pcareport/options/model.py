@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
+from pcareport.errors import InputError
 from pcareport.options import forms
 from pcareport.options.declare import Form, Options, option
 
@@ -120,3 +121,8 @@ class PCAOptions(ComponentOptions):
         "single class.",
         default=10.0,
     )
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if "between_classes" in self.given() and self.pair_weights != "classes":
+            raise InputError('between_classes applies only with pair_weights="classes".')

@@ -200,6 +200,7 @@ def _equation_fields(equation: Equation) -> dict[str, Any]:
         "covariance_df": equation.root_df,
         "residual_variance": equation.residual_variance,
         "residual_df": equation.residual_df,
+        "alpha": equation.alpha,
     }
     return {
         "kind": "pcr",
@@ -227,6 +228,7 @@ def _equation(fields: _Fields) -> Equation:
         return Equation(design, center, coefficients, np.empty((0, terms + 1)))
     errors = fields.part("errors")
     errors.require("residual_variance", errors.numbers("residual_variance") >= 0)
+    errors.require("alpha", 0 < errors.numbers("alpha") < 0.5)
     return Equation(
         design,
         center,
@@ -235,4 +237,5 @@ def _equation(fields: _Fields) -> Equation:
         root_df=float(errors.numbers("covariance_df", positive=True)),
         residual_variance=float(errors.numbers("residual_variance")),
         residual_df=float(errors.numbers("residual_df", positive=True)),
+        alpha=float(errors.numbers("alpha")),
     )

@@ -36,7 +36,7 @@ class FittedEquation(ABC):
         return ()
 
     def _alpha(self, alpha: float | None) -> float:
-        return RegressionOptions.among({"alpha": alpha}).alpha
+        return self._equation.alpha if alpha is None else RegressionOptions(alpha=alpha).alpha
 
     def _why_no_errors(self) -> str:
         return "The model was saved without them."

@@ -99,6 +99,7 @@ def test_blended_concepts_are_separated_by_a_rotation():
         ({"rotation": "oblimin"}, "rotation must be"),
         ({"scale": {"murder": 1}}, "scale has no value"),
         ({"scale": [1, 2]}, "2 values, for 7 variables"),
+        ({"between_classes": 3}, "only with pair_weights"),
         ({"alpha": 5}, "alpha must be"),
         ({"kep": 2}, 'Did you mean "keep"'),
     ],

@@ -106,7 +106,8 @@ def test_a_figure_quoted_beside_a_table_is_in_that_table(seed):
         if isinstance(span, Number) and span.kind != "count" and span.digits
     ]
     assert quoted
-    assert {str(number) for number in quoted} - {"0.001"} <= printed
+    untabled = {"0.001", *re.findall(r"correlate by up to ([\d.]+)\.", prose(report))}
+    assert {str(number) for number in quoted} - untabled <= printed
 
 
 def test_no_structure():
@@ -204,3 +205,41 @@ def test_a_test_without_power_is_not_a_finding_of_no_structure():
     text = prose(fit.report())
     assert "is inconclusive: a few very large observations leave it without power" in text
     assert not re.search("do not show|Chance alone|do not warrant", text)
+
+
+def test_the_first_page_says_that_changes_were_analysed():
+    report = pr.pca(tables.factors(0).cumsum(), preprocess="diff").report()
+    assert "79 changes in 7 variables" in str(report.document.subtitle)
+    assert "enters as its change" in str(report.document.sections[0].blocks[0].text)
+
+
+def test_a_misprint_is_pointed_out_on_the_first_page():
+    table = tables.factors(0, 400, noise=0.2)
+    table.loc["r9", "v3"] += 6 * table.v3.std()
+    text = prose(pr.pca(table, keep=2).report(), "findings")
+    assert "r9, lies far outside the rest, most of all in v3" in text
+
+
+def test_overlapping_components_are_not_added_up(crime):
+    fit = pr.pca(crime, rotation="promax")
+    z, plane = (crime - crime.mean()) / crime.std(), fit.scores[["PC1", "PC2"]]
+    explained = 1 - np.linalg.lstsq(plane, z)[1].sum() / (z**2).sum(axis=None)
+    assert f"Together they carry {explained:.1%}" in prose(fit.report())
+    assert (
+        f"correlate by up to {fit.scores.corr().abs().replace(1, 0).max(axis=None):.2f}"
+        in prose(fit.report())
+    )
+
+
+def test_every_redundant_variable_is_counted():
+    table = tables.factors(0, p=6).assign(
+        a=lambda t: t.v1 + t.v2, b=lambda t: t.v3 - t.v4, c=lambda t: 2 * t.v5
+    )
+    text = prose(pr.pca(table).report())
+    assert "(among v1, v2 and a; v3, v4 and b; one more set)" in text
+    assert "Leaving out three redundant variables" in text
+
+
+def test_loadings_and_scores_keep_their_own_axes(crime):
+    loadings, scores = pr.pca(crime, scale=False).report().figures["loadings-pc1"].axes
+    assert scores.get_xlim()[1] < 10 < 100 < loadings.get_xlim()[1]

@@ -51,4 +51,6 @@ def test_intervals_cover(measure, design):
 )
 def test_the_report_warns_where_intervals_are_weak(design, n, scale, warned):
     frame, options = draw(design, n)
-    assert ("may be too narrow" in first_page(pr.pca(frame, scale=scale, **options))) == warned
+    assert (
+        "may understate the uncertainty" in first_page(pr.pca(frame, scale=scale, **options))
+    ) == warned

@@ -22,6 +22,7 @@ class Equation:
     root_df: float = 1.0
     residual_variance: float = np.nan  # NaN where there are no prediction intervals
     residual_df: float = 1.0
+    alpha: float = 0.05  # of the intervals, unless another is asked for
 
     @property
     def has_errors(self) -> bool:

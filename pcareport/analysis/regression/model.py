@@ -213,7 +213,8 @@ class Regression:
     def equation(self) -> Equation:
         if self.no_errors:
             return self.line
-        return with_errors(self.line, self.path, self.kept, self.estimates, self.validation)
+        line = replace(self.line, alpha=self.options.alpha)
+        return with_errors(line, self.path, self.kept, self.estimates, self.validation)
 
 
 def _refuse_unfit(path: Path) -> None:

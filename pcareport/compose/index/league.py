@@ -90,9 +90,8 @@ class League:
 
     def named(self, found: Ints, characters: int = 60) -> Text:
         """The first few of these rows, and how many more there are."""
-        labels = list(map(self.label, found[:4]))
-        labels = labels[: fitting(labels, characters)]
-        return listing([*labels, *[""] * (len(found) - len(labels))], len(labels))
+        labels = list(map(self.label, found[:5]))
+        return listing(labels, min(fitting(labels, characters), 4), len(found))
 
     def ends(self, each: int) -> Ints:
         """The first and the last rows of the ranking; all of them if they are few."""

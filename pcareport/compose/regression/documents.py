@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from pcareport.compose.assemble import assemble
+from pcareport.compose.assemble import assemble, scope
 from pcareport.compose.regression import (
     appendix,
     checks,
@@ -37,23 +37,11 @@ def _title(account: Account) -> Text:
     return say("Principal-component regression of {target}", target=account.target)
 
 
-def _scope(account: Account) -> Text:
-    source = account.model.data
-    return say(
-        "{n} observations of {p} predictors, from {file}"
-        if source.origin.paths
-        else "{n} observations of {p} predictors",
-        n=source.n_rows,
-        p=account.p,
-        file=source.origin.name,
-    )
-
-
 def report(account: Account, options: ReportOptions) -> Document:
     if options.plane:
         raise InputError("A regression report has no maps, so plane does not apply.")
     account.model.study.prepare_report()
-    title, subtitle = _title(account), _scope(account)
+    title, subtitle = _title(account), scope(account.model.data, "predictors")
     if own_title := options.title or account.model.data.origin.title:
         title, subtitle = as_text(own_title), say("{kind}: {scope}", kind=title, scope=subtitle)
     outline = {name: partial(build, account) for name, build in _SECTIONS.items()}
@@ -73,4 +61,4 @@ def summary(account: Account) -> Document:
         Bullets(tuple(text for each in remarks for text in each(account))),
     ]
     body = Section("summary", say("Summary"), tuple(filter(None, blocks)), "opening")
-    return Document(_title(account), (body,), _scope(account))
+    return Document(_title(account), (body,), scope(account.model.data, "predictors"))

@@ -51,7 +51,8 @@ def loadings_table(subject: Subject) -> Table:
         plural(
             study.kept,
             "A communality is the share of a variable's variance that the kept component carries.",
-            "A communality is the share of a variable's variance that the {n} kept components carry.",
+            "A communality is the share of a variable's variance that the {n} kept components "
+            "carry.",
         ),
         say("KMO is the variable's sampling adequacy.") if adequacy else None,
         subject.printed_note,

@@ -26,7 +26,8 @@ def section(subject: Subject) -> Section:
     ]
     if subject.plane:
         reading = say(
-            "Each arrow's coordinates are the variable's correlations with the two components{see}.",
+            "Each arrow's coordinates are the variable's correlations with the two "
+            "components{see}.",
             see=See("circle"),
         )
         lengths = say(
