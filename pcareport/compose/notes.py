@@ -49,6 +49,16 @@ _WORDING: dict[str, tuple[str, str | None, str | None]] = {
         None,
         "If a line holds their names, give {o_header}.",
     ),
+    "stubs": (
+        "Blank or merged cells in {columns} were given the label above them.",
+        None,
+        "If they are gaps, write NA in them.",
+    ),
+    "ungrouped": (
+        "One row has no {column}. It is analysed, but belongs to no group.",
+        "{count} rows have no {column}. They are analysed, but belong to no group.",
+        None,
+    ),
     "labels": ("The rows are labelled by {column}.", None, None),
     "repeated_labels": (
         "Some rows share a label, such as “{example}”, so their {by} was added to tell them apart.",
@@ -214,7 +224,7 @@ def describe(note: Note) -> Text:
 def advise(note: Note) -> Text:
     """What was decided, and how to have it otherwise: for the analyst, not the report's reader."""
     advice = _WORDING[note.code][2] or ""
-    if note.code == "incomplete_rows" and not note.facts["imputing"]:
+    if note.code == "incomplete_rows" and note.facts["fillable"]:
         advice = (
             "To keep more rows, name such columns in {o_exclude}, or set {o_missing} to “impute”."
         )

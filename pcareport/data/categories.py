@@ -33,18 +33,23 @@ def mark_gaps(
     columns: Iterable[int],
     more: Iterable[str] | None,
     known: Mapping[int, Sequence[str]] | None = None,
+    entity: int | None = None,
 ) -> None:
-    """Turn missing markers into gaps. Among codes such as EU and ZA, NA is one more code."""
+    """Turn missing markers into gaps.
+
+    NA is no gap among codes such as EU and ZA, nor if it has a run of dates like any `entity`.
+    """
     markers = {}
     for j in columns:
         markers[j] = {*GAPS, *(marker.lower() for marker in more or ())}
         if known:
             markers[j] -= {level.lower() for level in known[j]}
         elif j in profile.sample and j in profile.strays:
-            others = profile.sample[j].filter(
-                ~profile.sample[j].is_in(["YES", "NO", "TRUE", "FALSE", "NA"])
-            )
-            if others.count() and others.str.contains("^[A-Z]{2,5}$").all():
+            texts = profile.sample[j]
+            others = texts.filter(~texts.is_in(["YES", "NO", "TRUE", "FALSE", "NA"]))
+            stray = 0 < (texts == "NA").sum() <= max(len(texts) / texts.n_unique() / 2, 1)
+            coded = others.count() and others.str.contains("^[A-Z]{2,5}$").all()
+            if coded or (j == entity and not stray):
                 markers[j] -= {"na"} - {marker.lower() for marker in more or ()}
 
     def without_markers(batch: Batch) -> Batch:

@@ -75,7 +75,7 @@ class CellReader:
         for j in self.worded:
             if kinds[j].is_integer():  # long codes do not survive as floats
                 texts[j] = frame.to_series(j).cast(pl.String)
-        texts = {j: _tidy(text) for j, text in texts.items()}
+        texts = {j: _whole(_tidy(text), numbers[:, j]) for j, text in texts.items()}
         return Batch(numbers, np.arange(len(frame)), texts, flaws)
 
     def _parse(self, texts: Mapping[int, pl.Series]) -> tuple[Floats, Flaws]:
@@ -171,6 +171,14 @@ def _tidy(text: pl.Series) -> pl.Series:
         text = text.str.replace_all(r"[\s\p{Cc}]+", " ").str.strip_chars().str.normalize("NFC")
         return text.str.strip_suffix(" 00:00:00").replace("", None)
     return text
+
+
+def _whole(text: pl.Series, numbers: Floats) -> pl.Series:
+    """1959.0 is 1959 in a key or a label, but 2.000 may be 2000."""
+    if np.isnan(numbers).all() or not text.str.contains(r"[.,]0+$").any():
+        return text
+    short = text.str.replace(r"[.,]0+$", "")
+    return short.zip_with(pl.Series(mask(short.cast(pl.Float64, strict=False) == numbers)), text)
 
 
 def _stacked(columns: Sequence[pl.Series]) -> tuple[pl.Series, np.ndarray]:

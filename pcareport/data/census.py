@@ -24,6 +24,7 @@ class Census:
     examples: list[str]  # the labels of the first such rows
     levels: Mapping[int, pl.Series]
     profile: Profile | None  # of the rows that are kept
+    ungrouped: int = 0  # the kept rows that have no group
 
     @classmethod
     def of_all(cls, profile: Profile) -> "Census":
@@ -38,6 +39,7 @@ class Census:
             (self.examples + later.examples)[:20],
             {j: pl.concat([levels, later.levels[j]]).unique() for j, levels in self.levels.items()},
             both or self.profile or later.profile,
+            self.ungrouped + later.ungrouped,
         )
 
 
@@ -62,6 +64,7 @@ class Sieve:
             first_labels(batch, lost["gaps"]),
             {j: rest.text(j).drop_nulls().unique() for j in self.roles.categories},
             profile_batch((), rest) if len(rest) else None,
+            sum(rest.text(j).null_count() for j in present(self.roles.group)),
         )
 
     def _verdicts(self, batch: Batch) -> tuple[Mask, dict[str, Mask], dict[int, Mask]]:

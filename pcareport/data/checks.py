@@ -27,8 +27,8 @@ def check_enough(table: Table, roles: Roles, rows: int, notes: Sequence[Note]) -
     if rows < 3:
         gaps = next((note.facts for note in notes if note.code == "incomplete_rows"), None)
         cause = gaps and (
-            f" Gaps in {listed(list(gaps['columns']))} cost {gaps['count']:,} rows: exclude such "
-            'columns, or give missing="impute".'
+            f" Gaps in {listed(list(gaps['columns']))} cost {gaps['count']:,} rows"
+            + (': exclude such columns, or give missing="impute".' if gaps["fillable"] else ".")
         )
         raise InputError(f"At least 3 rows are needed, and the table gives {rows}.{cause or ''}")
     if len(roles.variables) < 2:

@@ -6,7 +6,7 @@ import numpy as np
 import polars as pl
 
 from pcareport.arrays import Floats, Ints, Mask
-from pcareport.data.batch import mask
+from pcareport.data.batch import mask, number_texts
 from pcareport.errors import InputError
 
 _Y = r"(?P<y>1[5-9]\d\d|2[01]\d\d)"
@@ -198,6 +198,9 @@ def _counted(numbers: Floats, texts: pl.Series) -> Dates:
         steps[read] = np.cumsum([0, *_multiples(gaps, np.quantile(gaps, 0.5, method="lower"))])[
             position
         ]
+        if (distinct % 1).any():  # with the decimals that tell the periods apart
+            decimals = max(2, int(np.ceil(-np.log10(gaps.min()))))
+            texts = number_texts(numbers.round(decimals))
     return Dates(read, steps, numbers, texts.to_list())
 
 

@@ -13,8 +13,9 @@ _CODE = (
     "id|code|kod|codigo|código|identifier|fips|statefip|zip|zipcode|postcode|iso|naics|sic|nace|"
     "isic|gvkey|permno|cusip|cik|ein|psu|geoid|hhid|pid|idcode|countrycode|ccode"
 )
+_AMOUNT = r".*\b(per|a|hours)\b|.+ (last|this|next|prior|previous) "  # as in "Sales last year"
 
-YEAR = re.compile(rf"(?!.*\b(per|a|hours)\b)(.* )?({_YEAR})( .*)?")
+YEAR = re.compile(rf"(?!{_AMOUNT})(.* )?({_YEAR})( .*)?")
 DATE = re.compile(rf"(.* )?({_DATE})( .*)?|time|month|quarter|ym|yq")
 # The date of the observation, as against a date of birth or of founding.
 TIME = re.compile(
@@ -27,11 +28,14 @@ MONTH = re.compile("month|mon|monat|mois|mes|miesiąc")
 DAY = re.compile("day|tag|jour")
 CODE = re.compile(
     rf"(.* )?({_CODE})( ?\d)?|(id|code|kod) .*|({_ENTITY})( ?(id|no|nr|num|number))?|"
-    r"(household|person|respondent|school|bank|plant|account|case|serial) ?(id|no|nr)"
+    r"(household|school|bank|plant|account|case|serial) ?(id|no|nr)|"
+    r"(unit|individual|subject|person|respondent|participant|patient)( ?(id|no|nr))?"
 )
+STUB = re.compile(rf"{_YEAR}|quarter|month|period|wave|{CODE.pattern}")  # never measurements
 ROW_NUMBER = re.compile(r"|no|nr|n°|№|lp|l p|s no|obs|row|rownames|row number|unnamed \d+")
-COUNTER = re.compile("n|i|index|number|num|observation|case|seq")
-LABEL = re.compile(rf"(.* )?(name|{_ENTITY}|{_CODE}|{_YEAR}|{_DATE})")
+COUNTER = re.compile("n|i|index|number|num|observation|case|seq|level 0")
+OLD_INDEX = ("index", "level_0")  # as pandas writes them; "Index" may be a price index
+LABEL = re.compile(rf"(.* )?(name|label|ticker|{_ENTITY}|{_CODE}|{_YEAR}|{_DATE})")
 
 _KEYS = (YEAR, DATE, TIME, PERIOD, QUARTER, MONTH, DAY, CODE, ROW_NUMBER, COUNTER)
 _ANY = re.compile("|".join(each.pattern for each in _KEYS))

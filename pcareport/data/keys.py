@@ -1,7 +1,7 @@
 """The columns that identify rows: labels, codes, dates and a panel's entities."""
 
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 import numpy as np
@@ -66,11 +66,11 @@ def find_keys(
         kinds = {
             j: kind for j, kind in kinds.items() if kind != "date_part" or not profile.numeric[j]
         }
-    keys = _with_time(table, profile, options, kinds, lone_date_counts)
+    keys = _with_time(table, profile, options, kinds, taken, lone_date_counts)
     label = table.find(options.id) if options.id else None
     if options.id is None and keys.entity is None:
         label = _label_column(table, profile, keys)
-    return Keys(kinds, keys.time, keys.quarterly, keys.entity, keys.repeats, label)
+    return replace(keys, label=label)
 
 
 def _kind(table: Table, profile: Profile, j: int) -> Kind | None:
@@ -86,8 +86,22 @@ def _kind(table: Table, profile: Profile, j: int) -> Kind | None:
             return "date" if are_dates(texts, numbers_too=False) else "date_part"
     if not profile.numeric[j] or j in table.categorical:
         return "date" if are_dates(texts, numbers_too=False) else "text"
+    row_names = _holds_row_names(table, j)
+    if (row_names or name in headers.OLD_INDEX) and _are_regular_years(np.unique(numbers)):
+        return "date"
     kind = _whole_number_kind(table, j, numbers) if whole else None
-    return kind or ("code" if j in table.index else None)
+    return kind or ("code" if row_names else None)
+
+
+def _holds_row_names(table: Table, j: int) -> bool:
+    return j in table.index or (j == 0 and table.headers[0] in ("", "Unnamed: 0"))
+
+
+def _are_regular_years(distinct: Floats) -> bool:
+    if len(distinct) < 2 or not 1800 <= distinct[0] < distinct[-1] <= 2100:
+        return False
+    gaps = np.diff(distinct)
+    return bool(np.isclose(gaps, np.median(gaps), rtol=0.15).mean() >= 0.75)
 
 
 def _holds_dates_as_named(name: str, texts: pl.Series) -> bool:
@@ -95,7 +109,9 @@ def _holds_dates_as_named(name: str, texts: pl.Series) -> bool:
     if not (headers.says(headers.YEAR, name) or headers.says(headers.DATE, name)):
         return False
     texts = texts.filter(~texts.str.to_lowercase().is_in(NUMBER_GAPS))
-    years = texts.str.contains(r"^(1[,.' ]?[5-9]|2[,.' ]?[01])\d\d([.,]\d+)?$").sum()
+    # A header that only mentions a year, such as "Year end stock", needs likelier years.
+    span = r"1_[5-9]\d|2_[01]\d" if headers.says(headers.TIME, name) else r"1_[89]\d|2_0[0-5]"
+    years = texts.str.contains(rf"^({span})\d([.,]\d+)?$".replace("_", "[,.' ]?")).sum()
     if 10 * years >= 9 * len(texts) > 0:
         return True
     # Large whole numbers under "Sales this year" or "Time" are not days.
@@ -108,17 +124,19 @@ def _whole_number_kind(table: Table, j: int, numbers: Floats) -> Kind | None:
     if headers.says(headers.CODE, name):
         return "code"
     consecutive = len(distinct) > 1 and distinct[-1] - distinct[0] == len(distinct) - 1
-    years = consecutive and 1800 <= distinct[0] < distinct[-1] <= 2100
+    unique = len(distinct) == len(numbers)
     rows = table.batches.rows or 0  # before any were left out
-    running = len(numbers) > 2 and bool((np.diff(numbers) > 0).all()) and numbers[-1] <= rows
+    rising = len(numbers) > 2 and bool((np.diff(numbers) > 0).all())
     leads = j == 0 and rows >= 10
-    if years and (j in table.index or (leads and len(distinct) == len(numbers))):
+    if leads and unique and consecutive and _are_regular_years(distinct):
         return "date"
     if consecutive and distinct[0] <= 1 and headers.says(headers.PERIOD, name):
         return "date"
-    if running and (leads or headers.says(headers.COUNTER, name)):
+    if rising and numbers[-1] <= rows and (leads or headers.says(headers.COUNTER, name)):
         return "row_number"
-    if len(distinct) == len(numbers) and headers.says(headers.ROW_NUMBER, name):
+    if name.lower() in ("no", "obs") and distinct[-1] > rows and not (rising and j == 0):
+        return None  # nitric oxide, votes against, or a count of observations
+    if unique and (headers.says(headers.ROW_NUMBER, name) or name in headers.OLD_INDEX):
         return "row_number"
     return None
 
@@ -128,6 +146,7 @@ def _with_time(
     profile: Profile,
     options: DataOptions,
     kinds: dict[int, Kind],
+    taken: Collection[int],
     lone_date_counts: bool,
 ) -> Keys:
     if options.time is False:
@@ -138,7 +157,8 @@ def _with_time(
         kind == "text" and _distinct(profile.sample[j]) == 1 for j, kind in kinds.items()
     )
     # Among named firms, a column such as "Founded" does not date the observations.
-    others = [j for j in dated if not unique_names and (j == 0 or not profile.numeric[j])]
+    others = [j for j in dated if _holds_row_names(table, j)]
+    others += [j for j in dated if not unique_names and (j == 0 or not profile.numeric[j])]
     columns = table.find_all([options.time]) or plain or others[:1]
     choices = [keys for j in columns for keys in _with_parts(table, kinds, j)]
     if not (lone_date_counts and options.time and options.id is None):
@@ -152,10 +172,44 @@ def _with_time(
     complete = profile.rows * len(table.names) <= limits.CELLS_IN_MEMORY
     texts = profile.sample
     if complete and (profile.rows > limits.SAMPLE_ROWS or not wanted <= set(texts)):
-        texts = _all_texts(table, wanted)
+        texts = _texts(table, wanted)
     given = len(table.find_all([options.cluster, options.id]))
     found = [_structure(keys, texts, entities, given, complete) for keys in choices]
-    return min(found, key=lambda keys: (keys.repeats, keys.repeats and keys.entity is None))
+    keys = min(found, key=lambda keys: (keys.repeats, keys.repeats and keys.entity is None))
+    if keys.repeats and keys.entity is None:
+        most = None if complete else limits.SAMPLE_ROWS
+        entity = _numbered_entity(table, keys, {*taken, *kinds, *keys.time}, most)
+        if entity is not None:
+            return replace(keys, kinds={**kinds, entity: "code"}, entity=entity, repeats=False)
+    return keys
+
+
+def _numbered_entity(
+    table: Table, keys: Keys, skipped: Collection[int], most: int | None
+) -> int | None:
+    """A column of whole numbers that makes a mostly full grid with the dates, whatever its name."""
+
+    def pairs(texts: Mapping[int, pl.Series], j: int) -> pl.DataFrame:
+        return pl.DataFrame({"entity": texts[j], "date": keys.date_texts(texts)}).drop_nulls()
+
+    head = next(iter(table.batches)).take(slice(2000))  # these rows rule out nearly all columns
+    dates = {j: head.text(j) for j in keys.time}
+    whole = (head.numbers == np.floor(head.numbers)).mean(axis=0) > 0.9
+    candidates = [
+        j
+        for j in np.flatnonzero(whole).tolist()
+        if j not in skipped
+        and not headers.says(headers.TIME, table.headers[j])
+        and pairs({**dates, j: head.text(j)}, j).is_unique().all()
+    ]
+    candidates = sorted(candidates, key=lambda j: head.text(j).n_unique())[:5]
+    texts = _texts(table, {*keys.time, *candidates}, most) if candidates else {}
+    for j in candidates:
+        grid = pairs(texts, j)
+        entities, periods = (column.n_unique() for column in grid)
+        if len(grid) >= entities * max(0.6 * periods, 1.5) and grid.is_unique().all():
+            return j
+    return None
 
 
 def _varies(profile: Profile, j: int) -> bool:
@@ -179,11 +233,11 @@ def _with_parts(table: Table, kinds: dict[int, Kind], column: int) -> list[Keys]
     return choices
 
 
-def _all_texts(table: Table, columns: Collection[int]) -> dict[int, pl.Series]:
+def _texts(table: Table, columns: Collection[int], most: int | None = None) -> dict[int, pl.Series]:
     def texts(batch: Batch) -> dict[int, pl.Series]:
-        return {j: batch.text(j) for j in columns}
+        return {j: batch.text(j)[:most] for j in columns}
 
-    return table.batches.fold(texts, lambda a, b: {j: pl.concat([a[j], b[j]]) for j in a})
+    return table.batches.fold(texts, lambda a, b: {j: pl.concat([a[j], b[j]])[:most] for j in a})
 
 
 def _structure(

@@ -183,7 +183,11 @@ def _numbers_are_names(line: Line, below: Sequence[Line], numeric: Sequence[int]
     """Whether numbers head the columns, as years and maturities do."""
     cells = [cell for j in numeric if is_number(cell := line.at(j))]
     corner, under = line.at(0), below[0].at(0) if below else ""
-    if headers.says(headers.LABEL, corner) and not headers.says(headers.LABEL, under):
+    for j, cell in enumerate(line.cells):
+        if _is_word(cell) and _heads_labels(cell, [each.at(j) for each in below], j in numeric):
+            return True
+    percentiles = len(cells) > 1 and all("%" in cell for cell in cells)
+    if percentiles and below and not any("%" in each.text for each in below):
         return True
     if under and (not corner or (_is_word(corner) and not _is_word(under))):
         return True
@@ -194,8 +198,18 @@ def _numbers_are_names(line: Line, below: Sequence[Line], numeric: Sequence[int]
     gaps = {int(later) - int(earlier) for earlier, later in pairwise(cells)}
     if all(map(_YEAR.fullmatch, cells)):
         return min(gaps) > 0 or max(gaps) < 0 or _is_word(corner)
-    whole_below = all(each.at(j).isdecimal() for each in below for j in numeric)
-    return gaps == {1} and (cells[0] == "0" or not whole_below)
+    whole = [each.at(j).isdecimal() for each in below for j in numeric]
+    if gaps == {1}:
+        return cells[0] == "0" or not all(whole)
+    return len(cells) == len(numeric) > 2 and min(gaps) > 0 and 20 * sum(whole) < len(whole)
+
+
+def _heads_labels(cell: str, column: Sequence[str], numeric: bool) -> bool:
+    """Whether a word is the name of a column of labels or dates, and not one of them."""
+    under = column[0] if column else ""
+    if headers.says(headers.LABEL, cell):
+        return not headers.says(headers.LABEL, under) and cell not in column
+    return not numeric and bool(_DATE.fullmatch(under)) and not re.search(r"\d", cell)
 
 
 def _is_annotation(line: Line, below: Sequence[Line], numeric: Sequence[int]) -> bool:

@@ -17,7 +17,7 @@ from pcareport.data.categories import in_natural_order, mark_gaps
 from pcareport.data.census import Census, Sieve
 from pcareport.data.checks import check_enough, check_others
 from pcareport.data.identify import identify_rows
-from pcareport.data.keys import find_keys
+from pcareport.data.keys import Keys, find_keys
 from pcareport.data.labels import source_index
 from pcareport.data.model import Categories, Control, Dataset, Note, Variable, Weighting
 from pcareport.data.preprocess import preprocessed
@@ -61,7 +61,7 @@ def load(
     check_enough(table, roles, profile.rows, [*notes, *_constant_note(constant)])
     if calendar:
         table.batches.apply(partial(timing.in_time_order, roles.cluster == keys.entity))
-    census = _sift(table, profile, roles, options, keys.time[0] if calendar else None)
+    census = _sift(table, profile, roles, options, keys, bool(calendar))
     rows = sum(census.kept.values())
     notes += gap_notes(table, census, roles, options.missing)
     if census.profile and rows >= 3:
@@ -127,7 +127,7 @@ def _differenced(options: DataOptions) -> bool:
 
 
 def _sift(
-    table: Table, profile: Profile, roles: Roles, options: DataOptions, time: int | None
+    table: Table, profile: Profile, roles: Roles, options: DataOptions, keys: Keys, dated: bool
 ) -> Census:
     """Preprocess the rows, and keep those that can be analysed."""
     batches, weights = table.batches, roles.weights
@@ -135,7 +135,8 @@ def _sift(
         batches.apply(lambda batch: batch.with_extras(weights=batch.numbers[:, weights].copy()))
     if roles.preprocess:
         batches.apply(partial(preprocessed, roles.preprocess, table.names))
-    mark_gaps(table, profile, roles.categories, options.missing_values)
+    time, entity = (keys.time[0], keys.entity) if dated else (None, None)
+    mark_gaps(table, profile, roles.categories, options.missing_values, entity=entity)
     numeric = [*roles.variables, *roles.controls, *present(roles.target)]
     complete = (profile.numbers[numeric] == profile.rows).all()
     if complete and not (roles.preprocess or present(weights, time, *roles.categories)):

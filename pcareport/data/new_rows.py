@@ -51,6 +51,11 @@ def load_new_rows(
     differenced = any(step != "log" for step in roles.preprocess.values())
     if differenced and table.named:
         table.find_all([time, cluster])  # rows could not be paired without them
+    elif differenced and cluster and cluster not in table.positions:
+        raise InputError(
+            f'The model takes differences within each "{cluster}", and the new rows have no '
+            "column names. Give a data frame or a file that has that column."
+        )
     fitted = {"id": id, "time": time, "cluster": cluster}
     hints = {role: name for role, name in fitted.items() if name in table.positions}
     options = DataOptions(**{**hints, **options.given()})

@@ -73,10 +73,13 @@ def gap_notes(table: Table, census: Census, roles: Roles, missing: str) -> list[
             "rows": lost["gaps"] + lost["weightless"] + kept,
             "columns": {table.names[j]: rows for j, rows in census.gaps.most_common() if rows},
             "labels": census.examples,
-            "imputing": missing == "impute",
+            "fillable": missing != "impute" and any(census.gaps[j] for j in roles.variables),
         }
         notes.append(Note("incomplete_rows", facts, loss=True))
     if lost["weightless"] and roles.weights is not None:
         facts = {"count": lost["weightless"], "column": table.names[roles.weights]}
         notes.append(Note("zero_weights", facts, loss=True))
+    if census.ungrouped and roles.group is not None:
+        facts = {"count": census.ungrouped, "column": table.names[roles.group]}
+        notes.append(Note("ungrouped", facts))
     return notes

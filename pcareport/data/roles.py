@@ -115,6 +115,9 @@ def _recognise_variables(
         if columns:
             notes.append(Note(code, {"columns": [table.names[j] for j in columns]}, loss))
 
+    def has_few_values(j: int) -> bool:
+        return j in profile.sample and 2 * profile.sample[j].n_unique() < len(profile.sample[j])
+
     empty = np.flatnonzero(profile.filled == 0).tolist()
     free[[j for j in empty if not (table.named and table.headers[j]) and not table.bare]] = False
     free[[j for j in table.index if table.is_unnamed_index(j)]] = False
@@ -137,7 +140,10 @@ def _recognise_variables(
         "dates": ["date", "date_part"],
         "text_columns": ["text"],
     }.items():
-        set_aside(code, (j for j, kind in keys.kinds.items() if kind in kinds))
+        columns = [j for j, kind in keys.kinds.items() if kind in kinds and free[j]]
+        # Outside a panel, a code with few values may be a rating, so the first page tells of it.
+        doubtful = code == "codes" and keys.entity is None
+        set_aside(code, columns, doubtful and any(map(has_few_values, columns)))
     if missing != "error":
         sparse = np.flatnonzero(2 * profile.filled < profile.rows).tolist()
         set_aside("sparse_columns", sparse, loss=True)
@@ -168,6 +174,12 @@ def check_numbers(table: Table, profile: Profile, columns: Sequence[int]) -> Non
             raise InputError(
                 f"{found}, where the mark may set off decimals or thousands. "
                 'Give the decimal mark: decimal="." or decimal=",".'
+            )
+        headless = any(note.code == "no_header" for note in table.notes)
+        if headless and cell.text == profile.sample[j][0]:
+            raise InputError(
+                f"{found}, unlike the numbers below it. "
+                "Correct it, or give header if that line holds the columns' names."
             )
         if profile.flaws[j, Flaw.MISFIT] == profile.flaws[j].sum():
             raise InputError(

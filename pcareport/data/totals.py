@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 import polars as pl
 
-from pcareport.arrays import Floats, Mask
+from pcareport.arrays import Floats, Ints, Mask
 from pcareport.data import headers
 from pcareport.data.batch import Batch, mask
 from pcareport.data.dates import are_dates
@@ -55,6 +55,21 @@ class _Suspects:
         return _Suspects(named, self.rows + later.rows, sums, self.first, later.last)
 
 
+@dataclass(frozen=True)
+class _Spread:
+    """Of each amount, in some of the rows."""
+
+    count: Floats
+    sum: Floats
+    squares: Floats
+    most: Floats
+    least: Floats
+
+    def merge(self, later: "_Spread") -> "_Spread":
+        sums = self.count + later.count, self.sum + later.sum, self.squares + later.squares
+        return _Spread(*sums, np.fmax(self.most, later.most), np.fmin(self.least, later.least))
+
+
 def profile_without_totals(table: Table, chosen_by: list[int]) -> tuple[Profile, list[Note]]:
     """Drop total rows, and profile the rest. Totals are sought on the profile's own pass.
 
@@ -95,6 +110,7 @@ def _drop(
         | (kind == "likely") & ((closes | opens) & (alike == 1) | names_rows & (alike > 1))
         | (kind == "closing") & closes & (alike == 1) & names_rows
     )
+    named = _borne_out(table, named, amounts, found.rows)
     labels = dict(named.select("row", "label").sort("row").iter_rows())
     for edge in (found.first, found.last):
         others = np.where(np.isfinite(found.sums), found.sums, np.nan) - edge.numbers[0]
@@ -109,6 +125,43 @@ def _drop(
     examples = sorted(dict.fromkeys(labels.values()), key=lambda label: label != "World")
     facts = {"count": len(rows), "labels": examples[:20], "distinct": len(examples)}
     return [Note(code, facts, loss=True)]
+
+
+def _borne_out(table: Table, named: pl.DataFrame, amounts: Mask, rows: int) -> pl.DataFrame:
+    """Without a panel's firm named Total, or a person named Max: their numbers must agree."""
+    for (column, text), alike in named.group_by("column", "text"):
+        extreme = text.lower().rstrip(":*.") in ("min", "max")
+        repeated = alike["kind"][0] == "likely" and len(alike) > 1
+        if not (extreme or repeated) or alike["adds_up"].any() or not amounts.any():
+            continue
+        own = _spread(table, amounts, alike["row"].to_numpy(), invert=False)
+        rest = _spread(table, amounts, named["row"].to_numpy(), invert=True)
+        with np.errstate(all="ignore"):
+            if extreme:
+                bound = rest.most if "max" in text.lower() else rest.least
+                agrees = np.isclose(own.sum, bound, rtol=0.02, atol=0)
+            else:
+                # The parts may be incomplete, or be listed at several levels.
+                parts = rest.sum / own.sum
+                agrees = (parts > 0) & (parts < 1.05)
+                agrees |= np.isin(parts.round(1), (2, 3, 4)) & (own.most > rest.most)
+                if alike["before"].is_in([0, rows - 1]).any():  # a total of rates is their mean
+                    mean = rest.sum / rest.count
+                    deviation = np.sqrt(rest.squares / rest.count - mean**2)
+                    agrees |= np.abs(own.sum / own.count - mean) < deviation / 4
+        if 2 * agrees.sum() <= np.count_nonzero(own.count):
+            named = named.filter((pl.col("column") != column) | (pl.col("text") != text))
+    return named
+
+
+def _spread(table: Table, amounts: Mask, rows: Ints, invert: bool) -> _Spread:
+    def summarize(batch: Batch) -> _Spread:
+        x = batch.numbers[np.isin(batch.rows, rows, invert=invert)][:, amounts]
+        with np.errstate(all="ignore"):
+            sums = [np.nansum(each, axis=0) for each in (~np.isnan(x), x, x * x)]
+        return _Spread(*sums, *(f.reduce(x, initial=np.nan) for f in (np.fmax, np.fmin)))
+
+    return table.batches.fold(summarize, _Spread.merge)
 
 
 def _naming_columns(table: Table, profile: Profile, worded: list[int]) -> list[int]:

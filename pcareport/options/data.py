@@ -2,6 +2,7 @@
 
 import codecs
 import datetime
+import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from typing import Any, Literal
@@ -31,7 +32,8 @@ def _or_false(form: Form) -> Form:
 def _cell(value: Any) -> str:
     if isinstance(value, datetime.date):
         return value.isoformat().removesuffix("T00:00:00")
-    return str(value).lower() if isinstance(value, bool) else forms.text(value)
+    text = str(value).lower() if isinstance(value, bool) else forms.text(value)
+    return re.sub(r"^(-?\d+)\.00?$", r"\1", text)  # as whole numbers are read from cells
 
 
 def _cells(value: Any) -> tuple[str, ...]:
@@ -165,3 +167,9 @@ class DataOptions(Options):
         super().__post_init__()
         if self.weights and self.frequencies:
             raise InputError("Give weights or frequencies, not both.")
+
+    def check_source(self, source: str, *usable: str) -> None:
+        """Refuse the options on reading a file that this kind of source has no use for."""
+        for name in ("sheet", "header", "encoding", "sep"):
+            if name not in usable and getattr(self, name) is not None:
+                raise InputError(f"{name} was given, but it does not apply to {source}.")

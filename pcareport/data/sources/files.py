@@ -141,6 +141,7 @@ def _reader_for(path: Path, options: DataOptions) -> Table:
     if magic.startswith(b"\xd0\xcf\x11\xe0") or {"[Content_Types].xml", "mimetype"} & set(members):
         from pcareport.data.sources.workbook import read_workbook
 
+        options.check_source("a workbook", "sheet", "header")
         return read_workbook(path, options)
     if options.sheet is not None:
         raise InputError(f'sheet was given, but "{path.name}" is not a workbook.')
@@ -148,8 +149,10 @@ def _reader_for(path: Path, options: DataOptions) -> Table:
     if suffix in STATISTICAL:
         from pcareport.data.sources.statistical import read_statistical
 
+        options.check_source(f"a {suffix} file", "encoding")
         return read_statistical(path, suffix, options)
     if magic.startswith(b"PAR1\x15") or suffix in (".parquet", ".pq"):
+        options.check_source("a Parquet file")
         return read_parquet(path, options)
     if magic.startswith((b"\x28\xb5\x2f\xfd", b"7z\xbc\xaf", b"Rar!\x1a")):
         raise InputError(f'Unpack "{path.name}" first: only gzip, bzip2, xz and zip are read.')
@@ -198,9 +201,12 @@ def _read_folder(folder: Path, files: Sequence[Path], options: DataOptions) -> T
             raise InputError(f"{file.relative_to(folder)}: {error}") from None
 
     tables = {}
+    parquet = {file for file in files if file.suffix.lower() in (".parquet", ".pq")}
+    mixed = len(parquet) < len(files)  # then the options on text are for the other files
+    typed = replace(options, header=None, encoding=None, sep=None) if mixed else options
     for file in files:
         with naming(file):
-            tables[file] = _read_file(file, options)
+            tables[file] = _read_file(file, typed if file in parquet else options)
             tables[file].batches.may_hold = False
     first = tables[files[0]]
     added = [key for key in partition(files[0]) if key not in first.names]

@@ -70,8 +70,10 @@ def open_table(source: Any, options: DataOptions, *, checksum: bool) -> tuple[Ta
         if checksum:
             origin = replace(origin, checksum=files.Checksum(found))
     elif isinstance(source, np.ndarray):
+        options.check_source("an array")
         table, origin = frames.read_array(source, options), Origin("array", _no_checksum)
     else:
+        options.check_source("a data frame")
         table, origin = _read_frame(source, options), Origin("data frame", _no_checksum)
     if not table.headers:
         raise InputError("The table has no columns.")

@@ -64,7 +64,7 @@ def read_text(open_bytes: Opener, options: DataOptions) -> Table:
             batch = replace(reader.read(frame), place="line #").with_extras(lines=lines)
             yield without_empty_rows(batch, frame)
 
-    table = grid_table(found, reader, read)
+    table = grid_table(found, reader, options, read)
     if not options.encoding and not encoding.startswith("utf-8"):
         table.notes.insert(0, Note("encoding", {"encoding": encoding}))
     return table
@@ -160,7 +160,9 @@ def _separator(lines: list[str]) -> str:
     merits = {sep: merit(sep) for sep in ",\t;|" if any(sep in line for line in sample)}
     best = max(reversed(merits), key=merits.__getitem__, default=",")
     (numbers, agreeing), spaced = merits.get(best, (0, 0)), merit(" ")
-    return " " if spaced[0] >= max(numbers, 1) and spaced[1] > agreeing else best
+    # Decimal commas between spaces split every row alike too, but into fewer numbers.
+    evener = spaced[1] > agreeing or (best == "," and spaced[1] == agreeing and spaced[0] > numbers)
+    return " " if spaced[0] >= max(numbers, 1) and evener else best
 
 
 def _aligned(head: list[Line], sep: str, text_lines: list[str]) -> list[Line]:

@@ -58,7 +58,7 @@ def _read(book: fastexcel.ExcelReader, options: DataOptions) -> Table:
     }
     reader = replace(reader, styles={**reader.styles, **mixed})
     batch = reader.read(texts, numbers).with_extras(lines=np.arange(body.start, body.stop) + 1)
-    table = grid_table(found, reader, lambda: [without_empty_rows(batch, texts)])
+    table = grid_table(found, reader, options, lambda: [without_empty_rows(batch, texts)])
     table.notes += footnotes
     if options.sheet is None and len(book.sheet_names) > 1:
         others = [other for other in book.sheet_names if other != name]
