@@ -122,10 +122,10 @@ def _above_chance(subject: Subject) -> Text | None:
     if above < study.kept:
         return plural(
             above,
-            "The data clearly support at most one dimension: the next is no larger than unrelated "
-            "variables can give{see}.",
-            "The data clearly support at most {n} dimensions: the next is no larger than unrelated "
-            "variables can give{see}.",
+            "Only one dimension stands out: the next is no larger than unrelated variables can "
+            "give{see}.",
+            "Only {n} dimensions stand out: the next is no larger than unrelated variables can "
+            "give{see}.",
             see=See("rules"),
         )
     if above > study.kept and study.inference.dependence.kind == "independent":

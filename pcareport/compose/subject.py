@@ -170,7 +170,8 @@ class Subject:
         if self.above_chance is None or study.rotation:
             return study.described
         named = max(study.given_names, default=0) + 1
-        return study.described[: max(self.above_chance, 3 if self.above_chance else 2, named)]
+        count = max(self.above_chance, 3 if self.above_chance else 2, named)
+        return study.described if count + 1 >= study.kept else study.described[:count]
 
     @property
     def featured_note(self) -> Text | None:
@@ -215,7 +216,7 @@ class Subject:
         return self.share(self.study.decomposition.cumulative[self.study.kept - 1])
 
     def eigenvalue(self, value: float) -> Number:
-        return fixed(value, 3) if self.standardized else significant(value)
+        return fixed(value, 3) if self.standardized else significant(value, 4 if value >= 1 else 3)
 
     def loading(self, variable: int, component: int) -> Number:
         components = self.study.components

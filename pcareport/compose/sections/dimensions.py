@@ -105,7 +105,7 @@ def eigenvalue_table(subject: Subject) -> Table:
         headers += columns("Lower", "Upper", spanner=spanner)
     cells: list[Row] = [
         [
-            subject.axis_title(i) if i in subject.featured else subject.axis_key(i),
+            subject.axis_title(i) if i in study.described else subject.axis_key(i),
             subject.eigenvalue(decomposition.values[i]),
             subject.share(decomposition.shares[i]),
             subject.share(decomposition.cumulative[i]),
