@@ -141,8 +141,10 @@ def _borne_out(table: Table, named: pl.DataFrame, amounts: Mask, rows: int) -> p
                 bound = rest.most if "max" in text.lower() else rest.least
                 agrees = np.isclose(own.sum, bound, rtol=0.02, atol=0)
             else:
-                # The parts may be incomplete, or be listed at several levels.
                 parts = rest.sum / own.sum
+                if np.isclose(parts, 1, rtol=0, atol=0.01).any():
+                    continue  # the other columns are ratios
+                # The parts may be incomplete, or be listed at several levels.
                 agrees = (parts > 0) & (parts < 1.05)
                 agrees |= np.isin(parts.round(1), (2, 3, 4)) & (own.most > rest.most)
                 if alike["before"].is_in([0, rows - 1]).any():  # a total of rates is their mean

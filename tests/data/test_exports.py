@@ -149,6 +149,9 @@ def test_entities_named_like_gaps_or_totals(read, firms, chunks):
     for summary in ("sum", "mean"):
         totals = firms.groupby("year", as_index=False)[AMOUNTS].agg(summary).assign(firm="Total")
         assert read(pd.concat([firms, totals]).to_csv(index=False)).data.n_rows == 220
+    totals = firms.groupby("year", as_index=False)[AMOUNTS].sum().assign(firm="Total")
+    ratios = pd.concat([firms, totals]).eval("value = value / invest\ncapital = capital / invest")
+    assert read(ratios.sort_values(["firm", "year"]).to_csv(index=False)).data.n_rows == 220
     firms.loc[3, "firm"] = "NA"
     assert read(firms.to_csv(index=False)).data.n_rows == 219
 
