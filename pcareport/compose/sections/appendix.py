@@ -107,8 +107,8 @@ def methods(subject: Subject) -> list[Paragraph]:
             "Components.",
             say(
                 "The components are the eigenvectors of the covariance matrix of the variables "
-                "as analysed, with the divisor n\u00a0−\u00a01. A loading is an eigenvector's entry "
-                "times the root of its eigenvalue. Unless the analyst gave a component its "
+                "as analysed, with the divisor n\u00a0−\u00a01. A loading is an eigenvector's "
+                "entry times the root of its eigenvalue. Unless the analyst gave a component its "
                 "direction, its sign makes the cubes of its correlations sum to a positive number."
             ),
             say("Varimax uses Kaiser's normalization.") if study.rotation else None,
