@@ -13,7 +13,7 @@ from pcareport.analysis.passes import gather
 from pcareport.arrays import Floats, Ints, Mask
 from pcareport.data.model import Block, Dataset
 from pcareport.errors import InputError
-from pcareport.parallel import column_sums
+from pcareport.parallel import column_sums, mapped
 
 EPSILON = float(np.finfo(np.float64).eps)
 MOST_COMPONENTS = 6_000
@@ -95,11 +95,9 @@ class CrossProducts(Moments):
         n_rows, p = values.shape
         if n_rows == 0:
             return cls(0.0, 0.0, np.zeros(p), np.zeros(p), np.zeros((p, p)))
-        step = max(CHUNK_CELLS // p, 4 * p)
-        chunks = (slice(start, start + step) for start in range(0, n_rows, step))
         parts = (
             CenteredRows.of(values[rows], None if weights is None else weights[rows], counted)
-            for rows in chunks
+            for rows in _chunks(n_rows, p)
         )
         return reduce(operator.add, map(cls._from_rows, parts))
 
@@ -192,14 +190,27 @@ class CenteredRows(Moments):
         )
 
     def square(self, scale: Floats) -> Floats:
-        scaled = self.shifted / scale
-        centering = np.eye(len(scaled)) - np.outer(self.roots, self.roots / self.mass)
-        return centering @ (scaled @ scaled.T) @ centering / self.divisor
+        def products(columns: slice) -> Floats:
+            scaled = self.shifted[:, columns] / scale[columns]
+            return scaled @ scaled.T
+
+        n_rows = len(self.shifted)
+        gram = reduce(operator.add, mapped(products, _chunks(len(scale), n_rows)))
+        # Take out the offset, which the shifted rows still hold.
+        unit = self.roots / np.sqrt(self.mass)
+        gram -= np.outer(gram @ unit, unit)
+        gram -= np.outer(unit, unit @ gram)
+        return gram / self.divisor
 
     def axes(self, scale: Floats, values: Floats, vectors: Floats) -> Floats:
         axes = np.ascontiguousarray((vectors / np.sqrt(values * self.divisor)).T) @ self.shifted
         axes /= scale
         return axes.T
+
+
+def _chunks(length: int, width: int) -> list[slice]:
+    step = max(CHUNK_CELLS // width, 4 * width)
+    return [slice(start, start + step) for start in range(0, length, step)]
 
 
 def is_wide(data: Dataset) -> bool:

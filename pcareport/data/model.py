@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, Literal, Protocol, TypeVar
+from typing import Any, Literal, NamedTuple, Protocol, TypeVar
 
 from pcareport.arrays import Floats, Ints
 from pcareport.options.data import DataOptions
@@ -12,8 +12,7 @@ Summary = TypeVar("Summary")
 Preprocess = Literal["log", "diff", "logdiff"]
 
 
-@dataclass(frozen=True, slots=True)
-class Variable:
+class Variable(NamedTuple):  # a table may have 100,000, and tuples are quick to make
     name: str  # the column's header, and the key in every table of results
     label: str  # what reports print
     unit: str | None = None

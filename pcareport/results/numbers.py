@@ -23,7 +23,7 @@ def provenance(kind: str, source: Dataset | Matrix, options: Options) -> dict[st
         "kind": kind,
         "versions": reproduce.versions(),
         "options": reproduce.options_used(source, options),
-        "variables": [asdict(variable) for variable in source.variables],
+        "variables": [variable._asdict() for variable in source.variables],
     }
     if isinstance(source, Matrix):
         return found

@@ -19,8 +19,11 @@ def pcr_numbers(account: Account) -> dict[str, Any]:
     path, components = model.path, model.study.components
     numbers = {
         **provenance("pcr", model.data, model.options),
-        "target": asdict(model.design.target),
-        "controls": [asdict(control) for control in model.design.controls],
+        "target": model.design.target._asdict(),
+        "controls": [
+            {**control.variable._asdict(), "levels": control.levels}
+            for control in model.design.controls
+        ],
         "n": path.moments.n,
         "n_components": model.kept,
         "rsquared": 1 - path.unexplained[model.kept],

@@ -19,6 +19,7 @@ from pcareport.render.figures.style import LABEL_SIZE, SMALL_SIZE, Pen
 _SHADES = 10  # on each side of zero
 _DARK = 0.7  # cells beyond this take white lettering
 _LONGEST_UPRIGHT_NAME = 62.0
+_MOST_NUMBERED = 15  # columns; with more, numbers would bury the pattern
 _NARROWEST = 190.0  # the key needs this
 
 
@@ -38,9 +39,15 @@ def lay_out(chart: Heatmap, width: float) -> Panel:
     left += indent
     room = (width - left - 2) / columns
     level = max((measure(name, LABEL_SIZE) + 4 for name in chart.columns), default=0)
-    across = min(room, max(46 if columns <= 6 else 30, level if level <= min(room, 60) else 0))
+    usual = 46 if columns <= 6 else 30 if columns <= _MOST_NUMBERED else 16
+    across = min(room, max(usual, level if level <= min(room, 60) else 0))
     left += max(min(width, _NARROWEST) - left - columns * across - 2, 0) / 2
-    down = max([min(17 if rows <= 6 else 14.5, 230 / rows), *(name.pitch for name in names)])
+    down = max(
+        [
+            min(17 if rows <= 6 else 14.5, (230 if columns <= _MOST_NUMBERED else 180) / rows),
+            *(name.pitch for name in names),
+        ]
+    )
     x = Scale((-0.5, columns - 0.5), (left, left + columns * across))
     y = Scale((rows - 0.5, -0.5), (2 + rows * down, 2))
     panel = Panel(max(x.ends[1] + 2, min(width, _NARROWEST)), y.ends[0] + 3, x, y)
@@ -56,7 +63,7 @@ def lay_out(chart: Heatmap, width: float) -> Panel:
     filled = np.nonzero(np.isfinite(chart.values))
     centres, values = panel.locate(*filled[::-1]), chart.values[filled]
     _add_cells(panel, centres, values, np.array([across, down]) / 2 - min(0.4, across / 30))
-    if across >= measure("−0.00", SMALL_SIZE) + 1.5:
+    if columns <= _MOST_NUMBERED and across >= measure("−0.00", SMALL_SIZE) + 1.5:
         _add_numbers(panel, centres, values, min(size, LABEL_SIZE if across > 25 else SMALL_SIZE))
     else:
         _add_minus_signs(panel, centres, values, min(across / 4, 2.2))
