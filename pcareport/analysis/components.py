@@ -18,6 +18,11 @@ def key(index: int) -> str:
     return f"PC{index + 1}"
 
 
+def as_key(typed: str) -> str:
+    """A key as the user typed it, such as "pc 1", in the spelling of `key`."""
+    return typed.upper().replace(" ", "")
+
+
 @dataclass(frozen=True)
 class Components:
     """With z = (x − center) / scale: scores = z · weights, and z ≈ z-scores · loadingsᵀ."""

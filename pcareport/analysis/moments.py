@@ -57,6 +57,10 @@ class Moments(ABC):
     def constant(self) -> Mask:
         return self.sd <= EPSILON * np.abs(self.mean)
 
+    def gap_to(self, other: "Moments") -> Floats:
+        """The other mean minus this one."""
+        return (other.anchor - self.anchor) + (other.offset - self.offset)
+
     def correlation(self, columns: Selection = ALL) -> Floats:
         return self.covariance(columns, columns) / np.outer(self.sd[columns], self.sd[columns])
 
@@ -122,10 +126,6 @@ class CrossProducts(Moments):
         offset = self.offset + gap * (other.mass / mass)
         squared_mass = self.squared_mass + other.squared_mass
         return replace(self, mass=mass, squared_mass=squared_mass, offset=offset, scatter=scatter)
-
-    def gap_to(self, other: Moments) -> Floats:
-        """The other mean minus this one."""
-        return (other.anchor - self.anchor) + (other.offset - self.offset)
 
     @property
     def most_components(self) -> int:
@@ -221,6 +221,11 @@ def is_counted(data: Dataset) -> bool:
     return data.weighting is not None and data.weighting.kind == "frequency"
 
 
+def count_units(data: Dataset, moments: Moments) -> int:
+    """The rows, each counted as often as its frequency says."""
+    return round(moments.mass) if is_counted(data) else data.n_rows
+
+
 def accumulate(data: Dataset, columns: Columns = variables_of) -> Moments:
     """The moments of all rows, in one pass."""
     counted, p = is_counted(data), len(data.variables)
@@ -233,3 +238,17 @@ def accumulate(data: Dataset, columns: Columns = variables_of) -> Moments:
         rows = data.rows.whole()
         return CenteredRows.of(columns(rows), rows.weights, counted)
     return gather(data, lambda block: CrossProducts.of(columns(block), block.weights, counted))
+
+
+def in_range(sizes: Floats) -> Mask:
+    """Whether fourth powers of these sizes stay within the range of floating point."""
+    return (sizes > 1e-70) & (sizes < 1e70)
+
+
+def screened(data: Dataset, columns: Columns = variables_of) -> tuple[Moments, Ints]:
+    """The moments of all rows, and the columns that are constant or out of range."""
+    with np.errstate(over="ignore", invalid="ignore"):
+        moments = accumulate(data, columns)
+        if moments.n < 2:
+            raise InputError("Nearly all of the weight lies on one row, which cannot vary.")
+        return moments, np.flatnonzero(moments.constant | ~in_range(moments.sd))

@@ -8,7 +8,7 @@ import numpy as np
 from pcareport.analysis.groups import Grouping, group_moments
 from pcareport.analysis.matrix import Matrix
 from pcareport.analysis.moments import CrossProducts, Moments, is_counted
-from pcareport.analysis.passes import gather
+from pcareport.analysis.passes import gather, weights_of
 from pcareport.arrays import Floats
 from pcareport.data.model import Dataset
 from pcareport.errors import InputError
@@ -62,7 +62,7 @@ def _by_distance(data: Dataset, scale: Floats) -> Floats:
     rows = data.rows.whole()
     # Centered on the medians, so that an outlier costs the other distances no digits.
     z = (rows.values - np.median(rows.values, axis=0)) / scale
-    masses = np.ones(len(z)) if rows.weights is None else rows.weights
+    masses = weights_of(rows)
     lengths = np.einsum("ij,ij->i", z, z)
     weighted = np.column_stack([z, np.ones(len(z))]) * masses[:, None]
     scatter, step = np.zeros((len(scale),) * 2), max(PAIRS_AT_ONCE // len(z), 1)

@@ -41,7 +41,7 @@ class Standardized:
 
     def __init__(self, block: Block, mean: Floats, sd: Floats) -> None:
         self.block, self.sd = block, sd
-        self.weights = np.ones(len(block)) if block.weights is None else block.weights
+        self.weights = weights_of(block)
         self.z = block.values - mean
         self.z *= 1 / sd
         self.squares = self.z * self.z
@@ -74,6 +74,10 @@ class SecondPass:
     def result(self, job: Callable[[Standardized], Summary]) -> Summary:
         self.run(job)
         return self._done[job]
+
+
+def weights_of(block: Block) -> Floats:
+    return np.ones(len(block)) if block.weights is None else block.weights
 
 
 def positions(block: Block) -> Ints:

@@ -5,6 +5,7 @@ from typing import Self
 
 import numpy as np
 
+from pcareport.analysis.passes import weights_of
 from pcareport.arrays import Floats, Ints
 from pcareport.data.model import Dataset
 
@@ -26,8 +27,7 @@ class Paths:
         years = np.full(places.max() + 1, np.nan)
         years[places] = data.time.years
         block = data.rows.whole()
-        weights = np.ones(len(block)) if block.weights is None else block.weights
-        return cls(years, places, block.clusters, weights)
+        return cls(years, places, block.clusters, weights_of(block))
 
     def mean(self, scores: Floats, cluster: int | None = None) -> Floats:
         """By date, over all rows or over those of one cluster."""

@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
+from pcareport.analysis.passes import weights_of
 from pcareport.analysis.study import Study
 from pcareport.arrays import Floats
 from pcareport.data.model import Block
@@ -20,7 +21,7 @@ def residuals(study: Study) -> Floats:
 
 def contributions(study: Study) -> Floats:
     """Each row's share of each component's variance."""
-    weights = _stacked(study, lambda b: np.ones(len(b)) if b.weights is None else b.weights)
+    weights = _stacked(study, weights_of)
     squares = study.scores**2 * weights[:, None]
     return squares / squares.sum(axis=0)
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from pcareport.analysis import gaps
 from pcareport.analysis.cloud import Cloud
-from pcareport.analysis.components import Components, key
+from pcareport.analysis.components import Components, as_key, key
 from pcareport.analysis.concepts import Match, match_concepts
 from pcareport.analysis.declined import Declined
 from pcareport.analysis.decomposition import Decomposition, Scale, decompose, scale_of
@@ -16,7 +16,7 @@ from pcareport.analysis.descriptives import Descriptives
 from pcareport.analysis.gaps import Imputation
 from pcareport.analysis.inference.suite import Inference
 from pcareport.analysis.matrix import Matrix
-from pcareport.analysis.moments import CrossProducts, Moments, accumulate
+from pcareport.analysis.moments import CrossProducts, Moments, screened
 from pcareport.analysis.observations import Cutoffs, Survey
 from pcareport.analysis.pairs import pair_moments
 from pcareport.analysis.passes import SecondPass
@@ -135,7 +135,7 @@ class Study:
         names = {index: match.name for index, match in self.matched.items()}
         keys = {key(index): index for index in range(self.decomposition.rank)}
         for asked, name in (self.options.names or {}).items():
-            index = keys.get(asked.upper().replace(" ", ""))
+            index = keys.get(as_key(asked))
             if index is None:
                 raise InputError(
                     f'There is no component "{asked}" to name. They go by PC1 to PC{len(keys)}.'
@@ -218,13 +218,8 @@ def resolve_scale(options: ComponentOptions, variables: tuple[Variable, ...]) ->
 def checked_moments(source: Dataset | Matrix) -> Moments:
     if isinstance(source, Matrix):
         return CrossProducts.from_covariance(source.values, source.n)
-    with np.errstate(over="ignore", invalid="ignore"):
-        moments = accumulate(source)
-        if moments.n < 2:
-            raise InputError("Nearly all of the weight lies on one row, which cannot vary.")
-        # Fourth powers must stay within the range of floating point.
-        unusable = moments.constant | ~((moments.sd > 1e-70) & (moments.sd < 1e70))
-    for index in np.flatnonzero(unusable):
+    moments, unusable = screened(source)
+    for index in unusable:
         raise InputError(
             f'The values of "{source.variables[index].name}" are too large, or differ too little, '
             "to compute with. Rescale the column, or exclude it."

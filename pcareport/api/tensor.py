@@ -1,6 +1,5 @@
 """`tensor_pca`."""
 
-import logging
 from collections.abc import Iterable
 from typing import Any
 
@@ -8,7 +7,7 @@ import numpy as np
 import polars as pl
 
 from pcareport.analysis.tensor.study import TensorStudy
-from pcareport.api.data import read
+from pcareport.api.data import log, read
 from pcareport.arrays import Floats
 from pcareport.compose.tensor.findings import unbalanced, unconverged
 from pcareport.errors import InputError
@@ -16,8 +15,6 @@ from pcareport.options.data import DataOptions
 from pcareport.options.declare import accepts, refuse_unknown
 from pcareport.options.tensor import TensorOptions
 from pcareport.results.tensor import TensorResult
-
-log = logging.getLogger("pcareport")
 
 _ENTITY, _PERIOD = "entity", "period"
 

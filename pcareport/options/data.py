@@ -3,7 +3,7 @@
 import codecs
 import datetime
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Any, Literal
 
@@ -37,8 +37,7 @@ def _cell(value: Any) -> str:
 
 
 def _cells(value: Any) -> tuple[str, ...]:
-    many = isinstance(value, Iterable) and not isinstance(value, str)
-    return tuple(map(_cell, value if many else [value]))
+    return tuple(map(_cell, forms.listed(value)))
 
 
 def _conditions(words: tuple[str, ...]) -> dict[str, list[str]]:

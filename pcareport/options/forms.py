@@ -22,9 +22,13 @@ def text(value: Any) -> str:
     return str(value)
 
 
+def listed(value: Any) -> Iterable[Any]:
+    """A single value stands for a list of one."""
+    return value if isinstance(value, Iterable) and not isinstance(value, str) else [value]
+
+
 def texts(value: Any) -> tuple[str, ...]:
-    many = isinstance(value, Iterable) and not isinstance(value, str)
-    return tuple(map(text, value if many else [value]))
+    return tuple(map(text, listed(value)))
 
 
 def whole(value: Any, least: int) -> int:

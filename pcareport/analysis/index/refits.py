@@ -43,7 +43,7 @@ def blend(components: Components, chosen: Sequence[int], signs: Floats | float =
     return (
         components.weights[:, chosen]
         @ (signs * np.sqrt(components.variances[chosen]))
-        / (components.scale)
+        / components.scale
     )
 
 

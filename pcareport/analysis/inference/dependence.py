@@ -10,7 +10,7 @@ from pcareport.analysis import groups
 from pcareport.analysis.decomposition import Decomposition, decompose
 from pcareport.analysis.inference.series import FEWEST_PERIODS, Calendar, means_by
 from pcareport.analysis.inference.unit_root import unit_root
-from pcareport.analysis.moments import Moments, is_counted
+from pcareport.analysis.moments import Moments, count_units
 from pcareport.analysis.passes import Standardized
 from pcareport.arrays import Floats
 from pcareport.data.model import Dataset
@@ -122,4 +122,4 @@ def jackknife_groups(data: Dataset, moments: Moments, dependence: Dependence) ->
         return groups.by_cluster(data, count)
     if dependence.kind == "serial":
         return groups.consecutive(data, TIME_BLOCKS)
-    return groups.at_random(data, count, round(moments.mass) if is_counted(data) else data.n_rows)
+    return groups.at_random(data, count, count_units(data, moments))

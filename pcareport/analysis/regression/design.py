@@ -12,9 +12,9 @@ from pcareport.analysis.moments import (
     CenteredRows,
     CrossProducts,
     Moments,
-    accumulate,
     is_counted,
     is_wide,
+    screened,
 )
 from pcareport.analysis.passes import gather
 from pcareport.arrays import Floats
@@ -85,13 +85,9 @@ def joint(block: Block) -> Floats:
 
 
 def joint_moments(data: Dataset, design: Design) -> Moments:
-    with np.errstate(over="ignore", invalid="ignore"):
-        moments = accumulate(data, joint)
-        if moments.n < 2:
-            raise InputError("Nearly all of the weight lies on one row, which cannot vary.")
-        constant, in_range = moments.constant, (moments.sd > 1e-70) & (moments.sd < 1e70)
+    moments, unusable = screened(data, joint)
     names = [*design.names[1:], design.target.name]
-    for index in np.flatnonzero(constant | ~in_range):
+    for index in unusable:
         raise InputError(
             f'"{names[index]}" is constant, or its values are too large or differ too little to '
             "compute with, so it cannot enter a regression."
@@ -117,8 +113,6 @@ def splits(data: Dataset, grouping: groups.Grouping) -> Iterator[tuple[Moments, 
         inside = deal.groups == group
         weights = None if deal.weights is None else deal.weights[inside]
         masses = np.bincount(deal.rows[inside], weights, len(block)).astype(np.float64)
-        if deal.common is not None:
-            masses += deal.common
         yield rest, CenteredRows.of(values[masses > 0], masses[masses > 0], is_counted(data))
 
 
@@ -133,7 +127,7 @@ def scatter_times(moments: Moments, combinations: Floats) -> Floats:
 
 def products_about(center: Moments, moments: Moments, combinations: Floats) -> Floats:
     """The same, about the mean of other rows."""
-    shift = (moments.anchor - center.anchor) + (moments.offset - center.offset)
+    shift = center.gap_to(moments)
     return scatter_times(moments, combinations) + np.outer(
         moments.mass * shift, shift @ combinations
     )

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from pcareport.analysis.components import key
+from pcareport.analysis.components import as_key, key
 from pcareport.analysis.concepts import match_concepts
 from pcareport.analysis.study import Study
 
@@ -20,7 +20,7 @@ def named_study(whole: Study, kept: int) -> tuple[Study, dict[int, str]]:
                 del concepts[match.name]
     names, later = {}, {key(index): index for index in range(kept, rank)}
     for asked, name in (options.names or {}).items():
-        if (index := later.get(asked.upper().replace(" ", ""))) is None:
+        if (index := later.get(as_key(asked))) is None:
             names[asked] = name
         else:
             dropped[index] = name

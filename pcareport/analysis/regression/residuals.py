@@ -7,8 +7,8 @@ import numpy as np
 
 from pcareport.analysis.inference.series import Calendar
 from pcareport.analysis.inference.unit_root import UnitRoot, unit_root
-from pcareport.analysis.moments import is_counted
-from pcareport.analysis.passes import gather, positions, scramble
+from pcareport.analysis.moments import count_units, is_counted
+from pcareport.analysis.passes import gather, positions, scramble, weights_of
 from pcareport.analysis.regression.design import terms_of
 from pcareport.analysis.regression.model import Regression
 from pcareport.arrays import Floats, Ints
@@ -48,7 +48,7 @@ class Sample:
 def sampled_share(model: Regression) -> float:
     width = model.kept + model.design.n_control_columns + 1
     most = max(min(MOST_ROWS, FIT_BUDGET // width**2), 5 * width)
-    units = round(model.path.moments.mass) if is_counted(model.data) else model.data.n_rows
+    units = count_units(model.data, model.path.moments)
     return min(most / units, 1.0)
 
 
@@ -57,7 +57,7 @@ def draw_sample(model: Regression) -> Sample:
     counted, stretch = is_counted(model.data), STRETCH if model.data.time else 1
 
     def summarize(block: Block) -> Sample:
-        weights = np.ones(len(block)) if block.weights is None else block.weights
+        weights = weights_of(block)
         chance = (scramble(-1 - positions(block) // stretch) >> 32) / 2.0**31
         copies = np.floor(share * (weights if counted else 1) + chance).astype(np.int64)
         rows, terms = np.repeat(np.arange(len(block)), copies), terms_of(block)

@@ -8,7 +8,7 @@ import numpy as np
 from pcareport.analysis import groups
 from pcareport.analysis.decomposition import Scale
 from pcareport.analysis.inference.dependence import Dependence
-from pcareport.analysis.moments import Moments, is_counted
+from pcareport.analysis.moments import Moments, count_units
 from pcareport.analysis.regression.design import products_about, splits
 from pcareport.analysis.regression.path import EXACT, Path
 from pcareport.arrays import Floats
@@ -57,7 +57,7 @@ def _units(data: Dataset, moments: Moments, dependence: Dependence) -> tuple[Uni
         return "clusters", len(data.cluster.levels)
     if data.time:
         return "periods", len(np.unique(data.time.steps))
-    return "rows", round(moments.mass) if is_counted(data) else data.n_rows
+    return "rows", count_units(data, moments)
 
 
 @dataclass(frozen=True)

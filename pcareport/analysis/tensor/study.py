@@ -6,8 +6,8 @@ from typing import Self
 
 import numpy as np
 
-from pcareport.analysis.components import TIE, key, leading_variables
-from pcareport.analysis.moments import EPSILON
+from pcareport.analysis.components import TIE, as_key, key, leading_variables
+from pcareport.analysis.moments import EPSILON, in_range
 from pcareport.analysis.retention import ROUNDING
 from pcareport.analysis.study import resolve_scale
 from pcareport.analysis.tensor.panel import Panel
@@ -59,7 +59,7 @@ class TensorStudy:
         names: dict[int, str] = {}
         keys = {key(index): index for index in range(self.kept)}
         for asked, name in (self.options.names or {}).items():
-            if (index := keys.get(asked.upper().replace(" ", ""))) is None:
+            if (index := keys.get(as_key(asked))) is None:
                 raise InputError(
                     f'There is no component "{asked}" to name: the last is {key(self.kept - 1)}.'
                 )
@@ -153,7 +153,7 @@ def _centered(data: Dataset, panel: Panel, how: str) -> tuple[Floats, Floats, Fl
             f'"{data.variables[j].name}" does not vary{_WITHIN.get(how, "")}, so centering leaves '
             "nothing of it. Exclude it" + (', or give center="overall".' if how in _WITHIN else ".")
         )
-    for j in np.flatnonzero(~((sizes > 1e-70) & (sizes < 1e70))):
+    for j in np.flatnonzero(~in_range(sizes)):
         raise InputError(
             f'The values of "{data.variables[j].name}" are too large or too small to compute with. '
             "Rescale the column, or exclude it."
