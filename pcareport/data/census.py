@@ -15,6 +15,8 @@ from pcareport.data.roles import Roles, present
 from pcareport.data.timing import UNDATED
 from pcareport.errors import InputError
 
+_EXAMPLES = 20
+
 
 @dataclass(frozen=True)
 class Census:
@@ -36,7 +38,7 @@ class Census:
             {**self.kept, **later.kept},
             self.lost + later.lost,
             self.gaps + later.gaps,
-            (self.examples + later.examples)[:20],
+            (self.examples + later.examples)[:_EXAMPLES],
             {j: pl.concat([levels, later.levels[j]]).unique() for j, levels in self.levels.items()},
             both or self.profile or later.profile,
             self.ungrouped + later.ungrouped,
@@ -61,7 +63,7 @@ class Sieve:
             {batch.number: len(rest)},
             Counter({reason: int(rows.sum()) for reason, rows in lost.items()}),
             Counter({j: int((rows & lost["gaps"]).sum()) for j, rows in gaps.items()}),
-            first_labels(batch, lost["gaps"]),
+            first_labels(batch, lost["gaps"], _EXAMPLES),
             {j: rest.text(j).drop_nulls().unique() for j in self.roles.categories},
             profile_batch((), rest) if len(rest) else None,
             sum(rest.text(j).null_count() for j in present(self.roles.group)),

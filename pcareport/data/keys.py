@@ -167,13 +167,13 @@ def _with_time(
         return Keys(kinds)
 
     entities = table.find_all([options.cluster, options.id])
+    given = len(entities)
     entities += [j for j, kind in kinds.items() if kind in ("text", "code") and j not in entities]
     wanted = {*entities, *(j for keys in choices for j in keys.time)}
     complete = profile.rows * len(table.names) <= limits.CELLS_IN_MEMORY
     texts = profile.sample
     if complete and (profile.rows > limits.SAMPLE_ROWS or not wanted <= set(texts)):
         texts = _texts(table, wanted)
-    given = len(table.find_all([options.cluster, options.id]))
     found = [_structure(keys, texts, entities, given, complete) for keys in choices]
     keys = min(found, key=lambda keys: (keys.repeats, keys.repeats and keys.entity is None))
     if keys.repeats and keys.entity is None:
@@ -258,7 +258,7 @@ def _structure(
             merits[j] = (pairs, rank < given, keys.kinds.get(j) == "text", -names.n_unique())
     entity = max(merits, key=merits.__getitem__, default=None)
     repeats = entity is None or merits[entity][0] < len(dates)
-    return Keys(keys.kinds, keys.time, keys.quarterly, entity, repeats)
+    return replace(keys, entity=entity, repeats=repeats)
 
 
 def _distinct(texts: pl.Series) -> float:

@@ -144,5 +144,5 @@ def exclude_rows(table: Table, labels: Sequence[str] | None, columns: Sequence[i
     return [Note("excluded_rows", {"count": count, "labels": wanted}, loss=True)]
 
 
-def first_labels(batch: Batch, found: Mask, count: int = 20) -> list[str]:
+def first_labels(batch: Batch, found: Mask, count: int) -> list[str]:
     return RowLabels(batch.rows, batch.labels).take(np.flatnonzero(found)[:count])

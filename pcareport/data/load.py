@@ -177,8 +177,7 @@ class _Describer:
         def by_column(texts: Mapping[str, str] | None) -> dict[int, str]:
             return {table.find(name): text for name, text in (texts or {}).items()}
 
-        styles = table.reader.styles if table.reader else {}
-        typed = {j: style.unit for j, style in styles.items() if style.unit}
+        typed = {j: style.unit for j, style in table.styles.items() if style.unit}
         shared = Counter(table.labels.values())  # a label must tell its column from the others
         labels = {j: label for j, label in table.labels.items() if shared[label] == 1}
         self.names, self.steps = table.names, roles.preprocess

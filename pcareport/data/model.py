@@ -101,10 +101,14 @@ class Rows(Protocol):
         """All rows at once. Raises `InputError` past the limit on cells in memory."""
 
 
+def _no_checksum() -> None:
+    """Unlike a lambda, this can be pickled."""
+
+
 @dataclass(frozen=True)
 class Origin:
     name: str  # a file's name without its folder, or "data frame", "array", …
-    checksum: Callable[[], str | None] = lambda: None  # SHA-256, computed on demand
+    checksum: Callable[[], str | None] = _no_checksum  # SHA-256, computed on demand
     title: str | None = None  # a title found above the header
     paths: tuple[Path, ...] = ()  # the input files and folders, which no output may overwrite
 

@@ -38,7 +38,7 @@ def key_notes(
 
 
 def number_notes(table: Table, columns: Sequence[int]) -> list[Note]:
-    styles = table.reader.styles if table.reader else {}
+    styles = table.styles
     used = {table.names[j]: styles[j] for j in columns if j in styles}
     found = {
         "decimal_comma": [name for name, style in used.items() if style.mark == ","],

@@ -164,7 +164,7 @@ def check_numbers(table: Table, profile: Profile, columns: Sequence[int]) -> Non
             raise InputError(f'Column "{name}" is infinite in {place}. Correct or empty that cell.')
         cell = profile.strays[j]
         found = f'Column "{name}" holds "{cell.text[:60]}" in {cell.place}'
-        style = table.reader.styles.get(j) if table.reader else None
+        style = table.styles.get(j)
         if (
             profile.flaws[j, Flaw.MISFIT]
             and style

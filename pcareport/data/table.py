@@ -1,14 +1,14 @@
 """A source's columns and its batches of rows, wherever they live."""
 
 import sys
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property, reduce
 from typing import Any
 
 from pcareport.data import headers, limits
 from pcareport.data.batch import Batch, joined
-from pcareport.data.cells import CellReader
+from pcareport.data.cells import CellReader, Style
 from pcareport.data.model import Note, Summary
 from pcareport.errors import InputError, unknown
 from pcareport.parallel import mapped
@@ -128,6 +128,11 @@ class Table:
     @cached_property
     def positions(self) -> dict[str, int]:
         return {name: j for j, name in reversed(list(enumerate(self.names)))}
+
+    @property
+    def styles(self) -> Mapping[int, Style]:
+        """How the numbers are written, in the columns that were read as text."""
+        return self.reader.styles if self.reader else {}
 
     def is_unnamed_index(self, column: int) -> bool:
         return column in self.index and self.headers[column].startswith(("index", "__index"))

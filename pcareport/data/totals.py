@@ -202,9 +202,10 @@ def _named(batch: Batch, column: int, coded: bool) -> pl.DataFrame:
         return rf"(?i)^({pattern})[:*.]?$"
 
     text = batch.text(column)
-    is_code = pl.col("text").is_in(_AGGREGATES.split() if coded else [])
+    codes = _AGGREGATES.split() if coded else []
+    is_code = pl.col("text").is_in(codes)
     found = text.str.contains(matches("|".join(_NAMES.values())))
-    at = np.flatnonzero(mask(found | text.is_in(_AGGREGATES.split()) if coded else found))
+    at = np.flatnonzero(mask(found | text.is_in(codes) if coded else found))
     kinds = [pl.when(is_code).then(pl.lit("aggregate"))] + [
         pl.when(pl.col("text").str.contains(matches(pattern))).then(pl.lit(kind))
         for kind, pattern in _NAMES.items()

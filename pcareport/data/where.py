@@ -32,7 +32,7 @@ def keep_where(table: Table, where: Mapping[str, tuple[str, ...]] | None) -> lis
     for j, values in conditions.items():
         for value in values:
             if (j, value) not in met:
-                known = table.batches.fold(partial(distinct_texts, j), merge_examples)
+                known = table.batches.fold(partial(_distinct_texts, j), merge_examples)
                 raise unknown(f'row whose "{table.names[j]}" is', value, known)
     if not kept:
         raise InputError("No row meets all the conditions in where.")
@@ -42,7 +42,7 @@ def keep_where(table: Table, where: Mapping[str, tuple[str, ...]] | None) -> lis
     return [Note("where", {"conditions": facts, "kept": kept, "rows": rows}, loss=kept < rows)]
 
 
-def distinct_texts(column: int, batch: Batch) -> list[str]:
+def _distinct_texts(column: int, batch: Batch) -> list[str]:
     return (
         batch.text(column).drop_nulls().unique(maintain_order=True)[: limits.SAMPLE_ROWS].to_list()
     )

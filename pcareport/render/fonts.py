@@ -19,19 +19,15 @@ class Font:
     path: Path
     index: int = 0  # position in a collection (.ttc)
     bold: bool = False
-    italic: bool = False
 
 
 _FOLDER = Path(matplotlib.get_data_path(), "fonts", "ttf")
 
 SERIF = Font("STIXGeneral", _FOLDER / "STIXGeneral.ttf")
 SERIF_BOLD = Font("STIXGeneral", _FOLDER / "STIXGeneralBol.ttf", bold=True)
-SERIF_ITALIC = Font("STIXGeneral", _FOLDER / "STIXGeneralItalic.ttf", italic=True)
-SERIF_BOLD_ITALIC = Font("STIXGeneral", _FOLDER / "STIXGeneralBolIta.ttf", bold=True, italic=True)
 SANS = Font("DejaVu Sans", _FOLDER / "DejaVuSans.ttf")
-SANS_BOLD = Font("DejaVu Sans", _FOLDER / "DejaVuSans-Bold.ttf", bold=True)
 MONO = Font("DejaVu Sans Mono", _FOLDER / "DejaVuSansMono.ttf")
-BUNDLED = (SERIF, SERIF_BOLD, SERIF_ITALIC, SERIF_BOLD_ITALIC, SANS, SANS_BOLD, MONO)
+BUNDLED = (SERIF, SERIF_BOLD, SANS, MONO)
 
 # By the first word of a character's Unicode name.
 _SUGGESTIONS = {

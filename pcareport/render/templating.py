@@ -14,7 +14,7 @@ import jinja2
 from pcareport.document.nodes import Layout
 from pcareport.errors import InputError
 
-BUILT_IN = "builtin"  # "builtin/report.html.j2" is ours even when the user's folder has one
+BUILT_IN = "builtin"  # "builtin/page.html.j2" is ours even when the user's folder has one
 
 _COMMENT = re.compile(r"/\*.*?\*/", re.DOTALL)
 _URL = re.compile(r"""url\(\s*(["']?)(?!["']|data:|#)(.+?)\1\s*\)""", re.IGNORECASE)

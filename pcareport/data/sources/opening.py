@@ -71,10 +71,10 @@ def open_table(source: Any, options: DataOptions, *, checksum: bool) -> tuple[Ta
             origin = replace(origin, checksum=files.Checksum(found))
     elif isinstance(source, np.ndarray):
         options.check_source("an array")
-        table, origin = frames.read_array(source, options), Origin("array", _no_checksum)
+        table, origin = frames.read_array(source, options), Origin("array")
     else:
         options.check_source("a data frame")
-        table, origin = _read_frame(source, options), Origin("data frame", _no_checksum)
+        table, origin = _read_frame(source, options), Origin("data frame")
     if not table.headers:
         raise InputError("The table has no columns.")
     if (
@@ -85,10 +85,6 @@ def open_table(source: Any, options: DataOptions, *, checksum: bool) -> tuple[Ta
     ):
         table.batches.apply(lambda batch: _without_codes(batch, codes))
     return table, origin
-
-
-def _no_checksum() -> None:
-    """Unlike a lambda, this can be pickled."""
 
 
 def _read_frame(frame: Any, options: DataOptions) -> Table:

@@ -27,9 +27,8 @@ Opener = Callable[[], AbstractContextManager[IO[bytes]]]
 ENCODINGS = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be"]
 ENCODINGS += ["cp1250", "cp1251", "cp1252", "cp1253", "cp1254", "cp932", "cp949", "gb18030"]
 SAMPLE_BYTES = 1_000_000
-_UNSPLIT = re.compile(
-    r'[\t;|"]|^,|,$|, |\.\d*,\d*\.|,\d{1,2},|\d \d{1,2}\b'
-)  # numbers run together
+# Numbers run together.
+_UNSPLIT = re.compile(r'[\t;|"]|^,|,$|, |\.\d*,\d*\.|,\d{1,2},|\d \d{1,2}\b')
 
 
 def read_text(open_bytes: Opener, options: DataOptions) -> Table:
