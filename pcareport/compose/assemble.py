@@ -8,7 +8,7 @@ from pcareport.analysis.matrix import Matrix
 from pcareport.compose import first_page
 from pcareport.compose.names import common_step
 from pcareport.data.model import Dataset
-from pcareport.document.nodes import Document, Layout, Paragraph, Section, Sheet
+from pcareport.document.nodes import Document, Layout, Node, Paragraph, Section, Sheet
 from pcareport.document.text import Text, as_text, say
 from pcareport.errors import InputError, unknown
 from pcareport.options.report import ReportOptions
@@ -29,8 +29,10 @@ def assemble(
     options: ReportOptions,
     title: Text,
     subtitle: Text,
-    sheets: Sequence[Sheet] = (),
+    sheets: Sequence[Sheet],
+    data: Dataset | None,
 ) -> Document:
+    """A title of the user's own, or of the data's, moves `title` into the subtitle."""
     chosen, comments = options.sections or outline, options.comments or {}
     for name in (*chosen, *comments):
         if name not in outline:
@@ -40,7 +42,8 @@ def assemble(
         raise InputError("None of the chosen sections applies to these data.")
     for name in sorted(comments.keys() - built.keys()):
         raise InputError(f'There is a comment for "{name}", but the report has no such section.')
-    title = as_text(options.title) if options.title else title
+    if own_title := options.title or (data and data.origin.title):
+        title, subtitle = as_text(own_title), say("{kind}: {scope}", kind=title, scope=subtitle)
     sections = (_commented(part, comments.get(name, "")) for name, part in built.items())
     return Document(
         title=title,
@@ -51,6 +54,11 @@ def assemble(
         sheets=tuple(sheets),
         layout=Layout(options.paper, options.templates, options.stylesheet),
     )
+
+
+def short_form(title: Text, subtitle: Text, blocks: Sequence[Node | None]) -> Document:
+    body = Section("summary", say("Summary"), tuple(filter(None, blocks)), "opening")
+    return Document(title, (body,), subtitle)
 
 
 def _commented(section: Section, comment: str) -> Section:

@@ -177,6 +177,12 @@ def _precision(subject: Subject) -> Text | None:
     return join(sentences)
 
 
+def tentative_name(subject: Subject, index: int) -> Text | None:
+    if not (doubt := subject.doubts.get(index)):
+        return None
+    return say("The name is tentative, because {reason}.", reason=why_tentative(subject, doubt))
+
+
 def why_tentative(subject: Subject, doubt: Doubt) -> Text:
     """A clause that follows the word "because"."""
     if doubt.reason == "no-structure":

@@ -1,15 +1,22 @@
-"""The findings keep to one page: their figure gives way when the text needs the room."""
+"""The findings' page: its closing lists, and its figure, which gives way if text needs room."""
 
 import math
 from dataclasses import replace
 
 from pcareport.document.nodes import Bullets, Figure, Node, Paragraph, Section, Table
-from pcareport.document.text import Text
+from pcareport.document.text import Text, say
 
 # Rough measures in lines of body text, on the shorter of the two papers.
 PAGE = 50
 CHARACTERS = 100
 FIGURE = 15
+
+
+def closing(trust: list[Text], left_out: list[Text]) -> list[Section]:
+    return [
+        Section("trust", say("How far to trust it"), (Bullets(tuple(trust)),)),
+        Section("left-out", say("What was left out"), (Bullets(tuple(left_out)),)),
+    ]
 
 
 def fitted(section: Section, title: Text, subtitle: Text) -> Section:

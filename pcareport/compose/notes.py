@@ -1,8 +1,8 @@
 """The wording of the decisions taken while reading."""
 
-from collections.abc import Sequence
 from typing import Any
 
+from pcareport.compose.wording import listing
 from pcareport.data.model import Note
 from pcareport.document.numbers import share
 from pcareport.document.text import Code, Text, Value, join, say
@@ -243,16 +243,16 @@ def _sentence(code: str, facts: Any, most: int) -> Text:
         name: fact for name, fact in facts.items() if isinstance(fact, str | int)
     }
     for name in facts.keys() & {"columns", "others", "labels"}:
-        values[name] = _listed(list(facts[name]), most, facts.get("distinct"))
+        values[name] = listing(list(facts[name]), most, facts.get("distinct"))
     if "lines" in facts:
         lines = facts["lines"]
         values["lines"] = (
-            say("{a} to {b}", a=lines[0], b=lines[-1]) if len(lines) > 2 else _listed(lines, most)
+            say("{a} to {b}", a=lines[0], b=lines[-1]) if len(lines) > 2 else listing(lines, most)
         )
     if code == "where":
-        values["conditions"] = _listed(
+        values["conditions"] = listing(
             [
-                say("{column} is {values}", column=column, values=_listed(chosen, most, word="or"))
+                say("{column} is {values}", column=column, values=listing(chosen, most, word="or"))
                 for column, chosen in facts["conditions"].items()
             ],
             LISTED,
@@ -268,18 +268,9 @@ def _sentence(code: str, facts: Any, most: int) -> Text:
             for column, rows in facts["columns"].items()
         ]
         if len(costs) > 1 and count > 1:
-            values["columns"] = _listed(costs, most)
+            values["columns"] = listing(costs, most)
     return _say(several if several and count != 1 else one, values)
 
 
 def _say(sentence: str, values: dict[str, Value]) -> Text:
     return say(sentence, **values, **{f"o_{option}": Code(option) for option in _OPTIONS})
-
-
-def _listed(items: Sequence[Value], most: int, total: int | None = None, word: str = "and") -> Text:
-    """`total` counts the items that are not given too."""
-    total = total or len(items)
-    if total > min(most + 1, len(items)):
-        shown = items[:most]
-        return say("{first} and {rest} more", first=join(shown, ", "), rest=total - len(shown))
-    return join([join(items[:-1], ", "), items[-1]], f" {word} ")

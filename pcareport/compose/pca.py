@@ -3,7 +3,7 @@
 from functools import partial
 
 from pcareport.compose import cautions
-from pcareport.compose.assemble import Outline, assemble, scope
+from pcareport.compose.assemble import Outline, assemble, scope, short_form
 from pcareport.compose.sections import (
     appendix,
     concepts,
@@ -18,8 +18,8 @@ from pcareport.compose.sections import (
 from pcareport.compose.sheets import sheets
 from pcareport.compose.subject import Subject
 from pcareport.compose.wording import paragraph
-from pcareport.document.nodes import Bullets, Document, Node, Section
-from pcareport.document.text import Text, as_text, say
+from pcareport.document.nodes import Bullets, Document, Node
+from pcareport.document.text import Text, say
 from pcareport.options.report import ReportOptions
 
 _SECTIONS = {
@@ -48,10 +48,9 @@ def _kind(subject: Subject) -> Text:
 def report(subject: Subject, options: ReportOptions) -> Document:
     study = subject.study
     study.prepare_report(subject.plane)
-    title, subtitle = _kind(subject), scope(study.source)
-    if own_title := options.title or (study.data and study.data.origin.title):
-        title, subtitle = as_text(own_title), say("{kind}: {scope}", kind=title, scope=subtitle)
-    return assemble(outline(subject), options, title, subtitle, sheets(subject))
+    return assemble(
+        outline(subject), options, _kind(subject), scope(study.source), sheets(subject), study.data
+    )
 
 
 def summary(subject: Subject) -> Document:
@@ -69,5 +68,4 @@ def summary(subject: Subject) -> Document:
         dimensions.rules_table(subject),
         Bullets(tuple(remarks)),
     ]
-    body = Section("summary", say("Summary"), tuple(filter(None, blocks)), "opening")
-    return Document(_kind(subject), (body,), scope(study.source))
+    return short_form(_kind(subject), scope(study.source), blocks)

@@ -11,6 +11,7 @@ from pcareport.analysis.doubts import Doubt, doubt_about
 from pcareport.analysis.influence import Driver, drivers
 from pcareport.analysis.retention import DEFAULT_SHARE, ROUNDING
 from pcareport.analysis.study import Study
+from pcareport.arrays import Floats
 from pcareport.compose import names
 from pcareport.compose.wording import in_units, level, listing, spelled
 from pcareport.document.nodes import Column
@@ -22,6 +23,12 @@ MOST_VARIABLES = 24  # in a printed table or figure
 HEADER_CHARACTERS = 170  # of built names in one row of headers
 LONG_NAME = 70
 TABLE_CHARACTERS = 700  # of labels in one table; long labels take more lines
+
+
+def largest_in_turn(values: Floats, most: int) -> list[int]:
+    """The rows that are largest in size in each column in turn, in their own order."""
+    in_turn = np.argsort(-np.abs(values).round(12), axis=0, kind="stable")[:most].ravel()
+    return sorted(list(dict.fromkeys(in_turn.tolist()))[:most])
 
 
 @dataclass(frozen=True)
@@ -84,9 +91,7 @@ class Subject:
         return self.foremost(int(most))
 
     def foremost(self, most: int) -> list[int]:
-        sizes = np.abs(self.study.components.loadings[:, self.featured])
-        in_turn = np.argsort(-sizes.round(12), axis=0, kind="stable")[:most].ravel()
-        return sorted(list(dict.fromkeys(in_turn.tolist()))[:most])
+        return largest_in_turn(self.study.components.loadings[:, self.featured], most)
 
     @property
     def printed_note(self) -> Text | None:

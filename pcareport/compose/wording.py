@@ -22,7 +22,9 @@ def plural(number: int, one: str, many: str, /, **values: Value) -> Text:
     return say(one if number == 1 else many, n=spelled(number), **values)
 
 
-def listing(items: Sequence[Value], most: int = 6, total: int | None = None) -> Text:
+def listing(
+    items: Sequence[Value], most: int = 6, total: int | None = None, word: str = "and"
+) -> Text:
     """ "a, b and c", or "a, b and 5 more". `total` also counts items that are not given."""
     total = total or len(items)
     if total > min(most + 1, len(items)):  # "and 1 more" would be no shorter than the item
@@ -30,7 +32,7 @@ def listing(items: Sequence[Value], most: int = 6, total: int | None = None) -> 
         return say("{items} and {n} more", items=join(shown, ", "), n=total - len(shown))
     if len(items) < 2:
         return join(items)
-    return say("{items} and {last}", items=join(items[:-1], ", "), last=items[-1])
+    return join([join(items[:-1], ", "), items[-1]], f" {word} ")
 
 
 def fitting(labels: Sequence[str], characters: int) -> int:
@@ -41,6 +43,10 @@ def fitting(labels: Sequence[str], characters: int) -> int:
         if count and used > characters:
             return count
     return len(labels)
+
+
+def more_components(count: int) -> Text:
+    return plural(count, "One more component", "{count} more components", count=count)
 
 
 def with_value(label: Value, value: Value) -> Text:

@@ -7,13 +7,13 @@ from pcareport.analysis.doubts import doubt_about
 from pcareport.analysis.index.direction import declared_pattern
 from pcareport.analysis.influence import drivers
 from pcareport.analysis.study import MOST_DESCRIBED
-from pcareport.compose import cautions, dependence
+from pcareport.compose import cautions, dependence, first_page
 from pcareport.compose.index.league import League
 from pcareport.compose.names import sides
 from pcareport.compose.obstacles import because
 from pcareport.compose.sections.findings import losses
 from pcareport.compose.wording import fitting, listing, plural, spelled
-from pcareport.document.nodes import Bullets, Node, Paragraph, Section, Table
+from pcareport.document.nodes import Node, Paragraph, Section, Table
 from pcareport.document.text import See, Text, join, say
 
 PAGE_LINES = 35  # of text and table rows, under the title
@@ -30,8 +30,7 @@ def section(league: League) -> Section:
     blocks: list[Node] = [
         *opening,
         *([_in_brief(league, each)] if each > 1 else []),
-        Section("trust", say("How far to trust it"), (Bullets(tuple(trust)),)),
-        Section("left-out", say("What was left out"), (Bullets(tuple(omitted)),)),
+        *first_page.closing(trust, omitted),
     ]
     return Section("findings", say("Findings"), tuple(blocks), "opening")
 

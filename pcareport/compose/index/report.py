@@ -9,7 +9,7 @@ import numpy as np
 from pcareport.analysis.index.direction import CLEAR_LOADING
 from pcareport.arrays import Floats, Ints
 from pcareport.compose import pca, reproduce
-from pcareport.compose.assemble import assemble, scope
+from pcareport.compose.assemble import assemble, scope, short_form
 from pcareport.compose.index import findings, ranking, weights
 from pcareport.compose.index.league import League
 from pcareport.compose.sections import appendix, meaning
@@ -17,7 +17,7 @@ from pcareport.compose.sheets import sheet, sheets
 from pcareport.compose.wording import headed
 from pcareport.document.nodes import Bullets, Document, Node, Paragraph, Section, Sheet
 from pcareport.document.numbers import Kind, fixed
-from pcareport.document.text import as_text, say
+from pcareport.document.text import say
 from pcareport.options.report import ReportOptions
 
 BATCH_ROWS = 20_000
@@ -48,10 +48,7 @@ def report(league: League, options: ReportOptions) -> Document:
     if not (options.sections or options.plane or "observations" in (options.comments or {})):
         del outline["observations"]
         outline["meaning"] = lambda: _without(meaning.section(subject), "variable-map")
-    title, subtitle = KIND, scope(data)
-    if own_title := options.title or data.origin.title:
-        title, subtitle = as_text(own_title), say("{kind}: {scope}", kind=KIND, scope=subtitle)
-    return assemble(outline, options, title, subtitle, [*_sheets(league), *sheets(subject)])
+    return assemble(outline, options, KIND, scope(data), [*_sheets(league), *sheets(subject)], data)
 
 
 def summary(league: League) -> Document:
@@ -65,8 +62,7 @@ def summary(league: League) -> Document:
         weights.weights_table(league),
         Bullets((*findings.on_trust(league), *findings.left_out(league))),
     ]
-    body = Section("summary", say("Summary"), tuple(blocks), "opening")
-    return Document(KIND, (body,), scope(league.ranking.data))
+    return short_form(KIND, scope(league.ranking.data), blocks)
 
 
 def _appendix(league: League) -> Section:

@@ -24,14 +24,6 @@ def section(account: Account) -> Section:
 
 def _described(account: Account, index: int) -> Text:
     subject = account.subject
-    doubt = subject.doubts.get(index)
-    tentative = (
-        None
-        if doubt is None
-        else say(
-            "The name is tentative, because {reason}.",
-            reason=cautions.why_tentative(subject, doubt),
-        )
-    )
+    tentative = cautions.tentative_name(subject, index)
     heading = Strong(say("{title}.", title=subject.short_title(index)))
     return join([heading, meaning.evidence(subject, index), tentative])

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from pcareport.compose.assemble import assemble, scope
+from pcareport.compose.assemble import assemble, scope, short_form
 from pcareport.compose.regression import (
     appendix,
     checks,
@@ -16,8 +16,8 @@ from pcareport.compose.regression import (
 from pcareport.compose.regression.account import Account
 from pcareport.compose.regression.sheets import sheets
 from pcareport.compose.wording import paragraph
-from pcareport.document.nodes import Bullets, Document, Node, Section
-from pcareport.document.text import Text, as_text, say
+from pcareport.document.nodes import Bullets, Document, Node
+from pcareport.document.text import Text, say
 from pcareport.errors import InputError
 from pcareport.options.report import ReportOptions
 
@@ -42,10 +42,8 @@ def report(account: Account, options: ReportOptions) -> Document:
         raise InputError("A regression report has no maps, so plane does not apply.")
     account.model.study.prepare_report()
     title, subtitle = _title(account), scope(account.model.data, "predictors")
-    if own_title := options.title or account.model.data.origin.title:
-        title, subtitle = as_text(own_title), say("{kind}: {scope}", kind=title, scope=subtitle)
     outline = {name: partial(build, account) for name, build in _SECTIONS.items()}
-    return assemble(outline, options, title, subtitle, sheets(account))
+    return assemble(outline, options, title, subtitle, sheets(account), account.model.data)
 
 
 def summary(account: Account) -> Document:
@@ -60,5 +58,4 @@ def summary(account: Account) -> Document:
         diagnosis.table(account, found) if found else None,
         Bullets(tuple(text for each in remarks for text in each(account))),
     ]
-    body = Section("summary", say("Summary"), tuple(filter(None, blocks)), "opening")
-    return Document(_title(account), (body,), scope(account.model.data, "predictors"))
+    return short_form(_title(account), scope(account.model.data, "predictors"), blocks)

@@ -1,1 +1,1 @@
-"""One module per section of the PCA report."""
+"""The sections of the PCA report and their parts, on which the other reports draw."""

@@ -3,14 +3,23 @@
 import numpy as np
 
 from pcareport.analysis.components import key
-from pcareport.compose import cautions, notes
+from pcareport.compose import cautions, first_page, notes
 from pcareport.compose.names import sides
 from pcareport.compose.sections.data import preprocessing
 from pcareport.compose.subject import Subject
-from pcareport.compose.wording import Row, columns, fitting, listing, plural, rows, spelled
+from pcareport.compose.wording import (
+    Row,
+    columns,
+    fitting,
+    listing,
+    more_components,
+    plural,
+    rows,
+    spelled,
+)
 from pcareport.data.model import Dataset
 from pcareport.document.charts import Heatmap
-from pcareport.document.nodes import Bullets, Figure, Node, Paragraph, Section, Table
+from pcareport.document.nodes import Figure, Node, Paragraph, Section, Table
 from pcareport.document.numbers import fixed, share
 from pcareport.document.text import See, Text, Value, join, say
 
@@ -28,8 +37,7 @@ def section(subject: Subject) -> Section:
         *cautions.foremost(subject),
         table,
         *_make_up(subject, shown),
-        Section("trust", say("How far to trust it"), (Bullets(tuple(cautions.on_trust(subject))),)),
-        Section("left-out", say("What was left out"), (Bullets(tuple(left_out(subject))),)),
+        *first_page.closing(cautions.on_trust(subject), left_out(subject)),
     ]
     return Section("findings", say("Findings"), tuple(blocks), "opening")
 
@@ -100,12 +108,7 @@ def _components(subject: Subject) -> tuple[Table, int]:
     )
     rest: list[Row] = []
     if shown < study.kept:
-        others = plural(
-            study.kept - shown,
-            "One more component",
-            "{count} more components",
-            count=study.kept - shown,
-        )
+        others = more_components(study.kept - shown)
         rest = [[others, subject.share(study.components.shares[shown:].sum()), None, None]]
     headers = ("Highest", "Lowest") if study.data else ("Rises with", "Falls with")
     built = any(index not in study.given_names for index in range(shown))

@@ -4,7 +4,7 @@ import numpy as np
 
 from pcareport.analysis.components import key, leading_variables
 from pcareport.compose import cautions, maps
-from pcareport.compose.names import sides
+from pcareport.compose.names import direction, sides
 from pcareport.compose.sections import concepts, supplementary
 from pcareport.compose.subject import Subject
 from pcareport.compose.wording import fitting, listing, paragraph, plural, with_value
@@ -84,17 +84,11 @@ def _rotation(subject: Subject) -> Text | None:
 
 
 def _component(subject: Subject, index: int) -> Section:
-    doubt = subject.doubts.get(index)
     sentences = [
         evidence(subject, index),
         extremes(subject, index) if subject.study.data else None,
         *(cautions.driven(subject, each) for each in subject.drivers if each.component == index),
-        say(
-            "The name is tentative, because {reason}.",
-            reason=cautions.why_tentative(subject, doubt),
-        )
-        if doubt
-        else None,
+        cautions.tentative_name(subject, index),
     ]
     blocks = (paragraph(*sentences), _figure(subject, index))
     return Section(key(index).lower(), subject.title(index), blocks)
@@ -102,18 +96,9 @@ def _component(subject: Subject, index: int) -> Section:
 
 def evidence(subject: Subject, index: int) -> Text:
     components = subject.study.components
-    up, down = sides(components.loadings[:, index])
-
-    def quoted(side: list[int]) -> Text:
-        most = min(fitting([subject.labels[j] for j in side], 110), 6)
-        return listing(
-            [with_value(subject.labels[j], subject.loading(j, index)) for j in side], most
-        )
-
-    if up and down:
-        direction = "It rises with {up}, and falls with {down}."
-    else:
-        direction = "It rises with {up}." if up else "It falls with {down}."
+    loadings = components.loadings[:, index]
+    up, down = sides(loadings)
+    moves = direction(loadings, subject.labels, lambda j: subject.loading(j, index))
     carried = plural(
         len(up) + len(down),
         "That variable holds {part} of its squared loadings.",
@@ -125,7 +110,7 @@ def evidence(subject: Subject, index: int) -> Text:
         share=subject.share(components.shares[index]),
         see=See(f"loadings-{key(index).lower()}"),
     )
-    return join([size, say(direction, up=quoted(up), down=quoted(down)), carried])
+    return join([size, moves, carried])
 
 
 def extremes(subject: Subject, index: int) -> Text:

@@ -31,9 +31,8 @@ def _reading(subject: Subject) -> Text:
     dropped = say("A dropped component serves as an axis, for display only.")
     text = say(
         "The map places each observation by its scores on {first} and {second}{see}. Together they "
-        "carry "
-        "{share} of the variance, and observations that are close on the map are alike in that "
-        "part. The biplot adds the variables{biplot}.",
+        "carry {share} of the variance, and observations that are close on the map are alike in "
+        "that part. The biplot adds the variables{biplot}.",
         first=subject.mention(first),
         second=subject.mention(second),
         share=subject.share(joint),

@@ -4,12 +4,22 @@ import numpy as np
 
 from pcareport.analysis.components import key
 from pcareport.analysis.tensor.study import TensorStudy
+from pcareport.compose import first_page
 from pcareport.compose.cautions import OVERWEIGHT
 from pcareport.compose.sections.findings import losses
 from pcareport.compose.tensor.course import course, strength_lines
 from pcareport.compose.tensor.subject import TensorSubject
-from pcareport.compose.wording import Row, columns, fitting, level, listing, plural, rows
-from pcareport.document.nodes import Bullets, Figure, Node, Paragraph, Section, Table
+from pcareport.compose.wording import (
+    Row,
+    columns,
+    fitting,
+    level,
+    listing,
+    more_components,
+    plural,
+    rows,
+)
+from pcareport.document.nodes import Figure, Node, Paragraph, Section, Table
 from pcareport.document.numbers import share
 from pcareport.document.text import See, Text, join, say
 
@@ -38,8 +48,7 @@ def section(subject: TensorSubject) -> Section:
         *warnings(subject),
         components_table(subject),
         *([_strengths(subject)] if len(subject.study.panel.periods) > 1 else []),
-        Section("trust", say("How far to trust it"), (Bullets(tuple(on_trust(subject))),)),
-        Section("left-out", say("What was left out"), (Bullets(tuple(left_out(subject))),)),
+        *first_page.closing(on_trust(subject), left_out(subject)),
     ]
     return Section("findings", say("Findings"), tuple(blocks), "opening")
 
@@ -116,7 +125,7 @@ def components_table(subject: TensorSubject) -> Table:
     shown = fitting([" ".join(map(str, row)) for row in cells], TABLE_CHARACTERS)
     cells = cells[:shown]
     if more := study.kept - shown:
-        others = plural(more, "One more component", "{count} more components", count=more)
+        others = more_components(more)
         cells.append([others, subject.share(study.shares[shown:].sum()), None, None, None])
     built = any(index not in study.given_names for index in range(shown))
     note = [

@@ -4,10 +4,19 @@ import numpy as np
 
 from pcareport.analysis.components import key
 from pcareport.compose import notes
-from pcareport.compose.names import STEPS
+from pcareport.compose.names import STEPS, common_step
 from pcareport.compose.tensor import findings
 from pcareport.compose.tensor.subject import TensorSubject
-from pcareport.compose.wording import Row, columns, in_units, level, paragraph, plural, rows
+from pcareport.compose.wording import (
+    Row,
+    columns,
+    in_units,
+    level,
+    more_components,
+    paragraph,
+    plural,
+    rows,
+)
 from pcareport.document.nodes import Bullets, Node, Section, Table
 from pcareport.document.numbers import share, significant
 from pcareport.document.text import See, Text, as_text, join, say
@@ -38,8 +47,7 @@ def extent(subject: TensorSubject) -> Text:
 
 def preparation(subject: TensorSubject) -> Text:
     options = subject.study.options
-    steps = {variable.preprocess for variable in subject.study.data.variables}
-    step = STEPS.get(steps.pop() or "") if len(steps) == 1 else None
+    step = STEPS.get(common_step(subject.study.data.variables) or "")
     if isinstance(options.scale, bool):
         scaling = (
             "Each is divided by its root mean square over the whole panel, so that all count "
@@ -143,7 +151,7 @@ def shares_table(subject: TensorSubject) -> Table:
         for index in range(min(study.kept, MOST_SHARES))
     ]
     if more := study.kept - len(cells):
-        others = plural(more, "One more component", "{count} more components", count=more)
+        others = more_components(more)
         cells.append([others, subject.share(study.shares[MOST_SHARES:].sum()), subject.total])
     return Table(
         "shares",

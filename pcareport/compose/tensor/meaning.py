@@ -4,7 +4,7 @@ import numpy as np
 
 from pcareport.analysis.components import key, leading_variables
 from pcareport.analysis.observations import largest
-from pcareport.compose.names import sides
+from pcareport.compose.names import direction
 from pcareport.compose.tensor import findings
 from pcareport.compose.tensor.course import course, strength_lines
 from pcareport.compose.tensor.subject import TensorSubject
@@ -66,19 +66,8 @@ def _component(subject: TensorSubject, index: int) -> Section:
 
 
 def _indicators(subject: TensorSubject, index: int) -> Text:
-    up, down = sides(subject.study.loadings[:, index])
-
-    def quoted(side: list[int]) -> Text:
-        most = min(fitting([subject.labels[j] for j in side], 110), 6)
-        return listing(
-            [with_value(subject.labels[j], subject.loading(j, index)) for j in side], most
-        )
-
-    if up and down:
-        sentence = "It rises with {up}, and falls with {down}."
-    else:
-        sentence = "It rises with {up}." if up else "It falls with {down}."
-    return say(sentence, up=quoted(up), down=quoted(down))
+    loadings = subject.study.loadings[:, index]
+    return direction(loadings, subject.labels, lambda j: subject.loading(j, index))
 
 
 def _entities(subject: TensorSubject, index: int) -> Text:

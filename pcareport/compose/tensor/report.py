@@ -6,7 +6,7 @@ from pcareport.analysis.components import key
 from pcareport.analysis.tensor import terms
 from pcareport.arrays import Floats
 from pcareport.compose import reproduce
-from pcareport.compose.assemble import Outline, assemble
+from pcareport.compose.assemble import Outline, assemble, short_form
 from pcareport.compose.sheets import sheet
 from pcareport.compose.tensor import findings, fit, meaning
 from pcareport.compose.tensor.subject import TensorSubject
@@ -45,10 +45,7 @@ def report(subject: TensorSubject, options: ReportOptions) -> Document:
         "tests": fit.tests,
         "appendix": partial(_appendix, subject),
     }
-    title, subtitle = KIND, _scope(subject)
-    if own_title := options.title or subject.study.data.origin.title:
-        title, subtitle = as_text(own_title), say("{kind}: {scope}", kind=KIND, scope=subtitle)
-    return assemble(outline, options, title, subtitle, _sheets(subject))
+    return assemble(outline, options, KIND, _scope(subject), _sheets(subject), subject.study.data)
 
 
 def summary(subject: TensorSubject) -> Document:
@@ -59,8 +56,7 @@ def summary(subject: TensorSubject) -> Document:
         *(_mode_table(subject, mode) for mode in (1, 0, 2)),
         Bullets((*findings.on_trust(subject), *findings.left_out(subject))),
     ]
-    body = Section("summary", say("Summary"), tuple(blocks), "opening")
-    return Document(KIND, (body,), _scope(subject))
+    return short_form(KIND, _scope(subject), blocks)
 
 
 def _scope(subject: TensorSubject) -> Text:

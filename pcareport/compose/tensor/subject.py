@@ -10,9 +10,10 @@ from pcareport.analysis.observations import largest
 from pcareport.analysis.tensor.study import TensorStudy
 from pcareport.arrays import Ints
 from pcareport.compose import names
+from pcareport.compose.subject import largest_in_turn
 from pcareport.compose.wording import in_units
 from pcareport.document.numbers import Number, fixed, share
-from pcareport.document.text import Text, say
+from pcareport.document.text import Text
 from pcareport.errors import InputError
 
 MOST_DESCRIBED = 4
@@ -63,7 +64,7 @@ class TensorSubject:
         ]
 
     def title(self, index: int) -> Text:
-        return say("{key}: {name}", key=say(key(index)), name=self.names[index])
+        return names.component_title(index, self.names[index])
 
     def highest(self, index: int, count: int, sign: int = 1) -> Ints:
         """The entities that score highest, or lowest for `sign` −1; never more than half."""
@@ -78,9 +79,8 @@ class TensorSubject:
         most = int(np.clip(TABLE_CHARACTERS // typical, MOST_PRINTED // 2, MOST_PRINTED))
         if mode == 2:
             return np.unique(np.linspace(0, len(labels) - 1, most).round()).astype(int).tolist()
-        sizes = np.abs((self.study.scores, self.study.loadings)[mode][:, self.described])
-        in_turn = np.argsort(-sizes.round(12), axis=0, kind="stable")[:most].ravel()
-        return sorted(list(dict.fromkeys(in_turn.tolist()))[:most])
+        values = (self.study.scores, self.study.loadings)[mode]
+        return largest_in_turn(values[:, self.described], most)
 
     @cached_property
     def _share_decimals(self) -> int:
