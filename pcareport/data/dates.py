@@ -16,7 +16,7 @@ _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct",
 _NAME = rf"(?P<m>{'|'.join(_MONTHS)})[a-z]{{0,6}}\.?"
 _CLOCK = (
     r"(?:[ t](?P<hour>\d\d?):(?P<minute>\d\d)(?::(?P<second>\d\d(?:\.\d+)?))? ?(?P<noon>[ap]m)?"
-    r" ?(?:z|utc|(?P<zone>[-+]\d\d):?\d\d)?)?"
+    r" ?(?:z|utc|(?P<zone>[-+]\d\d):?(?P<zone_minute>\d\d))?)?"
 )
 _DAY_FIRST, _MONTH_FIRST = rf"{_D}[-/]{_M}[-/]{_YY}{_CLOCK}", rf"{_M}[-/]{_D}[-/]{_YY}{_CLOCK}"
 # In lower case. The first of the forms that read most cells is taken.
@@ -139,7 +139,8 @@ def _reading(texts: pl.Series, groups: pl.DataFrame) -> pl.DataFrame:
         afternoon = (pl.col("noon") == "pm").cast(pl.Int64)
         hour = (part("hour", 0) % 12 + 12 * afternoon).fill_null(part("hour", 0))
         seconds = pl.col("second").cast(pl.Float64).fill_null(0)
-        seconds += 60 * (part("minute", 0) + 60 * (hour - part("zone", 0)))
+        offset = 60 * part("zone", 0) + part("zone", 0).sign() * part("zone_minute", 0)
+        seconds += 60 * (part("minute", 0) + 60 * hour - offset)
         moment, printed = moment + pl.duration(milliseconds=1000 * seconds), pl.lit(texts)
     elif "q" in has:
         printed = pl.format("{}Q{}", year, part("q"))

@@ -164,3 +164,9 @@ def test_entities_spelt_in_two_ways_are_pointed_out(read):
     frame = panel()
     frame.loc[0, "unit"] = "A"
     assert "both “A” and “a”" in read(frame).told
+
+
+def test_offsets_of_half_an_hour_order_the_rows(read):
+    times = ["2020-01-01 15:20+05:30", "2020-01-01 10:00+00:00", "2020-01-01 06:40-03:30"]
+    frame = pd.DataFrame({"date": times, "x": [1.5, 2.5, 4.0], "y": [3.0, 1.5, 2.0]})
+    assert read(frame.iloc[::-1].reset_index(drop=True)).values[:, 0].tolist() == [1.5, 2.5, 4.0]

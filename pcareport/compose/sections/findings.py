@@ -176,7 +176,7 @@ def losses(data: Dataset) -> list[Text]:
         columns = listing(excluded, fitting(excluded, 70))
         found.append(say("The analyst left out {columns}.", columns=columns))
     elif data.options.columns:
-        found.append(say("The analyst chose which columns to analyse."))
+        found.append(say("Only the columns that were asked for are analysed."))
     return found or [say("No observation or numeric variable was left out.")]
 
 

@@ -227,7 +227,9 @@ def unbalanced(study: TensorStudy) -> Text | None:
 
 def left_out(subject: TensorSubject) -> list[Text]:
     study, balance = subject.study, unbalanced(subject.study)
-    told = losses(study.data) if not balance or any(n.loss for n in study.data.notes) else []
+    options = study.data.options
+    lost = options.exclude or options.columns or any(note.loss for note in study.data.notes)
+    told = losses(study.data) if lost or not balance else []
     removed = {
         "period": "Each period's means were removed, so trends that all share do not show.",
         "entity": "Each entity's means were removed, so lasting differences do not show.",
