@@ -10,8 +10,9 @@ import polars as pl
 
 from pcareport.arrays import Ints, Mask
 from pcareport.data import headers
-from pcareport.data.batch import Batch, mask
+from pcareport.data.batch import Batch, Flaw, mask
 from pcareport.data.keys import Keys
+from pcareport.data.kinds import distinct_share
 from pcareport.data.model import Note
 from pcareport.data.profile import Profile
 from pcareport.data.sources.opening import is_instance
@@ -146,3 +147,19 @@ def exclude_rows(table: Table, labels: Sequence[str] | None, columns: Sequence[i
 
 def first_labels(batch: Batch, found: Mask, count: int) -> list[str]:
     return RowLabels(batch.rows, batch.labels).take(np.flatnonzero(found)[:count])
+
+
+def label_column(table: Table, profile: Profile, keys: Keys) -> int | None:
+    """Names before codes before row numbers. Dated rows need no codes, nor remarks."""
+    dated = bool(keys.time) and not keys.repeats
+    ranks = {}
+    for j, kind in keys.kinds.items():
+        share, index = distinct_share(profile.sample[j]), j in table.index
+        figures = 2 * profile.flaws[j, Flaw.FIGURE] > profile.filled[j]
+        wordy = (profile.sample[j].str.len_chars().to_numpy() > 80).mean() > 0.5
+        if kind == "text" and share > (0.9 if dated else 0.6) and not (figures and j and not index):
+            ranks[j] = (0, not index, wordy, share < 0.9)
+        elif kind != "text" and share == 1 and not dated:
+            named_index = index and not table.is_unnamed_index(j)
+            ranks[j] = (-1 if named_index else 1, kind != "code" or index, False, False)
+    return min(ranks, key=ranks.__getitem__, default=None)

@@ -4,8 +4,7 @@ Each stage summarizes the table's batches, takes a decision, and applies it to e
 table in memory, a stream and a cluster all go the same way.
 """
 
-from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -16,10 +15,11 @@ from pcareport.data import timing
 from pcareport.data.categories import in_natural_order, mark_gaps
 from pcareport.data.census import Census, Sieve
 from pcareport.data.checks import check_enough, check_others
-from pcareport.data.identify import identify_rows
-from pcareport.data.keys import Keys, find_keys
+from pcareport.data.describe import Describer
+from pcareport.data.identify import find_keys, identify_rows
+from pcareport.data.keys import Keys
 from pcareport.data.labels import source_index
-from pcareport.data.model import Categories, Control, Dataset, Note, Variable, Weighting
+from pcareport.data.model import Categories, Control, Dataset, Note, Weighting
 from pcareport.data.preprocess import preprocessed
 from pcareport.data.profile import Profile, profile_table
 from pcareport.data.remarks import gap_notes, key_notes, level_notes, number_notes
@@ -50,7 +50,7 @@ def load(
     else:
         profile = profile_table(table)
     keys = find_keys(table, profile, options, set(taken))
-    calendar, profile, labelling = identify_rows(
+    periods, profile, labelling = identify_rows(
         table, profile, keys, options, _differenced(options)
     )
     notes += labelling
@@ -59,9 +59,9 @@ def load(
     roles, constant = _without_constants(table, roles, profile)
     notes += set_aside
     check_enough(table, roles, profile.rows, [*notes, *_constant_note(constant)])
-    if calendar:
+    if periods:
         table.batches.apply(partial(timing.in_time_order, roles.cluster == keys.entity))
-    census = _sift(table, profile, roles, options, keys, bool(calendar))
+    census = _sift(table, profile, roles, options, keys, bool(periods))
     rows = sum(census.kept.values())
     notes += gap_notes(table, census, roles, options.missing)
     if census.profile and rows >= 3:
@@ -76,11 +76,11 @@ def load(
     check_others(table, roles, levels, census.profile or profile)
 
     timeline = None
-    if calendar and in_sequence:
-        timeline = calendar.timeline(table.batches.gather().extras["steps"])
+    if periods and in_sequence:
+        timeline = periods.timeline(table.batches.gather().extras["steps"])
     notes = [*table.notes, *key_notes(table, keys, roles, levels, timeline), *notes]
     notes += [*number_notes(table, roles.variables), *level_notes(table, levels)]
-    describe = _Describer(table, roles, options)
+    describe = Describer(table, roles, options)
 
     def categories(j: int | None) -> Categories | None:
         return None if j is None else Categories(table.names[j], levels[j])
@@ -168,25 +168,3 @@ def _weighting(table: Table, roles: Roles, options: DataOptions) -> Weighting | 
     if roles.weights is None:
         return None
     return Weighting(table.names[roles.weights], "sampling" if options.weights else "frequency")
-
-
-class _Describer:
-    """Gives columns their labels and units: the user's, or else the file's."""
-
-    def __init__(self, table: Table, roles: Roles, options: DataOptions) -> None:
-        def by_column(texts: Mapping[str, str] | None) -> dict[int, str]:
-            return {table.find(name): text for name, text in (texts or {}).items()}
-
-        typed = {j: style.unit for j, style in table.styles.items() if style.unit}
-        shared = Counter(table.labels.values())  # a label must tell its column from the others
-        labels = {j: label for j, label in table.labels.items() if shared[label] == 1}
-        self.names, self.steps = table.names, roles.preprocess
-        self.labels = labels | by_column(options.variable_labels)
-        self.units = typed | table.units | by_column(options.units)
-
-    def one(self, j: int) -> Variable:
-        name = self.names[j]
-        return Variable(name, self.labels.get(j, name), self.units.get(j), self.steps.get(j))
-
-    def all(self, columns: Sequence[int]) -> tuple[Variable, ...]:
-        return tuple(map(self.one, columns))

@@ -8,16 +8,16 @@ import numpy as np
 
 from pcareport.data.batch import Batch, mask
 from pcareport.data.categories import mark_gaps
-from pcareport.data.identify import identify_rows
-from pcareport.data.keys import find_keys
+from pcareport.data.identify import find_keys, identify_rows
 from pcareport.data.labels import source_index
 from pcareport.data.model import Control, Dataset, Variable
 from pcareport.data.preprocess import preprocessed
 from pcareport.data.profile import profile_table
 from pcareport.data.remarks import number_notes
-from pcareport.data.roles import Roles, check_numbers
+from pcareport.data.roles import Roles
 from pcareport.data.rows import make_rows
 from pcareport.data.sources.opening import open_table, settled
+from pcareport.data.strays import check_numbers
 from pcareport.data.table import Table
 from pcareport.data.where import keep_where
 from pcareport.errors import InputError, unknown

@@ -11,13 +11,13 @@ import polars as pl
 
 from pcareport.arrays import Floats
 from pcareport.data import limits
-from pcareport.data.batch import Batch, fingerprint
+from pcareport.data.batch import Batch
+from pcareport.data.batches import Batches
 from pcareport.data.categories import codes
 from pcareport.data.labels import RowLabels
+from pcareport.data.loans import Loan
 from pcareport.data.model import Block, Rows, Summary
 from pcareport.data.roles import Roles
-from pcareport.data.table import Batches
-from pcareport.errors import InputError
 from pcareport.parallel import mapped
 
 
@@ -85,7 +85,7 @@ def make_rows(
     while batches.held:  # each batch is let go as soon as its blocks are made
         batch = batches.held.pop(0)
         if batch.borrowed and np.isfinite(batch.fingerprint[roles.variables]).all():
-            loans.append(_Loan(batch.numbers, batch.fingerprint))
+            loans.append(Loan(batch.numbers, batch.fingerprint))
         elif batch.borrowed:
             batch = replace(batch, numbers=batch.numbers.copy(order="K"))
         for block in selection.blocks(batch):
@@ -96,27 +96,8 @@ def make_rows(
     return HeldRows([*blocks, _joined(short)] if short else blocks, loans)
 
 
-class _Loan:
-    """The caller's own memory, which must not change while results are still to be computed."""
-
-    def __init__(self, numbers: Floats, mark: Floats) -> None:
-        self.numbers, self.mark = numbers, mark
-
-    def check(self) -> None:
-        # Sums differ in their last digits with the number of threads.
-        size = np.abs(self.numbers[:: max(len(self.numbers) // 16, 1)]).max(axis=0)
-        slack = 1e-13 * (np.sqrt(len(self.numbers)) * size + np.abs(self.mark))
-        watched = np.isfinite(self.mark)
-        moved = np.abs(fingerprint(self.numbers)[watched] - self.mark[watched])
-        if not (np.isfinite(moved) & (moved <= slack[watched])).all():
-            raise InputError(
-                "The array has been changed since it was passed in, and some results were still "
-                "to be computed from it. Run the analysis again, or pass a copy."
-            )
-
-
 class HeldRows:
-    def __init__(self, blocks: list[Block], loans: Sequence[_Loan] = ()) -> None:
+    def __init__(self, blocks: list[Block], loans: Sequence[Loan] = ()) -> None:
         self._blocks, self._loans = blocks, loans
         self._passes = 0
 

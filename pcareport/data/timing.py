@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 import polars as pl
 
-from pcareport.arrays import Floats, Ints
+from pcareport.arrays import Ints
 from pcareport.data import limits
 from pcareport.data.batch import Batch, mask
 from pcareport.data.categories import codes, in_natural_order
@@ -20,7 +20,7 @@ UNDATED = -1  # the step of a row whose date is missing
 
 
 @dataclass(frozen=True)
-class Calendar:
+class Periods:
     column: str
     years: dict[int, float]  # by step
     printed: dict[int, str]
@@ -32,7 +32,7 @@ class Calendar:
         return Timeline(self.column, steps, years[position], periods)
 
 
-def date_rows(table: Table, keys: Keys, rows: int, pattern: str | None) -> Calendar:
+def date_rows(table: Table, keys: Keys, rows: int, pattern: str | None) -> Periods:
     """Gather the rows, give each its step and entity, and write their dates in one way."""
     column = keys.time[0]
     name = table.names[column]
@@ -59,7 +59,7 @@ def date_rows(table: Table, keys: Keys, rows: int, pattern: str | None) -> Calen
         batch.with_extras(steps=steps.to_numpy(), entities=_entities(batch, keys.entity))
     ]
     by_step = dates.steps.tolist()
-    return Calendar(
+    return Periods(
         name,
         dict(zip(by_step, dates.years.tolist(), strict=True)),
         dict(zip(by_step, dates.printed, strict=True)),
@@ -75,7 +75,7 @@ def count_rows(table: Table, keys: Keys, clusters: list[int], rows: int) -> None
             "repeated rows."
         )
     limits.check_cells(
-        rows * len(table.names), "Taking differences", "Take them before the data are read."
+        rows * len(table.names), "Taking _differences", "Take them before the data are read."
     )
     batch = table.batches.gather()
     entities = _entities(batch, clusters[0] if clusters else None)
@@ -96,22 +96,12 @@ def in_time_order(within_entities: bool, batch: Batch) -> Batch:
     return batch if (np.diff(order) == 1).all() else batch.take(order)
 
 
-def previous_rows(batch: Batch) -> Ints:
+def previous_rows(steps: Ints, entities: Ints) -> Ints:
     """For each row, the one of the same entity in the period before, or -1."""
-    steps, entities = batch.extras["steps"], batch.extras["entities"]
     order = np.lexsort((steps, entities))
     earlier, later = order[:-1], order[1:]
     adjacent = (entities[earlier] == entities[later]) & (steps[later] - steps[earlier] == 1)
     adjacent &= (steps[earlier] != UNDATED) & (entities[earlier] >= 0)
-    previous = np.full(len(batch), -1)
+    previous = np.full(len(steps), -1)
     previous[later[adjacent]] = earlier[adjacent]
     return previous
-
-
-def differences(levels: Floats, previous: Ints) -> Floats:
-    changes = np.where(previous >= 0, levels - levels[previous], np.nan)
-    known = ~np.isnan(changes)
-    # An even trend's differences are one number, not that number and rounding noise.
-    if known.any() and np.ptp(changes[known]) <= 8 * np.spacing(np.nanmax(np.abs(levels))):
-        changes[known] = changes[known][0]
-    return changes

@@ -10,6 +10,7 @@ from pcareport.analysis.moments import CenteredRows, CrossProducts, is_counted
 from pcareport.analysis.passes import Standardized
 from pcareport.arrays import Floats, Ints
 from pcareport.data.model import Dataset
+from pcareport.data.timing import previous_rows
 
 FEWEST_PERIODS = 8
 
@@ -29,11 +30,7 @@ class Calendar:
     @classmethod
     def of_steps(cls, steps: Ints, clusters: Ints | None = None) -> Self:
         entities = np.zeros(len(steps), np.int64) if clusters is None else _ranks(clusters)
-        order = np.lexsort((steps, entities))
-        adjacent = (np.diff(steps[order]) == 1) & (np.diff(entities[order]) == 0)
-        previous = np.full(len(steps), -1)
-        previous[order[1:][adjacent]] = order[:-1][adjacent]
-        return cls(steps, previous, entities, _ranks(steps))
+        return cls(steps, previous_rows(steps, entities), entities, _ranks(steps))
 
     @property
     def n_periods(self) -> int:

@@ -10,10 +10,11 @@ from dask.delayed import delayed
 
 from pcareport.data import limits
 from pcareport.data.batch import Batch
+from pcareport.data.batches import Batches, Step, no_rows, run
 from pcareport.data.cells import CellReader
 from pcareport.data.model import Summary
 from pcareport.data.sources.frames import describe_pandas, from_pandas, pandas_names, typed_reader
-from pcareport.data.table import Batches, Step, Table, no_rows, run
+from pcareport.data.table import Table
 from pcareport.errors import InputError
 from pcareport.options.data import DataOptions
 

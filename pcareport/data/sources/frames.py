@@ -9,8 +9,9 @@ import polars as pl
 
 from pcareport.data import headers, limits
 from pcareport.data.batch import Batch
+from pcareport.data.batches import Batches
 from pcareport.data.cells import CellReader, cell_reader, text_columns
-from pcareport.data.table import Batches, Table
+from pcareport.data.table import Table
 from pcareport.errors import InputError
 from pcareport.options.data import DataOptions
 

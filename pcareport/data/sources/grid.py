@@ -8,10 +8,11 @@ import polars as pl
 
 from pcareport.data import headers
 from pcareport.data.batch import Batch, Flaw, joined, mask
+from pcareport.data.batches import Batches
 from pcareport.data.cells import CellReader
 from pcareport.data.layout import Layout
 from pcareport.data.model import Note
-from pcareport.data.table import Batches, Table
+from pcareport.data.table import Table
 from pcareport.options.data import DataOptions
 
 

@@ -1,21 +1,35 @@
 """Anything that a user may pass as data → Table."""
 
 import os
+import shutil
 import sys
+import tempfile
+import weakref
 from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 
 import numpy as np
 import polars as pl
 
 from pcareport.data.batch import Batch
 from pcareport.data.model import Origin
-from pcareport.data.sources import files, frames
+from pcareport.data.sources import files, folders, frames
+from pcareport.data.sources.checksum import Checksum
 from pcareport.data.table import Table
-from pcareport.errors import InputError
+from pcareport.errors import InputError, likeliest
 from pcareport.options.data import DataOptions
+
+
+class Spool:
+    """A pipe's bytes in a temporary file, since they are read more than once."""
+
+    def __init__(self, stream: IO[bytes], name: str) -> None:
+        with tempfile.NamedTemporaryFile(prefix="pcareport-", delete=False) as file:
+            self.path, self.name = Path(file.name), name
+            weakref.finalize(self, self.path.unlink, missing_ok=True)
+            shutil.copyfileobj(stream, file)
 
 
 def is_instance(source: Any, module: str, kind: str) -> bool:
@@ -26,16 +40,17 @@ def is_instance(source: Any, module: str, kind: str) -> bool:
 def settled(source: Any) -> Any:
     """The source in a form that can be read again later."""
     if isinstance(source, str) and source == "-":
-        return files.Spool(sys.stdin.buffer, "standard input")
+        return Spool(sys.stdin.buffer, "standard input")
     if isinstance(source, str | os.PathLike) and source != "":
         if "://" in str(source):
             raise InputError(f'"{source}" is an address. Download the file and give its path.')
         path = Path(source).expanduser()
         with files.reading(path):
-            files.list_files(path)
+            if not path.exists():
+                raise _no_file(path)
             if not (path.is_file() or path.is_dir()):
                 with path.open("rb") as pipe:
-                    return files.Spool(pipe, path.name)
+                    return Spool(pipe, path.name)
         return path.absolute()
     if isinstance(source, pl.LazyFrame):
         return source.collect()
@@ -43,7 +58,7 @@ def settled(source: Any) -> Any:
         return source.clone()
     if is_instance(source, "pandas", "DataFrame"):
         return source.copy(deep=source.size <= frames.COPIED_CELLS)
-    if isinstance(source, files.Spool) or is_instance(source, "dask.dataframe", "DataFrame"):
+    if isinstance(source, Spool) or is_instance(source, "dask.dataframe", "DataFrame"):
         return source
     try:
         if isinstance(source, Mapping):
@@ -58,17 +73,26 @@ def settled(source: Any) -> Any:
     raise InputError(f"The data must be a path, a data frame or an array, not {source!r:.40}.")
 
 
+def _no_file(path: Path) -> InputError:
+    beside = [each.name for each in path.parent.glob("*")] if path.parent.is_dir() else []
+    guess = likeliest(path.name, beside)
+    return InputError(f'There is no file "{path}".' + f' Did you mean "{guess}"?' * bool(guess))
+
+
 def open_table(source: Any, options: DataOptions, *, checksum: bool) -> tuple[Table, Origin]:
     """Open a source that `settled` gave."""
-    if isinstance(source, Path | files.Spool):
+    if isinstance(source, Path | Spool):
         path = source if isinstance(source, Path) else source.path
-        found = files.list_files(path)
-        table = files.read_path(path, found, options)
+        if path.is_dir():
+            found = folders.list_files(path)
+            table = folders.read_folder(path, found, options)
+        else:
+            found, table = [path], files.read_file(path, options)
         table.batches.first_row = 1
         paths = tuple(dict.fromkeys([path, *found])) if path is source else ()
         origin = Origin(source.name, title=table.title, paths=paths)
         if checksum:
-            origin = replace(origin, checksum=files.Checksum(found))
+            origin = replace(origin, checksum=Checksum(found))
     elif isinstance(source, np.ndarray):
         options.check_source("an array")
         table, origin = frames.read_array(source, options), Origin("array")

@@ -16,30 +16,22 @@ from pcareport.data.table import Table
 from pcareport.errors import InputError
 from pcareport.options.data import DataOptions
 
-_READERS = {
-    ".dta": "read_dta",
-    ".sav": "read_sav",
-    ".zsav": "read_sav",
-    ".por": "read_por",
-    ".sas7bdat": "read_sas7bdat",
-    ".xpt": "read_xport",
-}
 # Stata counts these periods from 1960: how many there are in a year, and their letter.
 _PERIODS = {"%tm": (12, "M"), "%tq": (4, "Q"), "%th": (2, "H"), "%tw": (52, "W")}
 
 
-def read_statistical(path: Path, suffix: str, options: DataOptions) -> Table:
-    read = getattr(pyreadstat, _READERS[suffix])
-    settings = {"encoding": options.encoding} if options.encoding and suffix != ".por" else {}
+def read_statistical(path: Path, kind: str, options: DataOptions) -> Table:
+    read = getattr(pyreadstat, f"read_{kind}")
+    settings = {"encoding": options.encoding} if options.encoding and kind != "por" else {}
     try:
         _, meta = read(path, metadataonly=True, output_format="dict", **settings)
         cells = (meta.number_rows or 0) * meta.number_columns
         limits.check_cells(cells, "A file of this kind", "Save the table as CSV or Parquet.")
         frame, meta = read(path, output_format="polars", **settings)
     except (pyreadstat.ReadstatError, pyreadstat.PyreadstatError, UnicodeError) as error:
-        raise InputError(f"The file cannot be read as a {suffix} file ({error}).") from None
-    for name, kind in meta.original_variable_types.items():
-        if period := _PERIODS.get((kind or "")[:3]):
+        raise InputError(f"The file cannot be read as a .{kind} file ({error}).") from None
+    for name, display in meta.original_variable_types.items():
+        if period := _PERIODS.get((display or "")[:3]):
             count = pl.col(name).cast(pl.Int64)
             parts = count // period[0] + 1960, pl.lit(period[1]), count % period[0] + 1
             frame = frame.with_columns(pl.concat_str(*parts).alias(name))
