@@ -7,6 +7,7 @@ import numpy as np
 import pcareport
 from pcareport.arrays import Floats, Mask
 from pcareport.errors import InputError
+from pcareport.options.model import DEFAULT_SHARE
 
 try:
     from sklearn.base import (
@@ -55,7 +56,9 @@ class PCA(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):  # 
     explained_variance_ : array of shape (n_components,)
     """
 
-    def __init__(self, keep: float | str = 0.85, scale: Any = True, rotation: str | None = None):
+    def __init__(
+        self, keep: float | str = DEFAULT_SHARE, scale: Any = True, rotation: str | None = None
+    ):
         self.keep, self.scale, self.rotation = keep, scale, rotation
 
     def fit(self, X: Any, y: Any = None) -> Self:

@@ -12,15 +12,8 @@ from pcareport.analysis.rotation import ROTATIONS
 from pcareport.arrays import Floats
 
 TIE = 1e-9
-
-
-def key(index: int) -> str:
-    return f"PC{index + 1}"
-
-
-def as_key(typed: str) -> str:
-    """A key as the user typed it, such as "pc 1", in the spelling of `key`."""
-    return typed.upper().replace(" ", "")
+LEADING_SHARE = 0.75
+RUNNER_UP = 0.9
 
 
 @dataclass(frozen=True)
@@ -72,15 +65,8 @@ class Components:
         )
 
     def signed(self, names: Sequence[str]) -> Self:
-        """The cubes of each component's correlations sum to a positive number. On a tie, the
-        alphabetically first leading variable is positive."""
-        correlations = self.correlations
-        cubes = correlations * correlations * correlations
-        signs = np.sign(cubes.sum(axis=0))
-        for tied in np.flatnonzero(np.abs(cubes.sum(axis=0)) <= TIE * np.abs(cubes).sum(axis=0)):
-            first = min(leading_variables(self.loadings[:, tied]), key=names.__getitem__)
-            signs[tied] = np.sign(self.loadings[first, tied])
-        return self.flipped(signs)
+        columns = zip(self.correlations.T, self.loadings.T, strict=True)
+        return self.flipped(np.array([usual_sign(*column, names) for column in columns]))
 
     def followed_by(self, longer: Self) -> Self:
         """These components, and then the further ones of `longer`."""
@@ -156,10 +142,6 @@ class Components:
         return scores @ self._straightening
 
 
-LEADING_SHARE = 0.75
-RUNNER_UP = 0.9
-
-
 def leading_variables(loadings: Floats) -> list[int]:
     """The fewest variables that carry 75% of the squared loadings, and any nearly as large."""
     sizes = np.abs(loadings) / np.abs(loadings).max()
@@ -167,3 +149,12 @@ def leading_variables(loadings: Floats) -> list[int]:
     carried = np.cumsum(sizes[order] ** 2)
     last = order[np.searchsorted(carried, (LEADING_SHARE - TIE) * carried[-1])]
     return order[sizes[order] >= RUNNER_UP * sizes[last]].tolist()
+
+
+def usual_sign(correlations: Floats, loadings: Floats, names: Sequence[str]) -> float:
+    """What makes the cubes of a component's correlations sum to a positive number. On a tie, it
+    makes the alphabetically first leading variable positive."""
+    cubes = correlations * correlations * correlations
+    if abs(cubes.sum()) > TIE * np.abs(cubes).sum():
+        return float(np.sign(cubes.sum()))
+    return float(np.sign(loadings[min(leading_variables(loadings), key=names.__getitem__)]))

@@ -1,6 +1,6 @@
 """Moments → eigenvalues and eigenvectors."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from contextlib import nullcontext
 from dataclasses import dataclass
 from functools import cached_property, partial
@@ -10,6 +10,9 @@ import numpy as np
 
 from pcareport.analysis.moments import EPSILON, Moments
 from pcareport.arrays import Floats, Ints
+from pcareport.data.model import Variable
+from pcareport.errors import InputError, unknown
+from pcareport.options.model import ScaleOption
 from pcareport.parallel import one_blas_thread
 
 # True divides by the standard deviations, False by nothing, and an array by its entries.
@@ -111,3 +114,18 @@ def _graded(moments: Moments, scale: Floats) -> tuple[Floats, Callable[[], Float
 
 def _left_vectors(root: Floats, order: Ints) -> Floats:
     return np.linalg.svd(root, full_matrices=False).U[np.argsort(order)]
+
+
+def resolve_scale(scale: ScaleOption, variables: tuple[Variable, ...]) -> Scale:
+    names = [variable.name for variable in variables]
+    if isinstance(scale, bool):
+        return scale
+    if not isinstance(scale, Mapping):
+        if len(scale) != len(names):
+            raise InputError(f"scale has {len(scale)} values, for {len(names)} variables.")
+        return np.array(scale)
+    for name in sorted(scale.keys() - set(names)):
+        raise unknown("analysed variable", name, names)
+    for name in sorted(set(names) - scale.keys()):
+        raise InputError(f'scale has no value for "{name}". Every variable needs one.')
+    return np.array([scale[name] for name in names])

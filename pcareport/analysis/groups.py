@@ -20,7 +20,7 @@ from pcareport.analysis.moments import (
     variables_of,
 )
 from pcareport.analysis.passes import gather, positions, scramble
-from pcareport.arrays import Floats, Ints
+from pcareport.arrays import Floats, Ints, Mask
 from pcareport.data.model import Block, Dataset
 
 MOST_GROUPS = 100
@@ -47,6 +47,12 @@ class Deal:
         rows, groups = np.nonzero(np.outer(self.common > 0, np.ones(count)))
         weights = np.append(self.weights, self.common[rows])
         return Deal(np.append(self.rows, rows), np.append(self.groups, groups), weights)
+
+    def taken(self, times: Ints | Mask, values: Floats, counted: bool) -> CenteredRows:
+        """The moments of wide data, with each group taken so many times."""
+        pieces = times[self.groups] * (1.0 if self.weights is None else self.weights)
+        masses = np.bincount(self.rows, pieces, len(values)).astype(np.float64)
+        return CenteredRows.of(values[masses > 0], masses[masses > 0], counted)
 
 
 @dataclass(frozen=True)
@@ -158,21 +164,42 @@ def complements(parts: list[CrossProducts]) -> Iterator[CrossProducts]:
         yield before + after.pop()
 
 
-def leave_each_out(
+def own_moments(
     data: Dataset, grouping: Grouping, columns: Columns = variables_of
-) -> Iterator[Moments]:
-    """The moments of all rows but those of each group in turn."""
+) -> list[CrossProducts]:
+    """Each group's moments, in one pass."""
     counted = is_counted(data)
-    if not is_wide(data):
-        yield from complements(gather(data, lambda b: group_moments(b, grouping, counted, columns)))
-        return
+    return gather(data, lambda block: group_moments(block, grouping, counted, columns))
+
+
+def leave_each_out(
+    data: Dataset,
+    grouping: Grouping,
+    columns: Columns = variables_of,
+    known: Callable[[], list[CrossProducts]] | None = None,
+) -> Iterator[Moments]:
+    """The moments of all rows but those of each group in turn. `known` spares a pass, if the
+    caller has the groups' own moments."""
+    if is_wide(data):
+        return taken_in_turn(data, grouping, ~np.eye(grouping.count, dtype=bool), columns)
+    return complements(known() if known else own_moments(data, grouping, columns))
+
+
+def splits(
+    data: Dataset, grouping: Grouping, columns: Columns
+) -> Iterator[tuple[Moments, Moments]]:
+    """For each group in turn: the moments of all other rows, and those of its own."""
+    if is_wide(data):
+        own = taken_in_turn(data, grouping, np.eye(grouping.count, dtype=bool), columns)
+        return zip(leave_each_out(data, grouping, columns), own, strict=True)
+    parts = own_moments(data, grouping, columns)
+    return zip(complements(parts), parts, strict=True)
+
+
+def taken_in_turn(
+    data: Dataset, grouping: Grouping, choices: Ints | Mask, columns: Columns = variables_of
+) -> Iterator[Moments]:
+    """For wide data. Each row of `choices` says how often each group is taken."""
     block = data.rows.whole()
     deal, values = grouping.deal(block), columns(block)
-    for group in range(grouping.count):
-        rest = deal.groups != group
-        weights = np.bincount(
-            deal.rows[rest], None if deal.weights is None else deal.weights[rest], len(block)
-        )
-        present = weights > 0
-        masses = None if deal.weights is None else weights[present].astype(np.float64)
-        yield CenteredRows.of(values[present], masses, counted)
+    return (deal.taken(times, values, is_counted(data)) for times in choices)

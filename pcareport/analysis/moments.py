@@ -64,6 +64,15 @@ class Moments(ABC):
     def correlation(self, columns: Selection = ALL) -> Floats:
         return self.covariance(columns, columns) / np.outer(self.sd[columns], self.sd[columns])
 
+    def products_about(self, center: "Moments", combinations: Floats) -> Floats:
+        """As `scatter_times`, about the mean of other rows."""
+        shift = center.gap_to(self)
+        return self.scatter_times(combinations) + np.outer(self.mass * shift, shift @ combinations)
+
+    @abstractmethod
+    def scatter_times(self, combinations: Floats) -> Floats:
+        """The centered cross-products of the columns with some combinations of them."""
+
     @property
     @abstractmethod
     def most_components(self) -> int:
@@ -137,6 +146,9 @@ class CrossProducts(Moments):
     def covariance(self, rows: Selection = ALL, columns: Selection = ALL) -> Floats:
         return self.scatter[rows][:, columns] / self.divisor
 
+    def scatter_times(self, combinations: Floats) -> Floats:
+        return self.scatter @ combinations
+
     def select(self, columns: Selection) -> Self:
         scatter = self.scatter[columns][:, columns]
         return replace(
@@ -182,6 +194,10 @@ class CenteredRows(Moments):
 
     def covariance(self, rows: Selection = ALL, columns: Selection = ALL) -> Floats:
         return self._centered(rows).T @ self._centered(columns) / self.divisor
+
+    def scatter_times(self, combinations: Floats) -> Floats:
+        rows = self._centered(ALL)
+        return rows.T @ (rows @ combinations)
 
     def select(self, columns: Selection) -> Self:
         shifted = self.shifted[:, columns]

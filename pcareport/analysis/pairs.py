@@ -5,10 +5,10 @@ from functools import reduce
 
 import numpy as np
 
-from pcareport.analysis.groups import Grouping, group_moments
+from pcareport.analysis.groups import Grouping, own_moments
 from pcareport.analysis.matrix import Matrix
-from pcareport.analysis.moments import CrossProducts, Moments, is_counted
-from pcareport.analysis.passes import gather, weights_of
+from pcareport.analysis.moments import CrossProducts, Moments
+from pcareport.analysis.passes import weights_of
 from pcareport.arrays import Floats
 from pcareport.data.model import Dataset
 from pcareport.errors import InputError
@@ -41,9 +41,9 @@ def _by_class(data: Dataset, between: float) -> Floats:
     mass times its scatter. Rows of no class form one more."""
     if data.group is None:
         raise InputError('pair_weights="classes" needs a group column that holds the classes.')
-    count, counted = len(data.group.levels) + 1, is_counted(data)
+    count = len(data.group.levels) + 1
     classes = Grouping.of_rows(count, lambda block: np.asarray(block.groups) + 1)
-    parts = gather(data, lambda block: group_moments(block, classes, counted))
+    parts = own_moments(data, classes)
     if sum(part.mass > 0 for part in parts) < 2:
         raise InputError(f'"{data.group.column}" has only one class, so there is none to separate.')
     whole = reduce(operator.add, parts)

@@ -13,10 +13,8 @@ Summary = TypeVar("Summary")
 
 
 def add(first: Any, second: Any) -> Any:
-    """Add two summaries. Lists, tuples and dicts add part by part, and None stays None."""
+    """Add two summaries. Lists, tuples and dicts add part by part."""
     match first:
-        case None:
-            return None
         case list() | tuple():
             return type(first)(map(add, first, second))
         case dict():
@@ -34,6 +32,11 @@ class Sums:
 
 def gather(data: Dataset, summarize: Callable[[Block], Summary]) -> Summary:
     return data.rows.reduce(summarize, add)
+
+
+def stacked(data: Dataset, measure: Callable[[Block], Floats]) -> Floats:
+    """A measure of every row, held in memory."""
+    return np.concatenate([measure(block) for block in data.rows])
 
 
 class Standardized:

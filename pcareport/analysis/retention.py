@@ -11,7 +11,6 @@ from pcareport.arrays import Floats
 from pcareport.errors import InputError
 from pcareport.options.model import RULES
 
-DEFAULT_SHARE = 0.85
 ROUNDING = 1e-12
 SCREE_POINTS = 30
 PARALLEL_BUDGET = 1e8  # multiplications for all draws together

@@ -4,14 +4,14 @@ from collections.abc import Callable
 
 import numpy as np
 
-from pcareport.analysis.passes import weights_of
+from pcareport.analysis.passes import stacked, weights_of
 from pcareport.analysis.study import Study
 from pcareport.arrays import Floats
 from pcareport.data.model import Block
 
 
 def _stacked(study: Study, measure: Callable[[Block], Floats]) -> Floats:
-    return np.concatenate([measure(block) for block in study.require_rows("scores").rows])
+    return stacked(study.require_rows("scores"), measure)
 
 
 def residuals(study: Study) -> Floats:

@@ -1,6 +1,5 @@
 """One principal-component analysis: every number of it, computed on first use."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -8,22 +7,29 @@ import numpy as np
 
 from pcareport.analysis import gaps
 from pcareport.analysis.cloud import Cloud
-from pcareport.analysis.components import Components, as_key, key
+from pcareport.analysis.components import Components
 from pcareport.analysis.concepts import Match, match_concepts
 from pcareport.analysis.declined import Declined
-from pcareport.analysis.decomposition import Decomposition, Scale, decompose, scale_of
+from pcareport.analysis.decomposition import (
+    Decomposition,
+    Scale,
+    decompose,
+    resolve_scale,
+    scale_of,
+)
 from pcareport.analysis.descriptives import Descriptives
 from pcareport.analysis.gaps import Imputation
 from pcareport.analysis.inference.suite import Inference
 from pcareport.analysis.matrix import Matrix
 from pcareport.analysis.moments import CrossProducts, Moments, screened
+from pcareport.analysis.naming import given_names
 from pcareport.analysis.observations import Cutoffs, Survey
 from pcareport.analysis.pairs import pair_moments
-from pcareport.analysis.passes import SecondPass
+from pcareport.analysis.passes import SecondPass, stacked
 from pcareport.analysis.retention import Retention
 from pcareport.arrays import Floats
 from pcareport.data.model import Dataset, Variable
-from pcareport.errors import InputError, unknown
+from pcareport.errors import InputError
 from pcareport.options.model import ComponentOptions, PCAOptions
 
 MOST_DESCRIBED = 6
@@ -42,7 +48,7 @@ class Study:
     @classmethod
     def of(cls, source: Dataset | Matrix, options: ComponentOptions) -> "Study":
         """Run the first pass and the decomposition, and refuse options that do not fit them."""
-        scale = resolve_scale(options, source.variables)
+        scale = resolve_scale(options.scale, source.variables)
         imputation = None
         if isinstance(source, Dataset) and source.options.missing == "impute":
             source, imputation = gaps.filled(source)
@@ -131,25 +137,8 @@ class Study:
 
     @cached_property
     def given_names(self) -> dict[int, str]:
-        """The user's names, by component. A name given by number beats a concept's."""
-        names = {index: match.name for index, match in self.matched.items()}
-        keys = {key(index): index for index in range(self.decomposition.rank)}
-        for asked, name in (self.options.names or {}).items():
-            index = keys.get(as_key(asked))
-            if index is None:
-                raise InputError(
-                    f'There is no component "{asked}" to name. They go by PC1 to PC{len(keys)}.'
-                )
-            if index >= self.kept:
-                raise InputError(
-                    f"{key(index)} has a name, but is not kept: the last kept component is "
-                    f"{key(self.kept - 1)}. Set keep to {index + 1}, or remove the name."
-                )
-            names[index] = name
-        for name in names.values():
-            if list(names.values()).count(name) > 1:
-                raise InputError(f'Two components would both be named "{name}".')
-        return names
+        concepts = {index: match.name for index, match in self.matched.items()}
+        return given_names(self.options.names, self.kept, self.decomposition.rank, concepts)
 
     # What needs the rows again
 
@@ -196,23 +185,7 @@ class Study:
 
     @cached_property
     def scores(self) -> Floats:
-        blocks = self.require_rows("scores").rows
-        return np.vstack([self.components.scores(block.values) for block in blocks])
-
-
-def resolve_scale(options: ComponentOptions, variables: tuple[Variable, ...]) -> Scale:
-    scale, names = options.scale, [variable.name for variable in variables]
-    if isinstance(scale, bool):
-        return scale
-    if not isinstance(scale, Mapping):
-        if len(scale) != len(names):
-            raise InputError(f"scale has {len(scale)} values, for {len(names)} variables.")
-        return np.array(scale)
-    for name in sorted(scale.keys() - set(names)):
-        raise unknown("analysed variable", name, names)
-    for name in sorted(set(names) - scale.keys()):
-        raise InputError(f'scale has no value for "{name}". Every variable needs one.')
-    return np.array([scale[name] for name in names])
+        return stacked(self.require_rows("scores"), lambda b: self.components.scores(b.values))
 
 
 def checked_moments(source: Dataset | Matrix) -> Moments:

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from pcareport.analysis.components import key
 from pcareport.analysis.doubts import Doubt
 from pcareport.analysis.influence import Driver
+from pcareport.analysis.naming import key
 from pcareport.compose import dependence, variants
 from pcareport.compose.obstacles import because
 from pcareport.compose.subject import Subject

@@ -2,7 +2,8 @@
 
 from collections.abc import Callable, Sequence
 
-from pcareport.analysis.components import key, leading_variables
+from pcareport.analysis.components import leading_variables
+from pcareport.analysis.naming import key
 from pcareport.analysis.study import Study
 from pcareport.arrays import Floats
 from pcareport.compose.wording import fitting, listing, with_value

@@ -5,7 +5,6 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from pcareport.analysis.regression.design import terms_of
 from pcareport.analysis.regression.equation import Equation
 from pcareport.analysis.scorer import Scorer
 from pcareport.arrays import Floats
@@ -31,7 +30,7 @@ def of_equation(data: Dataset, equation: Equation) -> Sheet:
     def measure(block: Block) -> Floats:
         if equation.has_errors:
             return equation.with_limits(block, equation.alpha)
-        return equation.predict(terms_of(block))[:, None]
+        return equation.predict(block)[:, None]
 
     return _counting_gaps("Predictions", data, list(map(str, headers)), measure)
 

@@ -6,10 +6,10 @@ from functools import cached_property
 import numpy as np
 
 from pcareport.analysis.cloud import Cloud
-from pcareport.analysis.components import key
 from pcareport.analysis.doubts import Doubt, doubt_about
 from pcareport.analysis.influence import Driver, drivers
-from pcareport.analysis.retention import DEFAULT_SHARE, ROUNDING
+from pcareport.analysis.naming import key, plane_of
+from pcareport.analysis.retention import ROUNDING
 from pcareport.analysis.study import Study
 from pcareport.arrays import Floats
 from pcareport.compose import names
@@ -17,7 +17,7 @@ from pcareport.compose.wording import in_units, level, listing, spelled
 from pcareport.document.nodes import Column
 from pcareport.document.numbers import Number, fixed, share, significant
 from pcareport.document.text import Text, as_text, join, say
-from pcareport.errors import InputError
+from pcareport.options.model import DEFAULT_SHARE
 
 MOST_VARIABLES = 24  # in a printed table or figure
 HEADER_CHARACTERS = 170  # of built names in one row of headers
@@ -38,20 +38,7 @@ class Subject:
 
     @cached_property
     def plane(self) -> tuple[int, ...]:
-        """The two components on the axes of the maps; none if there is only one."""
-        rank = self.study.decomposition.rank
-        if not self.asked_plane:
-            return (0, 1) if rank > 1 else ()
-        known = {key(index): index for index in range(rank)}
-        known |= {str(index + 1): index for index in range(rank)}
-        known |= {name.upper(): index for index, name in enumerate(self.names)}
-        for asked in self.asked_plane:
-            if asked.upper() not in known:
-                raise InputError(f'plane has "{asked}", but the components are PC1 to PC{rank}.')
-        first, second = (known[asked.upper()] for asked in self.asked_plane)
-        if first == second:
-            raise InputError(f"plane needs two components, but has {key(first)} twice.")
-        return first, second
+        return plane_of(self.asked_plane, self.study.decomposition.rank, self.names)
 
     @cached_property
     def cloud(self) -> Cloud:

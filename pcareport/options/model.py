@@ -3,12 +3,15 @@
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, TypeAlias
 
 from pcareport.errors import InputError
 from pcareport.options import forms
 from pcareport.options.declare import Form, Options, option
 
+ScaleOption: TypeAlias = bool | Mapping[str, float] | tuple[float, ...]
+
+DEFAULT_SHARE = 0.85
 RULES = ("kaiser", "broken-stick", "scree", "parallel")
 
 
@@ -38,7 +41,7 @@ def _positive(value: Any) -> float:
     return float(value)
 
 
-def _scale(value: Any) -> bool | dict[str, float] | tuple[float, ...]:
+def _scale(value: Any) -> ScaleOption:
     if hasattr(value, "items"):
         return forms.mapping(_positive)(value)
     if getattr(value, "ndim", 0) or isinstance(value, list | tuple):
@@ -70,7 +73,7 @@ def _concepts(words: tuple[str, ...]) -> dict[str, list[str]]:
 class ComponentOptions(Options):
     """What PCA and regression share."""
 
-    scale: bool | Mapping[str, float] | tuple[float, ...] = option(
+    scale: ScaleOption = option(
         Form("true, false, or a positive scale per column", "COLUMN=SCALE", _scale, forms.pairs),
         "Standardize the variables (normalized PCA), only center them, or divide each by a scale "
         "of your own, such as its measurement error.",
@@ -81,7 +84,7 @@ class ComponentOptions(Options):
         keep_form("all", *RULES),
         "How many components to keep: the share of the variance to reach, a count, or "
         "all, kaiser, broken-stick, scree or parallel.",
-        default=0.85,
+        default=DEFAULT_SHARE,
     )
     names: Mapping[str, str] | None = option(
         Form("a mapping such as {'PC1': 'Size'}", "PC1=NAME", forms.mapping(_name), forms.pairs),

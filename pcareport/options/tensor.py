@@ -6,7 +6,7 @@ from typing import Any
 
 from pcareport.options import forms
 from pcareport.options.declare import Options, option
-from pcareport.options.model import ComponentOptions, keep_form
+from pcareport.options.model import DEFAULT_SHARE, ComponentOptions, ScaleOption, keep_form
 
 MOST_COMPONENTS = 50
 MOST_FOR_A_SHARE = 10
@@ -28,7 +28,7 @@ class TensorOptions(Options):
         "entity, or nothing.",
         default="period",
     )
-    scale: bool | Mapping[str, float] | tuple[float, ...] = option(
+    scale: ScaleOption = option(
         _SHARED["scale"].form,
         "Divide each centered indicator by its root mean square, by nothing, or by a scale of "
         "your own.",
@@ -44,7 +44,7 @@ class TensorOptions(Options):
         ),
         "How many components to find: a count, or the share of the variation to reach with at "
         f"most {MOST_FOR_A_SHARE}.",
-        default=0.85,
+        default=DEFAULT_SHARE,
     )
     names: Mapping[str, str] | None = option(
         _SHARED["names"].form, _SHARED["names"].help, flag="--name"

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from pcareport.analysis.components import key
+from pcareport.analysis.naming import key
 from pcareport.arrays import Floats
 from pcareport.data.model import Dataset
 

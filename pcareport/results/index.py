@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any, Self
 
-from pcareport.analysis.components import key
+from pcareport.analysis.naming import key
 from pcareport.compose.index import report as documents
 from pcareport.compose.index.league import League
 from pcareport.compose.obstacles import because

@@ -3,10 +3,11 @@
 from dataclasses import asdict
 from typing import Any
 
-from pcareport.analysis.components import key, leading_variables
+from pcareport.analysis.components import leading_variables
 from pcareport.analysis.doubts import doubt_about
 from pcareport.analysis.inference.outcomes import Outcome
 from pcareport.analysis.matrix import Matrix
+from pcareport.analysis.naming import key
 from pcareport.compose import notes, reproduce
 from pcareport.compose.sections.dimensions import intervals
 from pcareport.compose.subject import Subject

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from pcareport.analysis import rowwise
+from pcareport.analysis.naming import require_position
 from pcareport.analysis.observations import largest
 from pcareport.analysis.scorer import Scorer
 from pcareport.analysis.study import Study
@@ -232,13 +233,8 @@ class PCAResult(FittedComponents):
 
 
 def _adjacent(components: Iterable[int | str], rank: int) -> range:
-    keys = frames.keys(rank)
-    numbers = []
-    for each in forms.COLUMNS.checked("components", components):
-        if (name := f"PC{each.upper().removeprefix('PC')}") not in keys:
-            raise unknown("component", name, keys)
-        numbers.append(keys.index(name))
-    numbers.sort()
+    typed = forms.COLUMNS.checked("components", components)
+    numbers = sorted(require_position(each, rank) for each in typed)
     if len(numbers) < 2 or numbers != list(range(numbers[0], numbers[-1] + 1)):
         raise InputError(
             "The multiplicity test takes two or more adjacent components, such as [2, 3]."

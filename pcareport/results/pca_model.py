@@ -5,9 +5,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-import numpy as np
-
 from pcareport.analysis.components import Components
+from pcareport.analysis.passes import stacked
 from pcareport.analysis.scorer import Scorer
 from pcareport.arrays import Floats
 from pcareport.output import PathLike
@@ -88,7 +87,7 @@ class FittedComponents(ABC):
         """
         scorer = self._scorer
         data = scorer.require_reading().new_rows(new, scorer.variables)
-        scores = np.vstack([scorer.scores(block) for block in data.rows])
+        scores = stacked(data, scorer.scores)
         return frames.frame(scores, frames.row_index(data), frames.keys(self.n_components))
 
     def _reconstructed(self, scores: "DataFrame") -> "DataFrame":

@@ -8,8 +8,9 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from pcareport.analysis.components import key
-from pcareport.analysis.regression.design import INTERCEPT, terms_of
+from pcareport.analysis.naming import key
+from pcareport.analysis.passes import stacked
+from pcareport.analysis.regression.design import INTERCEPT
 from pcareport.analysis.regression.equation import Equation
 from pcareport.analysis.regression.model import Regression
 from pcareport.arrays import Floats
@@ -190,14 +191,14 @@ class PCRResult(FittedEquation):
     def fittedvalues(self) -> "Series[float]":
         """The equation's value for each analysed row."""
         data, line = self._model.data, self._model.line
-        values = np.concatenate([line.predict(terms_of(block)) for block in data.rows])
+        values = stacked(data, line.predict)
         return frames.series(values, frames.row_index(data), "fitted")
 
     @property
     def resid(self) -> "Series[float]":
         """The target less the fitted values."""
         data, line = self._model.data, self._model.line
-        values = np.concatenate([line.residuals(block) for block in data.rows])
+        values = stacked(data, line.residuals)
         return frames.series(values, frames.row_index(data), "residual")
 
     @cached_property

@@ -2,12 +2,13 @@
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from pcareport.analysis.regression.design import terms_of
+from pcareport.analysis.passes import stacked
 from pcareport.analysis.regression.equation import Equation
 from pcareport.data.model import Dataset
 from pcareport.errors import InputError
@@ -52,7 +53,7 @@ class FittedEquation(ABC):
     def predict(self, new: Any) -> "Series[float]":
         """The target for new rows, matched by column name. A row with a gap gives NaN."""
         data, index = self._read(new)
-        values = np.concatenate([self._line.predict(terms_of(block)) for block in data.rows])
+        values = stacked(data, self._line.predict)
         return frames.series(values, index, self._line.design.target.name)
 
     def predict_interval(self, new: Any, alpha: float | None = None) -> "DataFrame":
@@ -60,8 +61,8 @@ class FittedEquation(ABC):
         if not self._equation.has_errors:
             raise InputError(f"There are no prediction intervals. {self._why_no_errors()}")
         data, index = self._read(new)
-        values = [self._equation.with_limits(block, self._alpha(alpha)) for block in data.rows]
-        return frames.frame(np.vstack(values), index, ["predicted", "lower", "upper"])
+        values = stacked(data, partial(self._equation.with_limits, alpha=self._alpha(alpha)))
+        return frames.frame(values, index, ["predicted", "lower", "upper"])
 
     def save(self, path: PathLike) -> None:
         """Write the model as JSON, for `load` and `pcareport score`. It holds no rows of data."""

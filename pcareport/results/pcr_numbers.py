@@ -3,10 +3,8 @@
 from dataclasses import asdict
 from typing import Any
 
-import numpy as np
-
-from pcareport.analysis.components import key
-from pcareport.analysis.regression.design import terms_of
+from pcareport.analysis.naming import key
+from pcareport.analysis.passes import stacked
 from pcareport.analysis.regression.ftests import FTest
 from pcareport.analysis.regression.verdicts import BlockTest
 from pcareport.compose.regression.account import Account
@@ -62,14 +60,10 @@ def pcr_numbers(account: Account) -> dict[str, Any]:
         "diagnostics": _diagnostics(account),
     }
     if 2 * model.data.n_rows <= MOST_SCORES:
-        pairs = [
-            (model.line.predict(terms_of(b)), model.line.residuals(b)) for b in model.data.rows
-        ]
-        fitted, residuals = np.hstack(pairs)
         numbers["fit"] = {
             "labels": row_labels(model.data),
-            "fitted": fitted,
-            "residuals": residuals,
+            "fitted": stacked(model.data, model.line.predict),
+            "residuals": stacked(model.data, model.line.residuals),
         }
     return numbers
 

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from pcareport.analysis.components import key
+from pcareport.analysis.naming import key
 from pcareport.analysis.tensor.study import TensorStudy
 from pcareport.compose.tensor import report as documents
 from pcareport.compose.tensor.subject import TensorSubject

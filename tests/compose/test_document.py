@@ -60,7 +60,7 @@ def test_maps_on_any_pair_of_components(crime):
     [
         ({"sections": ["finding"]}, 'Did you mean "findings"'),
         ({"sections": ["data"], "comments": "Lost words"}, "no such section"),
-        ({"plane": ["PC1", "PC9"]}, "PC1 to PC7"),
+        ({"plane": ["PC1", "PC9"]}, "The last is PC7"),
         ({"plane": ["PC1", "1"]}, "twice"),
         ({"paper": "A3"}, "paper must be"),
         ({"titel": "x"}, 'Did you mean "title"'),

@@ -172,7 +172,7 @@ def test_failure_to_converge_is_said(monkeypatch, caplog):
         (None, {"keep": 51}, "keep must be"),
         (None, {"keep": "kaiser"}, "keep must be"),
         (None, {"center": "rows"}, "center must be"),
-        (None, {"keep": 1, "names": {"PC2": "x"}}, "the last is PC1"),
+        (None, {"keep": 1, "names": {"PC2": "x"}}, "The last is PC1"),
         (None, {"keep": 2, "names": {"PC1": "x", "PC2": "x"}}, "both be named"),
         (None, {"scale": {"invest": 1}}, "scale has no value"),
         (None, {"rotation": "varimax"}, 'no option "rotation"'),

@@ -90,7 +90,7 @@ def test_the_map_takes_any_pair():
     nodes = fit.report(plane=["third", "PC1"]).document.walk()
     chart = next(n for n in nodes if getattr(n, "id", "") == "entity-map").panels[0]
     assert chart.points == pytest.approx(fit.scores[["PC3", "PC1"]].to_numpy())
-    with pytest.raises(pr.InputError, match="up to PC3"):
+    with pytest.raises(pr.InputError, match="The last is PC3"):
         fit.report(plane=["PC1", "PC4"])
 
 

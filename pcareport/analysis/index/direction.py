@@ -7,8 +7,9 @@ from typing import Self
 
 import numpy as np
 
-from pcareport.analysis.components import Components, key, leading_variables
+from pcareport.analysis.components import Components, leading_variables
 from pcareport.analysis.concepts import Match, signed_pattern
+from pcareport.analysis.naming import key
 from pcareport.analysis.study import MOST_DESCRIBED, Study
 from pcareport.arrays import Floats
 from pcareport.errors import InputError

@@ -13,7 +13,6 @@ from pcareport.analysis.index.direction import OrientedStudy
 from pcareport.analysis.index.ranks import ranks_of
 from pcareport.analysis.moments import (
     CHUNK_CELLS,
-    CenteredRows,
     CrossProducts,
     Moments,
     is_counted,
@@ -96,11 +95,7 @@ def _resampled(
     size, counted = grouping.count, is_counted(data)
     draws = np.random.default_rng(0).multinomial(size, np.full(size, 1 / size), count)
     if is_wide(data):
-        deal = grouping.deal(block)
-        masses = 1.0 if deal.weights is None else deal.weights
-        for times in draws:
-            weights = np.bincount(deal.rows, times[deal.groups] * masses, len(block)).astype(float)
-            yield CenteredRows.of(block.values[weights > 0], weights[weights > 0], counted)
+        yield from groups.taken_in_turn(data, grouping, draws)
         return
     parts = groups.group_moments(block, grouping, counted)
     masses, squared, anchors, offsets, scatters = (

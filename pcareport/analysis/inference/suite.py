@@ -146,12 +146,8 @@ class Inference:
 
     @cached_property
     def replicates(self) -> intervals.Jackknife:
-        assert self.rows is not None
-        remainders = (
-            groups.leave_each_out(self.rows.data, self.grouping)
-            if is_wide(self.rows.data)
-            else groups.complements(self.rows.result(self._form.group_job))
-        )
+        rows, job = self._form.rows, self._form.group_job
+        remainders = groups.leave_each_out(rows.data, self.grouping, known=lambda: rows.result(job))
         return intervals.Jackknife.of(self.decomposition, remainders, self.scale, self.alpha)
 
     @property
@@ -220,17 +216,3 @@ class Inference:
         usual = block in self.default_blocks
         job = self._default_blocks_job if usual else self._form.ties_job([block])
         return self._form.tied(block, self.rows.result(job)[block])
-
-    @cached_property
-    def ties(self) -> list[range]:
-        """Runs of leading eigenvalues in which no neighbours are shown to be distinct."""
-        runs: list[range] = []
-        for pair in sorted(self.default_blocks, key=lambda block: block.start):
-            if (
-                len(pair) == 2
-                and pair.start < self.kept
-                and self.multiplicity(pair).rejected is False
-            ):
-                joined = runs and runs[-1].stop == pair.start + 1
-                runs.append(range(runs.pop().start if joined else pair.start, pair.stop))
-        return runs

@@ -9,8 +9,9 @@ from scipy import special
 
 from pcareport.analysis.inference.series import Calendar
 from pcareport.analysis.moments import is_counted
+from pcareport.analysis.regression.drift import Drift
 from pcareport.analysis.regression.model import Regression
-from pcareport.analysis.regression.residuals import Drift, Sample, draw_sample, sampled_share
+from pcareport.analysis.regression.sample import Sample, draw_sample, sampled_share
 from pcareport.arrays import Floats
 
 MOST_REGRESSORS = 300

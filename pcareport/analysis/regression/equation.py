@@ -5,7 +5,6 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import special
 
-from pcareport.analysis.inference.outcomes import Limits
 from pcareport.analysis.regression.design import Design, terms_of
 from pcareport.arrays import Floats
 from pcareport.data.model import Block
@@ -28,29 +27,21 @@ class Equation:
     def has_errors(self) -> bool:
         return not np.isnan(self.residual_variance)
 
-    def _rows(self, terms: Floats) -> Floats:
-        return np.column_stack([np.ones(len(terms)), terms - self.center])
+    def _rows(self, block: Block) -> Floats:
+        return np.column_stack([np.ones(len(block)), terms_of(block) - self.center])
 
-    def predict(self, terms: Floats) -> Floats:
-        """`terms` has the predictors, and then the controls with their dummies."""
-        return self._rows(terms) @ self.coefficients
+    def predict(self, block: Block) -> Floats:
+        return self._rows(block) @ self.coefficients
 
     def residuals(self, block: Block) -> Floats:
         assert block.target is not None
-        return block.target - self.predict(terms_of(block))
+        return block.target - self.predict(block)
 
     def with_limits(self, block: Block, alpha: float) -> Floats:
-        """For each row: the prediction, and its lower and upper limits."""
-        terms = terms_of(block)
-        limits = self.limits(terms, alpha)
-        return np.column_stack([self.predict(terms), limits.lower, limits.upper])
-
-    def limits(self, terms: Floats, alpha: float) -> Limits:
-        """For a new observation: its own error, and that of the coefficients."""
-        estimation = ((self._rows(terms) @ self.root.T) ** 2).sum(axis=1)
+        """Each prediction and its two limits, from the row's own error and the coefficients'."""
+        estimation = ((self._rows(block) @ self.root.T) ** 2).sum(axis=1)
         variance = self.residual_variance + estimation
         own = self.residual_variance / variance
         df = 1 / (own**2 / self.residual_df + (1 - own) ** 2 / self.root_df)  # Satterthwaite's
         reach = -special.stdtrit(df, alpha / 2) * np.sqrt(variance)
-        predicted = self.predict(terms)
-        return Limits(predicted - reach, predicted + reach)
+        return self.predict(block)[:, None] + np.outer(reach, [0, -1, 1])

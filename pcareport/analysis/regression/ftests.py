@@ -6,7 +6,6 @@ import numpy as np
 from scipy import special
 
 from pcareport.analysis.moments import CrossProducts
-from pcareport.analysis.regression.design import products_about
 from pcareport.analysis.regression.path import Path
 from pcareport.arrays import Floats
 
@@ -35,7 +34,7 @@ def textbook(path: Path, block: range, within: int) -> FTest | None:
 def group_scores(path: Path, k: int, parts: list[CrossProducts]) -> Floats:
     """Groups × steps: each group's products of the steps with the residuals from k components."""
     residual = np.append(-path.slopes(k), 1)[:, None]
-    products = np.hstack([products_about(path.moments, part, residual) for part in parts])
+    products = np.hstack([part.products_about(path.moments, residual) for part in parts])
     return products[:-1].T @ (path.directions * ~path.aliased)
 
 

@@ -7,18 +7,18 @@ from typing import Literal, Self
 import numpy as np
 
 from pcareport.analysis import groups
-from pcareport.analysis.decomposition import Scale
+from pcareport.analysis.decomposition import Scale, resolve_scale
 from pcareport.analysis.inference.dependence import Dependence, diagnose, jackknife_groups
 from pcareport.analysis.inference.series import Calendar
-from pcareport.analysis.moments import CrossProducts, Moments, is_counted, is_wide
-from pcareport.analysis.regression import ftests
-from pcareport.analysis.regression.design import (
-    INTERCEPT,
-    Design,
-    joint,
-    joint_moments,
-    own_moments,
+from pcareport.analysis.moments import (
+    CrossProducts,
+    Moments,
+    is_counted,
+    is_wide,
+    screened,
 )
+from pcareport.analysis.regression import ftests
+from pcareport.analysis.regression.design import INTERCEPT, Design, joint
 from pcareport.analysis.regression.equation import Equation
 from pcareport.analysis.regression.jackknife import Estimates, jackknife
 from pcareport.analysis.regression.naming import named_study
@@ -26,7 +26,7 @@ from pcareport.analysis.regression.path import Path
 from pcareport.analysis.regression.prediction import with_errors
 from pcareport.analysis.regression.validation import Folds, Validation
 from pcareport.analysis.retention import Retention
-from pcareport.analysis.study import Study, resolve_scale
+from pcareport.analysis.study import Study
 from pcareport.arrays import Floats
 from pcareport.data.model import Dataset
 from pcareport.errors import InputError
@@ -48,8 +48,8 @@ class Regression:
     @classmethod
     def of(cls, data: Dataset, options: RegressionOptions) -> Self:
         """Fit, choose the number of components, and refuse what cannot be fitted."""
-        design, scale = Design.of(data), resolve_scale(options, data.variables)
-        path = Path.of(design, joint_moments(data, design), scale)
+        design, scale = Design.of(data), resolve_scale(options.scale, data.variables)
+        path = Path.of(design, _joint_moments(data, design), scale)
         _refuse_unfit(path)
         regression = cls(data, options, scale, path)
         _ = regression.folds, regression.study.given_names
@@ -171,7 +171,7 @@ class Regression:
 
     @cached_property
     def _parts(self) -> list[CrossProducts]:
-        return own_moments(self.data, self.grouping)
+        return groups.own_moments(self.data, self.grouping, joint)
 
     @property
     def _too_few_groups(self) -> bool:
@@ -188,11 +188,7 @@ class Regression:
         counts = [self.kept] if self.no_ols else [self.kept, self.path.rank]
         if self.no_errors:
             return {k: Estimates.without_errors(self.path.coefficients(k)) for k in counts}
-        remainders = (
-            groups.leave_each_out(self.data, self.grouping, joint)
-            if is_wide(self.data)
-            else groups.complements(self._parts)
-        )
+        remainders = groups.leave_each_out(self.data, self.grouping, joint, lambda: self._parts)
         return jackknife(self.path, counts, remainders, self.scale)
 
     @property
@@ -237,3 +233,14 @@ def _refuse_unfit(path: Path) -> None:
             "The controls determine every predictor exactly, so the predictors can add nothing. "
             "Remove a control."
         )
+
+
+def _joint_moments(data: Dataset, design: Design) -> Moments:
+    moments, unusable = screened(data, joint)
+    names = [*design.names[1:], design.target.name]
+    for index in unusable:
+        raise InputError(
+            f'"{names[index]}" is constant, or its values are too large or differ too little to '
+            "compute with, so it cannot enter a regression."
+        )
+    return moments

@@ -2,8 +2,8 @@
 
 from dataclasses import replace
 
-from pcareport.analysis.components import as_key, key
 from pcareport.analysis.concepts import match_concepts
+from pcareport.analysis.naming import require_position
 from pcareport.analysis.study import Study
 
 
@@ -18,9 +18,9 @@ def named_study(whole: Study, kept: int) -> tuple[Study, dict[int, str]]:
             if match.component >= kept and not match.mismatch:
                 dropped[match.component] = match.name
                 del concepts[match.name]
-    names, later = {}, {key(index): index for index in range(kept, rank)}
+    names = {}
     for asked, name in (options.names or {}).items():
-        if (index := later.get(as_key(asked))) is None:
+        if (index := require_position(asked, rank)) < kept:
             names[asked] = name
         else:
             dropped[index] = name

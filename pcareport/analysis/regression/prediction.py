@@ -4,7 +4,6 @@ from dataclasses import replace
 
 import numpy as np
 
-from pcareport.analysis.regression.design import scatter_times
 from pcareport.analysis.regression.equation import Equation
 from pcareport.analysis.regression.jackknife import Estimates
 from pcareport.analysis.regression.path import Path
@@ -17,7 +16,7 @@ def with_errors(
 ) -> Equation:
     root = _centered_root(path, k, estimates)
     slopes = np.vstack([root[:, 1:].T, np.zeros(len(root))])
-    estimation = np.vdot(slopes, scatter_times(path.moments, slopes)) / path.moments.mass
+    estimation = np.vdot(slopes, path.moments.scatter_times(slopes)) / path.moments.mass
     estimation += root[:, 0] @ root[:, 0]
     # Residuals flatter a fit to wide or dependent data; held-out errors do not.
     variance = max(path.residual_variance(k), float(validation.errors[k] - estimation))

@@ -9,7 +9,7 @@ from pcareport.analysis import groups
 from pcareport.analysis.decomposition import Scale
 from pcareport.analysis.inference.dependence import Dependence
 from pcareport.analysis.moments import Moments, count_units
-from pcareport.analysis.regression.design import products_about, splits
+from pcareport.analysis.regression.design import joint
 from pcareport.analysis.regression.path import EXACT, Path
 from pcareport.arrays import Floats
 from pcareport.data.model import Dataset
@@ -71,7 +71,7 @@ class Validation:
     @classmethod
     def of(cls, data: Dataset, whole: Path, scale: Scale, folds: Folds) -> Self:
         sums, masses, unseen = [], [], False
-        for rest, held in splits(data, folds.grouping):
+        for rest, held in groups.splits(data, folds.grouping, joint):
             if not rest.divisor > 0:
                 raise InputError(
                     "Cross-validation would leave a fold with a single row to fit. It takes more "
@@ -112,7 +112,7 @@ def _held_out(whole: Path, fitted: Path, held: Moments) -> tuple[Floats, float]:
     predicted. Its rows are judged by how they differ from one another, which costs one of them.
     """
     residual = np.vstack([-fitted.all_slopes(whole.rank), np.ones(whole.rank + 1)])
-    products = products_about(fitted.moments, held, residual)
+    products = held.products_about(fitted.moments, residual)
     squares = np.einsum("jk,jk->k", residual, products)
     unseen = whole.basis.shape[1] - fitted.basis.shape[1]
     if unseen <= 0:
@@ -123,6 +123,6 @@ def _held_out(whole: Path, fitted: Path, held: Moments) -> tuple[Floats, float]:
         [whole.basis @ np.linalg.eigh(spread).eigenvectors[:, :unseen], [0] * unseen]
     )
     overlap = levels.T @ products
-    effects = np.linalg.lstsq(levels.T @ products_about(fitted.moments, held, levels), overlap)[0]
+    effects = np.linalg.lstsq(levels.T @ held.products_about(fitted.moments, levels), overlap)[0]
     left = squares - np.einsum("jk,jk->k", effects, overlap)
     return left, held.mass * max(1 - unseen / held.n, 0)

@@ -6,16 +6,16 @@ from typing import Self
 
 import numpy as np
 
-from pcareport.analysis.components import TIE, as_key, key, leading_variables
+from pcareport.analysis.components import TIE, usual_sign
+from pcareport.analysis.decomposition import resolve_scale
 from pcareport.analysis.moments import EPSILON, in_range
+from pcareport.analysis.naming import given_names
 from pcareport.analysis.retention import ROUNDING
-from pcareport.analysis.study import resolve_scale
 from pcareport.analysis.tensor.panel import Panel
 from pcareport.analysis.tensor.terms import Term, terms_of
 from pcareport.arrays import Floats
 from pcareport.data.model import Dataset
 from pcareport.errors import InputError
-from pcareport.options.model import ComponentOptions
 from pcareport.options.tensor import MOST_FOR_A_SHARE, TensorOptions
 
 MOST_CELLS = 30_000_000
@@ -42,7 +42,7 @@ class TensorStudy:
             raise InputError(f"Tensor PCA takes at most {MOST_CELLS:,} cells, not {cells:,}.")
         panel = Panel.of(data)
         center, centered, sizes = _centered(data, panel, options.center)
-        chosen = resolve_scale(ComponentOptions(scale=options.scale), data.variables)
+        chosen = resolve_scale(options.scale, data.variables)
         scale = sizes if chosen is True else np.ones(len(sizes)) if chosen is False else chosen
         centered /= scale[:, None]
         terms = _enough_terms(centered, options.keep)
@@ -56,17 +56,7 @@ class TensorStudy:
 
     @cached_property
     def given_names(self) -> dict[int, str]:
-        names: dict[int, str] = {}
-        keys = {key(index): index for index in range(self.kept)}
-        for asked, name in (self.options.names or {}).items():
-            if (index := keys.get(as_key(asked))) is None:
-                raise InputError(
-                    f'There is no component "{asked}" to name: the last is {key(self.kept - 1)}.'
-                )
-            if name in names.values():
-                raise InputError(f'Two components would both be named "{name}".')
-            names[index] = name
-        return names
+        return given_names(self.options.names, self.kept, self.kept, {})
 
     # The three modes, each with a column per component
 
@@ -76,7 +66,7 @@ class TensorStudy:
         names = [variable.name for variable in self.data.variables]
         signed = []
         for entities, indicators, periods in (term.vectors for term in self.terms):
-            across, along = _indicator_sign(indicators, names), _period_sign(periods)
+            across, along = usual_sign(indicators, indicators, names), _period_sign(periods)
             signed.append((entities * across * along, indicators * across, periods * along))
         return [np.column_stack(mode) for mode in zip(*signed, strict=True)]
 
@@ -172,15 +162,6 @@ def _enough_terms(array: Floats, keep: float) -> tuple[Term, ...]:
     if len(found) < keep:
         raise InputError(f"keep is {keep}, but nothing is left after component {len(found)}.")
     return tuple(found)
-
-
-def _indicator_sign(vector: Floats, names: list[str]) -> float:
-    """As in a PCA: the cubes sum to a positive number, or the first leading name is positive."""
-    cubes = vector**3
-    if abs(cubes.sum()) > TIE * np.abs(cubes).sum():
-        return np.sign(cubes.sum())
-    first = min(leading_variables(vector), key=names.__getitem__)
-    return float(np.sign(vector[first]))
 
 
 def _period_sign(vector: Floats) -> float:

@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from pcareport.analysis.components import key
 from pcareport.analysis.doubts import doubt_about
 from pcareport.analysis.index.direction import declared_pattern
 from pcareport.analysis.influence import drivers
+from pcareport.analysis.naming import key
 from pcareport.analysis.study import MOST_DESCRIBED
 from pcareport.compose import cautions, dependence, first_page
 from pcareport.compose.index.league import League

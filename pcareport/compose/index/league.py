@@ -6,8 +6,8 @@ from typing import Self
 
 import numpy as np
 
-from pcareport.analysis.components import key
 from pcareport.analysis.index.ranking import Ranking
+from pcareport.analysis.naming import key, position
 from pcareport.analysis.observations import largest
 from pcareport.arrays import Ints
 from pcareport.compose.subject import Subject
@@ -25,13 +25,10 @@ def _opposite(name: str) -> str:
     return str(say("{name}, reversed", name=name))
 
 
-def _position(subject: Subject, asked: str) -> int:
+def _ranked_by(subject: Subject, asked: str) -> int:
     """Of the kept component with this name, key or number."""
     rank, kept = subject.study.decomposition.rank, subject.study.kept
-    known = {key(index).casefold(): index for index in range(rank)}
-    known |= {str(index + 1): index for index in range(rank)}
-    known |= {name.casefold(): index for index, name in enumerate(subject.names)}
-    index = subject.names.index(asked) if asked in subject.names else known.get(asked.casefold())
+    index = position(asked, rank, subject.names)
     if index is None:
         for match in subject.study.matches:
             if match.name.casefold() == asked.casefold():
@@ -68,7 +65,7 @@ class League:
     @classmethod
     def of(cls, subject: Subject, options: IndexOptions) -> Self:
         asked = options.component
-        component = None if asked is None else _position(subject, asked)
+        component = None if asked is None else _ranked_by(subject, asked)
         ranking = Ranking.of(subject.study, component, options, _opposite)
         return cls(ranking, BriefSubject(ranking.study))
 

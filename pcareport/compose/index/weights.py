@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from pcareport.analysis.components import key
 from pcareport.analysis.index.direction import Direction
+from pcareport.analysis.naming import key
 from pcareport.compose.index import findings
 from pcareport.compose.index.league import League
 from pcareport.compose.wording import Row, columns, fitting, listing, paragraph, plural, rows

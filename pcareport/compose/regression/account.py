@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from pcareport.analysis.components import key
+from pcareport.analysis.naming import key
 from pcareport.analysis.regression.diagnostics import Diagnostics
 from pcareport.analysis.regression.model import Regression
 from pcareport.analysis.regression.verdicts import Verdicts

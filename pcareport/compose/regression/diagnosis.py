@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from pcareport.analysis.components import key
+from pcareport.analysis.naming import key
 from pcareport.analysis.regression.collinearity import INVOLVED, MODERATE, SEVERE, Collinearity
 from pcareport.compose.regression import remarks
 from pcareport.compose.regression.account import Account

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from pcareport.analysis.components import key
+from pcareport.analysis.naming import key
 from pcareport.arrays import Floats
 from pcareport.compose.regression.account import Account, shortened
 from pcareport.compose.wording import paragraph

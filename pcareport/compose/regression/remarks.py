@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from pcareport.analysis.components import key
 from pcareport.analysis.inference.dependence import COMMON_SHARE
+from pcareport.analysis.naming import key
 from pcareport.analysis.regression import ftests
 from pcareport.analysis.regression.diagnostics import INFLUENTIAL
 from pcareport.compose.cautions import FEW_OBSERVATIONS

@@ -4,8 +4,8 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from pcareport.analysis.components import key
-from pcareport.analysis.regression.design import INTERCEPT, terms_of
+from pcareport.analysis.naming import key
+from pcareport.analysis.regression.design import INTERCEPT
 from pcareport.arrays import Floats
 from pcareport.compose.regression.account import Account
 from pcareport.compose.sheets import by_row, sheet
@@ -39,7 +39,7 @@ def _fitted(account: Account) -> Sheet:
 
     def measure(block: Block) -> Floats:
         assert block.target is not None
-        fitted = line.predict(terms_of(block))
+        fitted = line.predict(block)
         return np.column_stack([block.target, fitted, block.target - fitted])
 
     return by_row("Fitted values", account.model.data, ("Actual", "Fitted", "Residual"), measure)

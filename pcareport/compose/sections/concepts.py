@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from pcareport.analysis.components import key
 from pcareport.analysis.concepts import GOOD_CONGRUENCE, Match
+from pcareport.analysis.naming import key
 from pcareport.compose.subject import Subject
 from pcareport.compose.wording import Row, columns, fitting, listing, paragraph, rows
 from pcareport.document.nodes import Node, Table

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from pcareport.analysis.components import key
+from pcareport.analysis.naming import key
 from pcareport.compose import cautions, first_page, notes
 from pcareport.compose.names import sides
 from pcareport.compose.sections.data import preprocessing

@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from pcareport.analysis.components import key, leading_variables
+from pcareport.analysis.components import leading_variables
+from pcareport.analysis.naming import key
 from pcareport.compose import cautions, maps
 from pcareport.compose.names import direction, sides
 from pcareport.compose.sections import concepts, supplementary

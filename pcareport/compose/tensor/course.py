@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pcareport.analysis.components import key
+from pcareport.analysis.naming import key
 from pcareport.analysis.tensor.study import TensorStudy
 from pcareport.arrays import Floats, Ints
 from pcareport.document.charts import Axis, Guide, Lines, Series

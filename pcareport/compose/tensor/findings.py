@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from pcareport.analysis.components import key
+from pcareport.analysis.naming import key
 from pcareport.analysis.tensor.study import TensorStudy
 from pcareport.compose import first_page
 from pcareport.compose.cautions import OVERWEIGHT

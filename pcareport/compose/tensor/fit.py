@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from pcareport.analysis.components import key
+from pcareport.analysis.naming import key
 from pcareport.compose import notes
 from pcareport.compose.names import STEPS, common_step
 from pcareport.compose.tensor import findings

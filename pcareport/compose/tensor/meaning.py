@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from pcareport.analysis.components import key, leading_variables
+from pcareport.analysis.components import leading_variables
+from pcareport.analysis.naming import key
 from pcareport.analysis.observations import largest
 from pcareport.compose.names import direction
 from pcareport.compose.tensor import findings

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from pcareport.analysis.components import key
+from pcareport.analysis.naming import key
 from pcareport.analysis.tensor import terms
 from pcareport.arrays import Floats
 from pcareport.compose import reproduce

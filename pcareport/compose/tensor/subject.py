@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from pcareport.analysis.components import key
+from pcareport.analysis.naming import plane_of
 from pcareport.analysis.observations import largest
 from pcareport.analysis.tensor.study import TensorStudy
 from pcareport.arrays import Ints
@@ -14,7 +14,6 @@ from pcareport.compose.subject import largest_in_turn
 from pcareport.compose.wording import in_units
 from pcareport.document.numbers import Number, fixed, share
 from pcareport.document.text import Text
-from pcareport.errors import InputError
 
 MOST_DESCRIBED = 4
 MOST_PRINTED = 20  # entities, indicators or periods in one table
@@ -32,19 +31,7 @@ class TensorSubject:
 
     @cached_property
     def plane(self) -> tuple[int, ...]:
-        """The two components on the axes of the map; none if there is only one."""
-        kept = self.study.kept
-        if not self.asked_plane:
-            return (0, 1) if kept > 1 else ()
-        known = {
-            word.upper(): index
-            for index in range(kept)
-            for word in (key(index), str(index + 1), self.names[index])
-        }
-        found = tuple(known.get(asked.upper(), -1) for asked in self.asked_plane)
-        if -1 in found or found[0] == found[1]:
-            raise InputError(f"plane needs two different components, up to {key(kept - 1)}.")
-        return found
+        return plane_of(self.asked_plane, self.study.kept, self.names)
 
     @cached_property
     def labels(self) -> list[str]:

@@ -1,12 +1,10 @@
-"""The residuals: a bounded sample of rows to diagnose, and the whole series where it is dated."""
+"""A bounded sample of the rows, on which the residuals are checked."""
 
 from dataclasses import dataclass, fields
 from typing import Any, Self
 
 import numpy as np
 
-from pcareport.analysis.inference.series import Calendar
-from pcareport.analysis.inference.unit_root import UnitRoot, unit_root
 from pcareport.analysis.moments import count_units, is_counted
 from pcareport.analysis.passes import gather, positions, scramble, weights_of
 from pcareport.analysis.regression.design import terms_of
@@ -68,30 +66,10 @@ def draw_sample(model: Regression) -> Sample:
             labels=tuple(block.labels.spoken(rows)),
             regressors=np.hstack([z[rows], terms[rows, len(components.scale) :]]),
             target=block.target[rows],
-            fitted=line.predict(terms[rows]),
+            fitted=line.predict(block)[rows],
             weights=np.ones(len(rows)) if counted else weights[rows],
             clusters=0 * rows if block.clusters is None else block.clusters[rows],
             reach=np.concatenate([np.abs(each).max(axis=0) for each in (terms, z)])[None],
         )
 
     return gather(model.data, summarize)
-
-
-@dataclass(frozen=True)
-class Drift:
-    """Is a regression on dated levels more than a coincidence of trends?"""
-
-    test: UnitRoot | None  # Engle–Granger's, on the residuals
-    changes_explained: float  # the equation's R² for changes from one period to the next
-
-    @classmethod
-    def of(cls, model: Regression) -> Self:
-        block, calendar = model.data.rows.whole(), Calendar.of(model.data)
-        assert block.target is not None
-        residuals = model.line.residuals(block)
-        now, before = calendar.histories(1).T
-        left, total = ((each[now] - each[before]) for each in (residuals, block.target))
-        varies = len(now) > 2 and total.std() > 1e-9 * np.abs(total).max()
-        numeric = sum(control.levels is None for control in model.design.controls)
-        test = unit_root(residuals, calendar, model.kept + numeric)
-        return cls(test, float(1 - left.var() / total.var()) if varies else np.nan)
