@@ -20,13 +20,6 @@ if TYPE_CHECKING:
 Item = TypeVar("Item")
 
 
-def notebook_html(document: Document) -> str:
-    """Any document as HTML for `_repr_html_`. Its styles reach nothing else in the notebook."""
-    from pcareport.render import html
-
-    return html.fragment(document)
-
-
 @dataclass(frozen=True, repr=False)
 class ReportTable:
     """One table of a report."""
@@ -149,12 +142,12 @@ class Report:
 
                 return {path: partial(excel.write, document)}
             case "csv":
-                from pcareport.render import data
+                from pcareport.render.csv import write_csv
 
                 if not document.sheets:
                     raise InputError(f'This report has no rows to write to "{path}". Try .xlsx.')
-                return {path: partial(data.write_csv, document.sheets[0])}
+                return {path: partial(write_csv, document.sheets[0])}
             case _:
-                from pcareport.render import data
+                from pcareport.render.json import as_json
 
-                return {path: data.as_json(self.numbers())}
+                return {path: as_json(self.numbers())}

@@ -96,14 +96,14 @@ def test_too_many_components_are_refused(monkeypatch):
 INTERRUPTED = """
 import os, sys
 from pcareport.cli import run
-from pcareport.render import data
+from pcareport.render import csv
 
 def write_csv(sheet, stream):
     stream.write(b"half")
     os.kill(os.getpid(), int(os.environ["SIGNAL"]))
     stream.write(b" and the rest")
 
-data.write_csv = write_csv
+csv.write_csv = write_csv
 run()
 """
 

@@ -13,7 +13,7 @@ from pcareport.data.model import Dataset, Note, Variable
 from pcareport.errors import InputError, unknown
 from pcareport.options import forms
 from pcareport.options.data import DataOptions
-from pcareport.options.declare import accepts, refuse_unknown
+from pcareport.options.declare import accepts
 
 log = logging.getLogger("pcareport")
 
@@ -40,7 +40,6 @@ def dataset(source: Any, **options: Any) -> Dataset:
     source : path, data frame or array
         A file or a folder of files, a pandas, polars or Dask frame, or a two-dimensional array.
     """
-    refuse_unknown(options, DataOptions)
     return read(source, options)
 
 

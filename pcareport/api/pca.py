@@ -8,7 +8,7 @@ from pcareport.api.data import log, read
 from pcareport.compose import variants
 from pcareport.errors import InputError
 from pcareport.options.data import DataOptions
-from pcareport.options.declare import accepts, refuse_unknown
+from pcareport.options.declare import accepts
 from pcareport.options.model import PCAOptions
 from pcareport.results.pca import PCAResult
 
@@ -28,7 +28,6 @@ def pca(data: Any, **options: Any) -> PCAResult:
     >>> round(float(fit.eigenvalues.loc["PC1", "share"]), 4)
     0.7724
     """
-    refuse_unknown(options, PCAOptions, DataOptions)
     chosen = PCAOptions.among(options)
     if not isinstance(data, Matrix):
         study = Study.of(read(data, options), chosen)

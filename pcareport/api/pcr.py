@@ -8,7 +8,7 @@ from pcareport.api.data import read
 from pcareport.data.model import Dataset
 from pcareport.errors import InputError
 from pcareport.options.data import DataOptions
-from pcareport.options.declare import accepts, refuse_unknown
+from pcareport.options.declare import accepts
 from pcareport.options.regression import RegressionOptions
 from pcareport.results.pcr import PCRResult
 
@@ -30,7 +30,6 @@ def pcr(data: Any, target: str | None = None, **options: Any) -> PCRResult:
     >>> pr.pcr(rows, target="X3", keep="all").params.round(6).tolist()[1:]
     [2.0, 1.0]
     """
-    refuse_unknown(options, RegressionOptions, DataOptions)
     chosen = RegressionOptions.among({**options, "target": target})
     if chosen.target is None:
         raise InputError("A regression needs a target: the name of the column to explain.")

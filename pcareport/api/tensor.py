@@ -12,7 +12,7 @@ from pcareport.arrays import Floats
 from pcareport.compose.tensor.findings import unbalanced, unconverged
 from pcareport.errors import InputError
 from pcareport.options.data import DataOptions
-from pcareport.options.declare import accepts, refuse_unknown
+from pcareport.options.declare import accepts
 from pcareport.options.tensor import TensorOptions
 from pcareport.results.tensor import TensorResult
 
@@ -45,7 +45,6 @@ def tensor_pca(
     >>> fit.n_components
     1
     """
-    refuse_unknown(options, TensorOptions, DataOptions)
     chosen = TensorOptions.among(options)
     labels = {"entities": entities, "indicators": indicators, "periods": periods}
     if isinstance(data, list | tuple) or getattr(data, "ndim", 0) > 2:

@@ -1,6 +1,5 @@
 """Declared options → command-line options, merged with those of a TOML file."""
 
-import tomllib
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import fields
 from pathlib import Path
@@ -8,9 +7,8 @@ from typing import Any
 
 import click
 
-from pcareport.errors import InputError
-from pcareport.options import forms
-from pcareport.options.declare import Declaration, Options, refuse_unknown
+from pcareport.cli.config import read_config
+from pcareport.options.declare import Declaration, Options
 
 Sets = Mapping[str, type[Options]]  # by their headings in the help
 
@@ -40,7 +38,7 @@ class Command(click.Command):
 
     def invoke(self, ctx: click.Context) -> Any:
         config = ctx.params.pop("config")
-        options = _read_config(config, self.sets) if config else {}
+        options = read_config(config, self.sets.values()) if config else {}
         for each in self.sets.values():
             for name, declared in each.declarations().items():
                 words, switch = ctx.params.pop(name, ()), ctx.params.pop(f"{name}_switch", None)
@@ -89,19 +87,3 @@ def _parameters(options: type[Options]) -> list[click.Parameter]:
                 click.Option([*flags, each.name], multiple=True, metavar=metavar, help=help)
             )
     return found
-
-
-def _read_config(path: Path, sets: Sets) -> dict[str, Any]:
-    try:
-        found = tomllib.loads(path.read_text(encoding="utf-8-sig"))
-    except OSError as error:
-        raise InputError(f'Cannot read "{path}": {error.strerror}.') from None
-    except ValueError as error:
-        raise InputError(f'"{path}" is not valid TOML in UTF-8: {error}.') from None
-    options = {name.replace("-", "_"): value for name, value in found.items()}
-    refuse_unknown(options, *sets.values())
-    for each in sets.values():
-        for name, declared in each.declarations().items():
-            if declared.form is forms.PATH and isinstance(options.get(name), str):
-                options[name] = path.parent / Path(options[name]).expanduser()
-    return options

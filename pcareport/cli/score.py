@@ -36,7 +36,7 @@ def score(model: Path, table: str, outputs: tuple[Path, ...], options: dict[str,
     from pcareport.api.models import scored
     from pcareport.document.nodes import Document
     from pcareport.document.text import as_text
-    from pcareport.render.data import write_csv
+    from pcareport.render.csv import write_csv
     from pcareport.report import Report
 
     for path in outputs:

@@ -5,12 +5,13 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 
 from pcareport.analysis.matrix import Matrix
-from pcareport.compose import first_page
+from pcareport.compose import first_page, reproduce
 from pcareport.compose.names import common_step
 from pcareport.data.model import Dataset
 from pcareport.document.nodes import Document, Layout, Node, Paragraph, Section, Sheet
 from pcareport.document.text import Text, as_text, say
 from pcareport.errors import InputError, unknown
+from pcareport.options.declare import Options
 from pcareport.options.report import ReportOptions
 
 # A section's name, as users know it, and what builds it. It may not apply to these data.
@@ -80,3 +81,11 @@ def scope(source: Dataset | Matrix, variables: str = "variables") -> Text:
     if not source.origin.paths:
         return size
     return say("{size}, from {file}", size=size, file=source.origin.name)
+
+
+def appendix(
+    details: Sequence[Section], methods: Sequence[Text], source: Dataset | Matrix, options: Options
+) -> Section:
+    small = tuple(Paragraph(text, "small") for text in methods)
+    parts = *details, Section("methods", say("Methods"), small), reproduce.section(source, options)
+    return Section("appendix", say("Details and methods"), parts, "appendix")

@@ -5,10 +5,17 @@ import numpy as np
 from pcareport.analysis.doubts import Doubt
 from pcareport.analysis.influence import Driver
 from pcareport.analysis.naming import key
+from pcareport.arrays import Floats
 from pcareport.compose import dependence, variants
 from pcareport.compose.obstacles import because
 from pcareport.compose.subject import Subject
-from pcareport.compose.wording import fitting, listing, p_equals, plural
+from pcareport.compose.wording import (
+    SMALL_SAMPLE,
+    fitting,
+    listing,
+    p_equals,
+    plural,
+)
 from pcareport.document.nodes import Node, Paragraph
 from pcareport.document.numbers import share
 from pcareport.document.text import See, Text, join, say
@@ -32,12 +39,18 @@ def foremost(subject: Subject) -> list[Node]:
     return [*dependence.cautions(subject), *variants.cautions(subject), *on_units(subject)]
 
 
+def overweight(spread: Floats) -> tuple[int, float] | None:
+    """The variable that outweighs all the others, and its share of the total variance."""
+    shares = spread**2 / (spread @ spread)
+    runner_up, largest = np.argsort(shares)[-2:]
+    heavy = shares[largest] >= max(OVERWEIGHT, 3 * shares[runner_up])
+    return (largest, shares[largest]) if heavy else None
+
+
 def on_units(subject: Subject) -> list[Paragraph]:
-    variances = subject.study.decomposition.spread**2
-    runner_up, largest = np.argsort(variances)[-2:]
-    weight = variances[largest] / variances.sum()
-    if subject.standardized or weight < OVERWEIGHT or variances[largest] < 3 * variances[runner_up]:
+    if not (found := overweight(subject.study.decomposition.spread)):
         return []
+    largest, weight = found
     text = say(
         "The variables are not standardized, and {variable} alone supplies {share} of their total "
         "variation, so the result is mostly about that one variable. If their units are not "
@@ -173,7 +186,7 @@ def _precision(subject: Subject) -> Text | None:
             )
         )
     if study.moments.n < FEW_OBSERVATIONS:
-        sentences.append(say("The sample is small, so treat every figure as rough."))
+        sentences.append(SMALL_SAMPLE)
     return join(sentences)
 
 

@@ -3,16 +3,12 @@
 from pcareport.analysis.inference.dependence import COMMON_SHARE, Dependence
 from pcareport.analysis.inference.suite import FEW_CLUSTERS
 from pcareport.analysis.moments import is_counted
-from pcareport.compose.over_time import over_time
-from pcareport.compose.robust_methods import methods
 from pcareport.compose.subject import Subject
 from pcareport.compose.wording import listing, paragraph, plural, spelled
 from pcareport.data.model import Dataset
 from pcareport.document.nodes import Node, Paragraph
 from pcareport.document.numbers import count, fixed, share
 from pcareport.document.text import Code, See, Strong, Text, Value, join, say
-
-__all__ = ["cautions", "caveat", "explanation", "methods", "over_time", "trust"]
 
 COMPARED_SHARES = 3
 NOTABLE_SHARE = 0.02  # of a panel's variance, between periods

@@ -3,6 +3,12 @@
 import math
 from dataclasses import replace
 
+from pcareport.compose import notes
+from pcareport.compose.wording import (
+    fitting,
+    listing,
+)
+from pcareport.data.model import Dataset
 from pcareport.document.nodes import Bullets, Figure, Node, Paragraph, Section, Table
 from pcareport.document.text import Text, say
 
@@ -42,3 +48,13 @@ def _height(node: Node) -> float:
             cells = sum(_lines(" ".join(map(str, row)), 0.85) for row in rows)
             return 3 + 0.9 * cells + 0.8 * _lines(note, 1.3)
     return FIGURE
+
+
+def losses(data: Dataset) -> list[Text]:
+    found, excluded = [notes.brief(note) for note in data.notes if note.loss], data.options.exclude
+    if excluded:
+        columns = listing(excluded, fitting(excluded, 70))
+        found.append(say("The analyst left out {columns}.", columns=columns))
+    elif data.options.columns:
+        found.append(say("Only the columns that were asked for are analysed."))
+    return found or [say("No observation or numeric variable was left out.")]

@@ -1,14 +1,13 @@
 """What variables and components are called."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 from pcareport.analysis.components import leading_variables
 from pcareport.analysis.naming import key
 from pcareport.analysis.study import Study
 from pcareport.arrays import Floats
-from pcareport.compose.wording import fitting, listing, with_value
+from pcareport.compose.wording import fitting, listing
 from pcareport.data.model import Variable
-from pcareport.document.numbers import Number
 from pcareport.document.text import Text, say
 
 NAME_LENGTH = 48  # characters of labels in a name that is built from them
@@ -43,21 +42,6 @@ def sides(loadings: Floats) -> tuple[list[int], list[int]]:
     """The leading variables with positive loadings, and those with negative ones."""
     leading = leading_variables(loadings)
     return [j for j in leading if loadings[j] > 0], [j for j in leading if loadings[j] < 0]
-
-
-def direction(loadings: Floats, labels: Sequence[str], printed: Callable[[int], Number]) -> Text:
-    """What a component rises and falls with. `printed` rounds a variable's loading."""
-    up, down = sides(loadings)
-
-    def quoted(side: list[int]) -> Text:
-        most = min(fitting([labels[j] for j in side], 110), 6)
-        return listing([with_value(labels[j], printed(j)) for j in side], most)
-
-    if up and down:
-        sentence = "It rises with {up}, and falls with {down}."
-    else:
-        sentence = "It rises with {up}." if up else "It falls with {down}."
-    return say(sentence, up=quoted(up), down=quoted(down))
 
 
 def built_name(loadings: Floats, labels: Sequence[str]) -> Text:

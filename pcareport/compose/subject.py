@@ -13,7 +13,15 @@ from pcareport.analysis.retention import ROUNDING
 from pcareport.analysis.study import Study
 from pcareport.arrays import Floats
 from pcareport.compose import names
-from pcareport.compose.wording import in_units, level, listing, spelled
+from pcareport.compose.wording import (
+    IN_EXPORTS,
+    decimals_to_show,
+    in_units,
+    level,
+    listing,
+    room_for,
+    spelled,
+)
 from pcareport.document.nodes import Column
 from pcareport.document.numbers import Number, fixed, share, significant
 from pcareport.document.text import Text, as_text, join, say
@@ -73,9 +81,7 @@ class Subject:
     @cached_property
     def printed(self) -> list[int]:
         """The variables that tables and figures show: all, or each component's largest in turn."""
-        typical = max(sum(map(len, self.labels)) / len(self.labels), 1)
-        most = np.clip(TABLE_CHARACTERS // typical, MOST_VARIABLES // 2, MOST_VARIABLES)
-        return self.foremost(int(most))
+        return self.foremost(room_for(self.labels, TABLE_CHARACTERS, MOST_VARIABLES))
 
     def foremost(self, most: int) -> list[int]:
         return largest_in_turn(self.study.components.loadings[:, self.featured], most)
@@ -86,7 +92,8 @@ class Subject:
             return None
         return say(
             "Shown are the {shown} of {p} variables that load most on the first components. "
-            "The Excel and JSON exports hold them all.",
+            "{exports}",
+            exports=IN_EXPORTS,
             shown=len(self.printed),
             p=len(self.labels),
         )
@@ -170,8 +177,8 @@ class Subject:
         if len(self.featured) == self.study.kept:
             return None
         return say(
-            "Only the first {n} of the {kept} kept components are discussed here. The Excel and "
-            "JSON exports hold them all.",
+            "Only the first {n} of the {kept} kept components are discussed here. {exports}",
+            exports=IN_EXPORTS,
             n=spelled(len(self.featured)),
             kept=spelled(self.study.kept),
         )
@@ -197,7 +204,7 @@ class Subject:
         cumulative, target = self.study.decomposition.cumulative, self.target_share
         gaps = [*(target - cumulative[cumulative < target - ROUNDING])]
         gaps.append(1 - cumulative[self.study.kept - 1] or 1)
-        return next((d for d in (1, 2, 3) if min(gaps) > 0.5 * 10.0 ** -(d + 2)), 4)
+        return decimals_to_show(min(gaps))
 
     def share(self, value: float) -> Number:
         """Of the total variance."""

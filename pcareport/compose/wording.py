@@ -12,6 +12,9 @@ Row = list[Entry]
 
 _SPELLED = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine")
 
+IN_EXPORTS = say("The Excel and JSON exports hold them all.")
+SMALL_SAMPLE = say("The sample is small, so treat every figure as rough.")
+
 
 def spelled(number: int) -> Text:
     return say(_SPELLED[number]) if number < len(_SPELLED) else as_text(number)
@@ -45,6 +48,12 @@ def fitting(labels: Sequence[str], characters: int) -> int:
     return len(labels)
 
 
+def room_for(labels: Sequence[str], characters: int, most: int) -> int:
+    """How many rows a table may have. Long labels take more lines, so down to half of `most`."""
+    typical = max(sum(map(len, labels)) / len(labels), 1)
+    return min(max(int(characters // typical), most // 2), most)
+
+
 def more_components(count: int) -> Text:
     return plural(count, "One more component", "{count} more components", count=count)
 
@@ -62,6 +71,11 @@ def p_equals(p: float) -> Text:
 def level(fraction: float) -> Number:
     """A chosen share, such as 95% or 97.5%, with no more decimals than it has."""
     return share(fraction, len(f"{100 * fraction:.6f}".rstrip("0").partition(".")[2]))
+
+
+def decimals_to_show(gap: float, most: int = 4) -> int:
+    """For a percentage that must not be rounded across this gap."""
+    return next((d for d in range(1, most) if gap > 0.5 * 10.0 ** -(d + 2)), most)
 
 
 def in_units(value: float, spread: float, digits: int = 3) -> Number:

@@ -45,6 +45,9 @@ class Cell:
     number: Number
     style: Literal["strong", "parentheses"]
 
+    def __str__(self) -> str:
+        return f"({self.number})" if self.style == "parentheses" else str(self.number)
+
 
 @dataclass(frozen=True)
 class Table:

@@ -1,6 +1,6 @@
 """Running text: our wording, with users' text, numbers and references as nodes inside it."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from dataclasses import dataclass
 from string import Formatter
 from typing import TypeAlias
@@ -44,23 +44,18 @@ class Text:
     def __bool__(self) -> bool:
         return bool(self.spans)
 
-    def plain(self, refer: Callable[[str], str] = lambda target: "") -> str:
-        """The text without markup. `refer` prints a reference to a target."""
+    def __str__(self) -> str:
+        """Without markup or references."""
 
         def printed(span: Span) -> str:
             match span:
-                case UserText(text) | Code(text):
-                    return text
-                case Strong(inner):
-                    return inner.plain(refer)
-                case See(target):
-                    return refer(target)
+                case UserText() | Code() | Strong():
+                    return str(span.text)
+                case See():
+                    return ""
             return str(span)
 
         return "".join(map(printed, self.spans))
-
-    def __str__(self) -> str:
-        return self.plain()
 
 
 Value: TypeAlias = Text | Span | int

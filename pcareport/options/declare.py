@@ -3,7 +3,8 @@
 import inspect
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, fields
-from typing import Any, Self, TypeVar
+from functools import wraps
+from typing import Any, Self, TypeVar, cast
 
 from pcareport.errors import InputError, unknown
 
@@ -83,20 +84,27 @@ def refuse_unknown(values: Iterable[str], *sets: type[Options]) -> None:
 
 
 def accepts(*sets: type[Options]) -> Callable[[Function], Function]:
-    """Show the options behind a function's `**options` in its signature and its docstring."""
+    """Limit a function's `**options` to these, and show them in its signature and docstring."""
 
     def document(function: Function) -> Function:
         signature = inspect.signature(function)
         parameters = [p for p in signature.parameters.values() if p.kind != p.VAR_KEYWORD]
+        own = {parameter.name for parameter in parameters}
         lines = [inspect.getdoc(function) or "", "", "Other Parameters", "----------------"]
         for each in (each for options in sets for each in fields(options)):
-            if each.name not in signature.parameters:
+            if each.name not in own:
                 kind = inspect.Parameter.KEYWORD_ONLY
                 parameters.append(inspect.Parameter(each.name, kind, default=each.default))
                 declared = each.metadata["declaration"]
                 lines += [f"{each.name} : {declared.form.expected}", f"    {declared.help}"]
-        function.__signature__ = signature.replace(parameters=parameters)  # type: ignore[attr-defined]
-        function.__doc__ = "\n".join(lines)
-        return function
+
+        @wraps(function)
+        def checked(*arguments: Any, **keywords: Any) -> Any:
+            refuse_unknown((name for name in keywords if name not in own), *sets)
+            return function(*arguments, **keywords)
+
+        checked.__signature__ = signature.replace(parameters=parameters)  # type: ignore[attr-defined]
+        checked.__doc__ = "\n".join(lines)
+        return cast(Function, checked)
 
     return document

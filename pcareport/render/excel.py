@@ -20,7 +20,7 @@ from pcareport.render import excel_rows
 from pcareport.render.measure import cells
 from pcareport.render.panels import numeric_columns
 from pcareport.render.paper import ACCENT
-from pcareport.render.runs import Numbers, plain, printable
+from pcareport.render.runs import FORMULA_STARTS, Numbers, plain, printable
 
 MAX_ROWS, MAX_COLUMNS, MAX_NAME = 1_048_576, 16_384, 31
 NARROWEST, WIDEST_HEADER, WIDEST = 11, 20, 50  # columns, in characters
@@ -108,7 +108,8 @@ class _Book:
         return page
 
     def _text(self, page: Any, row: int, column: int, text: str, **style: Any) -> None:
-        if text.startswith(("=", "+", "-", "@")):
+        text = excel_rows.fitting(text)
+        if text.startswith(FORMULA_STARTS):
             style["quote_prefix"] = True  # so that it stays text even when it is edited
         if not text:
             page.write_blank(row, column, None, self._style(**style))
@@ -116,7 +117,7 @@ class _Book:
             # XlsxWriter would take this for its own markup.
             page.write_rich_string(row, column, "<", "r", text[2:], self._style(**style))
         else:
-            page.write_string(row, column, excel_rows.fitting(text), self._style(**style))
+            page.write_string(row, column, text, self._style(**style))
 
     def _number(self, page: Any, row: int, column: int, number: Number, **style: Any) -> None:
         if np.isfinite(number.value):
@@ -127,7 +128,7 @@ class _Book:
     def _table(self, table: Table, numbers: Numbers) -> Any:
         label = " ".join(numbers[table.id])
         headers = [plain(column.header) for column in table.columns]
-        printed = [[_printed(cell) for cell in row] for row in table.rows]
+        printed = [[str(cell or "") for cell in row] for row in table.rows]
         page = self._page(
             label, [_width(header, rest) for header, *rest in zip(headers, *printed, strict=True)]
         )
@@ -196,10 +197,6 @@ class _Book:
             align = "right" if kind else "left"
             self._text(page, 0, column, printable(header), align=align, **HEADER)
         return page
-
-
-def _printed(cell: Text | Number | Cell | None) -> str:
-    return f"({cell.number})" if isinstance(cell, Cell) else str(cell or "")
 
 
 def _width(header: str, texts: Iterable[str]) -> int:

@@ -11,7 +11,7 @@ from markupsafe import Markup, escape
 
 from pcareport.document.nodes import Document, Figure
 from pcareport.document.text import Text
-from pcareport.render import templating
+from pcareport.render import embedding, templating
 from pcareport.render.images import Images
 from pcareport.render.panels import GAP, Panel
 from pcareport.render.paper import TABLE_TYPE, TEXT_WIDTH, page_panels, paper_of, running_title
@@ -36,7 +36,7 @@ def render(document: Document, images: Images) -> str:
             body=Markup(body),
             faces=_faces(text),
             installed_fonts=[font.family for font in fallback_fonts(text)],
-            stylesheet=Markup(templating.stylesheet(document.layout)),
+            stylesheet=Markup(embedding.stylesheet(document.layout)),
         )
 
 
@@ -51,7 +51,7 @@ def fragment(document: Document, images: Images | None = None) -> str:
             body=Markup(body),
             faces=_faces("".join(set(body))) if has_figures else [],
             prefix=_STAND_IN,
-            stylesheet=Markup(templating.stylesheet(document.layout)),
+            stylesheet=Markup(embedding.stylesheet(document.layout)),
         )
     return html.replace(_STAND_IN, f"r{hashlib.sha256(html.encode()).hexdigest()[:8]}-")
 
@@ -59,7 +59,7 @@ def fragment(document: Document, images: Images | None = None) -> str:
 def _faces(text: str) -> list[tuple["Font", str]]:
     from pcareport.render.webfonts import embedded
 
-    return [(font, templating.data_url(data, "font/woff")) for font, data in embedded(text)]
+    return [(font, embedding.data_url(data, "font/woff")) for font, data in embedded(text)]
 
 
 def _equip(

@@ -21,7 +21,7 @@ from pcareport.document.text import Text, as_text
 from pcareport.render import fonts, latex_tables, templating
 from pcareport.render.images import Images
 from pcareport.render.latex_text import SYMBOLS, key, source
-from pcareport.render.paper import ACCENT, LEEWAY, page_panels, paper_of, running_title
+from pcareport.render.paper import LEEWAY, page_panels, paper_of, running_title
 from pcareport.render.runs import Numbers, runs
 
 HEADINGS = ("section", "subsection", "subsubsection", "paragraph")
@@ -55,7 +55,6 @@ def files(document: Document, images: Images, path: Path) -> dict[Path, bytes]:
         tex = environment.get_template("report.tex.j2").render(
             {name: _in_fonts(text, font_of, commands) for name, text in texts.items()},
             paper=paper_of(document),
-            accent=ACCENT.upper(),
             folder=folder.name,
             fonts=MAIN_FONTS,
             fallbacks=[(name, font, font in fonts.BUNDLED) for font, name in commands.items()],

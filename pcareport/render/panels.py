@@ -126,10 +126,8 @@ def _entry(cell: Text | Number | Cell | None, numbers: Numbers) -> Entry:
             return Entry(tuple(runs(cell, numbers)))
         case Number():
             return Entry((Run(str(cell)),), True)
-        case Cell(number, "strong"):
-            return Entry((Run(str(number), strong=True),), True)
-        case Cell(number):
-            return Entry((Run(f"({number})"),), True)
+        case Cell(style=style):
+            return Entry((Run(str(cell), strong=style == "strong"),), True)
     return Entry(())
 
 

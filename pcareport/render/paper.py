@@ -7,7 +7,7 @@ from pcareport.render.measure import in_type
 from pcareport.render.panels import Panel, split
 from pcareport.render.runs import Numbers, Run, plain
 
-ACCENT = "1f4e79"
+ACCENT = "1F4E79"
 TEXT_WIDTH = 453.6  # 6.3 inches on either paper, so that lines and tables break alike
 TABLE_TYPE = 9
 # Word and LaTeX may set a table in wider type than it was measured in.

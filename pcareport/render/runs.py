@@ -10,6 +10,8 @@ from pcareport.document.text import Code, See, Strong, Text, UserText
 # The kind and number of each node that a reference may point to, by id.
 Numbers: TypeAlias = Mapping[str, tuple[str, str]]
 
+FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")  # in a spreadsheet
+
 _BREAKS = re.compile("\r\n|[\t-\r\x85\u2028\u2029]")
 # Terminal controls, changes of writing direction, and what UTF-8 or XML cannot hold.
 _CONTROLS = re.compile("[\0-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")

@@ -23,7 +23,7 @@ from pcareport.document.text import as_text
 from pcareport.errors import InputError
 from pcareport.render import templating
 from pcareport.render.images import Images
-from pcareport.render.paper import ACCENT, LEEWAY, TABLE_TYPE, page_panels, paper_of, running_title
+from pcareport.render.paper import LEEWAY, TABLE_TYPE, page_panels, paper_of, running_title
 from pcareport.render.runs import plain, printable
 from pcareport.render.word_xml import NAMESPACE, Markup, field, paragraph, table
 
@@ -137,7 +137,7 @@ class _Writer:
     def _definitions(self, name: str) -> list[Any]:
         with templating.environment(self.document.layout, autoescape=True) as environment:
             template = environment.get_template(name)
-            xml = template.render(accent=ACCENT.upper(), table_type=TABLE_TYPE)
+            xml = template.render(table_type=TABLE_TYPE)
         try:
             return _elements(xml)
         except SyntaxError as error:

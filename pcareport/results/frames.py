@@ -42,5 +42,4 @@ def row_index(data: Dataset) -> "pd.Index[Any]":
         return data.index[numbers]
     if parts[0].texts is None:
         return pd.Index(numbers)
-    texts = (text for labels in parts for text in labels.take(np.arange(len(labels.rows))))
-    return pd.Index(list(texts), name=data.id_column)
+    return pd.Index(row_labels(data), name=data.id_column)

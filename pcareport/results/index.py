@@ -5,25 +5,25 @@ from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any, Self
 
 from pcareport.analysis.naming import key
-from pcareport.compose.index import report as documents
+from pcareport.compose.index import documents
 from pcareport.compose.index.league import League
 from pcareport.compose.obstacles import because
 from pcareport.compose.subject import Subject
-from pcareport.options.declare import accepts, refuse_unknown
+from pcareport.document.nodes import Document
 from pcareport.options.index import IndexOptions
 from pcareport.options.report import ReportOptions
 from pcareport.report import Report
 from pcareport.results import frames
-from pcareport.results.numbers import MOST_SCORES, pca_numbers, provenance
+from pcareport.results.exports.index import index_numbers
 from pcareport.results.pca import PCAResult
-from pcareport.results.summary import Summary
+from pcareport.results.reportable import Reportable
 
 if TYPE_CHECKING:
     from pandas import DataFrame, Index, Series
 
 
 @dataclass(frozen=True, repr=False, eq=False)
-class IndexResult:
+class IndexResult(Reportable):
     """A composite index, and the ranking that it gives. Each table is a new pandas frame."""
 
     _league: League
@@ -85,57 +85,16 @@ class IndexResult:
         ranking = self._league.ranking
         return frames.series(ranking.component_weights, list(map(key, ranking.chosen)), "weight")
 
-    def summary(self) -> Summary:
-        """The ranking and its weights as text."""
-        return Summary(documents.summary(self._league))
+    def _summary(self) -> Document:
+        return documents.summary(self._league)
 
-    @accepts(ReportOptions)
-    def report(self, **options: Any) -> Report:
-        """The full report. Its CSV export is the whole ranking."""
-        refuse_unknown(options, ReportOptions)
-        chosen, league = ReportOptions(**options), self._league
-        if chosen.plane:
-            league = replace(league, subject=replace(league.subject, asked_plane=chosen.plane))
-        document, paths = documents.report(league, chosen), league.ranking.data.origin.paths
-        return Report(document, partial(_numbers, league), paths)
+    def _report(self, options: ReportOptions) -> Report:
+        league = self._league
+        if options.plane:
+            league = replace(league, subject=replace(league.subject, asked_plane=options.plane))
+        document, paths = documents.report(league, options), league.ranking.data.origin.paths
+        return Report(document, partial(index_numbers, league), paths)
 
     def __repr__(self) -> str:
         keys = ", ".join(map(key, self._league.ranking.chosen))
         return f"<IndexResult: {len(self._league)} rows ranked by {keys}>"
-
-    def _repr_html_(self) -> str:
-        return self.summary()._repr_html_()
-
-
-def _numbers(league: League) -> dict[str, Any]:
-    """For the JSON export. The rows are left to the CSV export when they are very many."""
-    ranking, intervals = league.ranking, league.ranking.intervals
-    directions = zip(ranking.study.directions, ranking.component_weights, strict=True)
-    numbers = {
-        **provenance("index", ranking.data, ranking.all_options),
-        "components": {
-            key(each.component): {
-                "name": league.subject.names[each.component],
-                "weight": weight,
-                "reversed": each.reversed,
-            }
-            for each, weight in directions
-        },
-        "mean": ranking.study.moments.mean,
-        "sd": ranking.study.moments.sd,
-        "weights": ranking.weights,
-        "correlations": ranking.correlations,
-        "intervals": {
-            "level": 1 - ranking.study.options.alpha,
-            "refits": intervals.refits if intervals else 0,
-            "reason": ranking.obstacle,
-        },
-        "pca": pca_numbers(league.subject),
-    }
-    columns, order = ranking.columns(), ranking.order
-    if len(league) * len(columns) <= MOST_SCORES:
-        in_order = {name: values[order] for name, values in columns.items()}
-        numbers["ranking"] = {"labels": league.labels(order), **in_order}
-    if len(league) * len(ranking.weights) <= MOST_SCORES:
-        numbers["contributions"] = ranking.contributions(order)
-    return numbers

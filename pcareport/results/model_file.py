@@ -20,7 +20,7 @@ from pcareport.arrays import Floats
 from pcareport.data.model import Control, Variable
 from pcareport.data.reading import Reading
 from pcareport.errors import InputError
-from pcareport.render.data import as_json
+from pcareport.render.json import as_json
 from pcareport.version import VERSION
 
 FORMAT, FORMAT_VERSION = "pcareport-model", 1

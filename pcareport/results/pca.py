@@ -19,17 +19,18 @@ from pcareport.compose import pca as documents
 from pcareport.compose.obstacles import because
 from pcareport.compose.subject import Subject
 from pcareport.data.reading import Reading
+from pcareport.document.nodes import Document
 from pcareport.errors import InputError, unknown
 from pcareport.options import forms
-from pcareport.options.declare import accepts, refuse_unknown
+from pcareport.options.declare import accepts
 from pcareport.options.index import IndexOptions
 from pcareport.options.report import ReportOptions
 from pcareport.report import Report
 from pcareport.results import frames
+from pcareport.results.exports.pca import pca_numbers
 from pcareport.results.hypotheses import HypothesisTest
-from pcareport.results.numbers import pca_numbers
 from pcareport.results.pca_model import FittedComponents
-from pcareport.results.summary import Summary
+from pcareport.results.reportable import Reportable
 
 if TYPE_CHECKING:
     from pandas import DataFrame, Index, Series
@@ -38,7 +39,7 @@ if TYPE_CHECKING:
 
 
 @dataclass(frozen=True, repr=False, eq=False)
-class PCAResult(FittedComponents):
+class PCAResult(FittedComponents, Reportable):
     """Principal components, with their tests. Each table is a new pandas frame."""
 
     _study: Study
@@ -210,26 +211,17 @@ class PCAResult(FittedComponents):
         """Rank the rows by one component, or by all the kept ones weighted by their variances."""
         from pcareport.results.index import IndexResult
 
-        refuse_unknown(options, IndexOptions)
         return IndexResult.of(self._subject, IndexOptions(component=component, **options))
 
     # Documents
 
-    def summary(self) -> Summary:
-        """The main results as R-style text."""
-        return Summary(documents.summary(self._subject))
+    def _summary(self) -> Document:
+        return documents.summary(self._subject)
 
-    @accepts(ReportOptions)
-    def report(self, **options: Any) -> Report:
-        """The full report. Its `save` writes HTML, PDF, Word, LaTeX, Excel, CSV, JSON or text."""
-        refuse_unknown(options, ReportOptions)
-        chosen = ReportOptions(**options)
-        subject = Subject(self._study, chosen.plane) if chosen.plane else self._subject
+    def _report(self, options: ReportOptions) -> Report:
+        subject = Subject(self._study, options.plane) if options.plane else self._subject
         numbers = partial(pca_numbers, subject)
-        return Report(documents.report(subject, chosen), numbers, self._inputs)
-
-    def _repr_html_(self) -> str:
-        return self.summary()._repr_html_()
+        return Report(documents.report(subject, options), numbers, self._inputs)
 
 
 def _adjacent(components: Iterable[int | str], rank: int) -> range:

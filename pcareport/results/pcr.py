@@ -16,21 +16,21 @@ from pcareport.analysis.regression.model import Regression
 from pcareport.arrays import Floats
 from pcareport.compose.regression import documents, remarks
 from pcareport.compose.regression.account import Account
-from pcareport.options.declare import accepts, refuse_unknown
+from pcareport.document.nodes import Document
 from pcareport.options.report import ReportOptions
 from pcareport.report import Report
 from pcareport.results import frames
+from pcareport.results.exports.pcr import pcr_numbers
 from pcareport.results.pca import PCAResult
 from pcareport.results.pcr_model import FittedEquation
-from pcareport.results.pcr_numbers import pcr_numbers
-from pcareport.results.summary import Summary
+from pcareport.results.reportable import Reportable
 
 if TYPE_CHECKING:
     from pandas import DataFrame, Series
 
 
 @dataclass(frozen=True, repr=False, eq=False)
-class PCRResult(FittedEquation):
+class PCRResult(FittedEquation, Reportable):
     """A principal-component regression. Each table is a new pandas frame."""
 
     _model: Regression
@@ -220,15 +220,11 @@ class PCRResult(FittedEquation):
 
     # Documents
 
-    def summary(self) -> Summary:
-        """The main results as R-style text."""
-        return Summary(documents.summary(self._account))
+    def _summary(self) -> Document:
+        return documents.summary(self._account)
 
-    @accepts(ReportOptions)
-    def report(self, **options: Any) -> Report:
-        """The full report. Its `save` writes HTML, PDF, Word, LaTeX, Excel, CSV, JSON or text."""
-        refuse_unknown(options, ReportOptions)
-        document = documents.report(self._account, ReportOptions(**options))
+    def _report(self, options: ReportOptions) -> Report:
+        document = documents.report(self._account, options)
         return Report(document, partial(pcr_numbers, self._account), self._inputs)
 
     def __repr__(self) -> str:
@@ -237,6 +233,3 @@ class PCRResult(FittedEquation):
             f"<PCRResult: {design.target.name} on {self.n_components} components of "
             f"{len(design.variables)} predictors>"
         )
-
-    def _repr_html_(self) -> str:
-        return self.summary()._repr_html_()

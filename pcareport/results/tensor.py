@@ -2,27 +2,26 @@
 
 from dataclasses import dataclass
 from functools import cached_property, partial
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 
-from pcareport.analysis.naming import key
 from pcareport.analysis.tensor.study import TensorStudy
-from pcareport.compose.tensor import report as documents
+from pcareport.compose.tensor import documents
 from pcareport.compose.tensor.subject import TensorSubject
-from pcareport.options.declare import accepts, refuse_unknown
+from pcareport.document.nodes import Document
 from pcareport.options.report import ReportOptions
 from pcareport.report import Report
 from pcareport.results import frames
-from pcareport.results.numbers import provenance
-from pcareport.results.summary import Summary
+from pcareport.results.exports.tensor import tensor_numbers
+from pcareport.results.reportable import Reportable
 
 if TYPE_CHECKING:
     from pandas import DataFrame
 
 
 @dataclass(frozen=True, repr=False, eq=False)
-class TensorResult:
+class TensorResult(Reportable):
     """The components of a panel. Centered and scaled, a cell is about the sum over the components
     of score × loading × strength. Each table is a new pandas frame."""
 
@@ -89,52 +88,13 @@ class TensorResult:
         )
         return frames.frame(values.reshape(len(index), -1), index, self.variables)
 
-    def summary(self) -> Summary:
-        """The main results as text."""
-        return Summary(documents.summary(self._subject))
+    def _summary(self) -> Document:
+        return documents.summary(self._subject)
 
-    @accepts(ReportOptions)
-    def report(self, **options: Any) -> Report:
-        """The full report. Its CSV export holds the entities' scores."""
-        refuse_unknown(options, ReportOptions)
-        chosen = ReportOptions(**options)
-        subject = TensorSubject(self._study, chosen.plane)
-        paths = self._study.data.origin.paths
-        return Report(documents.report(subject, chosen), partial(_numbers, subject), paths)
+    def _report(self, options: ReportOptions) -> Report:
+        subject, paths = TensorSubject(self._study, options.plane), self._study.data.origin.paths
+        return Report(documents.report(subject, options), partial(tensor_numbers, subject), paths)
 
     def __repr__(self) -> str:
         shape = " × ".join(map(str, self._study.panel.values.shape))
         return f"<TensorResult: {self.n_components} components of {shape} cells>"
-
-    def _repr_html_(self) -> str:
-        return self.summary()._repr_html_()
-
-
-def _numbers(subject: TensorSubject) -> dict[str, Any]:
-    """For the JSON export."""
-    study, panel = subject.study, subject.study.panel
-    return {
-        **provenance("tensor", study.data, study.options),
-        "entities": panel.entities,
-        "periods": panel.periods,
-        "left_out": {"entities": panel.lost_entities, "periods": panel.lost_periods},
-        "center": {"by": study.options.center, "values": study.center},
-        "scale": study.scale,
-        "shares": study.shares,
-        "cumulative": study.cumulative,
-        "components": {
-            key(index): {
-                "name": subject.names[index],
-                "singular_value": term.size,
-                "converged": term.converged,
-                "scores": study.scores[:, index],
-                "loadings": study.loadings[:, index],
-                "strengths": study.strengths[:, index],
-            }
-            for index, term in enumerate(study.terms)
-        },
-        "fit": {
-            name: study.fits(mode)
-            for mode, name in enumerate(("entities", "indicators", "periods"))
-        },
-    }

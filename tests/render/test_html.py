@@ -2,7 +2,7 @@ import shutil
 
 import pytest
 
-from pcareport.report import notebook_html
+from pcareport.render.html import fragment
 
 
 @pytest.fixture(scope="module")
@@ -94,4 +94,4 @@ def test_a_notebook_keeps_its_own_styles_and_ids(make, sample, show):
 
 
 def test_a_summary_for_a_notebook_is_light(make):
-    assert len(notebook_html(make.document(make.prose()))) < 8000
+    assert len(fragment(make.document(make.prose()))) < 8000

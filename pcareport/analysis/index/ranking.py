@@ -101,6 +101,12 @@ class Ranking:
         agreement = self.declared * self.weights
         return np.argsort(agreement, kind="stable")[: (agreement < -NO_WEIGHT).sum()].tolist()
 
+    @property
+    def undeclared(self) -> int:
+        """How many variables have a direction from neither a declaration nor a concept."""
+        compasses = [direction.compass for direction in self.study.directions]
+        return int((~np.any([self.declared, *compasses], axis=0)).sum())
+
     def contributions(self, rows: Ints | slice) -> Floats:
         """Rows × variables. Each row adds up to its score."""
         moments = self.study.moments

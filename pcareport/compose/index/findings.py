@@ -3,15 +3,14 @@
 import numpy as np
 
 from pcareport.analysis.doubts import doubt_about
-from pcareport.analysis.index.direction import declared_pattern
 from pcareport.analysis.influence import drivers
 from pcareport.analysis.naming import key
 from pcareport.analysis.study import MOST_DESCRIBED
 from pcareport.compose import cautions, dependence, first_page
+from pcareport.compose.first_page import losses
 from pcareport.compose.index.league import League
 from pcareport.compose.names import sides
 from pcareport.compose.obstacles import because
-from pcareport.compose.sections.findings import losses
 from pcareport.compose.wording import fitting, listing, plural, spelled
 from pcareport.document.nodes import Node, Paragraph, Section, Table
 from pcareport.document.text import See, Text, join, say
@@ -197,13 +196,10 @@ def perverse(league: League) -> Text | None:
 
 
 def _undeclared(league: League) -> Text | None:
-    ranking = league.ranking
-    declared = np.any([direction.compass for direction in ranking.study.directions], axis=0)
-    declared |= declared_pattern(ranking.study, ranking.options) != 0
-    if declared.all():
+    if not league.ranking.undeclared:
         return None
     return plural(
-        int((~declared).sum()),
+        league.ranking.undeclared,
         "For one variable, the sign in the index comes from the data, not from a view of what is "
         "good{see}.",
         "For {n} variables, the signs in the index come from the data, not from a view of what is "

@@ -6,7 +6,7 @@ from pcareport.analysis.observations import largest
 from pcareport.arrays import Ints
 from pcareport.compose.index import findings
 from pcareport.compose.index.league import League
-from pcareport.compose.wording import Row, columns, paragraph, plural, rows
+from pcareport.compose.wording import Row, columns, paragraph, plural, rows, spelled
 from pcareport.document.charts import Axis, Ranges
 from pcareport.document.nodes import Column, Figure, Node, Section, Table
 from pcareport.document.numbers import count, fixed, share
@@ -50,10 +50,9 @@ def _ties(league: League) -> Text | None:
     sharing = np.bincount(league.ranking.ranks)
     if sharing.max() == 1:
         return None
-    return plural(
-        int(sharing[sharing > 1].sum()),
-        "",
+    return say(
         "Equal scores share the best of their ranks, which applies to {n} observations.",
+        n=spelled(int(sharing[sharing > 1].sum())),
     )
 
 
@@ -143,21 +142,19 @@ def _groups(league: League) -> tuple[Node, ...]:
     asked, groups = ranking.options.quantiles, ranking.quantiles
     sizes, masses = np.bincount(groups), np.bincount(groups, weights)
     filled = np.flatnonzero(sizes)[::-1]
-    method = plural(
-        asked,
-        "",
+    method = say(
         "The ranking is cut into {n} groups of nearly equal size{see}."
         if weights is None
         else "The ranking is cut into {n} groups of nearly equal total weight{see}.",
+        n=spelled(asked),
         see=See("quantile-table"),
     )
     lumpy = masses.max() > 1.5 * masses.sum() / asked or len(filled) < asked
     if lumpy:
-        method = plural(
-            asked,
-            "",
+        method = say(
             "The ranking is cut into {n} groups{see}. They are far from equal, because neither an "
             "observation nor a tie is ever split.",
+            n=spelled(asked),
             see=See("quantile-table"),
         )
     empty = plural(asked - len(filled), "One group is empty.", "In all, {n} groups are empty.")

@@ -6,7 +6,17 @@ from pcareport.analysis.index.direction import Direction
 from pcareport.analysis.naming import key
 from pcareport.compose.index import findings
 from pcareport.compose.index.league import League
-from pcareport.compose.wording import Row, columns, fitting, listing, paragraph, plural, rows
+from pcareport.compose.wording import (
+    IN_EXPORTS,
+    Row,
+    columns,
+    fitting,
+    listing,
+    paragraph,
+    plural,
+    rows,
+    spelled,
+)
 from pcareport.document.charts import Axis, Bars
 from pcareport.document.nodes import Figure, Node, Section, Table
 from pcareport.document.numbers import fixed, share
@@ -26,7 +36,7 @@ def section(league: League) -> Section:
     if league.combined:
         blocks.append(components_table(league))
     blocks += [
-        paragraph(formula, findings.perverse(league), _undeclared(league)),
+        paragraph(formula, findings.perverse(league), _check_signs(league)),
         weights_table(league),
         paragraph(_explained(league)),
         _contributions(league),
@@ -37,11 +47,10 @@ def section(league: League) -> Section:
 def _construction(league: League) -> Text:
     subject, directions = league.subject, league.ranking.study.directions
     if league.combined:
-        return plural(
-            len(directions),
-            "",
+        return say(
             "The index is an average of the standardized scores on the {n} kept components, each "
             "weighted by its variance{see}. Together they carry {total} of the variance.",
+            n=spelled(len(directions)),
             total=subject.kept_share,
             see=See("index-components"),
         )
@@ -124,8 +133,8 @@ def weights_table(league: League) -> Table:
             "of the index: its weight times its correlation."
         ),
         say(
-            "Shown are the {n} heaviest of {p} variables. The Excel and JSON exports hold them "
-            "all.",
+            "Shown are the {n} heaviest of {p} variables. {exports}",
+            exports=IN_EXPORTS,
             n=len(shown),
             p=len(subject.labels),
         )
@@ -136,8 +145,8 @@ def weights_table(league: League) -> Table:
     return Table("index-weights", say("The weights of the index"), headers, rows(cells), join(note))
 
 
-def _undeclared(league: League) -> Text | None:
-    if league.ranking.declared.all():
+def _check_signs(league: League) -> Text | None:
+    if not league.ranking.undeclared:
         return None
     return say(
         "Signs follow the correlations in the data, so check that each one makes sense for its "

@@ -12,7 +12,14 @@ from pcareport.analysis.regression.verdicts import Verdicts
 from pcareport.arrays import Floats
 from pcareport.compose import names
 from pcareport.compose.subject import Subject
-from pcareport.compose.wording import fitting, listing, plural
+from pcareport.compose.wording import (
+    IN_EXPORTS,
+    decimals_to_show,
+    fitting,
+    listing,
+    plural,
+    room_for,
+)
 from pcareport.document.numbers import Number, share, significant
 from pcareport.document.text import Text, as_text, say
 
@@ -29,7 +36,7 @@ def shortened(label: str, most: int = LONGEST_LABEL) -> str:
 def percent(value: float) -> Number:
     """A share that is not rounded to none or to the whole, unless it is all but that."""
     margin = min(abs(value), abs(1 - value))
-    return share(value, next((d for d in range(1, 7) if margin > 0.5 * 10.0 ** -(d + 2)), 1))
+    return share(value, decimals_to_show(margin, 6) if margin > 0.5e-8 else 1)
 
 
 @dataclass(frozen=True)
@@ -89,15 +96,15 @@ class Account:
     @cached_property
     def room(self) -> int:
         """How many predictors a table has room for."""
-        typical = max(sum(map(len, self.labels[: self.p])) / self.p, 1)
-        return int(np.clip(TABLE_CHARACTERS // typical, MOST_PREDICTORS // 2, MOST_PREDICTORS))
+        return room_for(self.labels[: self.p], TABLE_CHARACTERS, MOST_PREDICTORS)
 
     def shown_note(self, shown: int) -> Text | None:
         if shown == self.p:
             return None
         return say(
             "Shown are the {shown} of {p} predictors with the largest effects per standard "
-            "deviation. The Excel and JSON exports hold them all.",
+            "deviation. {exports}",
+            exports=IN_EXPORTS,
             shown=shown,
             p=self.p,
         )

@@ -1,11 +1,11 @@
 """The appendix: the eigenvalues, the methods, and how to reproduce the report."""
 
 from pcareport.analysis.regression.ftests import NEGLIGIBLE
-from pcareport.compose import reproduce
+from pcareport.compose import assemble
 from pcareport.compose.regression.account import Account
 from pcareport.compose.sections import dimensions
 from pcareport.compose.wording import headed, level
-from pcareport.document.nodes import Paragraph, Section
+from pcareport.document.nodes import Section
 from pcareport.document.text import Text, say
 
 _GROUPS = {
@@ -17,13 +17,10 @@ _GROUPS = {
 
 def section(account: Account) -> Section:
     model = account.model
-    methods = tuple(Paragraph(text, "small") for text in _methods(account))
-    parts = (
-        Section("details", say("Eigenvalues"), (dimensions.eigenvalue_table(account.subject),)),
-        Section("methods", say("Methods"), methods),
-        reproduce.section(model.data, model.options),
+    details = Section(
+        "details", say("Eigenvalues"), (dimensions.eigenvalue_table(account.subject),)
     )
-    return Section("appendix", say("Details and methods"), parts, "appendix")
+    return assemble.appendix([details], _methods(account), model.data, model.options)
 
 
 def _methods(account: Account) -> list[Text]:

@@ -4,9 +4,9 @@ import numpy as np
 
 from pcareport.analysis.regression.collinearity import MODERATE, SEVERE
 from pcareport.compose import cautions
+from pcareport.compose.first_page import losses
 from pcareport.compose.regression import remarks
 from pcareport.compose.regression.account import Account, shortened
-from pcareport.compose.sections.findings import losses
 from pcareport.compose.wording import Row, columns, plural, rows, spelled
 from pcareport.document.nodes import Bullets, Cell, Node, Paragraph, Section, Table
 from pcareport.document.numbers import fixed, significant

@@ -8,7 +8,11 @@ from pcareport.analysis.regression import ftests
 from pcareport.analysis.regression.diagnostics import INFLUENTIAL
 from pcareport.compose.cautions import FEW_OBSERVATIONS
 from pcareport.compose.regression.account import Account, percent, shortened
-from pcareport.compose.wording import listing, plural
+from pcareport.compose.wording import (
+    SMALL_SAMPLE,
+    listing,
+    plural,
+)
 from pcareport.document.numbers import fixed, share, significant
 from pcareport.document.text import See, Text, Value, join, say
 
@@ -89,8 +93,6 @@ def cost(account: Account) -> Text | None:
 
 def dropped(account: Account) -> Text:
     model, verdicts = account.model, account.verdicts
-    if not model.dropped:
-        return say("Every component is kept.")
     size = plural(
         len(model.dropped),
         "The one dropped component carries {share} of the predictors' variation.",
@@ -229,7 +231,7 @@ def _periods(account: Account) -> Text | None:
 
 def _small(account: Account) -> Text | None:
     small = account.model.path.moments.n < FEW_OBSERVATIONS
-    return say("The sample is small, so treat every figure as rough.") if small else None
+    return SMALL_SAMPLE if small else None
 
 
 def fragile(account: Account) -> Text | None:

@@ -1,27 +1,24 @@
 """The appendix: detailed tables, the scoring formula, and the methods."""
 
 from pcareport.analysis.components import leading_variables
-from pcareport.compose import dependence, reproduce, variants
+from pcareport.compose import assemble, robust_methods, variants
 from pcareport.compose.sections.meaning import loadings_are
 from pcareport.compose.sections.warrant import informative_adequacy
 from pcareport.compose.subject import Subject
 from pcareport.compose.wording import Row, columns, headed, in_units, paragraph, plural, rows
-from pcareport.document.nodes import Cell, Paragraph, Section, Table
+from pcareport.document.nodes import Cell, Section, Table
 from pcareport.document.numbers import Number, fixed, significant
 from pcareport.document.text import See, Text, join, say
 
 
 def section(subject: Subject) -> Section:
     study = subject.study
-    details = [Section("details", say("Loadings"), (loadings_table(subject),))]
-    if study.data:
-        details.append(scoring(subject))
-    parts = (
-        *details,
-        Section("methods", say("Methods"), tuple(methods(subject))),
-        reproduce.section(study.source, study.options),
-    )
-    return Section("appendix", say("Details and methods"), parts, "appendix")
+    details = [loadings(subject), *([_scoring(subject)] if study.data else [])]
+    return assemble.appendix(details, methods(subject), study.source, study.options)
+
+
+def loadings(subject: Subject) -> Section:
+    return Section("details", say("Loadings"), (loadings_table(subject),))
 
 
 def loadings_table(subject: Subject) -> Table:
@@ -60,7 +57,7 @@ def loadings_table(subject: Subject) -> Table:
     return Table("loadings", say("Loadings and communalities"), headers, rows(cells), join(note))
 
 
-def scoring(subject: Subject) -> Section:
+def _scoring(subject: Subject) -> Section:
     study, components = subject.study, subject.study.components
     sd = study.moments.sd
     formula = say(
@@ -100,7 +97,7 @@ def scoring(subject: Subject) -> Section:
     return Section("scoring", say("The scoring formula"), (paragraph(formula), table))
 
 
-def methods(subject: Subject) -> list[Paragraph]:
+def methods(subject: Subject) -> list[Text]:
     study = subject.study
     texts: list[Text] = [
         headed(
@@ -122,8 +119,7 @@ def methods(subject: Subject) -> list[Paragraph]:
         "number of observations and the variances of those analysed.",
         draws=study.retention.draws,
     )
-    texts.append(headed("Parallel analysis.", parallel))
-    return [Paragraph(text, "small") for text in texts]
+    return [*texts, headed("Parallel analysis.", parallel)]
 
 
 def _inference_methods(subject: Subject) -> list[Text]:
@@ -136,5 +132,5 @@ def _inference_methods(subject: Subject) -> list[Text]:
     found = [headed("Textbook forms.", textbook)]
     if subject.study.data:
         basis = say("These forms rest on simulation, not on a citation.")
-        found.append(headed("Robust forms.", dependence.methods(subject), basis))
+        found.append(headed("Robust forms.", robust_methods.methods(subject), basis))
     return found

@@ -3,7 +3,8 @@
 import numpy as np
 
 from pcareport.analysis.naming import key
-from pcareport.compose import cautions, first_page, notes
+from pcareport.compose import cautions, first_page
+from pcareport.compose.first_page import losses
 from pcareport.compose.names import sides
 from pcareport.compose.sections.data import preprocessing
 from pcareport.compose.subject import Subject
@@ -17,7 +18,6 @@ from pcareport.compose.wording import (
     rows,
     spelled,
 )
-from pcareport.data.model import Dataset
 from pcareport.document.charts import Heatmap
 from pcareport.document.nodes import Figure, Node, Paragraph, Section, Table
 from pcareport.document.numbers import fixed, share
@@ -80,10 +80,9 @@ def _answer(subject: Subject) -> Text:
             "One component, “{first}”, carries {total} of the {variation} in the {p} variables.",
             **values,
         )
-    overall = plural(
-        study.kept,
-        "",
+    overall = say(
         "The {p} variables reduce to {n} components, which carry {total} of their {variation}.",
+        n=spelled(study.kept),
         **values,
     )
     if study.kept == len(subject.labels):
@@ -168,16 +167,6 @@ def _make_up(subject: Subject, count: int) -> list[Figure]:
         )
     alt = say("Heat map of the correlations between the variables and the components.")
     return [Figure("make-up", caption, str(alt), (chart,))]
-
-
-def losses(data: Dataset) -> list[Text]:
-    found, excluded = [notes.brief(note) for note in data.notes if note.loss], data.options.exclude
-    if excluded:
-        columns = listing(excluded, fitting(excluded, 70))
-        found.append(say("The analyst left out {columns}.", columns=columns))
-    elif data.options.columns:
-        found.append(say("Only the columns that were asked for are analysed."))
-    return found or [say("No observation or numeric variable was left out.")]
 
 
 def left_out(subject: Subject) -> list[Text]:

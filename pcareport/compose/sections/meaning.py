@@ -2,30 +2,27 @@
 
 import numpy as np
 
-from pcareport.analysis.components import leading_variables
 from pcareport.analysis.naming import key
 from pcareport.compose import cautions, maps
-from pcareport.compose.names import direction, sides
+from pcareport.compose.names import sides
+from pcareport.compose.portrait import direction, extremes, loading_bars
 from pcareport.compose.sections import concepts, supplementary
 from pcareport.compose.subject import Subject
-from pcareport.compose.wording import fitting, listing, paragraph, plural, with_value
+from pcareport.compose.wording import paragraph, plural
 from pcareport.document.charts import Axis, Bars, Chart, Guide, Lines, Series
 from pcareport.document.nodes import Figure, Node, Section
 from pcareport.document.numbers import fixed, share
 from pcareport.document.text import See, Text, join, say
 
-MOST_BARS = 10
-BAR_CHARACTERS = 300  # of labels in one chart; long labels take more lines
 
-
-def section(subject: Subject) -> Section:
+def section(subject: Subject, with_circle: bool = True) -> Section:
     blocks: list[Node] = [
         paragraph(_introduction(subject), _rotation(subject), subject.featured_note),
         *concepts.blocks(subject),
         *(_component(subject, index) for index in subject.featured),
         *supplementary.blocks(subject),
     ]
-    if subject.plane:
+    if subject.plane and with_circle:
         reading = say(
             "Each arrow's coordinates are the variable's correlations with the two "
             "components{see}.",
@@ -87,7 +84,7 @@ def _rotation(subject: Subject) -> Text | None:
 def _component(subject: Subject, index: int) -> Section:
     sentences = [
         evidence(subject, index),
-        extremes(subject, index) if subject.study.data else None,
+        _extremes(subject, index) if subject.study.data else None,
         *(cautions.driven(subject, each) for each in subject.drivers if each.component == index),
         cautions.tentative_name(subject, index),
     ]
@@ -114,38 +111,21 @@ def evidence(subject: Subject, index: int) -> Text:
     return join([size, moves, carried])
 
 
-def extremes(subject: Subject, index: int) -> Text:
+def _extremes(subject: Subject, index: int) -> Text:
     cloud = subject.cloud
-    scores = cloud.z_scores(index)
-
-    def quoted(sign: int) -> Text:
-        found = cloud.highest(index, 3, sign)
-        found = found[: fitting([cloud.labels[row] for row in found], 80)]
-        return listing([with_value(cloud.labels[row], fixed(scores[row])) for row in found])
-
-    high, low = quoted(1), quoted(-1)
-    if high and low:
-        return say("It is highest for {high}, and lowest for {low}.", high=high, low=low)
-    return say(
-        "It is highest for {high}." if high else "It is lowest for {low}.", high=high, low=low
-    )
+    ends = (cloud.highest(index, 3, sign) for sign in (1, -1))
+    return extremes(cloud.labels, cloud.z_scores(index), *ends)
 
 
 def _loadings_chart(subject: Subject, index: int) -> Chart:
     loadings = subject.study.components.loadings[:, index]
     bounded = subject.study.scale is True and subject.study.rotation != "promax"
     axis = Axis(limits=(-1.0, 1.0) if bounded else None)
-    title = str(say("Loadings"))
-    if subject.is_sequence:
-        line = Series("", np.arange(float(len(loadings))), loadings, markers=len(loadings) <= 30)
-        return Lines(Axis(categories=tuple(subject.labels)), axis, (line,), (Guide("y", 0),), title)
-    largest = np.argsort(-np.abs(loadings), kind="stable")[:MOST_BARS]
-    largest = largest[: fitting([subject.labels[j] for j in largest], BAR_CHARACTERS)]
-    shown = largest[np.argsort(-loadings[largest], kind="stable")]
-    leading = np.isin(shown, leading_variables(loadings))
-    if len(shown) < len(loadings):
-        title = str(say("The {n} largest of {p} loadings", n=len(shown), p=len(loadings)))
-    return Bars(tuple(subject.labels[j] for j in shown), loadings[shown], axis, leading, title)
+    if not subject.is_sequence:
+        return loading_bars(loadings, subject.labels, axis)
+    line = Series("", np.arange(float(len(loadings))), loadings, markers=len(loadings) <= 30)
+    x = Axis(categories=tuple(subject.labels))
+    return Lines(x, axis, (line,), (Guide("y", 0),), str(say("Loadings")))
 
 
 def _scores_chart(subject: Subject, index: int) -> Bars:

@@ -3,7 +3,8 @@
 import numpy as np
 
 from pcareport.arrays import Ints
-from pcareport.compose import cautions, dependence, maps
+from pcareport.compose import cautions, maps
+from pcareport.compose.over_time import over_time
 from pcareport.compose.sections import supplementary
 from pcareport.compose.subject import Subject
 from pcareport.compose.wording import columns, paragraph, plural, rows
@@ -21,7 +22,7 @@ def section(subject: Subject) -> Section | None:
     if subject.plane:
         blocks += [paragraph(_reading(subject), cautions.curved(subject)), maps.score_map(subject)]
         blocks.append(maps.biplot(subject))
-    blocks += [*dependence.over_time(subject), *supplementary.group_blocks(subject)]
+    blocks += [*over_time(subject), *supplementary.group_blocks(subject)]
     return Section("observations", say("The observations"), (*blocks, _outliers(subject)))
 
 

@@ -5,8 +5,8 @@ import numpy as np
 from pcareport.analysis.naming import key
 from pcareport.analysis.tensor.study import TensorStudy
 from pcareport.compose import first_page
-from pcareport.compose.cautions import OVERWEIGHT
-from pcareport.compose.sections.findings import losses
+from pcareport.compose.cautions import overweight
+from pcareport.compose.first_page import losses
 from pcareport.compose.tensor.course import course, strength_lines
 from pcareport.compose.tensor.subject import TensorSubject
 from pcareport.compose.wording import (
@@ -90,15 +90,13 @@ def unconverged(study: TensorStudy) -> Text | None:
 
 def warnings(subject: TensorSubject) -> list[Paragraph]:
     study, found = subject.study, [unconverged(subject.study)]
-    squares = study.spread**2 / (study.spread @ study.spread)
-    runner_up, heaviest = np.argsort(squares)[-2:]
-    if squares[heaviest] >= max(OVERWEIGHT, 3 * squares[runner_up]):
+    if heavy := overweight(study.spread):
         found.append(
             say(
                 "The indicators are not standardized, and {indicator} alone supplies {share} of "
                 "{variation}, so the result is mostly about that one indicator.",
-                indicator=subject.labels[heaviest],
-                share=share(squares[heaviest]),
+                indicator=subject.labels[heavy[0]],
+                share=share(heavy[1]),
                 variation=variation(subject),
             )
         )

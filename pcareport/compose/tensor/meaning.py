@@ -2,21 +2,22 @@
 
 import numpy as np
 
-from pcareport.analysis.components import leading_variables
 from pcareport.analysis.naming import key
 from pcareport.analysis.observations import largest
-from pcareport.compose.names import direction
+from pcareport.compose.portrait import direction, extremes, loading_bars
 from pcareport.compose.tensor import findings
 from pcareport.compose.tensor.course import course, strength_lines
 from pcareport.compose.tensor.subject import TensorSubject
-from pcareport.compose.wording import fitting, listing, paragraph, plural, spelled, with_value
+from pcareport.compose.wording import (
+    IN_EXPORTS,
+    paragraph,
+    spelled,
+)
 from pcareport.document.charts import Axis, Bars, Label, Scatter
 from pcareport.document.nodes import Figure, Node, Section
-from pcareport.document.numbers import fixed
 from pcareport.document.text import See, Text, join, say
 
 MOST_BARS = 12
-BAR_CHARACTERS = 250
 MOST_LABELS = 25
 
 
@@ -27,11 +28,10 @@ def section(subject: TensorSubject) -> Section:
         "indicator's loading and the period's strength. Scores and strengths are scaled so that "
         "their typical size is 1."
     )
-    cap = plural(
-        len(subject.described),
-        "",
-        "Only the first {n} of the {kept} components are described. The Excel and JSON exports "
-        "hold them all.",
+    cap = say(
+        "Only the first {n} of the {kept} components are described. {exports}",
+        n=spelled(len(subject.described)),
+        exports=IN_EXPORTS,
         kept=spelled(study.kept),
     )
     blocks: list[Node] = [
@@ -50,7 +50,8 @@ def _component(subject: TensorSubject, index: int) -> Section:
         see=See(f"modes-{name}"),
     )
     modes = [_indicators(subject, index), _entities(subject, index), course(study, index).sentence]
-    panels = [_loading_bars(subject, index), _score_bars(subject, index)]
+    loadings = loading_bars(study.loadings[:, index], subject.labels, Axis(str(say("Loading"))))
+    panels = [loadings, _score_bars(subject, index)]
     dated = len(study.panel.periods) > 1
     lines = [strength_lines(study, [index], str(say("Strength over time")))] if dated else []
     alt = join([say("Charts of the loadings, the scores and the strengths."), *modes])
@@ -72,32 +73,12 @@ def _indicators(subject: TensorSubject, index: int) -> Text:
 
 
 def _entities(subject: TensorSubject, index: int) -> Text:
-    labels, scores = subject.study.panel.entities, subject.study.scores[:, index]
-
-    def quoted(sign: int) -> Text:
-        found = subject.highest(index, 3, sign)
-        found = found[: fitting([labels[i] for i in found], 80)]
-        named = (say("entity {x}" if labels[i].isdigit() else "{x}", x=labels[i]) for i in found)
-        return listing(list(map(with_value, named, map(fixed, scores[found]))))
-
-    if not quoted(1):
+    high, low = (subject.highest(index, 3, sign) for sign in (1, -1))
+    if not len(high):
         return say("Every entity has the same score.")
-    return say("It is highest for {high}, and lowest for {low}.", high=quoted(1), low=quoted(-1))
-
-
-def _loading_bars(subject: TensorSubject, index: int) -> Bars:
-    loadings = subject.study.loadings[:, index]
-    shown = largest(np.abs(loadings), MOST_BARS)
-    shown = shown[: fitting([subject.labels[j] for j in shown], BAR_CHARACTERS)]
-    shown = shown[np.argsort(-loadings[shown], kind="stable")]
-    title = say(
-        "Loadings" if len(shown) == len(loadings) else "The {n} largest of {p} loadings",
-        n=len(shown),
-        p=len(loadings),
-    )
-    leading = np.isin(shown, leading_variables(loadings))
-    labels = tuple(subject.labels[j] for j in shown)
-    return Bars(labels, loadings[shown], Axis(str(say("Loading"))), leading, str(title))
+    entities = subject.study.panel.entities
+    labels = [str(say("entity {x}", x=each)) if each.isdigit() else each for each in entities]
+    return extremes(labels, subject.study.scores[:, index], high, low)
 
 
 def _score_bars(subject: TensorSubject, index: int) -> Bars:

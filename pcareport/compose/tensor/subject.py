@@ -11,9 +11,14 @@ from pcareport.analysis.tensor.study import TensorStudy
 from pcareport.arrays import Ints
 from pcareport.compose import names
 from pcareport.compose.subject import largest_in_turn
-from pcareport.compose.wording import in_units
+from pcareport.compose.wording import (
+    IN_EXPORTS,
+    decimals_to_show,
+    in_units,
+    room_for,
+)
 from pcareport.document.numbers import Number, fixed, share
-from pcareport.document.text import Text
+from pcareport.document.text import Text, say
 
 MOST_DESCRIBED = 4
 MOST_PRINTED = 20  # entities, indicators or periods in one table
@@ -62,20 +67,31 @@ class TensorSubject:
     def printed(self, mode: int) -> list[int]:
         """The members that tables show: all, or evenly spaced periods, or the largest in turn."""
         labels = self.members[mode]
-        typical = np.mean([len(label) for label in labels[:1000]])
-        most = int(np.clip(TABLE_CHARACTERS // typical, MOST_PRINTED // 2, MOST_PRINTED))
+        most = room_for(labels, TABLE_CHARACTERS, MOST_PRINTED)
         if mode == 2:
             return np.unique(np.linspace(0, len(labels) - 1, most).round()).astype(int).tolist()
         values = (self.study.scores, self.study.loadings)[mode]
         return largest_in_turn(values[:, self.described], most)
+
+    def shown_note(self, mode: int) -> Text | None:
+        sentences = (
+            "Shown are the {n} of {total} entities with the most extreme scores. {exports}",
+            "Shown are the {n} of {total} indicators that load most. {exports}",
+            "Shown are {n} of {total} periods, evenly spaced. {exports}",
+        )
+        shown, total = len(self.printed(mode)), len(self.members[mode])
+        return (
+            say(sentences[mode], n=shown, total=total, exports=IN_EXPORTS)
+            if shown < total
+            else None
+        )
 
     @cached_property
     def _share_decimals(self) -> int:
         """Enough that no total is rounded up to the target that it misses, or to the whole."""
         bars = [1, self.study.options.keep] if self.study.options.keep < 1 else [1]
         gaps = np.subtract.outer(bars, self.study.cumulative)
-        nearest = gaps[gaps > 1e-9].min(initial=1)
-        return next((d for d in (1, 2, 3) if nearest > 0.5 * 10.0 ** -(d + 2)), 4)
+        return decimals_to_show(gaps[gaps > 1e-9].min(initial=1))
 
     def share(self, value: float) -> Number:
         return share(value, self._share_decimals)

@@ -7,8 +7,9 @@ import numpy as np
 from pcareport.arrays import Floats
 from pcareport.document.charts import Lines, Series
 from pcareport.render.figures import style
-from pcareport.render.figures.axes import RIGHT, Key, add_legend, add_zero_lines, framed
+from pcareport.render.figures.axes import RIGHT, add_zero_lines, framed
 from pcareport.render.figures.geometry import spread
+from pcareport.render.figures.legend import Key, add_legend
 from pcareport.render.figures.lettering import Block, fit_all
 from pcareport.render.figures.panel import Panel
 from pcareport.render.figures.placement import Placer

@@ -6,7 +6,8 @@ import numpy as np
 
 from pcareport.document.charts import Axis, Bars, Ranges
 from pcareport.render.figures import style
-from pcareport.render.figures.axes import GAP, RIGHT, Key, add_legend, add_x_axis, add_zero_lines
+from pcareport.render.figures.axes import GAP, RIGHT, add_x_axis, add_zero_lines
+from pcareport.render.figures.legend import Key, add_legend
 from pcareport.render.figures.lettering import LEADING, Block, fit_all
 from pcareport.render.figures.panel import Panel, rectangle
 from pcareport.render.figures.placement import Placer

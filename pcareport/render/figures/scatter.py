@@ -8,8 +8,9 @@ import numpy as np
 from pcareport.arrays import Floats, Ints, Mask
 from pcareport.document.charts import Scatter
 from pcareport.render.figures import arrows, style
-from pcareport.render.figures.axes import Key, add_legend, add_zero_lines, framed
+from pcareport.render.figures.axes import add_zero_lines, framed
 from pcareport.render.figures.density import densest
+from pcareport.render.figures.legend import Key, add_legend
 from pcareport.render.figures.lettering import Block, fit_all
 from pcareport.render.figures.panel import Panel
 from pcareport.render.figures.placement import Name, Placer

@@ -2,14 +2,16 @@
 
 from dataclasses import dataclass
 
-PAGE_WIDTH = 6.3 * 72
+from pcareport.render import paper
+
+PAGE_WIDTH = paper.TEXT_WIDTH
 
 TITLE_SIZE = 9.5
 TEXT_SIZE = 9.0
 LABEL_SIZE = 8.0
 SMALL_SIZE = 7.0
 
-ACCENT = "#1f4e79"
+ACCENT = f"#{paper.ACCENT.lower()}"
 SOFT_ACCENT = "#7f9fbf"
 CONTRAST = "#a8551e"  # only where two things must be told apart
 INK = "#222222"

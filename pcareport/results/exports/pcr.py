@@ -1,4 +1,4 @@
-"""Every number of a regression as plain data, for the JSON export."""
+"""A regression."""
 
 from dataclasses import asdict
 from typing import Any
@@ -8,8 +8,8 @@ from pcareport.analysis.passes import stacked
 from pcareport.analysis.regression.ftests import FTest
 from pcareport.analysis.regression.verdicts import BlockTest
 from pcareport.compose.regression.account import Account
+from pcareport.results.exports.provenance import MOST_SCORES, provenance
 from pcareport.results.frames import row_labels
-from pcareport.results.numbers import MOST_SCORES, provenance
 
 
 def pcr_numbers(account: Account) -> dict[str, Any]:

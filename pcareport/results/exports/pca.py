@@ -1,4 +1,4 @@
-"""Every number of a PCA as plain data, for the JSON export."""
+"""A PCA."""
 
 from dataclasses import asdict
 from typing import Any
@@ -6,31 +6,11 @@ from typing import Any
 from pcareport.analysis.components import leading_variables
 from pcareport.analysis.doubts import doubt_about
 from pcareport.analysis.inference.outcomes import Outcome
-from pcareport.analysis.matrix import Matrix
 from pcareport.analysis.naming import key
-from pcareport.compose import notes, reproduce
 from pcareport.compose.sections.dimensions import intervals
 from pcareport.compose.subject import Subject
-from pcareport.data.model import Dataset
-from pcareport.options.declare import Options
+from pcareport.results.exports.provenance import MOST_SCORES, provenance
 from pcareport.results.frames import keys, row_labels
-
-MOST_SCORES = 2_000_000  # more belong in a CSV export, which streams
-
-
-def provenance(kind: str, source: Dataset | Matrix, options: Options) -> dict[str, Any]:
-    """What every kind of export begins with."""
-    found = {
-        "kind": kind,
-        "versions": reproduce.versions(),
-        "options": reproduce.options_used(source, options),
-        "variables": [variable._asdict() for variable in source.variables],
-    }
-    if isinstance(source, Matrix):
-        return found
-    told = [{"code": note.code, "text": str(notes.describe(note))} for note in source.notes]
-    origin = {"name": source.origin.name, "sha256": source.origin.checksum()}
-    return found | {"input": origin, "rows": source.n_rows, "notes": told}
 
 
 def pca_numbers(subject: Subject) -> dict[str, Any]:

@@ -1,26 +1,18 @@
-"""Numbers for other programs: JSON and CSV."""
+"""One sheet, streamed as CSV."""
 
 import csv
 import io
-import json
-import math
 import re
-from collections.abc import Mapping, Sequence
-from typing import Any, BinaryIO
+from collections.abc import Sequence
+from typing import BinaryIO
 
 import numpy as np
 
 from pcareport.arrays import Floats
 from pcareport.document.nodes import Sheet
+from pcareport.render.runs import FORMULA_STARTS
 
-_FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 _SIGNED_NUMBER = re.compile(r"[-+][0-9]+(\.[0-9]+)?")
-
-
-def as_json(numbers: Mapping[str, Any]) -> bytes:
-    """Strict JSON: what is not a finite number is null."""
-    text = json.dumps(_plain(numbers), indent=2, ensure_ascii=False, allow_nan=False)
-    return f"{text}\n".encode(errors="backslashreplace")
 
 
 def write_csv(sheet: Sheet, stream: BinaryIO) -> None:
@@ -38,19 +30,6 @@ def write_csv(sheet: Sheet, stream: BinaryIO) -> None:
     file.detach()
 
 
-def _plain(value: Any) -> Any:
-    match value:
-        case np.ndarray() | np.generic():
-            return _plain(value.tolist())
-        case Mapping():
-            return {_plain(key): _plain(item) for key, item in value.items()}
-        case list() | tuple():
-            return [_plain(item) for item in value]
-        case float() if not math.isfinite(value):
-            return None
-    return value
-
-
 def _numbers(column: Sequence[str] | Floats, whole: bool) -> list[float | None]:
     values = np.asarray(column, dtype=float)
     cells = values.tolist()
@@ -63,5 +42,5 @@ def _numbers(column: Sequence[str] | Floats, whole: bool) -> list[float | None]:
 
 def _inert(text: str) -> str:
     """An apostrophe keeps a spreadsheet from running the text as a formula."""
-    is_formula = text.lstrip(" ").startswith(_FORMULA_STARTS)
+    is_formula = text.lstrip(" ").startswith(FORMULA_STARTS)
     return f"'{text}" if is_formula and not _SIGNED_NUMBER.fullmatch(text) else text

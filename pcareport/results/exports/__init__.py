@@ -1,0 +1,1 @@
+"""Every number of a result as plain data, for the JSON export."""

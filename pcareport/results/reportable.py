@@ -1,0 +1,52 @@
+"""What every result can be turned into: a summary and a report."""
+
+from abc import ABC, abstractmethod
+from typing import Any
+
+from pcareport.document.nodes import Document
+from pcareport.options.declare import accepts
+from pcareport.options.report import ReportOptions
+from pcareport.render import text
+from pcareport.report import Report
+
+
+class Summary(str):
+    """R-style text that shows as itself at a prompt, and as tables in a notebook."""
+
+    document: Document
+
+    def __new__(cls, document: Document) -> "Summary":
+        summary = super().__new__(cls, text.render(document))
+        summary.document = document
+        return summary
+
+    def __reduce__(self) -> tuple[type["Summary"], tuple[Document]]:
+        return Summary, (self.document,)
+
+    def __repr__(self) -> str:
+        return str.__str__(self)
+
+    def _repr_html_(self) -> str:
+        from pcareport.render import html
+
+        return html.fragment(self.document)
+
+
+class Reportable(ABC):
+    @abstractmethod
+    def _summary(self) -> Document: ...
+
+    @abstractmethod
+    def _report(self, options: ReportOptions) -> Report: ...
+
+    def summary(self) -> Summary:
+        """The main results as R-style text."""
+        return Summary(self._summary())
+
+    @accepts(ReportOptions)
+    def report(self, **options: Any) -> Report:
+        """The full report. Its `save` writes HTML, PDF, Word, LaTeX, Excel, CSV, JSON or text."""
+        return self._report(ReportOptions(**options))
+
+    def _repr_html_(self) -> str:
+        return self.summary()._repr_html_()
