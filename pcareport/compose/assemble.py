@@ -26,6 +26,7 @@ _SIZES = {
 
 
 def assemble(
+    findings: Callable[[], first_page.Drafts],
     outline: Outline,
     options: ReportOptions,
     title: Text,
@@ -34,7 +35,15 @@ def assemble(
     data: Dataset | None,
 ) -> Document:
     """A title of the user's own, or of the data's, moves `title` into the subtitle."""
-    chosen, comments = options.sections or outline, options.comments or {}
+    if own_title := options.title or (data and data.origin.title):
+        title, subtitle = as_text(own_title), say("{kind}: {scope}", kind=title, scope=subtitle)
+    comments = options.comments or {}
+
+    def opening() -> Section:
+        return first_page.fullest(findings(), title, subtitle, comments.get("findings", ""))
+
+    outline = {"findings": opening, **outline}
+    chosen = options.sections or outline
     for name in (*chosen, *comments):
         if name not in outline:
             raise unknown("section", name, outline)
@@ -43,12 +52,9 @@ def assemble(
         raise InputError("None of the chosen sections applies to these data.")
     for name in sorted(comments.keys() - built.keys()):
         raise InputError(f'There is a comment for "{name}", but the report has no such section.')
-    if own_title := options.title or (data and data.origin.title):
-        title, subtitle = as_text(own_title), say("{kind}: {scope}", kind=title, scope=subtitle)
-    sections = (_commented(part, comments.get(name, "")) for name, part in built.items())
     return Document(
         title=title,
-        sections=tuple(first_page.fitted(each, title, subtitle) for each in sections),
+        sections=tuple(_commented(part, comments.get(name, "")) for name, part in built.items()),
         subtitle=subtitle,
         author=options.author,
         date=options.date,

@@ -23,7 +23,6 @@ from pcareport.document.text import Text, say
 from pcareport.options.report import ReportOptions
 
 _SECTIONS = {
-    "findings": findings.section,
     "data": data.section,
     "tests": warrant.section,
     "dimensions": dimensions.section,
@@ -49,7 +48,13 @@ def report(subject: Subject, options: ReportOptions) -> Document:
     study = subject.study
     study.prepare_report(subject.plane)
     return assemble(
-        outline(subject), options, _kind(subject), scope(study.source), sheets(subject), study.data
+        partial(findings.drafts, subject),
+        outline(subject),
+        options,
+        _kind(subject),
+        scope(study.source),
+        sheets(subject),
+        study.data,
     )
 
 

@@ -1,5 +1,6 @@
 """The report on a ranking, and its short form."""
 
+from collections.abc import Callable
 from functools import partial
 
 from pcareport.compose import pca
@@ -9,7 +10,7 @@ from pcareport.compose.index.league import League
 from pcareport.compose.index.sheets import index_sheets
 from pcareport.compose.sections import meaning
 from pcareport.compose.sheets import sheets
-from pcareport.document.nodes import Bullets, Document, Node, Paragraph
+from pcareport.document.nodes import Bullets, Document, Node, Paragraph, Section
 from pcareport.document.text import say
 from pcareport.options.report import ReportOptions
 
@@ -19,19 +20,24 @@ KIND = say("A composite index from principal components")
 def report(league: League, options: ReportOptions) -> Document:
     subject, data = league.subject, league.ranking.data
     subject.study.prepare_report(subject.plane)
-    own = {
-        "findings": partial(findings.section, league),
+    outline: dict[str, Callable[[], Section | None]] = {
         "ranking": partial(ranking.section, league),
         "index": partial(weights.section, league),
+        **pca.outline(subject),
+        "appendix": partial(appendix.section, league),
     }
-    outline = own | {name: build for name, build in pca.outline(subject).items() if name not in own}
-    outline["appendix"] = partial(appendix.section, league)
     # The maps say little about a ranking, so they appear only for one who asks for them.
     if not (options.sections or options.plane or "observations" in (options.comments or {})):
         del outline["observations"]
         outline["meaning"] = partial(meaning.section, subject, with_circle=False)
     return assemble(
-        outline, options, KIND, scope(data), [*index_sheets(league), *sheets(subject)], data
+        partial(findings.drafts, league),
+        outline,
+        options,
+        KIND,
+        scope(data),
+        [*index_sheets(league), *sheets(subject)],
+        data,
     )
 
 

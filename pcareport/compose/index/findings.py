@@ -12,30 +12,19 @@ from pcareport.compose.index.league import League
 from pcareport.compose.names import sides
 from pcareport.compose.obstacles import because
 from pcareport.compose.wording import fitting, listing, plural, spelled
-from pcareport.document.nodes import Node, Paragraph, Section, Table
+from pcareport.document.nodes import Node, Paragraph
 from pcareport.document.text import See, Text, join, say
 
-PAGE_LINES = 35  # of text and table rows, under the title
-LINE = 88  # characters
-LABEL_LINE = 30  # characters in the table's first column
+MOST_AT_EACH_END = 5
 
 
-def section(league: League) -> Section:
+def drafts(league: League) -> first_page.Drafts:
     opening = [Paragraph(lead(league), "lead"), *warnings(league)]
-    trust, omitted = on_trust(league), left_out(league)
-    texts = [*(node.text for node in opening if isinstance(node, Paragraph)), *trust, *omitted]
-    room = PAGE_LINES - sum(len(str(text)) // LINE + 1.3 for text in texts)
-    each = min(int(room / 2.6 // (league.label_length // LABEL_LINE + 1)), 5)
-    blocks: list[Node] = [
-        *opening,
-        *([_in_brief(league, each)] if each > 1 else []),
-        *first_page.closing(trust, omitted),
-    ]
-    return Section("findings", say("Findings"), tuple(blocks), "opening")
-
-
-def _in_brief(league: League, each: int) -> Table:
-    return league.table("ends", say("The ranking in brief"), league.ends(each), legend(league))
+    closing = first_page.closing(on_trust(league), left_out(league))
+    for each in range(MOST_AT_EACH_END, 1, -1):
+        table = league.table("ends", say("The ranking in brief"), league.ends(each), legend(league))
+        yield [*opening, table, *closing]
+    yield [*opening, *closing]
 
 
 def legend(league: League) -> Text:

@@ -22,7 +22,6 @@ from pcareport.errors import InputError
 from pcareport.options.report import ReportOptions
 
 _SECTIONS = {
-    "findings": findings.section,
     "data": data.section,
     "diagnosis": diagnosis.section,
     "dimensions": choice.section,
@@ -43,7 +42,15 @@ def report(account: Account, options: ReportOptions) -> Document:
     account.model.study.prepare_report()
     title, subtitle = _title(account), scope(account.model.data, "predictors")
     outline = {name: partial(build, account) for name, build in _SECTIONS.items()}
-    return assemble(outline, options, title, subtitle, sheets(account), account.model.data)
+    return assemble(
+        partial(findings.drafts, account),
+        outline,
+        options,
+        title,
+        subtitle,
+        sheets(account),
+        account.model.data,
+    )
 
 
 def summary(account: Account) -> Document:

@@ -3,45 +3,28 @@
 import numpy as np
 
 from pcareport.analysis.regression.collinearity import MODERATE, SEVERE
-from pcareport.compose import cautions
+from pcareport.compose import cautions, first_page
 from pcareport.compose.first_page import losses
 from pcareport.compose.regression import remarks
 from pcareport.compose.regression.account import Account, shortened
 from pcareport.compose.wording import Row, columns, plural, rows, spelled
-from pcareport.document.nodes import Bullets, Cell, Node, Paragraph, Section, Table
+from pcareport.document.nodes import Cell, Node, Paragraph, Table
 from pcareport.document.numbers import fixed, significant
 from pcareport.document.text import Text, Value, as_text, join, say
 
 USUAL_ROWS, MOST_ROWS = 6, 8
-LINES, CHARACTERS = 29, 90  # the room for paragraphs, bullets and the table's rows
 
 
-def section(account: Account) -> Section:
-    """What the later sections repeat gives way, so that the page never overflows."""
-    blocks: list[Node] = [Paragraph(lead(account), "lead"), *warnings(account)]
-    lists = {
-        ("gains", "Against ordinary least squares"): against_ols(account),
-        ("trust", "How far to trust it"): trust(account, remarks.influential(account)),
-        ("left-out", "What was left out"): left_out(account),
-    }
-    room = LINES - sum(_lines(each.text) + 1.5 for each in blocks if isinstance(each, Paragraph))
-    room -= sum(_lines(text) for texts in lists.values() for text in texts)
-    leading = remarks.leading(account)
-    if leading and room - _lines(leading) >= min(account.p, USUAL_ROWS):
-        blocks.append(Paragraph(leading))
-        room -= _lines(leading)
-    if room >= 1:
-        blocks.append(_slopes(account, account.strongest(int(np.clip(room, 2, MOST_ROWS)))))
-    blocks += [
-        Section(name, say(title), (Bullets(tuple(texts)),))
-        for (name, title), texts in lists.items()
-        if texts
-    ]
-    return Section("findings", say("Findings"), tuple(blocks), "opening")
-
-
-def _lines(text: Text) -> int:
-    return -(-len(str(text)) // CHARACTERS)
+def drafts(account: Account) -> first_page.Drafts:
+    opening: list[Node] = [Paragraph(lead(account), "lead"), *warnings(account)]
+    closing = first_page.remarks("gains", "Against ordinary least squares", against_ols(account))
+    closing += first_page.closing(trust(account, remarks.influential(account)), left_out(account))
+    if leading := remarks.leading(account):
+        for count in range(MOST_ROWS, USUAL_ROWS - 1, -1):
+            yield [*opening, Paragraph(leading), _slopes(account, count), *closing]
+    for count in range(MOST_ROWS, 1, -1):
+        yield [*opening, _slopes(account, count), *closing]
+    yield [*opening, *closing]
 
 
 def lead(account: Account) -> Text:
@@ -142,8 +125,8 @@ def left_out(account: Account) -> list[Text]:
     return [text for text in found if text]
 
 
-def _slopes(account: Account, shown: list[int]) -> Table:
-    model = account.model
+def _slopes(account: Account, count: int) -> Table:
+    model, shown = account.model, account.strongest(count)
     limits, changed = model.estimates.limits(model.options.alpha), account.verdicts.sign_changes
     headers = columns("Predictor", "Slope")
     cells: list[Row] = [

@@ -19,7 +19,7 @@ from pcareport.compose.wording import (
     spelled,
 )
 from pcareport.document.charts import Heatmap
-from pcareport.document.nodes import Figure, Node, Paragraph, Section, Table
+from pcareport.document.nodes import Figure, Node, Paragraph, Table
 from pcareport.document.numbers import fixed, share
 from pcareport.document.text import See, Text, Value, join, say
 
@@ -30,16 +30,11 @@ MOST_VARIABLES = 8
 ALIKE = 0.2
 
 
-def section(subject: Subject) -> Section:
+def drafts(subject: Subject) -> first_page.Drafts:
     table, shown = _components(subject)
-    blocks: list[Node] = [
-        Paragraph(lead(subject), "lead"),
-        *cautions.foremost(subject),
-        table,
-        *_make_up(subject, shown),
-        *first_page.closing(cautions.on_trust(subject), left_out(subject)),
-    ]
-    return Section("findings", say("Findings"), tuple(blocks), "opening")
+    opening: list[Node] = [Paragraph(lead(subject), "lead"), *cautions.foremost(subject), table]
+    closing = first_page.closing(cautions.on_trust(subject), left_out(subject))
+    return [*opening, *_make_up(subject, shown), *closing], [*opening, *closing]
 
 
 def lead(subject: Subject) -> Text:

@@ -19,7 +19,6 @@ KIND = say("Tensor principal component analysis")
 
 def report(subject: TensorSubject, options: ReportOptions) -> Document:
     outline: Outline = {
-        "findings": partial(findings.section, subject),
         "data": partial(data.section, subject),
         "fit": partial(fit.section, subject),
         "meaning": partial(meaning.section, subject),
@@ -28,7 +27,13 @@ def report(subject: TensorSubject, options: ReportOptions) -> Document:
         "appendix": partial(appendix.section, subject),
     }
     return assemble(
-        outline, options, KIND, _scope(subject), modes.sheets(subject), subject.study.data
+        partial(findings.drafts, subject),
+        outline,
+        options,
+        KIND,
+        _scope(subject),
+        modes.sheets(subject),
+        subject.study.data,
     )
 
 

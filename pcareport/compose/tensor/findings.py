@@ -19,7 +19,7 @@ from pcareport.compose.wording import (
     plural,
     rows,
 )
-from pcareport.document.nodes import Figure, Node, Paragraph, Section, Table
+from pcareport.document.nodes import Figure, Node, Paragraph, Table
 from pcareport.document.numbers import share
 from pcareport.document.text import See, Text, join, say
 
@@ -42,15 +42,16 @@ def variation(subject: TensorSubject) -> Text:
     return say(_VARIATION[subject.study.options.center])
 
 
-def section(subject: TensorSubject) -> Section:
-    blocks: list[Node] = [
+def drafts(subject: TensorSubject) -> first_page.Drafts:
+    opening: list[Node] = [
         Paragraph(lead(subject), "lead"),
         *warnings(subject),
         components_table(subject),
-        *([_strengths(subject)] if len(subject.study.panel.periods) > 1 else []),
-        *first_page.closing(on_trust(subject), left_out(subject)),
     ]
-    return Section("findings", say("Findings"), tuple(blocks), "opening")
+    closing = first_page.closing(on_trust(subject), left_out(subject))
+    if len(subject.study.panel.periods) > 1:
+        yield [*opening, _strengths(subject), *closing]
+    yield [*opening, *closing]
 
 
 def lead(subject: TensorSubject) -> Text:
