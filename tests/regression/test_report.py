@@ -98,6 +98,41 @@ def test_a_dropped_component_that_matters_is_named(longley):
     assert re.search(r"(matters is|points to) PC3\.", words(model, "findings"))
 
 
+@pytest.mark.parametrize("seed", range(60))
+def test_a_gain_is_quoted_for_the_components_that_were_tested(seed):
+    random = np.random.default_rng(seed)
+    x = random.standard_t(5, (50, 5)) + random.standard_normal((50, 1))
+    frame = pd.DataFrame(x).assign(y=x @ random.normal(0, 0.2, 5) + random.standard_normal(50))
+    model = pr.pcr(frame, "y", keep=1)
+    first, tests = words(model, "findings"), model.dropped_tests
+    gains = model.cross_validation.rsquared.diff()[2:].rename("PC{}".format)
+    bars = pd.Series(0.05 / 4, tests.index).mask(tests.index == "all", 0.05)
+    textbook, both = tests.pvalue < bars, tests[["pvalue", "robust_pvalue"]].max(axis=1) < bars
+    claim = re.search(r"\. ([^.]+) would add (a significant )?([\d.]+)%", first)
+    assert bool(claim) == textbook.any()
+    if claim:
+        named = re.findall(r"PC\d", claim[1])
+        assert (both if claim[2] else textbook)[named or ["all"]].all()
+        assert float(claim[3]) == pytest.approx(100 * gains[named or gains.index].sum(), abs=0.05)
+    for mattering in re.findall(r"that matters? (?:is|are) ([^.]+)", first):
+        assert both[re.findall(r"PC\d", mattering)].all()
+
+
+def test_a_fit_that_only_the_textbook_test_accepts_says_so():
+    contested = 0
+    for seed in range(40):
+        random = np.random.default_rng(seed)
+        x = random.standard_t(3, (50, 4))
+        model = pr.pcr(np.c_[x, 0.15 * x.sum(axis=1) + random.standard_normal(50)], "X5", keep=4)
+        text = words(model, "findings", "dimensions")
+        found = re.search(r"gives p [<=] ([\d.]+) in its textbook form, and p [<=] ([\d.]+)", text)
+        assert float(found[1]) == pytest.approx(model.statsmodels.f_pvalue, abs=0.001)
+        if "only the textbook test, and not the robust one" in text:
+            contested += 1
+            assert float(found[1]) <= 0.05 <= float(found[2])
+    assert contested
+
+
 def test_separate_groups_are_told_apart(table):
     frame = table(200, 3, 0.98).join(table(200, 2, 0.99, seed=1).add_prefix("b").drop(columns="by"))
     text = words(pr.pcr(frame.assign(lone=np.sin(np.arange(200))), "y"), "diagnosis")

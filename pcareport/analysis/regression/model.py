@@ -220,9 +220,15 @@ def _refuse_unfit(path: Path) -> None:
     needed = max(design.n_control_columns + 3, 4)
     if path.moments.n < needed - 1e-9:
         what = f" with {design.n_control_columns} control columns" if design.controls else ""
+        widest = max(design.controls, key=lambda each: len(each.levels or ()), default=None)
+        cause = (
+            widest
+            and widest.levels
+            and f' "{widest.variable.name}" has {len(widest.levels)} categories.'
+        )
         raise InputError(
             f"A regression{what} needs at least {needed} observations, but these data amount to "
-            f"{path.moments.n:.3g}."
+            f"{path.moments.n:.3g}.{cause or ''}"
         )
     if path.basis.shape[1] < design.n_control_columns:
         tied = np.flatnonzero(path.entangled(design.control_columns))

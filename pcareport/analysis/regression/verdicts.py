@@ -95,6 +95,11 @@ class Verdicts:
             return self.gain >= CLEAR_GAIN
         return self.kept.confirmed or (self.kept.rejected and self.gain >= CLEAR_GAIN)
 
+    @property
+    def contested(self) -> bool:
+        """Whether they predict better than nothing, and pass the textbook test alone."""
+        return not self.explains and self.gain > 0 and self.kept is not None and self.kept.rejected
+
     @cached_property
     def collinearity(self) -> Collinearity | None:
         """None where the terms outnumber the rows, so that every one of them is redundant."""

@@ -7,10 +7,18 @@ from pcareport.analysis.regression.verdicts import BlockTest
 from pcareport.compose.regression import remarks
 from pcareport.compose.regression.account import Account, percent
 from pcareport.compose.sections import dimensions
-from pcareport.compose.wording import Row, columns, degrees, level, paragraph, rows, spelled
+from pcareport.compose.wording import (
+    Row,
+    columns,
+    degrees,
+    level,
+    p_equals,
+    paragraph,
+    rows,
+)
 from pcareport.document.charts import Axis, Guide, Lines, Series
 from pcareport.document.nodes import Figure, Node, Section, Table
-from pcareport.document.numbers import count, fixed, pvalue
+from pcareport.document.numbers import count, fixed, pvalue, significant
 from pcareport.document.text import See, Text, join, say
 
 MOST_PRINTED = 8
@@ -35,6 +43,7 @@ def section(account: Account) -> Section:
         paragraph(_method(account), _unseen(account), _rule(account), _information(account)),
         _curve(account),
         validation_table(account),
+        *_kept(account),
         *_dropped(account),
     ]
     return Section("dimensions", say("How many components?"), tuple(blocks))
@@ -77,8 +86,8 @@ def _rule(account: Account) -> Text:
     fewest = say(
         "No fewer come within one standard error of that."
         if simplest == best
-        else "The fewest that come within one standard error of that are {n}.",
-        n=spelled(simplest),
+        else "It is within one standard error of that with only {fewest}.",
+        fewest=account.components(simplest),
     )
     kept = say(
         "The regression keeps {kept}."
@@ -166,6 +175,38 @@ def validation_table(account: Account) -> Table:
     headers = columns("Components", "Predictors' variance", "R²", "Held-out error", "Remark")
     caption = say("Fit and error, by the number of components")
     return Table("validation", caption, headers, rows(cells), join(note))
+
+
+def _kept(account: Account) -> list[Node]:
+    """The evidence behind the first page's verdict."""
+    test, options = account.verdicts.kept, account.model.options
+    if test is None:
+        return []
+    found = say(
+        "The F-test of what is kept against {baseline} gives {textbook} in its textbook form, and "
+        "{robust} in its robust form."
+        if test.robust
+        else "The F-test of what is kept against {baseline} gives {textbook} in its textbook form.",
+        baseline=account.baseline,
+        textbook=p_equals(test.textbook.pvalue),
+        robust=p_equals(test.robust_pvalue),
+    )
+    stricter = say(
+        "Because the number of components was chosen to fit the target, the bar is {bar} and not "
+        "{alpha}.",
+        bar=significant(test.level, 2),
+        alpha=significant(options.alpha, 2),
+    )
+    clear = say(
+        "What is kept removes {gain} of the squared error on held-out {units}, which is clear "
+        "enough without the robust test.",
+        gain=percent(account.verdicts.gain),
+        units=account.held_out,
+    )
+    by_gain = account.verdicts.explains and not test.confirmed
+    return [
+        paragraph(found, stricter if options.keep == "cv" else None, clear if by_gain else None)
+    ]
 
 
 def _dropped(account: Account) -> list[Node]:

@@ -10,7 +10,7 @@ from pcareport.compose.regression.account import Account, shortened
 from pcareport.compose.wording import Row, columns, plural, rows, spelled
 from pcareport.document.nodes import Cell, Node, Paragraph, Table
 from pcareport.document.numbers import fixed, significant
-from pcareport.document.text import Text, Value, as_text, join, say
+from pcareport.document.text import See, Text, Value, as_text, join, say
 
 USUAL_ROWS, MOST_ROWS = 6, 8
 
@@ -41,6 +41,7 @@ def _fit(account: Account) -> Text:
         "error": account.error(model.kept),
         "baseline": account.baseline,
         "usual": account.error(0),
+        "see": See("dimensions"),
     }
     held_out = say(
         "On held-out {units} its typical error is {error}, against {usual} for {baseline}.",
@@ -52,6 +53,11 @@ def _fit(account: Account) -> Text:
         sentence = "{regression} reproduces {target} exactly, as so many terms are bound to."
     elif model.path.exact(model.kept):
         sentence = "{regression} reproduces {target} exactly."
+    elif account.verdicts.contested:
+        sentence = (
+            "{regression} fits {share} of the variation in {target}, but only the textbook test, "
+            "and not the robust one, finds that the components beat chance{see}."
+        )
     elif not account.verdicts.explains:
         sentence = (
             "{regression} is not shown to predict {target} better than {baseline}, though it fits "

@@ -14,7 +14,7 @@ from pcareport.compose.wording import (
     plural,
 )
 from pcareport.document.numbers import fixed, share, significant
-from pcareport.document.text import See, Text, Value, join, say
+from pcareport.document.text import See, Text, join, say
 
 ALIKE = 0.05  # a relative difference too small to speak of
 
@@ -105,38 +105,38 @@ def dropped(account: Account) -> Text:
 
 
 def dropped_verdict(account: Account) -> Text:
+    """Each gain that is quoted is that of the components whose test is quoted."""
     model, verdicts = account.model, account.verdicts
     assert verdicts.dropped
-    test, mattering, see = verdicts.dropped, verdicts.mattering, See("dropped")
-    if not (test.rejected or mattering):
-        sentence = "What is dropped is not shown to add to the fit{see}."
-        return say(sentence, see=see)
-    left, several = model.path.unexplained, len(model.dropped) > 1
-    values: dict[str, Value] = {
-        "gain": percent(left[model.kept] - left[model.path.rank]),
-        "names": listing([account.component(index) for index in mattering], 3),
-        "see": see,
-    }
-    if not (test.confirmed or any(verdicts.each_dropped[i].confirmed for i in mattering)):
-        doubt = say(
-            "What is dropped would add {gain} to the explained share, which the textbook test "
-            "finds significant and the robust one does not{see}.",
-            **values,
-        )
-        suspects = say("The textbook test points to {names}.", **values)
-        return join([doubt, suspects if mattering and several else None])
+    joint, singles = verdicts.dropped, verdicts.mattering
+    confirmed = [index for index in singles if verdicts.each_dropped[index].confirmed]
+    if not (joint.rejected or singles):
+        return say("What is dropped is not shown to add to the fit{see}.", see=See("dropped"))
+    certain, named = joint.confirmed or bool(confirmed), confirmed or singles
+    as_a_whole = joint.confirmed or (joint.rejected and not confirmed)
+    tested = list(model.dropped) if as_a_whole else named
+    names = listing([account.component(index) for index in named], 3)
     verdict = say(
-        "What is dropped would add a significant {gain} to the explained share{see}.", **values
+        "{what} would add a significant {gain} to the explained share{see}."
+        if certain
+        else "{what} would add {gain} to the explained share, which the textbook test finds "
+        "significant and the robust one does not{see}.",
+        what=say("What is dropped") if as_a_whole else names,
+        gain=percent(-np.diff(model.path.unexplained)[tested].sum()),
+        see=See("dropped"),
     )
-    named = plural(
-        len(mattering),
-        "The component that matters is {names}.",
-        "The components that matter are {names}.",
-        **values,
-    )
-    small = ftests.share_of_fit(model.path, model.dropped) < ftests.NEGLIGIBLE
-    advice = None if small else say("Consider keeping more components.")
-    return join([verdict, named if mattering and several else None, advice])
+    pointer = None
+    if as_a_whole and named and len(model.dropped) > 1:
+        pointer = say("The textbook test points to {names}.", names=names)
+        if confirmed:
+            one, many = (
+                "The component that matters is {names}.",
+                "The components that matter are {names}.",
+            )
+            pointer = plural(len(named), one, many, names=names)
+    sizeable = ftests.share_of_fit(model.path, model.dropped) >= ftests.NEGLIGIBLE
+    advice = say("Consider keeping more components.") if certain and sizeable else None
+    return join([verdict, pointer, advice])
 
 
 def leading(account: Account) -> Text | None:
