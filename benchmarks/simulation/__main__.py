@@ -21,7 +21,8 @@ TOP_UP = 3  # a cell near its target's edge gets this many times its samples aga
 FEWEST_ANSWERS = 0.1  # of the samples; with fewer, a cell counts as declined
 
 ALL = tuple(DESIGNS)
-STATIONARY = tuple(name for name in ALL if "alks" not in name)
+# Trends and seasons give each sample eigenvalues of its own.
+STATIONARY = tuple(name for name in ALL if "alks" not in name and name != "Seasonal")
 MAIN = ("Normal", "Lognormal", "Weighted", "AR(0.5)", "Clustered", "Panel")
 
 Target = tuple[float, float]
@@ -39,7 +40,7 @@ class Experiment:
 EXPERIMENTS = (
     Experiment(
         measures.normalized,
-        [name for name in ALL if name != "Walks with drift"],
+        [name for name in ALL if name not in ("Walks with drift", "Seasonal")],
         150,
         {"coverage": ("Coverage: three leading eigenvalues, normalized", COVERAGE)},
     ),

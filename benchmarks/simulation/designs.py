@@ -79,6 +79,14 @@ def volatile(random: Random, n: int, d: int) -> Sample:
     return _dated(size * random.standard_normal((n, d)))
 
 
+def seasonal(random: Random, n: int, d: int) -> Sample:
+    """Monthly AR(0.5) series. Half of the variance is a yearly pattern, drawn for each series."""
+    months = np.arange(n)
+    shocks = _autoregress(random.standard_normal((n, d)), 0.5)
+    shocks += random.standard_normal((12, d))[months % 12]
+    return Sample(shocks / np.sqrt(2), {"time": 1901 + months / 12})
+
+
 def random_walk(drift: float) -> Design:
     return lambda random, n, d: _dated(random.normal(drift, 1, (n, d)).cumsum(axis=0))
 
@@ -146,6 +154,7 @@ DESIGNS: dict[str, Design] = {
     "Volatility spells": volatile,
     "Random walks": random_walk(0),
     "Walks with drift": random_walk(0.5),
+    "Seasonal": seasonal,
     "Clustered": clustered,
     "Panel": panel_with_trend,
     "Panel, period shocks": panel(0.2),

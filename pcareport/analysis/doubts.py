@@ -19,7 +19,7 @@ def doubt_about(study: Study, component: int) -> Doubt | None:
     # A rotation undoes any mixing among the kept components, so only the cut matters.
     firsts = [study.kept - 1] if study.rotation else [component - 1, component]
     pairs = [range(i, i + 2) for i in firsts if 0 <= i < study.decomposition.rank - 1]
-    verdicts = {pair: inference.multiplicity(pair).rejected for pair in pairs}
+    verdicts = {pair: inference.distinct(pair) for pair in pairs}
     if tied := tuple(pair for pair in pairs if verdicts[pair] is False):
         return Doubt("tied", tied)
     return Doubt("untested") if None in verdicts.values() else None

@@ -99,6 +99,12 @@ def _relatedness(subject: Subject) -> Text:
         return inconclusive(subject)
     if wilks.rejected and inference.dependence.trending:
         sentence = "Trends apart, the variables' movements are related, with {p}{see}."
+    elif inference.dependence.seasons:
+        sentence = (
+            "Seasons apart, the variables are related, with {p}{see}."
+            if wilks.rejected
+            else "Seasons apart, the variables are not shown to be related, with {p}{see}."
+        )
     elif wilks.rejected:
         sentence = (
             "The variables are more closely related than chance would explain, with {p}{see}."

@@ -1,6 +1,7 @@
 """What the report says when the rows are not plain independent draws."""
 
 from pcareport.analysis.inference.dependence import COMMON_SHARE, Dependence
+from pcareport.analysis.inference.seasons import Seasons
 from pcareport.analysis.inference.suite import FEW_CLUSTERS
 from pcareport.analysis.moments import is_counted
 from pcareport.compose.subject import Subject
@@ -28,6 +29,8 @@ def _facts(subject: Subject, data: Dataset) -> dict[str, Value]:
     inference, n = subject.study.inference, subject.study.moments.n
     dependence = inference.dependence
     facts: dict[str, Value] = {"rows": data.n_rows, "units": count(n), "see": See("tests")}
+    facts["fitted"] = say("a trend, its seasonal means" if dependence.seasons else "a trend")
+    facts["robust"] = say("robust tests" if inference.interval_obstacle else "tests and intervals")
     if data.cluster:
         facts |= {"clusters": spelled(len(data.cluster.levels)), "cluster": data.cluster.column}
     if data.time:
@@ -61,6 +64,12 @@ def cautions(subject: Subject) -> list[Node]:
     dependence = subject.study.inference.dependence
     if dependence.trending:
         text = _trend(subject, dependence)
+    elif dependence.seasons and dependence.seasons.notable:
+        advice = say(
+            "The components partly describe the calendar. To see what else moves together, "
+            "analyse seasonally adjusted figures."
+        )
+        text = join([seasonal(dependence.seasons), advice])
     elif (dependence.period_share or 0) >= COMMON_SHARE:
         text = _worded(
             subject,
@@ -80,6 +89,14 @@ def cautions(subject: Subject) -> list[Node]:
     return [Paragraph(text, "caution")]
 
 
+def seasonal(seasons: Seasons) -> Text:
+    return say(
+        "The series are seasonal: the {season} of the year accounts for {part} of their variation.",
+        season=say("month" if seasons.cycle == 12 else "quarter"),
+        part=share(seasons.share, 0),
+    )
+
+
 def _trend(subject: Subject, dependence: Dependence) -> Text:
     opening = "These series trend." if dependence.wandering == 0 else "Some of these series trend."
     danger = say(
@@ -87,7 +104,8 @@ def _trend(subject: Subject, dependence: Dependence) -> Text:
         "reflect only the passing of time."
     )
     advice = say("To see what moves together, analyse the changes or the growth rates instead.")
-    return join([Strong(say(opening)), danger, _in_differences(subject), advice])
+    seasons = say("They are seasonal too, so adjust them first.") if dependence.seasons else None
+    return join([Strong(say(opening)), danger, _in_differences(subject), advice, seasons])
 
 
 def _in_differences(subject: Subject) -> Text | None:
@@ -143,8 +161,10 @@ def _on_rows(data: Dataset, dependence: Dependence) -> str | None:
     if dependence.trending:
         return None
     if dependence.volatile:
-        return "Calm and turbulent spells alternate, and the tests and intervals allow for it{see}."
-    return "Each period depends on the last, and the tests and intervals allow for it{see}."
+        return "Calm and turbulent spells alternate, and the {robust} allow for it{see}."
+    if dependence.seasons:
+        return "The periods follow a seasonal pattern, and the {robust} allow for it{see}."
+    return "Each period depends on the last, and the {robust} allow for it{see}."
 
 
 def _on_periods(data: Dataset, dependence: Dependence) -> str | None:
@@ -210,6 +230,8 @@ def _serial(subject: Subject, data: Dataset) -> list[str | None]:
             "With so few entities, the periods are the source of evidence. Within entities, the "
             "variables' median autocorrelation is {median}."
         )
+    elif dependence.seasons:
+        finding = "The variables' median autocorrelation is {median}."
     elif dependence.volatile:
         finding = (
             "The variables' median autocorrelation is only {median}, but large movements follow "
@@ -220,9 +242,10 @@ def _serial(subject: Subject, data: Dataset) -> list[str | None]:
             "At least some variables depend on their previous value; the median autocorrelation "
             "is {median}."
         )
+    seasons = "At least two of them follow a pattern that repeats each year."
     tested = (
         "The textbook forms ignore this, and on such series they find relations that are not "
-        "there. The robust form tests what is left of each variable after a trend and its own two "
+        "there. The robust form tests what is left of each variable after {fitted} and its own two "
         "previous values, so it asks whether their unexpected movements coincide."
     )
     trending = (
@@ -232,6 +255,7 @@ def _serial(subject: Subject, data: Dataset) -> list[str | None]:
     )
     return [
         finding,
+        seasons if dependence.seasons else None,
         tested if inference.wilks.robust else None,
         trending if dependence.trending else None,
     ]

@@ -9,7 +9,7 @@ _METHODS = {
     "tails from fourth moments.",
     "clustered": "The robust tests sum each row's contribution within its cluster, and compare "
     "the total with what random signs on those sums would give.",
-    "serial": "The robust Wilks test uses the residuals of each variable from a constant, a trend "
+    "serial": "The robust Wilks test uses the residuals of each variable from {constant}, a trend "
     "and two of its own lags. The multiplicity test takes its long-run variance from low-frequency "
     "cosine projections. No lag crosses a break in the dates.",
 }
@@ -33,11 +33,12 @@ def methods(subject: Subject) -> Text:
         "Series count as trending when a leading component is strongly autocorrelated, and the "
         "augmented Dickey–Fuller test does not reject a unit root in it at the 5% level."
     )
+    constant = "seasonal means" if inference.dependence.seasons else "a constant"
     return join(
         [
             say("The textbook forms assume independent, normal observations."),
             trend if kind == "serial" or inference.dependence.trending else None,
-            say(_METHODS[kind]),
+            say(_METHODS[kind], constant=say(constant)),
             None if inference.interval_obstacle else intervals,
         ]
     )

@@ -243,3 +243,16 @@ def test_every_redundant_variable_is_counted():
 def test_loadings_and_scores_keep_their_own_axes(crime):
     loadings, scores = pr.pca(crime, scale=False).report().figures["loadings-pc1"].axes
     assert scores.get_xlim()[1] < 10 < 100 < loadings.get_xlim()[1]
+
+
+def test_a_name_is_not_tentative_when_the_intervals_lie_apart():
+    values = tables.factors(0, 50, 4).to_numpy(copy=True)
+    values[:, 0] *= 100
+    values[0, 0] += 30 * values[:, 0].std()
+    fit = pr.pca(values, scale=False)
+    limits = fit.conf_int()
+    assert fit.multiplicity_test([1, 2]).rejected is False
+    assert limits.lower["PC1"] > limits.upper["PC2"]
+    text = " ".join(fit.summary().split())
+    assert "could mix" not in text
+    assert "do not overlap" in text

@@ -6,6 +6,7 @@ from scipy import fft, special, stats
 
 import pcareport as pr
 from benchmarks.simulation.designs import UNRELATED
+from pcareport.analysis.inference import diagonality
 from pcareport.analysis.inference.dependence import diagnose
 from pcareport.analysis.moments import accumulate
 from pcareport.analysis.paths import Paths
@@ -67,6 +68,52 @@ def test_wilks_tests_the_residuals_and_skips_holes():
     expected = stats.gamma.sf(w, mean**2 / variance, scale=variance / mean)
     found = pr.pca(frame, **options).wilks_test().robust.pvalue
     assert np.log(found) == pytest.approx(np.log(expected))
+
+
+def test_wilks_takes_out_the_seasons():
+    frame, options = draw("Seasonal", 120, UNRELATED)
+    x, t = values(frame), np.arange(2, 120)
+    months = np.eye(12)[t % 12]
+    residuals = [
+        column[2:] - design @ np.linalg.lstsq(design, column[2:])[0]
+        for column in x.T
+        for design in [np.column_stack([months, t, column[1:-1], column[:-2]])]
+    ]
+    plain = diagonality.of_residuals(np.array(residuals).T, np.ones(118), 118 - 13, 0.05)
+    fit = pr.pca(frame, **options)
+    assert fit.wilks_test().robust.statistic == pytest.approx(plain.statistic)
+    z = stats.zscore(x).reshape(10, 12, 10)
+    share = ((z.mean(axis=0) ** 2).mean() - 11 / 119) / (1 - 11 / 119)
+    assert f"the month of the year accounts for {share:.0%}" in first_page(fit)
+
+
+def test_unrelated_seasonal_series_are_seldom_found_related():
+    samples = (draw("Seasonal", 120, UNRELATED, seed) for seed in range(40))
+    tests = [pr.pca(frame, **options).wilks_test() for frame, options in samples]
+    assert all(test.textbook.pvalue < 0.05 for test in tests)
+    assert sum(test.rejected for test in tests) <= 5
+
+
+@pytest.mark.parametrize("design", ["Normal", "AR(0.5)", "Random walks", "Volatility spells"])
+@pytest.mark.parametrize("cycle", [4, 12])
+def test_seasons_are_not_found_where_there_are_none(design, cycle):
+    frame, _ = draw(design, 96)
+    dated = frame.assign(time=1990 + np.arange(96) / cycle)
+    assert dependence_of(dated, time="time").seasons is None
+
+
+def test_a_regression_warns_of_seasons_unless_it_controls_for_them():
+    frame, options = draw("Seasonal", 120)
+    frame["season"] = np.resize(list("abcdefghijkl"), 120)
+    assert "are seasonal" in first_page(pr.pcr(frame, "x0", **options))
+    assert "are seasonal" not in first_page(pr.pcr(frame, "x0", controls="season", **options))
+
+
+def test_intervals_that_do_not_exist_are_not_said_to_allow_for_anything():
+    frame, options = draw("AR(0.5)", 100)
+    text = first_page(pr.pca(frame.assign(law=1.0 * (frame.index > 97)), **options))
+    assert "no margins of error" in text
+    assert "intervals allow" not in text
 
 
 def test_multiplicity_uses_cosine_projections():

@@ -8,7 +8,8 @@ from scipy import special
 
 from pcareport.analysis import groups
 from pcareport.analysis.decomposition import Decomposition, decompose
-from pcareport.analysis.inference.series import FEWEST_PERIODS, Calendar, means_by
+from pcareport.analysis.inference.seasons import Seasons, find_seasons
+from pcareport.analysis.inference.series import FEWEST_PERIODS, Calendar, means_by, share_between
 from pcareport.analysis.inference.unit_root import unit_root
 from pcareport.analysis.moments import Moments, count_units
 from pcareport.analysis.passes import Standardized
@@ -31,6 +32,7 @@ class Dependence:
     wandering: int | None = None  # the first component that does not return to its mean
     volatile: bool = False  # the rows are serial only in the size of their swings
     effective_periods: float | None = None  # the independent rows that serial ones are worth
+    seasons: Seasons | None = None
     period_share: float | None = None  # of a panel's variance: what all entities share by period
 
     @property
@@ -53,7 +55,8 @@ def diagnose(data: Dataset, moments: Moments, axes: Decomposition | None = None)
     z = rows.z - means_by(calendar.entities, rows.z)
     autocorrelations = calendar.autocorrelations(z)
     found = Dependence(autocorrelation=float(np.median(autocorrelations)))
-    remembers = data.cluster is not None or _remembers(calendar, z, autocorrelations)
+    seasons = find_seasons(data.time, calendar, z)
+    remembers = bool(data.cluster or seasons) or _remembers(calendar, z, autocorrelations)
     swings = np.abs(z).mean(axis=1, keepdims=True)
     if not remembers and calendar.autocorrelations(swings)[0] <= 3 * calendar.chance:
         return found
@@ -65,6 +68,7 @@ def diagnose(data: Dataset, moments: Moments, axes: Decomposition | None = None)
         kind="serial",
         wandering=_wandering(calendar, scores - means_by(calendar.entities, scores)),
         volatile=not remembers,
+        seasons=seasons,
         effective_periods=float(calendar.n_periods * (1 - squared) / (1 + squared)),
     )
 
@@ -99,21 +103,13 @@ def _panel(calendar: Calendar, rows: Standardized, scores: Floats) -> Dependence
     found = Dependence("clustered", float(np.median(calendar.autocorrelations(rows.z))))
     if len(scores) < ROWS_PER_PERIOD * calendar.n_periods:
         return found
-    found = replace(found, period_share=_period_share(calendar, rows.z, rows.weights))
-    common = _period_share(calendar, scores[:, :1], rows.weights)
+    found = replace(found, period_share=share_between(calendar.periods, rows.z, rows.weights))
+    common = share_between(calendar.periods, scores[:, :1], rows.weights)
     if common < COMMON_SHARE or calendar.n_periods <= FEWEST_PERIODS:
         return found
     firsts = np.unique(calendar.periods, return_index=True)[1]
     path = means_by(calendar.periods, scores[:, :1], rows.weights)[firsts]
     return replace(found, wandering=_wandering(Calendar.of_steps(calendar.steps[firsts]), path))
-
-
-def _period_share(calendar: Calendar, centered: Floats, weights: Floats) -> float:
-    """The share of the variance that lies between periods, beyond what chance puts there."""
-    between = means_by(calendar.periods, centered, weights)
-    share = (weights @ between**2).sum() / (weights @ centered**2).sum()
-    chance = (calendar.n_periods - 1) / (len(centered) - 1)
-    return max(float((share - chance) / (1 - chance)), 0.0)
 
 
 def jackknife_groups(data: Dataset, moments: Moments, dependence: Dependence) -> groups.Grouping:

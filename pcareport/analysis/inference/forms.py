@@ -179,12 +179,13 @@ class Serial(Form):
         calendar = series.Calendar.of(data)
         if len(np.unique(calendar.periods[calendar.histories(2)[:, 0]])) < series.FEWEST_PERIODS:
             return "short-series"
-        rows, surprises = series.innovations(calendar, self._whole.z, self._whole.weights)
+        cycle = self.dependence.seasons.cycle if self.dependence.seasons else 1
+        rows, surprises = series.innovations(calendar, self._whole.z, self._whole.weights, cycle)
         surprises, weights = _varying(surprises), self._whole.weights[rows]
         periods = np.unique(calendar.periods[rows], return_inverse=True)[1]
         count, p = int(periods.max()) + 1, surprises.shape[1]
-        # The constant and the trend; and the lags of trending series are so alike as to be a third.
-        fitted = 3 if self.dependence.trending else 2
+        # The constants and the trend; the lags of trending series are so alike as to count too.
+        fitted = cycle + 1 + self.dependence.trending
         m = weights.sum() ** 2 / (weights @ weights) - fitted
         if count == len(rows) and m > p > 1:
             return diagonality.of_residuals(surprises, weights, m, self.alpha)

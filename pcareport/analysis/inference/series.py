@@ -70,18 +70,29 @@ def means_by(labels: Ints, values: Floats, weights: Floats | None = None) -> Flo
     return sums[labels] / np.bincount(labels, weights)[labels, None]
 
 
-def innovations(calendar: Calendar, values: Floats, weights: Floats) -> tuple[Ints, Floats]:
+def share_between(labels: Ints, centered: Floats, weights: Floats) -> float:
+    """The share of the variance that lies between the labels, beyond what chance puts there."""
+    between = means_by(labels, centered, weights)
+    share = (weights @ between**2).sum() / (weights @ centered**2).sum()
+    chance = (len(np.unique(labels)) - 1) / (len(centered) - 1)
+    return max(float((share - chance) / (1 - chance)), 0.0)
+
+
+def innovations(
+    calendar: Calendar, values: Floats, weights: Floats, cycle: int
+) -> tuple[Ints, Floats]:
     """The rows that have two predecessors, and each column's residuals there from a regression
-    on two of its own lags, with a constant and a trend for each entity."""
+    on two of its own lags, with a trend for each entity, and a constant for each of its seasons."""
     chains = calendar.histories(2)
     rows = chains[:, 0]
     entities, weights = calendar.entities[rows], weights[rows]
     trend = (calendar.steps[rows, None] - calendar.steps[rows[0]]).astype(float)
-    trend -= means_by(entities, trend, weights)
+    seasons = entities * cycle + calendar.steps[rows] % cycle
+    trend -= means_by(seasons, trend, weights)
     spread = means_by(entities, trend**2, weights)
 
     def detrended(columns: Floats) -> Floats:
-        columns = columns - means_by(entities, columns, weights)
+        columns = columns - means_by(seasons, columns, weights)
         return columns - trend * _ratio(means_by(entities, trend * columns, weights), spread)
 
     def without(columns: Floats, regressors: Floats) -> Floats:

@@ -198,6 +198,15 @@ class Inference:
             self._tested[block] = self._multiplicity_test(block)
         return self._tested[block]
 
+    def distinct(self, pair: range) -> bool | None:
+        """Whether two neighbours differ. One large row leaves the test without power, so robust
+        intervals that do not overlap settle it too."""
+        rejected = self.multiplicity(pair).rejected
+        if rejected is not False or not self.jackknife:
+            return rejected
+        limits = self.jackknife.eigenvalues()
+        return bool(limits.lower[pair[0]] > limits.upper[pair[1]])
+
     def _multiplicity_test(self, block: range) -> Outcome:
         n, values = self.moments.n, self.decomposition.values
         trailing = block.stop == len(values)

@@ -108,9 +108,9 @@ def _problem(account: Account) -> Text:
 
 
 def warnings(account: Account) -> list[Paragraph]:
-    trending = remarks.trending(account)
+    over_time = remarks.trending(account) or remarks.seasonal(account)
     units = [] if account.is_ols else cautions.on_units(account.subject)
-    return [*([Paragraph(trending, "caution")] if trending else []), *units]
+    return [*([Paragraph(over_time, "caution")] if over_time else []), *units]
 
 
 def against_ols(account: Account) -> list[Text]:

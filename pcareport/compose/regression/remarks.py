@@ -6,6 +6,7 @@ from pcareport.analysis.inference.dependence import COMMON_SHARE
 from pcareport.analysis.naming import key
 from pcareport.analysis.regression import ftests
 from pcareport.analysis.regression.diagnostics import INFLUENTIAL
+from pcareport.compose import dependence
 from pcareport.compose.cautions import FEW_OBSERVATIONS
 from pcareport.compose.regression.account import Account, percent, shortened
 from pcareport.compose.wording import (
@@ -284,3 +285,16 @@ def trending(account: Account) -> Text | None:
     elif drift.changes_explained <= 0:
         changes = say("The equation explains none of the changes from one period to the next.")
     return join([opening, say(verdict, see=See("checks")), changes])
+
+
+def seasonal(account: Account) -> Text | None:
+    seasons, controls = account.model.dependence.seasons, account.model.design.controls
+    if not (seasons and seasons.notable) or any(
+        len(c.levels or ()) == seasons.cycle for c in controls
+    ):
+        return None
+    advice = say(
+        "The slopes may partly reflect the calendar. Add a column that names the season to the "
+        "controls, or use seasonally adjusted figures."
+    )
+    return join([dependence.seasonal(seasons), advice])

@@ -36,12 +36,15 @@ def _outcomes(subject: Subject) -> dict[range, Outcome]:
     return {block: inference.multiplicity(block) for block in tested}
 
 
+def _pairs(subject: Subject) -> dict[range, bool | None]:
+    """Whether the printed pairs are distinct, among the kept components and at the cut."""
+    study = subject.study
+    pairs = (block for block in _outcomes(subject) if len(block) == 2 and block.start < study.kept)
+    return {pair: study.inference.distinct(pair) for pair in pairs}
+
+
 def _verdict(subject: Subject) -> Text | None:
-    pairs = [
-        outcome.rejected
-        for block, outcome in _outcomes(subject).items()
-        if len(block) == 2 and block.start < subject.study.kept
-    ]
+    pairs = _pairs(subject).values()
     if pairs and all(pairs):
         return say("Each pair tested among the kept components and at the cut is distinct.")
     if ties := _ties(subject):
@@ -60,8 +63,8 @@ def _verdict(subject: Subject) -> Text | None:
 def _ties(subject: Subject) -> list[range]:
     """Runs of neighbours that the printed table does not tell apart."""
     runs: list[range] = []
-    for pair, outcome in _outcomes(subject).items():
-        if len(pair) == 2 and pair.start < subject.study.kept and outcome.rejected is False:
+    for pair, distinct in _pairs(subject).items():
+        if distinct is False:
             continues = runs and runs[-1].stop == pair.start + 1
             runs.append(range(runs.pop().start if continues else pair.start, pair.stop))
     return runs
@@ -102,6 +105,7 @@ def multiplicity_table(subject: Subject) -> Table | None:
     outcomes = {block: each for block, each in _outcomes(subject).items() if each.textbook}
     if not outcomes or subject.study.inference.dependence.trending:
         return None
+    apart = [pair for pair, sure in _pairs(subject).items() if sure and not outcomes[pair].rejected]
     robust = any(outcome.robust for outcome in outcomes.values())
     headers = columns("Eigenvalues of") + columns("χ²", "df", "p-value", spanner=say("Textbook"))
     if robust:
@@ -111,7 +115,7 @@ def multiplicity_table(subject: Subject) -> Table | None:
             subject.axes(block),
             *statistic_cells(outcome.textbook, critical=False),
             *(statistic_cells(outcome.robust, critical=False) if robust else []),
-            _result(block, outcome),
+            _result(block, outcome, block in apart),
         ]
         for block, outcome in outcomes.items()
     ]
@@ -123,6 +127,9 @@ def multiplicity_table(subject: Subject) -> Table | None:
         ),
         say("The robust form gives the verdict; Q is an F statistic, near 1 under the null.")
         if robust
+        else None,
+        say("A pair also counts as distinct if its robust intervals do not overlap.")
+        if apart
         else None,
         *(
             say(
@@ -138,9 +145,9 @@ def multiplicity_table(subject: Subject) -> Table | None:
     return Table("multiplicity", caption, headers + columns("Result"), rows(cells), join(note))
 
 
-def _result(block: range, outcome: Outcome) -> Text:
+def _result(block: range, outcome: Outcome, apart: bool) -> Text:
     if outcome.rejected is None:
         return say("No verdict")
     if outcome.rejected:
         return say("Distinct" if len(block) == 2 else "Not all equal")
-    return say("Not shown to be distinct")
+    return say("Distinct by their intervals" if apart else "Not shown to be distinct")
