@@ -57,11 +57,11 @@ def steady(work: Callable[[], object]) -> Contestant:
     return run
 
 
-def process(*arguments: str | Path) -> Contestant:
-    """A whole Python process."""
+def process(*arguments: str | Path, program: str = sys.executable) -> Contestant:
+    """A whole process."""
 
     def run() -> Cost:
-        command = [sys.executable, "-S", "-c", LAUNCHER, sys.executable, *map(os.fspath, arguments)]
+        command = [sys.executable, "-S", "-c", LAUNCHER, program, *map(os.fspath, arguments)]
         done = subprocess.run(command, capture_output=True, text=True)
         if done.returncode:
             raise RuntimeError(done.stderr)

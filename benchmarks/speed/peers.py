@@ -31,6 +31,11 @@ from sklearn.preprocessing import StandardScaler
 PCA().fit(StandardScaler().fit_transform(pandas.read_csv(sys.argv[1])))
 """
 
+FACTOMINER = """
+library(FactoMineR)
+summary(PCA(read.csv(commandArgs(TRUE)[1]), graph = FALSE))
+"""
+
 PLS = """
 suppressMessages(library(pls))
 table <- matrix(readBin(commandArgs(TRUE)[1], "double", 51e5), ncol = 51, byrow = TRUE)
@@ -81,8 +86,23 @@ def stream(seed: int, folder: Path) -> Iterator[Row]:
         yield f"{n:,} × 100 Parquet to HTML", ours, None, "Under 1.5 GB, linear"
 
 
+def _has_r_package(name: str) -> bool:
+    check = ["Rscript", "-e", f"library({name})"]
+    return (
+        bool(shutil.which("Rscript")) and not subprocess.run(check, capture_output=True).returncode
+    )
+
+
+def summary(seed: int, folder: Path) -> Iterator[Row]:
+    for n, p, repeats in [(200, 12, 9), (100_000, 50, 3)] * _has_r_package("FactoMineR"):
+        path = write_csv(folder / "table.csv", seed, n, p)
+        theirs = process("-e", FACTOMINER, path, program="Rscript")
+        ours, peer = race(repeats, process("-m", "pcareport", "pca", path), theirs)
+        yield f"{n:,} × {p} CSV to a summary, against FactoMineR", ours, peer, "2"
+
+
 def regression(seed: int, folder: Path) -> Iterator[Row]:
-    if not shutil.which("Rscript"):
+    if not _has_r_package("pls"):
         return
     x = table(seed, 100_000, 50)
     values = np.column_stack([x, x[:, :7].sum(axis=1) + 20 * table(seed + 1, len(x), 1)[:, 0]])
@@ -96,4 +116,4 @@ def regression(seed: int, folder: Path) -> Iterator[Row]:
     yield "Ten-fold cross-validation, 100,000 × 50, against R's pls", ours, peer, "20"
 
 
-RACES = {each.__name__: each for each in (eigenvalues, small, large, stream, regression)}
+RACES = {each.__name__: each for each in (eigenvalues, small, large, stream, summary, regression)}
