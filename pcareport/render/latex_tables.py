@@ -1,4 +1,4 @@
-"""Tables in LaTeX. They use booktabs, array and longtable, and no macro of ours."""
+"""Tables in LaTeX. They use common packages, and no macro of ours."""
 
 from collections.abc import Iterator, Sequence
 
@@ -11,17 +11,23 @@ from pcareport.render.runs import Numbers, runs
 
 # The text width of the article class, in ems of \footnotesize.
 ARTICLE_WIDTH = 38
+WIDEST = 54  # rather than split a table, shrink it from as much as this
 LONGEST_FLOAT = 36  # lines
+SHRINK = r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}"
 SETUP = rf"\footnotesize\setlength{{\tabcolsep}}{{{LEEWAY * GAP / 2:.2f}em}}"
 
 
 def standalone(table: Table) -> str:
-    """For another document, whichever engine compiles it."""
-    panels = split(table, {}, in_type, ARTICLE_WIDTH / LEEWAY)
-    return environments(table, panels, {}).translate(str.maketrans(SYMBOLS)) + "\n"
+    """For another document, whichever engine compiles it. Only floats can be shrunk to fit."""
+    rooms = range(ARTICLE_WIDTH, WIDEST + 1, 2)
+    narrow, *wider = (split(table, {}, in_type, room / LEEWAY) for room in rooms)
+    floats = (each for each in wider if all(panel.lines <= LONGEST_FLOAT for panel in each))
+    panels = min([narrow, *floats], key=len)
+    tex = environments(table, panels, {}, shrunk=panels is not narrow)
+    return tex.translate(str.maketrans(SYMBOLS)) + "\n"
 
 
-def environments(table: Table, panels: list[Panel], numbers: Numbers) -> str:
+def environments(table: Table, panels: list[Panel], numbers: Numbers, shrunk: bool = False) -> str:
     """A float for each short panel, and a longtable for each long one."""
     caption = rf"\caption{{{source(runs(table.caption, numbers))}}}\label{{{key(table.id)}}}"
     continued = rf"\tablename~\ref{{{key(table.id)}}} (continued)"
@@ -35,10 +41,10 @@ def environments(table: Table, panels: list[Panel], numbers: Numbers) -> str:
                 r"\begin{table}[!htbp]",
                 caption if first else rf"{{\small {continued}}}\par\smallskip",
                 SETUP,
-                rf"\begin{{tabular}}{{{columns}}}",
+                (SHRINK + "{%\n") * shrunk + rf"\begin{{tabular}}{{{columns}}}",
                 *head,
                 *rows,
-                r"\end{tabular}",
+                r"\end{tabular}" + "}" * shrunk,
             ]
             end = r"\end{table}"
         else:

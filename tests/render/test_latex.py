@@ -3,6 +3,7 @@ import re
 import pytest
 from pypdf import PdfReader
 
+import pcareport as pr
 from pcareport.document.nodes import Paragraph
 from pcareport.document.numbers import fixed
 from pcareport.document.text import say
@@ -52,12 +53,23 @@ def test_long_panels_share_one_number(make, tmp_path, compiled):
 def test_every_table_can_be_taken_into_a_paper(sample, tmp_path, compiled):
     tables = "\n".join(table.latex() for table in sample.tables.values())
     (paper := tmp_path / "paper.tex").write_text(
-        r"\documentclass{article}\usepackage{booktabs,array,longtable}"
+        r"\documentclass{article}\usepackage{booktabs,array,longtable,graphicx}"
         rf"\begin{{document}}{tables}\end{{document}}",
         "utf-8",
     )
     assert "12,346" in compiled(paper, "pdflatex", passes=1)
     assert r"\toprule" in tables
+
+
+def test_a_regression_table_stays_in_one_piece_in_a_paper(crime, tmp_path, compiled):
+    table = pr.pcr(crime, "murder", keep=2).report().tables["coefficients"].latex()
+    assert table.count(r"\begin{table}") == 1
+    (paper := tmp_path / "paper.tex").write_text(
+        r"\documentclass{article}\usepackage{booktabs,array,longtable,graphicx}"
+        rf"\begin{{document}}{table}\end{{document}}",
+        "utf-8",
+    )
+    assert "OLS" in compiled(paper, "pdflatex", passes=1)
 
 
 def test_reports_do_not_share_a_folder(make, tmp_path):
