@@ -27,7 +27,7 @@ from pcareport.document.charts import (
 from pcareport.document.nodes import Figure
 from pcareport.render import fonts
 from pcareport.render.figures import draw, export
-from pcareport.render.figures.density import densest
+from pcareport.render.figures.density import densest, ellipse
 from pcareport.render.figures.lettering import fit, fit_all
 from pcareport.render.figures.scales import tick_choices
 
@@ -145,6 +145,13 @@ def test_regions_hold_their_share_of_the_points():
         for share, outlines in zip([0.99, 0.5], regions.outlines, strict=True):
             inside = sum(Path(outline).contains_points(points) for outline in outlines) % 2
             assert inside.mean() == pytest.approx(share, abs=0.015)
+
+
+def test_a_groups_ellipse_holds_its_share():
+    points = np.random.default_rng(0).lognormal(size=(2000, 2)) @ [[20, 5], [3, 9]]
+    assert Path(ellipse(points, 0.75)).contains_points(points).mean() == pytest.approx(
+        0.75, abs=0.01
+    )
 
 
 def test_a_dense_cloud_is_small_and_keeps_its_outlier():

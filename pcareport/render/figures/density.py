@@ -40,3 +40,12 @@ def densest(points: Floats, shares: Sequence[float]) -> Regions:
     contours = contour_generator(x, y, np.pad(density, 1).T, line_type="Separate")
     outlines = [[np.asarray(line) for line in contours.lines(level)] for level in levels]
     return Regions(outlines, heights < levels.min())
+
+
+def ellipse(points: Floats, share: float) -> Floats:
+    """The outline, in the shape of their covariance, that holds this share of the points."""
+    center = points.mean(axis=0)
+    root = np.linalg.cholesky(np.cov(points.T) + 1e-3 * np.eye(2))
+    radius = np.quantile(np.hypot(*np.linalg.solve(root, (points - center).T)), share)
+    angles = np.linspace(0, 2 * np.pi, 73)
+    return center + radius * np.column_stack([np.cos(angles), np.sin(angles)]) @ root.T

@@ -9,7 +9,7 @@ from pcareport.arrays import Floats, Ints, Mask
 from pcareport.document.charts import Scatter
 from pcareport.render.figures import arrows, style
 from pcareport.render.figures.axes import add_zero_lines, framed
-from pcareport.render.figures.density import densest
+from pcareport.render.figures.density import densest, ellipse
 from pcareport.render.figures.legend import Key, add_legend
 from pcareport.render.figures.lettering import Block, fit_all
 from pcareport.render.figures.panel import Panel
@@ -168,10 +168,8 @@ def _add_density(
             alone |= groups == i
         elif key.marker:
             keys[i] = replace(key, pen=(pen := style.nth_pen(i, 0.9)))
-            panel.stroke(densest(members, [_GROUP_SHARE]).outlines[0], pen, clipped=True)
-            panel.dot(
-                np.median(members, axis=0)[None], replace(key.marker, size=key.marker.size * 1.3)
-            )
+            panel.stroke([ellipse(members, _GROUP_SHARE)], pen, clipped=True)
+            panel.dot(members.mean(axis=0)[None], replace(key.marker, size=key.marker.size * 1.3))
     notes = [Key(f"{share:.0%}", shade=shade) for share, shade in zip(shares, shades, strict=False)]
     notes[0] = replace(notes[0], text=f"{notes[0].text} of points")
     if any(key.pen for key in keys):
