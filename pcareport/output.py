@@ -67,16 +67,14 @@ def check_destination(path: Path, inputs: Iterable[Path] = ()) -> None:
             raise _refusal(path, "it is read-only")
 
 
-def write(
-    files: Mapping[Path, Content], inputs: Iterable[Path] = (), folders: Iterable[Path] = ()
-) -> None:
-    """Write every file, or leave everything as it was. `folders` are made if they are missing.
+def write(files: Mapping[Path, Content], inputs: Iterable[Path] = ()) -> None:
+    """Write every file, or leave everything as it was. A missing folder is made.
 
     Each file is drafted beside its destination, and all are renamed once the last is complete.
     """
     inputs = tuple(inputs)
     with ExitStack() as undo:
-        for folder in folders:
+        for folder in {path.parent for path in files}:
             with _explained(folder):
                 if not folder.is_dir():
                     folder.mkdir()

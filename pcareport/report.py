@@ -27,7 +27,7 @@ class ReportTable:
     table: Table
 
     def latex(self) -> str:
-        """The table for a paper. It needs the packages booktabs, array and longtable."""
+        """The table for a paper. It needs booktabs, array, longtable and graphicx."""
         from pcareport.render import latex_tables
 
         return latex_tables.standalone(self.table)
@@ -80,10 +80,14 @@ class Report:
         if not paths:
             raise InputError('Name a file to save the report to, such as "report.pdf".')
         output.check(paths, self.inputs)
+        output.write(self.files(*paths), self.inputs)
+
+    def files(self, *paths: output.PathLike) -> dict[Path, output.Content]:
+        """What `save` would write, by path. LaTeX takes several files."""
         files: dict[Path, output.Content] = {}
         for path in paths:
-            files |= self._files(Path(path).expanduser())
-        output.write(files, self.inputs, folders={path.parent for path in files})
+            files |= self._rendered(Path(path).expanduser())
+        return files
 
     def html(self) -> str:
         """The report as one self-contained page."""
@@ -117,7 +121,7 @@ class Report:
 
         return html.fragment(self.document, self._images)
 
-    def _files(self, path: Path) -> Mapping[Path, output.Content]:
+    def _rendered(self, path: Path) -> Mapping[Path, output.Content]:
         """Each renderer is imported only when it is needed."""
         document = self.document
         match output.format_of(path):

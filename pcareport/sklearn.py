@@ -53,7 +53,7 @@ class PCA(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):  # 
     mean_ : array of shape (n_features,)
     components_ : array of shape (n_components, n_features)
         The scores are `(X - mean_) @ components_.T`: these weights include the scaling.
-    explained_variance_ : array of shape (n_components,)
+    explained_variance_, explained_variance_ratio_ : array of shape (n_components,)
     """
 
     def __init__(
@@ -66,7 +66,7 @@ class PCA(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):  # 
         table, varies = _table(X)
         found = pcareport.pca(table, **_options(self, table, varies))._study.components
         self.n_components_, self.mean_ = len(found), X.mean(axis=0)
-        self.explained_variance_ = found.variances
+        self.explained_variance_, self.explained_variance_ratio_ = found.variances, found.shares
         self.components_, self._patterns = np.zeros((2, len(found), len(varies)))
         self.components_[:, varies] = found.weights.T / found.scale
         self._patterns[:, varies] = found.z_scores(found.loadings).T * found.scale

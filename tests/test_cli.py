@@ -1,3 +1,4 @@
+import errno
 import json
 import subprocess
 import sys
@@ -40,7 +41,10 @@ def test_json_holds_the_numbers(run, crime, tmp_path):
     assert numbers["components"]["PC2"]["loadings"] == pytest.approx(fit.loadings.PC2.to_numpy())
     assert numbers["tests"]["diagonality"]["textbook"]["df"] == 21
     assert numbers["scores"]["labels"] == list(crime.index.str.strip())
-    assert pd.read_csv("scores.csv", index_col=0).to_numpy() == pytest.approx(fit.scores.to_numpy())
+    scores = pd.read_csv("scores.csv", index_col=0)
+    assert scores.to_numpy() == pytest.approx(np.hstack([fit.scores, fit.z_scores]))
+    quoted = scores["PC1 in standard deviations"]
+    assert f"{quoted.idxmax()} ({quoted.max():.2f})" in " ".join(fit.report().text().split())
 
 
 def test_flags_and_a_config_file_work_as_python_does(run, tmp_path):
@@ -106,6 +110,44 @@ def test_bad_input_gets_one_message_and_changes_nothing(run, tmp_path, content, 
     assert (status, printed, told.count("Error:")) == (2, "", 1)
     assert cause in told.partition("Error:")[2]
     assert {path: path.read_bytes() for path in tmp_path.iterdir()} == before
+
+
+def test_a_model_that_cannot_be_written_takes_the_report_with_it(run, tmp_path, monkeypatch):
+    def full(stream):
+        raise OSError(errno.ENOSPC, "No space")
+
+    monkeypatch.setattr(pr.PCAResult, "to_json", lambda self: full)
+    status, _, told = run("pca", "crime.csv", "-o", "r.txt", "--save-model", "model.json")
+    assert (status, "the disk is full" in told) == (2, True)
+    assert [path.name for path in tmp_path.iterdir()] == ["crime.csv"]
+
+
+@pytest.mark.parametrize(
+    ("keys", "header", "first"),
+    [
+        ({"": [f"r{i}" for i in range(48)]}, "Row", "r0"),
+        ({"year": range(1950, 1998)}, "year", "1950"),
+        (
+            {"firm": np.repeat(list("abcdefgh"), 6), "year": [*range(2000, 2006)] * 8},
+            "firm year",
+            "a 2000",
+        ),
+        ({}, "Row", "1"),
+    ],
+)
+def test_every_export_labels_its_rows_alike(run, crime, keys, header, first):
+    pd.DataFrame(keys | crime[:48].to_dict("list")).to_csv("t.csv", index=False)
+    assert "Column 1" not in run("pca", "t.csv", "-o", "a.csv", "--save-model", "m.json")[2]
+    run("score", "m.json", "t.csv", "-o", "b.csv")
+    run("index", "t.csv", "--component", "pc 1", "--bad", "murder", "-o", "c.csv")
+    labels = [pd.read_csv(f"{name}.csv", dtype=str)[header] for name in "abc"]
+    assert labels[0][0] == first
+    assert set(labels[0]) == set(labels[1]) == set(labels[2])
+
+
+def test_another_packages_name_for_an_option_is_translated(crime):
+    with pytest.raises(pr.InputError, match='Here it is called "keep"'):
+        pr.pca(crime, n_components=2)
 
 
 def test_the_demo_names_both_components(run, tmp_path):

@@ -167,7 +167,8 @@ def test_the_command_saves_and_scores(capsys):
     capsys.readouterr()
     assert main(["score", "model.json", "new.csv", "-o", "scores.csv", "-o", "scores.xlsx"]) == 0
     assert "One of the 4 rows has a gap" in capsys.readouterr().err
-    expected = pr.pca(FIRMS).scores.head(4)
+    fit = pr.pca(FIRMS)
+    expected = pd.concat([fit.scores, fit.z_scores], axis=1).head(4)
     expected.iloc[2] = np.nan
     for scores in (
         pd.read_csv("scores.csv", index_col=0),

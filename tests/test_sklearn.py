@@ -32,6 +32,7 @@ def test_scores_are_those_of_pca_and_of_scikit_learn(crime):
     theirs = decomposition.PCA(3, svd_solver="full").fit(crime)
     centered = PCA(keep=3, scale=False).fit(crime)
     assert_allclose(centered.explained_variance_, theirs.explained_variance_)
+    assert_allclose(centered.explained_variance_ratio_, theirs.explained_variance_ratio_)
     expected = theirs.inverse_transform(theirs.transform(crime))
     assert_allclose(centered.inverse_transform(centered.transform(crime)), expected)
 

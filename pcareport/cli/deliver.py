@@ -47,13 +47,15 @@ def deliver(
         if model.resolve() in map(Path.resolve, outputs):
             raise InputError(f'"{model}" cannot be both a report and the model.')
     result = analyse()
+    files: dict[Path, output.Content] = {}
     if outputs:
-        result.report(**only(options, ReportOptions)).save(*outputs)
+        files |= result.report(**only(options, ReportOptions)).files(*outputs)
     else:
         # In UTF-8 whatever the console's code page, which may lack the users' own letters.
         click.echo(str(result.summary()).rstrip("\n").encode())
     if model:
-        result.save(model)
+        files[model.expanduser()] = result.to_json()
+    output.write(files, inputs)
     tell_written(*outputs, *filter(None, [model]))
 
 

@@ -60,6 +60,11 @@ _WORDING: dict[str, tuple[str, str | None, str | None]] = {
         None,
     ),
     "labels": ("The rows are labelled by {column}.", None, None),
+    "unnamed_labels": (
+        "The rows are labelled by column {position}, which has no name.",
+        None,
+        None,
+    ),
     "repeated_labels": (
         "Some rows share a label, such as “{example}”, so their {by} was added to tell them apart.",
         None,

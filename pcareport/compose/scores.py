@@ -1,24 +1,24 @@
 """New rows scored on a saved model, as a sheet."""
 
 import logging
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 
 import numpy as np
 
 from pcareport.analysis.regression.equation import Equation
 from pcareport.analysis.scorer import Scorer
 from pcareport.arrays import Floats
-from pcareport.compose.names import component_title, variable_label
-from pcareport.compose.sheets import by_row
+from pcareport.compose.names import variable_label
+from pcareport.compose.sheets import by_row, score_sheet
 from pcareport.compose.wording import level, plural
 from pcareport.data.model import Block, Dataset
 from pcareport.document.nodes import Sheet
+from pcareport.document.numbers import Kind
 from pcareport.document.text import say
 
 
 def of_components(data: Dataset, scorer: Scorer) -> Sheet:
-    titles = [str(component_title(index, name)) for index, name in enumerate(scorer.names)]
-    return _counting_gaps("Scores", data, titles, scorer.scores)
+    return score_sheet(data, scorer.components, scorer.names, _counting_gaps(data, scorer.scores))
 
 
 def of_equation(data: Dataset, equation: Equation) -> Sheet:
@@ -32,12 +32,11 @@ def of_equation(data: Dataset, equation: Equation) -> Sheet:
             return equation.with_limits(block, equation.alpha)
         return equation.predict(block)[:, None]
 
-    return _counting_gaps("Predictions", data, list(map(str, headers)), measure)
+    kinds: dict[str, Kind] = dict.fromkeys(map(str, headers), "significant")
+    return by_row("Predictions", "", data, kinds, _counting_gaps(data, measure))
 
 
-def _counting_gaps(
-    name: str, data: Dataset, headers: Sequence[str], measure: Callable[[Block], Floats]
-) -> Sheet:
+def _counting_gaps(data: Dataset, measure: Callable[[Block], Floats]) -> Callable[[Block], Floats]:
     """Once the last block is written, tell how many rows got no result."""
     gaps: dict[int, int] = {}
 
@@ -55,4 +54,4 @@ def _counting_gaps(
             logging.getLogger("pcareport").warning("%s", told)
         return values
 
-    return by_row(name, data, headers, counted)
+    return counted

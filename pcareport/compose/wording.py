@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 
 from pcareport.document.nodes import Cell, Column, Paragraph
 from pcareport.document.numbers import SMALLEST_PVALUE, Number, fixed, pvalue, share, significant
-from pcareport.document.text import Strong, Text, Value, as_text, join, say
+from pcareport.document.text import AboutBold, Strong, Text, Value, as_text, join, say
 
 Entry = Text | Number | Cell | None
 Row = list[Entry]
@@ -96,6 +96,10 @@ def paragraph(*sentences: Text | None) -> Paragraph:
 def headed(heading: str, *sentences: Text | None) -> Text:
     """Sentences behind a bold run-in heading."""
     return join([Strong(say(heading)), *sentences])
+
+
+def about_bold(sentence: str) -> Text:
+    return as_text(AboutBold(say(sentence)))
 
 
 def columns(*headers: str, spanner: Text | None = None) -> tuple[Column, ...]:

@@ -4,7 +4,7 @@ import sys
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from functools import reduce
-from typing import Any
+from itertools import chain, islice
 
 from pcareport.data import limits
 from pcareport.data.batch import Batch, joined
@@ -84,18 +84,16 @@ def _with_progress(batches: Iterable[Batch], rows: int | None) -> Iterator[Batch
     if sys.stderr is None or not sys.stderr.isatty():
         yield from batches
         return
-    bar: Any = None
-    try:
-        for number, batch in enumerate(batches):
-            if number == 1:  # a table of one batch is not worth the import
-                from tqdm import tqdm
+    batches, done = iter(batches), 0
+    for batch in islice(batches, 2):
+        done += len(batch)
+        yield batch
+    if (third := next(batches, None)) is None:  # a small table is not worth the import
+        return
+    from tqdm import tqdm
 
-                bar = tqdm(
-                    desc="Reading", total=rows, unit=" rows", unit_scale=True, delay=1, leave=False
-                )
-            if bar is not None:
-                bar.update(len(batch) * (2 if number == 1 else 1))
+    style = {"desc": "Reading", "unit": " rows", "unit_scale": True, "delay": 1, "leave": False}
+    with tqdm(total=rows, initial=done, **style) as bar:
+        for batch in chain([third], batches):
+            bar.update(len(batch))
             yield batch
-    finally:
-        if bar is not None:
-            bar.close()

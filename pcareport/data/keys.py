@@ -34,4 +34,4 @@ class Keys:
     def id_name(self, table: Table) -> str | None:
         if self.label is None or self.label == self.entity:
             return None
-        return None if table.is_unnamed_index(self.label) else table.names[self.label]
+        return table.given_name(self.label)

@@ -93,6 +93,7 @@ def load(
         options=options,
         notes=tuple(notes),
         id_column=keys.id_name(table),
+        label_header=table.label_header,
         time=timeline,
         cluster=categories(roles.cluster),
         group=categories(roles.group),

@@ -133,6 +133,7 @@ class Dataset:
     options: DataOptions
     notes: tuple[Note, ...] = ()
     id_column: str | None = None  # None when the rows are labelled by their numbers or dates
+    label_header: str | None = None
     time: Timeline | None = None
     cluster: Categories | None = None
     group: Categories | None = None

@@ -82,6 +82,7 @@ def load_new_rows(
         options=options,
         notes=(*table.notes, *notes, *labelling, *number_notes(table, roles.variables)),
         id_column=keys.id_name(table),
+        label_header=table.label_header,
         controls=tuple(controls),
         source=source,
         index=source_index(source, table),

@@ -21,6 +21,8 @@ def key_notes(
     notes = []
     if name := keys.id_name(table):
         notes.append(Note("labels", {"column": name}))
+    elif keys.label is not None and not table.headers[keys.label]:
+        notes.append(Note("unnamed_labels", {"position": keys.label + 1}))
     time = [table.names[j] for j in keys.time]
     if keys.entity is not None and roles.cluster == keys.entity:
         facts = {"entity": table.names[keys.entity], "count": len(levels[keys.entity])}

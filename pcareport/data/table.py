@@ -46,6 +46,15 @@ class Table:
     def is_unnamed_index(self, column: int) -> bool:
         return column in self.index and self.headers[column].startswith(("index", "__index"))
 
+    def given_name(self, column: int) -> str | None:
+        unnamed = not self.headers[column] or self.is_unnamed_index(column)
+        return None if unnamed else self.names[column]
+
+    @property
+    def label_header(self) -> str | None:
+        """What to call the rows' labels, such as "firm" or "state year"."""
+        return " ".join(filter(None, map(self.given_name, self.labelled_by))) or None
+
     def find(self, name: str) -> int:
         column = self.positions.get(name)
         if column is None and (column := self.positions.get(headers.tidy(name))) is None:

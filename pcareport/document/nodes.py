@@ -91,6 +91,7 @@ class Sheet:
     headers: tuple[str, ...]
     kinds: tuple[Kind | None, ...]  # None for a column of text
     batches: Callable[[], Iterator[Sequence[Sequence[str] | Floats]]]
+    about: str = ""  # for a list of contents
 
 
 @dataclass(frozen=True)

@@ -34,7 +34,14 @@ class Strong:
     text: "Text"
 
 
-Span: TypeAlias = str | UserText | Code | Number | See | Strong
+@dataclass(frozen=True)
+class AboutBold:
+    """A sentence that says what bold type means. Plain text leaves it out."""
+
+    text: "Text"
+
+
+Span: TypeAlias = str | UserText | Code | Number | See | Strong | AboutBold
 
 
 @dataclass(frozen=True)
@@ -49,7 +56,7 @@ class Text:
 
         def printed(span: Span) -> str:
             match span:
-                case UserText() | Code() | Strong():
+                case UserText() | Code() | Strong() | AboutBold():
                     return str(span.text)
                 case See():
                     return ""
@@ -68,7 +75,7 @@ def as_text(value: Value) -> Text:
             return value
         case str():
             return Text((UserText(value),))
-        case UserText() | Code() | Number() | See() | Strong():
+        case UserText() | Code() | Number() | See() | Strong() | AboutBold():
             return Text((value,))
     return Text((Number(float(value), "count"),))
 

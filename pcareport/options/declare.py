@@ -10,6 +10,12 @@ from pcareport.errors import InputError, unknown
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
+# What scikit-learn, R and Stata call our options.
+_ELSEWHERE = {
+    **dict.fromkeys(("n_components", "ncp", "ncomp", "nfactors", "components", "rank"), "keep"),
+    **dict.fromkeys(("standardize", "normalize", "cor"), "scale"),
+}
+
 
 @dataclass(frozen=True)
 class Form:
@@ -79,6 +85,10 @@ class Options:
 def refuse_unknown(values: Iterable[str], *sets: type[Options]) -> None:
     known = [name for each in sets for name in each.declarations()]
     for name in values:
+        if _ELSEWHERE.get(name) in known:
+            raise InputError(
+                f'There is no option "{name}". Here it is called "{_ELSEWHERE[name]}".'
+            )
         if name not in known:
             raise unknown("option", name, known)
 

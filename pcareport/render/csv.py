@@ -1,15 +1,17 @@
 """One sheet, streamed as CSV."""
 
-import csv
+import codecs
 import io
 import re
 from collections.abc import Sequence
 from typing import BinaryIO
 
 import numpy as np
+import polars as pl
 
 from pcareport.arrays import Floats
 from pcareport.document.nodes import Sheet
+from pcareport.document.numbers import Kind
 from pcareport.render.runs import FORMULA_STARTS
 
 _SIGNED_NUMBER = re.compile(r"[-+][0-9]+(\.[0-9]+)?")
@@ -18,26 +20,29 @@ _SIGNED_NUMBER = re.compile(r"[-+][0-9]+(\.[0-9]+)?")
 def write_csv(sheet: Sheet, stream: BinaryIO) -> None:
     """Numbers keep every digit, and a missing one is an empty cell."""
     # Without the byte-order mark, Excel would not read the file as UTF-8.
-    file = io.TextIOWrapper(stream, encoding="utf-8-sig", errors="replace", newline="")
-    writer = csv.writer(file)
-    writer.writerow(map(_inert, sheet.headers))
+    stream.write(codecs.BOM_UTF8)
+    _write_rows([_texts([header]) for header in sheet.headers], stream)
     for batch in sheet.batches():
-        columns = [
-            _numbers(column, whole=kind == "count") if kind else map(_inert, map(str, column))
-            for column, kind in zip(batch, sheet.kinds, strict=True)
-        ]
-        writer.writerows(zip(*columns, strict=True))
-    file.detach()
+        columns = zip(batch, sheet.kinds, strict=True)
+        _write_rows(
+            [_numbers(each, kind) if kind else _texts(each) for each, kind in columns], stream
+        )
 
 
-def _numbers(column: Sequence[str] | Floats, whole: bool) -> list[float | None]:
-    values = np.asarray(column, dtype=float)
-    cells = values.tolist()
-    if whole:
-        cells = [int(value) if value.is_integer() else value for value in cells]
-    for position in np.flatnonzero(np.isnan(values)):
-        cells[position] = None
-    return cells
+def _write_rows(columns: Sequence[pl.Series], stream: BinaryIO) -> None:
+    frame = pl.DataFrame({str(j): column for j, column in enumerate(columns)})
+    frame.write_csv(rows := io.BytesIO(), include_header=False, line_terminator="\r\n")
+    stream.write(rows.getbuffer())
+
+
+def _numbers(column: Sequence[str] | Floats, kind: Kind) -> pl.Series:
+    values = pl.Series(np.asarray(column, dtype=float), nan_to_null=True)
+    return values.cast(pl.Int64, strict=False) if kind == "count" else values
+
+
+def _texts(column: Sequence[str] | Floats) -> pl.Series:
+    cells = [_inert(str(text)).encode(errors="replace") for text in column]
+    return pl.Series(cells, dtype=pl.Binary).cast(pl.String)
 
 
 def _inert(text: str) -> str:

@@ -26,7 +26,7 @@ MAX_ROWS, MAX_COLUMNS, MAX_NAME = 1_048_576, 16_384, 31
 NARROWEST, WIDEST_HEADER, WIDEST = 11, 20, 50  # columns, in characters
 SHEET_STYLES: dict[str | None, dict[str, Any]] = {
     "count": {"num_format": "#,##0"},
-    "fixed": {"num_format": "0.000"},
+    "fixed": {"num_format": "#,##0.000"},
     "share": {"num_format": "0.0%"},
     "pvalue": {"num_format": "0.000"},
     "significant": {},
@@ -79,7 +79,7 @@ class _Book:
         contents = self._page("Contents", [24, 90])
         contents.hide_gridlines(2)
         self._text(contents, 0, 0, title, **TITLE)
-        pages = [(page, "") for sheet in document.sheets for page in self._sheet(sheet)]
+        pages = [(page, sheet.about) for sheet in document.sheets for page in self._sheet(sheet)]
         tables = (node for node in document.walk() if isinstance(node, Table))
         pages += [(self._table(table, document.numbers), plain(table.caption)) for table in tables]
         for row, (page, caption) in enumerate(pages, 2):

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from typing import NamedTuple, TypeAlias
 
 from pcareport.document.nodes import Section
-from pcareport.document.text import Code, See, Strong, Text, UserText
+from pcareport.document.text import AboutBold, Code, See, Strong, Text, UserText
 
 # The kind and number of each node that a reference may point to, by id.
 Numbers: TypeAlias = Mapping[str, tuple[str, str]]
@@ -39,6 +39,8 @@ def runs(text: Text, numbers: Numbers, strong: bool = False) -> Iterator[Run]:
                 yield Run(printable(typed), strong, code=True)
             case Strong(inner):
                 yield from runs(inner, numbers, strong=True)
+            case AboutBold(inner):
+                yield from runs(inner, numbers, strong)
             case See(target):
                 if target in numbers:
                     yield Run(" (", strong)

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import zip_longest
 
 from pcareport.document.nodes import Bullets, Document, Listing, Node, Paragraph, Section, Table
+from pcareport.document.text import AboutBold, Span, Text
 from pcareport.render.measure import CELLS_PER_EM, cells, on_terminal
 from pcareport.render.panels import GAP, Entry, Panel, Runs, split
 from pcareport.render.runs import Numbers, heading_number, plain, printable
@@ -59,8 +60,16 @@ def _table(table: Table, numbers: Numbers) -> Iterator[list[str]]:
     for panel in panels:
         first, last = panel is panels[0], panel is panels[-1]
         caption = f"{label}. {plain(table.caption, numbers)}" if first else f"{label} (continued)"
-        note = _wrap(plain(table.note, numbers)) if table.note and last else []
+        note = _wrap(_without_bold(table.note, numbers)) if table.note and last else []
         yield [*_wrap(caption), *_panel(panel), *note]
+
+
+def _without_bold(note: Text, numbers: Numbers) -> str:
+    """Such a sentence goes with the space before it."""
+    spans: list[Span] = []
+    for span in note.spans:
+        spans = spans[:-1] if isinstance(span, AboutBold) else [*spans, span]
+    return plain(Text(tuple(spans)), numbers).lstrip()
 
 
 def _panel(panel: Panel) -> list[str]:

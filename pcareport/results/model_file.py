@@ -4,6 +4,7 @@ Every key is spelled out here, so that renaming a field elsewhere cannot change 
 """
 
 import json
+from abc import ABC, abstractmethod
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Any, TypeVar
@@ -29,12 +30,27 @@ MOST_BYTES = 1_000_000_000
 Kind = TypeVar("Kind")
 
 
-def save(model: Scorer | Equation, path: output.PathLike, inputs: Iterable[Path] = ()) -> None:
-    path = Path(path).expanduser()
-    output.check_model(path, inputs)
-    body = _scorer_fields(model) if isinstance(model, Scorer) else _equation_fields(model)
-    head = {"format": FORMAT, "version": FORMAT_VERSION, "written_by": f"pcareport {VERSION}"}
-    output.write({path: as_json(head | body)}, inputs)
+class Savable(ABC):
+    @property
+    @abstractmethod
+    def _fitted(self) -> Scorer | Equation: ...
+
+    @property
+    def _inputs(self) -> tuple[Path, ...]:
+        return ()
+
+    def to_json(self) -> bytes:
+        """What `save` writes."""
+        model = self._fitted
+        body = _scorer_fields(model) if isinstance(model, Scorer) else _equation_fields(model)
+        head = {"format": FORMAT, "version": FORMAT_VERSION, "written_by": f"pcareport {VERSION}"}
+        return as_json(head | body)
+
+    def save(self, path: output.PathLike) -> None:
+        """Write the model as JSON, for `load` and `pcareport score`. It holds no rows of data."""
+        path = Path(path).expanduser()
+        output.check_model(path, self._inputs)
+        output.write({path: self.to_json()}, self._inputs)
 
 
 def read(path: Path) -> Scorer | Equation:

@@ -1,22 +1,21 @@
 """What a PCA can do without its data. A saved model is this much, and a result is more."""
 
-from abc import ABC, abstractmethod
+from abc import abstractmethod
 from dataclasses import dataclass
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from pcareport.analysis.components import Components
 from pcareport.analysis.passes import stacked
 from pcareport.analysis.scorer import Scorer
 from pcareport.arrays import Floats
-from pcareport.output import PathLike
-from pcareport.results import frames, model_file
+from pcareport.results import frames
+from pcareport.results.model_file import Savable
 
 if TYPE_CHECKING:
     from pandas import DataFrame, Series
 
 
-class FittedComponents(ABC):
+class FittedComponents(Savable):
     """Components that score new rows. Each table is a new pandas frame."""
 
     @property
@@ -28,8 +27,8 @@ class FittedComponents(ABC):
         return self._scorer.components
 
     @property
-    def _inputs(self) -> tuple[Path, ...]:
-        return ()
+    def _fitted(self) -> Scorer:
+        return self._scorer
 
     @property
     def variables(self) -> list[str]:
@@ -93,10 +92,6 @@ class FittedComponents(ABC):
     def _reconstructed(self, scores: "DataFrame") -> "DataFrame":
         values = self._components.reconstruct(scores.to_numpy())
         return frames.frame(values, scores.index, self.variables)
-
-    def save(self, path: PathLike) -> None:
-        """Write the model as JSON, for `load` and `pcareport score`. It holds no rows of data."""
-        model_file.save(self._scorer, path, self._inputs)
 
     def __repr__(self) -> str:
         shape = f"{self.n_components} components of {len(self.variables)} variables"

@@ -1,9 +1,8 @@
 """What a regression can do without its data. A saved model is this much, and a result is more."""
 
-from abc import ABC, abstractmethod
+from abc import abstractmethod
 from dataclasses import dataclass
 from functools import partial
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -13,14 +12,14 @@ from pcareport.analysis.regression.equation import Equation
 from pcareport.data.model import Dataset
 from pcareport.errors import InputError
 from pcareport.options.regression import RegressionOptions
-from pcareport.output import PathLike
-from pcareport.results import frames, model_file
+from pcareport.results import frames
+from pcareport.results.model_file import Savable
 
 if TYPE_CHECKING:
     from pandas import DataFrame, Index, Series
 
 
-class FittedEquation(ABC):
+class FittedEquation(Savable):
     """An equation that predicts new rows."""
 
     @property
@@ -33,8 +32,8 @@ class FittedEquation(ABC):
         return self._equation
 
     @property
-    def _inputs(self) -> tuple[Path, ...]:
-        return ()
+    def _fitted(self) -> Equation:
+        return self._equation
 
     def _alpha(self, alpha: float | None) -> float:
         return self._equation.alpha if alpha is None else RegressionOptions(alpha=alpha).alpha
@@ -63,10 +62,6 @@ class FittedEquation(ABC):
         data, index = self._read(new)
         values = stacked(data, partial(self._equation.with_limits, alpha=self._alpha(alpha)))
         return frames.frame(values, index, ["predicted", "lower", "upper"])
-
-    def save(self, path: PathLike) -> None:
-        """Write the model as JSON, for `load` and `pcareport score`. It holds no rows of data."""
-        model_file.save(self._equation, path, self._inputs)
 
 
 @dataclass(frozen=True, repr=False, eq=False)

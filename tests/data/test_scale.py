@@ -2,11 +2,13 @@
 
 import operator
 import os
+import sys
 from dataclasses import fields
 
 import numpy as np
 import pandas as pd
 import pytest
+import tqdm
 
 from pcareport.data import limits
 from pcareport.data.load import load
@@ -80,6 +82,20 @@ def test_folders_of_partitions_and_of_unlike_files(read, table, tmp_path, write)
     write("x,z\n1,2\n", "odd/2.csv")
     with pytest.raises(InputError, match=r"2\.csv: Its columns differ"):
         read(tmp_path / "odd")
+
+
+def test_a_folder_tells_what_was_set_aside_in_any_file(read, tmp_path, write):
+    write("x,y\n1,2\n3,1\n4,4\n", "parts/1.csv")
+    write("x,y\n5,2\n7,9\n8,3\nSource: the statistical office\n", "parts/2.csv")
+    assert "Source: the statistical office" in read(tmp_path / "parts").told
+
+
+def test_the_progress_bar_counts_every_row(table, write, small_batches, monkeypatch):
+    counts, close = [], tqdm.tqdm.close
+    monkeypatch.setattr(tqdm.tqdm, "close", lambda bar: (counts.append(bar.n), close(bar)))
+    monkeypatch.setattr(sys.stderr, "isatty", lambda: True)
+    load(write(table.to_csv(index=False)), DataOptions())
+    assert set(counts) == {len(table)}
 
 
 def test_what_a_stream_cannot_do(table, write, small_batches):

@@ -167,6 +167,13 @@ def test_spss_missing_codes_and_scales(read, tmp_path):
     assert "labelled values" in found.told
 
 
+def test_compressed_and_portable_spss_files(read, tmp_path):
+    pyreadstat.write_sav(FIRMS, tmp_path / "t.zsav", compress=True)
+    pyreadstat.write_por(FIRMS, tmp_path / "t.por")
+    for name in ("t.zsav", "t.por"):
+        assert read(tmp_path / name).values == pytest.approx(np.array(VALUES))
+
+
 def test_sas_transport_and_parquet(read, tmp_path, write):
     pyreadstat.write_xport(FIRMS, tmp_path / "t.xpt")
     assert read(tmp_path / "t.xpt").values == pytest.approx(np.array(VALUES))

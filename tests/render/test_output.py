@@ -74,7 +74,7 @@ def test_a_failed_write_leaves_everything_as_it_was(tmp_path, error, raised, rea
     (tmp_path / "a.txt").write_bytes(b"old")
     files = {tmp_path / "a.txt": b"new", tmp_path / "new/c.txt": b"new", tmp_path / "b.txt": fail}
     with pytest.raises(raised, match=reason):
-        output.write(files, folders=[tmp_path / "new"])
+        output.write(files)
     assert listing(tmp_path) == {"a.txt": b"old"}
 
 

@@ -6,13 +6,13 @@ import numpy as np
 
 from pcareport.arrays import Floats, Ints
 from pcareport.compose.index.league import League
-from pcareport.compose.sheets import sheet
+from pcareport.compose.sheets import Columns, label_header, sheet
 from pcareport.document.nodes import Sheet
 from pcareport.document.numbers import Kind
 
 BATCH_ROWS = 20_000
 _COLUMNS: dict[str, tuple[str, Kind]] = {
-    "score": ("Score", "significant"),
+    "score": ("Score", "fixed"),
     "rank": ("Rank", "count"),
     "rank_lower": ("Best rank", "count"),
     "rank_upper": ("Worst rank", "count"),
@@ -24,7 +24,7 @@ _COLUMNS: dict[str, tuple[str, Kind]] = {
 
 def index_sheets(league: League) -> list[Sheet]:
     found, data, labels = league.ranking, league.ranking.data, league.subject.labels
-    header = data.id_column or (data.time.column if data.time else "Row")
+    header = label_header(data)
 
     def in_order() -> list[Ints]:
         return np.array_split(found.order, len(league) // BATCH_ROWS + 1)
@@ -32,23 +32,38 @@ def index_sheets(league: League) -> list[Sheet]:
     def ranks() -> Iterator[list[Sequence[str] | Floats]]:
         values = found.columns()
         for rows in in_order():
-            yield [league.labels(rows), *(values[name][rows].astype(float) for name in _COLUMNS)]
+            yield [
+                found.block.labels.take(rows),
+                *(values[name][rows].astype(float) for name in _COLUMNS),
+            ]
 
     def parts() -> Iterator[list[Sequence[str] | Floats]]:
         for rows in in_order():
-            yield [league.labels(rows), *found.contributions(rows).T]
+            yield [found.block.labels.take(rows), *found.contributions(rows).T]
 
     titles, kinds = zip(*_COLUMNS.values(), strict=True)
-    kind: Kind = "significant"
-    by_variable: dict[str, tuple[Kind, Floats]] = {
-        "Mean": (kind, found.study.moments.mean),
-        "Std. dev.": (kind, found.study.moments.sd),
+    kind: Kind = "fixed"
+    by_variable: Columns = {
+        "Mean": ("significant", found.study.moments.mean),
+        "Std. dev.": ("significant", found.study.moments.sd),
         "Weight": (kind, found.weights),
         "Correlation": (kind, found.correlations),
         "Share": ("share", found.shares),
     }
     return [
-        Sheet("Ranking", (header, *titles), (None, *kinds), ranks),
-        Sheet("Parts of the score", (header, *labels), (None, *[kind] * len(labels)), parts),
-        sheet("Index weights", "Variable", labels, by_variable),
+        Sheet("Ranking", (header, *titles), (None, *kinds), ranks, "Every row, from first to last"),
+        Sheet(
+            "Parts of the score",
+            (header, *labels),
+            (None, *[kind] * len(labels)),
+            parts,
+            "What each variable adds to each row's score",
+        ),
+        sheet(
+            "Index weights",
+            "Per standard deviation of each variable",
+            "Variable",
+            labels,
+            by_variable,
+        ),
     ]

@@ -6,7 +6,7 @@ from pcareport.analysis.naming import key
 from pcareport.analysis.regression.collinearity import INVOLVED, MODERATE, SEVERE, Collinearity
 from pcareport.compose.regression import remarks
 from pcareport.compose.regression.account import Account
-from pcareport.compose.wording import Row, columns, paragraph, plural, rows
+from pcareport.compose.wording import Row, about_bold, columns, paragraph, plural, rows
 from pcareport.document.nodes import Bullets, Cell, Column, Node, Section, Table
 from pcareport.document.numbers import Number, fixed
 from pcareport.document.text import See, Text, as_text, join, say
@@ -130,7 +130,7 @@ def table(account: Account, found: Collinearity) -> Table:
     indices = [_factor(found.condition_indices[m]) for m in weakest]
     note = [
         say("A proportion is the part of an OLS slope's variance that one direction causes."),
-        say("Those above a half are in bold."),
+        about_bold("Those above a half are in bold."),
         say("Indices are of centered data, so they leave out the intercept."),
         say("The factors allow for the controls; the indices and proportions do not.")
         if account.model.design.controls

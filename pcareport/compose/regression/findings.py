@@ -7,7 +7,7 @@ from pcareport.compose import cautions, first_page
 from pcareport.compose.first_page import losses
 from pcareport.compose.regression import remarks
 from pcareport.compose.regression.account import Account, shortened
-from pcareport.compose.wording import Row, columns, plural, rows, spelled
+from pcareport.compose.wording import Row, about_bold, columns, plural, rows, spelled
 from pcareport.document.nodes import Cell, Node, Paragraph, Table
 from pcareport.document.numbers import fixed, significant
 from pcareport.document.text import See, Text, Value, as_text, join, say
@@ -154,7 +154,7 @@ def _slopes(account: Account, count: int) -> Table:
             "A slope is the change in {target} for one more unit of a predictor, the others fixed.",
             target=account.target,
         ),
-        say("Bold marks an opposite sign.") if set(changed) & set(shown) else None,
+        about_bold("Bold marks an opposite sign.") if set(changed) & set(shown) else None,
         say(
             "Shown are the {n} of {p} with the steepest slopes per standard deviation.",
             n=len(shown),

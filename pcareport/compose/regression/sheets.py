@@ -1,20 +1,16 @@
 """The tables of a regression in full, for the data exports."""
 
-from collections.abc import Mapping
-
 import numpy as np
 
 from pcareport.analysis.naming import key
 from pcareport.analysis.regression.design import INTERCEPT
 from pcareport.arrays import Floats
 from pcareport.compose.regression.account import Account
-from pcareport.compose.sheets import by_row, sheet
+from pcareport.compose.sheets import Columns, by_row, in_own_units, sheet
 from pcareport.compose.sheets import sheets as component_sheets
 from pcareport.data.model import Block
 from pcareport.document.nodes import Sheet
 from pcareport.document.numbers import Kind
-
-Columns = dict[str, tuple[Kind, Floats]]
 
 
 def sheets(account: Account) -> list[Sheet]:
@@ -30,10 +26,6 @@ def sheets(account: Account) -> list[Sheet]:
     return [*filter(None, found), *component_sheets(account.subject)]
 
 
-def _numbers(values: Mapping[str, Floats]) -> Columns:
-    return {header: ("significant", column) for header, column in values.items()}
-
-
 def _fitted(account: Account) -> Sheet:
     line = account.model.line
 
@@ -42,7 +34,10 @@ def _fitted(account: Account) -> Sheet:
         fitted = line.predict(block)
         return np.column_stack([block.target, fitted, block.target - fitted])
 
-    return by_row("Fitted values", account.model.data, ("Actual", "Fitted", "Residual"), measure)
+    kinds: dict[str, Kind] = dict.fromkeys(("Actual", "Fitted", "Residual"), "significant")
+    return by_row(
+        "Fitted values", "Each row's target and residual", account.model.data, kinds, measure
+    )
 
 
 def _coefficients(account: Account) -> Sheet:
@@ -57,15 +52,17 @@ def _coefficients(account: Account) -> Sheet:
     }
     if model.ols:
         values |= {"OLS coefficient": model.ols.values, "OLS std. error": model.ols.errors}
-    return sheet("Coefficients", "Term", [INTERCEPT, *account.labels], _numbers(values))
+    about = "In the original units, with jackknife errors"
+    return sheet("Coefficients", about, "Term", [INTERCEPT, *account.labels], in_own_units(values))
 
 
 def _in_components(account: Account) -> Sheet:
     model = account.model
     titles = [str(account.subject.title(index)) for index in range(model.kept)]
     labels = [INTERCEPT, *titles, *account.labels[account.p :]]
-    values = _numbers({"Coefficient": model.component_coefficients})
-    return sheet("Equation in components", "Term", labels, values)
+    values = in_own_units({"Coefficient": model.component_coefficients})
+    about = "Per standard deviation of each component"
+    return sheet("Equation in components", about, "Term", labels, values)
 
 
 def _validation(account: Account) -> Sheet:
@@ -74,20 +71,26 @@ def _validation(account: Account) -> Sheet:
         "Predictors' variance": ("share", np.append(0, path.decomposition.cumulative)),
         "R²": ("share", 1 - path.unexplained),
     }
-    values |= _numbers(
+    values |= in_own_units(
         {
             "Held-out RMSE": validation.rmse,
             "Held-out MSE": validation.errors,
             "Std. error of the MSE": validation.standard_errors,
         }
     )
-    return sheet("Cross-validation", "Components", list(map(str, range(path.rank + 1))), values)
+    about = "Fit and held-out error, by the number of components"
+    return sheet(
+        "Cross-validation", about, "Components", list(map(str, range(path.rank + 1))), values
+    )
 
 
 def _paths(account: Account) -> Sheet:
     table = account.model.path.all_coefficients()
     values = {f"k = {k}": column for k, column in enumerate(table.T, 1)}
-    return sheet("Coefficients by k", "Term", [INTERCEPT, *account.labels], _numbers(values))
+    about = "For every number of components"
+    return sheet(
+        "Coefficients by k", about, "Term", [INTERCEPT, *account.labels], in_own_units(values)
+    )
 
 
 def _dropped(account: Account) -> Sheet | None:
@@ -101,7 +104,8 @@ def _dropped(account: Account) -> Sheet | None:
         "Robust p-value": ("pvalue", np.array([test.robust_pvalue for test in tests])),
     }
     labels = [*map(key, verdicts.each_dropped), "All dropped"]
-    return sheet("Dropped components", "Component", labels, values)
+    about = "Their F-tests, singly and together"
+    return sheet("Dropped components", about, "Component", labels, values)
 
 
 def _collinearity(account: Account) -> Sheet | None:
@@ -112,4 +116,5 @@ def _collinearity(account: Account) -> Sheet | None:
     for m, column in enumerate(np.vstack([found.proportions, found.condition_indices]).T):
         values[f"Direction {m + 1}"] = column
     labels = [*account.labels[: account.p], "Condition index"]
-    return sheet("Multicollinearity", "Predictor", labels, _numbers(values))
+    about = "Inflation factors, variance proportions and condition indices"
+    return sheet("Multicollinearity", about, "Predictor", labels, in_own_units(values))

@@ -5,7 +5,16 @@ from pcareport.compose import assemble, robust_methods, variants
 from pcareport.compose.sections.meaning import loadings_are
 from pcareport.compose.sections.warrant import informative_adequacy
 from pcareport.compose.subject import Subject
-from pcareport.compose.wording import Row, columns, headed, in_units, paragraph, plural, rows
+from pcareport.compose.wording import (
+    Row,
+    about_bold,
+    columns,
+    headed,
+    in_units,
+    paragraph,
+    plural,
+    rows,
+)
 from pcareport.document.nodes import Cell, Section, Table
 from pcareport.document.numbers import Number, fixed, significant
 from pcareport.document.text import See, Text, join, say
@@ -44,7 +53,7 @@ def loadings_table(subject: Subject) -> Table:
     headers += columns("Communality", *(["KMO"] if adequacy else []))
     note = [
         loadings_are(subject),
-        say("Leading variables are in bold."),
+        about_bold("Leading variables are in bold."),
         plural(
             study.kept,
             "A communality is the share of a variable's variance that the kept component carries.",

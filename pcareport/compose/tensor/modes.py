@@ -2,7 +2,7 @@
 
 from pcareport.analysis.naming import key
 from pcareport.arrays import Floats
-from pcareport.compose.sheets import sheet
+from pcareport.compose.sheets import Columns, sheet
 from pcareport.compose.tensor.subject import TensorSubject
 from pcareport.compose.wording import Row, columns, rows
 from pcareport.document.nodes import (
@@ -10,7 +10,7 @@ from pcareport.document.nodes import (
     Sheet,
     Table,
 )
-from pcareport.document.numbers import Kind, fixed, share
+from pcareport.document.numbers import fixed, share
 from pcareport.document.text import as_text, join, say
 
 # For each mode: what its members are, what its numbers are, and its table's caption.
@@ -62,17 +62,22 @@ def sheets(subject: TensorSubject) -> list[Sheet]:
     study = subject.study
     titles = [str(subject.title(index)) for index in range(study.kept)]
     found = []
-    for mode, (member, numbers, _) in enumerate(_MODES):
-        values: dict[str, tuple[Kind, Floats]] = {
-            title: ("significant", column)
+    for mode, (member, numbers, caption) in enumerate(_MODES):
+        values: Columns = {
+            title: ("significant" if mode == 1 else "fixed", column)
             for title, column in zip(titles, _values(subject, mode).T, strict=True)
         }
         values["Fit"] = ("share", study.fits(mode))
         if mode == 1:
             values["Scale"] = ("significant", study.scale)
-        found.append(sheet(numbers, member, subject.members[mode], values))
-    shares: dict[str, tuple[Kind, Floats]] = {
+        found.append(sheet(numbers, caption, member, subject.members[mode], values))
+    shares: Columns = {
         "Share": ("share", study.shares),
         "Cumulative": ("share", study.cumulative),
     }
-    return [*found, sheet("Shares", "Component", titles, shares)]
+    return [
+        *found,
+        sheet(
+            "Shares", "What each component adds to the earlier ones", "Component", titles, shares
+        ),
+    ]

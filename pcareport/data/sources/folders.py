@@ -69,6 +69,9 @@ def read_folder(folder: Path, files: Sequence[Path], options: DataOptions) -> Ta
                 for batch in table.batches.read():
                     batch = _widened(batch, order, [partition(file).get(key) for key in added])
                     yield replace(batch, place=f"{batch.place} of {file.relative_to(folder)}")
+            # Filled labels and footnotes show only as a file is read.
+            told = {note.code for note in notes}
+            notes.extend(note for note in table.notes if note.code not in told)
 
     names = [*first.headers, *added]
     rows = sum(table.batches.rows or 0 for table in tables.values())
