@@ -40,7 +40,8 @@ def assemble(
     comments = options.comments or {}
 
     def opening() -> Section:
-        return first_page.fullest(findings(), title, subtitle, comments.get("findings", ""))
+        comment = comments.get("findings", "")
+        return first_page.fullest(findings(), title, subtitle, comment, options.paper)
 
     outline = {"findings": opening, **outline}
     chosen = options.sections or outline

@@ -11,14 +11,15 @@ from pcareport.compose.wording import (
     listing,
 )
 from pcareport.data.model import Dataset
-from pcareport.document.nodes import Bullets, Node, Paragraph, Section, Table
+from pcareport.document.charts import Heatmap
+from pcareport.document.nodes import Bullets, Figure, Node, Paragraph, Section, Table
 from pcareport.document.text import Text, as_text, join, say
 
 # Versions of the page, in which more and more of what later sections repeat has given way.
 Drafts: TypeAlias = Iterable[Sequence[Node]]
 
-# Rough measures in lines of body text, on the shorter of the two papers.
-PAGE = 50
+# Rough measures in lines of body text.
+PAGE = {"Letter": 50, "A4": 53}
 CHARACTERS = 100
 FIGURE = 15
 NUMBER = 0.09  # the share of a line that a column of numbers takes
@@ -44,13 +45,13 @@ def losses(data: Dataset) -> list[Text]:
     return found or [say("No observation or numeric variable was left out.")]
 
 
-def fullest(drafts: Drafts, title: Text, subtitle: Text, comment: str) -> Section:
+def fullest(drafts: Drafts, title: Text, subtitle: Text, comment: str, paper: str) -> Section:
     """The first draft that fits on the page beside the analyst's comment, or else the last."""
     taken = 2 * _lines(title, 0.45) + 1.2 * _lines(subtitle, 0.8) + 2
     taken += _height(Paragraph(as_text(comment), "comment")) if comment else 0
     for blocks in drafts:
         section = Section("findings", say("Findings"), tuple(blocks), "opening")
-        if taken + _height(section) <= PAGE:
+        if taken + _height(section) <= PAGE[paper]:
             break
     return section
 
@@ -72,6 +73,8 @@ def _height(node: Node) -> float:
             return (
                 head + sum(0.3 + 0.85 * _row_lines(row) for row in rows) + 0.8 * _lines(note, 1.3)
             )
+        case Figure(panels=(Heatmap(rows=labels),)):
+            return FIGURE + 0.6 * sum(_lines(label, 0.4) > 1 for label in labels)
     return FIGURE
 
 

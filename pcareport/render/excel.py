@@ -3,6 +3,7 @@
 import datetime
 import io
 import re
+import textwrap
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 from pathlib import Path
@@ -24,6 +25,7 @@ from pcareport.render.runs import FORMULA_STARTS, Numbers, plain, printable
 
 MAX_ROWS, MAX_COLUMNS, MAX_NAME = 1_048_576, 16_384, 31
 NARROWEST, WIDEST_HEADER, WIDEST = 11, 20, 50  # columns, in characters
+LINE_HEIGHT, TALLEST_ROW = 15, 400  # in points
 SHEET_STYLES: dict[str | None, dict[str, Any]] = {
     "count": {"num_format": "#,##0"},
     "fixed": {"num_format": "#,##0.000"},
@@ -193,6 +195,9 @@ class _Book:
         ]
         page = self._page(sheet.name, widths)
         page.freeze_panes(1, 1)
+        # Left to itself, LibreOffice cuts off the start of a long header.
+        lines = max(len(textwrap.wrap(header, WIDEST_HEADER)) for header in sheet.headers)
+        page.set_row(0, min(LINE_HEIGHT * max(lines, 1), TALLEST_ROW))
         for column, (header, kind) in enumerate(zip(sheet.headers, sheet.kinds, strict=True)):
             align = "right" if kind else "left"
             self._text(page, 0, column, printable(header), align=align, **HEADER)
