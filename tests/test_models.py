@@ -2,6 +2,7 @@
 
 import io
 import json
+import pickle
 import shutil
 
 import numpy as np
@@ -157,6 +158,20 @@ def test_what_cannot_be_saved(crime):
         pr.pca(crime).save("report.pdf")
     with pytest.raises(pr.InputError, match="matrix alone"):
         pr.pca(pr.from_matrix(crime.corr(), 51)).save("model.json")
+
+
+@pytest.mark.parametrize(
+    "fit",
+    [
+        lambda: pr.pca(FIRMS),
+        lambda: pr.pcr(FIRMS, "profit"),
+        lambda: pr.pca(FIRMS).index("PC1", good=["margin"]),
+    ],
+)
+def test_a_result_can_be_pickled_after_use(fit):
+    result = fit()
+    text = result.report().text()
+    assert pickle.loads(pickle.dumps(result)).report().text() == text
 
 
 def test_the_command_saves_and_scores(capsys):

@@ -20,6 +20,7 @@ from pcareport.analysis.decomposition import (
 from pcareport.analysis.descriptives import Descriptives
 from pcareport.analysis.gaps import Imputation
 from pcareport.analysis.inference.suite import Inference
+from pcareport.analysis.lazy import Recomputed
 from pcareport.analysis.matrix import Matrix
 from pcareport.analysis.moments import CrossProducts, Moments, screened
 from pcareport.analysis.naming import given_names
@@ -36,7 +37,7 @@ MOST_DESCRIBED = 6
 
 
 @dataclass(frozen=True)
-class Study:
+class Study(Recomputed):
     source: Dataset | Matrix
     options: ComponentOptions
     moments: Moments

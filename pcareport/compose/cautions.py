@@ -24,6 +24,8 @@ OVERWEIGHT = 0.6  # of the total variance, and three times that of any other var
 FEW_OBSERVATIONS = 30
 MOST_DRIVERS = 2
 FAR_OUT = 2.0  # times an outlier cutoff
+# What the robust test takes out, by whether the series trend and whether they are seasonal.
+_APART = {(True, False): "Trends", (False, True): "Seasons", (True, True): "Trends and seasons"}
 
 
 def no_structure(subject: Subject) -> bool:
@@ -97,14 +99,11 @@ def _relatedness(subject: Subject) -> Text:
     inference = subject.study.inference
     if inference.inconclusive:
         return inconclusive(subject)
-    if wilks.rejected and inference.dependence.trending:
-        sentence = "Trends apart, the variables' movements are related, with {p}{see}."
-    elif inference.dependence.seasons:
-        sentence = (
-            "Seasons apart, the variables are related, with {p}{see}."
-            if wilks.rejected
-            else "Seasons apart, the variables are not shown to be related, with {p}{see}."
-        )
+    apart = _APART.get((inference.dependence.trending, bool(inference.dependence.seasons)))
+    if apart and wilks.rejected:
+        sentence = "{apart} apart, the variables' movements are related, with {p}{see}."
+    elif apart:
+        sentence = "{apart} apart, the variables are not shown to be related, with {p}{see}."
     elif wilks.rejected:
         sentence = (
             "The variables are more closely related than chance would explain, with {p}{see}."
@@ -113,7 +112,9 @@ def _relatedness(subject: Subject) -> Text:
         sentence = "Chance alone could explain the correlations among the variables, with {p}{see}."
     contested = not wilks.rejected and wilks.textbook and wilks.textbook.pvalue < wilks.alpha
     dissent = say("The textbook test disagrees, but it holds only for independent, normal data.")
-    verdict = say(sentence, p=p_equals(wilks.decisive.pvalue), see=See("tests"))
+    verdict = say(
+        sentence, apart=say(apart or ""), p=p_equals(wilks.decisive.pvalue), see=See("tests")
+    )
     return join([verdict, dissent if contested else None])
 
 
@@ -138,6 +139,8 @@ def _above_chance(subject: Subject) -> Text | None:
     if above == 0:
         sentence = "The first component is no larger than unrelated variables can give{see}."
         return say(sentence, see=See("rules"))
+    if study.inference.wilks.rejected is False and study.inference.dependence.kind != "independent":
+        return None  # parallel analysis takes the rows as independent, and so finds too much
     if above < study.kept:
         return plural(
             above,

@@ -104,8 +104,9 @@ def _trend(subject: Subject, dependence: Dependence) -> Text:
         "reflect only the passing of time."
     )
     advice = say("To see what moves together, analyse the changes or the growth rates instead.")
-    seasons = say("They are seasonal too, so adjust them first.") if dependence.seasons else None
-    return join([Strong(say(opening)), danger, _in_differences(subject), advice, seasons])
+    seasons = dependence.seasons
+    also = seasonal(seasons) if seasons and seasons.notable else None
+    return join([Strong(say(opening)), danger, _in_differences(subject), advice, also])
 
 
 def _in_differences(subject: Subject) -> Text | None:

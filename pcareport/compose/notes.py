@@ -27,6 +27,7 @@ _WORDING: dict[str, tuple[str, str | None, str | None]] = {
         "The folder’s {count} files were read as one table.",
         None,
     ),
+    "files": ("That is in {first}.", "That is in {first}, and the like is in {others}.", None),
     "title_lines": (
         "Line {lines}, above the table, was set aside: “{text}”.",
         "Lines {lines}, above the table, were set aside. They begin “{text}”.",
@@ -223,6 +224,9 @@ def describe(note: Note) -> Text:
     if note.code == "incomplete_rows":
         listed = {"count": facts["count"], "labels": facts["labels"], "distinct": facts["count"]}
         parts.append(_sentence("incomplete_labels", listed, LISTED))
+    if files := facts.get("files"):
+        where = {"count": len(files), "first": files[0], "others": files[1:]}
+        parts.append(_sentence("files", where, LISTED_BRIEFLY))
     return join(parts)
 
 

@@ -87,7 +87,9 @@ def test_folders_of_partitions_and_of_unlike_files(read, table, tmp_path, write)
 def test_a_folder_tells_what_was_set_aside_in_any_file(read, tmp_path, write):
     write("x,y\n1,2\n3,1\n4,4\n", "parts/1.csv")
     write("x,y\n5,2\n7,9\n8,3\nSource: the statistical office\n", "parts/2.csv")
-    assert "Source: the statistical office" in read(tmp_path / "parts").told
+    write("x,y\n6,2\n7,1\n9,3\nNote: provisional\n", "parts/3.csv")
+    told = "statistical office”. That is in 2.csv, and the like is in 3.csv."
+    assert told in read(tmp_path / "parts").told
 
 
 def test_the_progress_bar_counts_every_row(table, write, small_batches, monkeypatch):

@@ -107,6 +107,21 @@ def test_a_regression_warns_of_seasons_unless_it_controls_for_them():
     frame["season"] = np.resize(list("abcdefghijkl"), 120)
     assert "are seasonal" in first_page(pr.pcr(frame, "x0", **options))
     assert "are seasonal" not in first_page(pr.pcr(frame, "x0", controls="season", **options))
+    dummies = pd.get_dummies(frame.pop("season"), drop_first=True, dtype=float)
+    spanned = pr.pcr(frame.join(dummies), "x0", controls=list(dummies), **options)
+    assert "are seasonal" not in first_page(spanned)
+    frame["party"] = np.random.default_rng(0).permutation(np.resize(list("abcdefghijkl"), 120))
+    assert "are seasonal" in first_page(pr.pcr(frame, "x0", controls="party", **options))
+
+
+def test_the_seasonal_share_is_of_the_variation_as_analysed():
+    frame, options = draw("Seasonal", 120, UNRELATED, seed=1)
+    frame[["x0", "x1"]] = 1000 * np.random.default_rng(0).standard_normal((120, 2))
+    standardized = first_page(pr.pca(frame, **options))
+    assert "are seasonal" in standardized
+    assert "Seasons apart, the variables are not shown" in standardized
+    assert "out: the next" not in standardized
+    assert "are seasonal" not in first_page(pr.pca(frame, scale=False, **options))
 
 
 def test_intervals_that_do_not_exist_are_not_said_to_allow_for_anything():

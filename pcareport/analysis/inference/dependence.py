@@ -55,7 +55,7 @@ def diagnose(data: Dataset, moments: Moments, axes: Decomposition | None = None)
     z = rows.z - means_by(calendar.entities, rows.z)
     autocorrelations = calendar.autocorrelations(z)
     found = Dependence(autocorrelation=float(np.median(autocorrelations)))
-    seasons = find_seasons(data.time, calendar, z)
+    seasons = find_seasons(data.time, calendar, z, axes.spread, rows.weights)
     remembers = bool(data.cluster or seasons) or _remembers(calendar, z, autocorrelations)
     swings = np.abs(z).mean(axis=1, keepdims=True)
     if not remembers and calendar.autocorrelations(swings)[0] <= 3 * calendar.chance:

@@ -18,14 +18,23 @@ NOTABLE = 0.1  # of the variation; from here on, the seasons shape the result
 @dataclass(frozen=True)
 class Seasons:
     cycle: int  # periods in a year
-    share: float  # of the variation, beyond what chance gives
+    share: float  # of the variation as analysed, beyond what chance gives
 
     @property
     def notable(self) -> bool:
         return self.share >= NOTABLE
 
+    def spanned_by(self, columns: Floats, time: Timeline) -> bool:
+        """Whether these columns, with a constant, tell every season from the others."""
+        wanted, given = np.eye(self.cycle)[time.steps % self.cycle], columns - columns.mean(axis=0)
+        wanted -= wanted.mean(axis=0)
+        given /= np.linalg.norm(given, axis=0)
+        return np.allclose(given @ np.linalg.lstsq(given, wanted)[0], wanted, atol=1e-6)
 
-def find_seasons(time: Timeline, calendar: Calendar, z: Floats) -> Seasons | None:
+
+def find_seasons(
+    time: Timeline, calendar: Calendar, z: Floats, spread: Floats, weights: Floats
+) -> Seasons | None:
     """It takes two seasonal variables to make a correlation. They are judged by their changes,
     in which neither trends nor persistence hide the pattern."""
     cycle = round(np.ptp(time.steps) / (np.ptp(time.years) or np.inf))
@@ -42,4 +51,4 @@ def find_seasons(time: Timeline, calendar: Calendar, z: Floats) -> Seasons | Non
     bar = special.betainccinv((cycle - 1) / 3, (len(changes) - cycle) / 3, LEVEL / z.shape[1])
     if (shares > bar).sum() < 2:
         return None
-    return Seasons(cycle, share_between(time.steps % cycle, z, np.ones(len(z))))
+    return Seasons(cycle, share_between(time.steps % cycle, z * spread, weights))

@@ -9,7 +9,9 @@ import numpy as np
 from pcareport.analysis import groups
 from pcareport.analysis.decomposition import Scale, resolve_scale
 from pcareport.analysis.inference.dependence import Dependence, diagnose, jackknife_groups
+from pcareport.analysis.inference.seasons import Seasons
 from pcareport.analysis.inference.series import Calendar
+from pcareport.analysis.lazy import Recomputed
 from pcareport.analysis.moments import (
     CrossProducts,
     Moments,
@@ -39,7 +41,7 @@ NoErrors = Literal["few-units", "saturated"]
 
 
 @dataclass(frozen=True)
-class Regression:
+class Regression(Recomputed):
     data: Dataset
     options: RegressionOptions
     scale: Scale
@@ -73,6 +75,14 @@ class Regression:
         assert target is not None
         memory = calendar.autocorrelations(target[:, None] - self.path.moments.mean[-1])[0]
         return replace(found, kind="serial") if memory > 2 * calendar.chance else found
+
+    @property
+    def uncontrolled_seasons(self) -> Seasons | None:
+        seasons, time = self.dependence.seasons, self.data.time
+        if not (seasons and seasons.notable and time):
+            return None
+        controls = self.data.rows.whole().controls
+        return None if controls is not None and seasons.spanned_by(controls, time) else seasons
 
     # How many components
 

@@ -108,7 +108,7 @@ def _problem(account: Account) -> Text:
 
 
 def warnings(account: Account) -> list[Paragraph]:
-    over_time = remarks.trending(account) or remarks.seasonal(account)
+    over_time = join([remarks.trending(account), remarks.seasonal(account)])
     units = [] if account.is_ols else cautions.on_units(account.subject)
     return [*([Paragraph(over_time, "caution")] if over_time else []), *units]
 

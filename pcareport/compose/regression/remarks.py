@@ -288,10 +288,7 @@ def trending(account: Account) -> Text | None:
 
 
 def seasonal(account: Account) -> Text | None:
-    seasons, controls = account.model.dependence.seasons, account.model.design.controls
-    if not (seasons and seasons.notable) or any(
-        len(c.levels or ()) == seasons.cycle for c in controls
-    ):
+    if not (seasons := account.model.uncontrolled_seasons):
         return None
     advice = say(
         "The slopes may partly reflect the calendar. Add a column that names the season to the "

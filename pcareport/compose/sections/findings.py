@@ -61,13 +61,19 @@ def _answer(subject: Subject) -> Text:
         "share": subject.share(shares[0]),
     }
     if cautions.no_structure(subject):
+        dependence = study.inference.dependence
         return plural(
             study.kept,
             "These data do not show that the {p} variables have anything in common. The largest "
-            "component carries {total} of their variation, but it may be no more than chance.",
+            "component carries {total} of their variation, but it may be no more than {cause}.",
             "These data do not show that the {p} variables have anything in common. The {n} "
             "largest components carry {total} of their variation, but they may be no more than "
-            "chance.",
+            "{cause}.",
+            cause=say(
+                "chance and the passing of time"
+                if dependence.trending or dependence.seasons
+                else "chance"
+            ),
             **values,
         )
     if study.kept == 1:

@@ -1,7 +1,7 @@
 """A folder of files, read as one table."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
@@ -69,16 +69,26 @@ def read_folder(folder: Path, files: Sequence[Path], options: DataOptions) -> Ta
                 for batch in table.batches.read():
                     batch = _widened(batch, order, [partition(file).get(key) for key in added])
                     yield replace(batch, place=f"{batch.place} of {file.relative_to(folder)}")
-            # Filled labels and footnotes show only as a file is read.
-            told = {note.code for note in notes}
-            notes.extend(note for note in table.notes if note.code not in told)
+        notes[1:] = _notes(
+            folder, tables
+        )  # filled labels and footnotes show only as files are read
 
     names = [*first.headers, *added]
     rows = sum(table.batches.rows or 0 for table in tables.values())
     batches = Batches(read, may_hold=rows * width <= limits.CELLS_IN_MEMORY)
     keys = first.keys | headers.key_columns(names, options)
-    notes = [Note("folder", {"count": len(files)}), *first.notes]
+    notes = [Note("folder", {"count": len(files)})]
     return replace(first, headers=names, batches=batches, keys=keys, notes=notes)
+
+
+def _notes(folder: Path, tables: Mapping[Path, Table]) -> list[Note]:
+    """The first note of each kind, with all the files that have one."""
+    kinds: dict[str, Note] = {}
+    for file, table in tables.items():
+        for note in table.notes:
+            first = kinds.setdefault(note.code, replace(note, facts={**note.facts, "files": []}))
+            first.facts["files"].append(str(file.relative_to(folder)))
+    return list(kinds.values())
 
 
 def _matching(table: Table, first: Table, first_name: str) -> list[int]:
