@@ -102,3 +102,19 @@ def test_a_default_report_is_short_and_its_findings_fit_one_page(table):
     assert max(len(content), len(report.html().encode())) < 2_000_000
     assert re.search("components that are not kept", pages[0])
     assert re.match(r"1\s+The data", pages[1])
+
+
+@pytest.mark.parametrize(
+    ("keep", "printed"),
+    [
+        (3, range(1, 11)),
+        (12, range(1, 14)),
+        (13, range(1, 15)),
+        (14, [*range(1, 11), 14, 15]),
+        (20, [*range(1, 11), 20]),
+    ],
+)
+def test_the_eigenvalues_have_no_gap_that_goes_unsaid(keep, printed):
+    table = pr.pca(tables.factors(3, 80, 20, 4, 1), keep=keep).report().tables["eigenvalues"]
+    assert [int(re.match(r"PC(\d+)", name)[1]) for name in table.frame().index] == list(printed)
+    assert (f"skip from PC10 to PC{keep}" in " ".join(repr(table).split())) == (keep >= 14)

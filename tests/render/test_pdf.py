@@ -9,7 +9,7 @@ import pytest
 from pypdf import PdfReader
 
 from pcareport.document import charts
-from pcareport.document.nodes import Document, Layout, Section
+from pcareport.document.nodes import Document, Layout, Listing, Section
 from pcareport.document.numbers import fixed
 from pcareport.document.text import say
 from pcareport.render.engines import find_engine
@@ -166,3 +166,12 @@ def test_with_neither_engine_the_check_says_what_to_install(tmp_path):
 
 def test_a_few_lines_do_not_have_the_last_page_to_themselves(make, printed):
     assert len(printed(make.document(*[make.prose()] * 14)).pages) == 1
+
+
+@pytest.mark.parametrize("length", range(53, 57))
+def test_a_listing_takes_at_least_three_lines_over_a_page_break(make, printed, length):
+    listing = Listing((say("+ term"),) * length)
+    pages = printed(make.document(make.prose(), listing, *[make.prose()] * 6)).pages
+    counts = [page.extract_text().count("term") for page in pages]
+    assert sum(counts) == length
+    assert not {1, 2} & set(counts)

@@ -14,6 +14,7 @@ from pcareport.document.numbers import count
 from pcareport.document.text import See, Text, join, say
 
 MOST_PRINTED = 10
+FEWEST_SKIPPED = 3  # a shorter gap in the table would look like a misprint
 MOST_DRAWN = 30
 LOG_SCALE_RATIO = 200  # of the first eigenvalue to the third
 
@@ -96,8 +97,10 @@ def intervals(subject: Subject) -> dict[str, Limits]:
 
 def eigenvalue_table(subject: Subject) -> Table:
     study, decomposition = subject.study, subject.study.decomposition
-    last = min(study.kept, decomposition.rank - 1)
-    printed = sorted({*range(min(decomposition.rank, MOST_PRINTED)), study.kept - 1, last})
+    printed = [*range(min(decomposition.rank, max(MOST_PRINTED, study.kept + 1)))]
+    skips = study.kept - 1 - MOST_PRINTED >= FEWEST_SKIPPED
+    if skips:
+        del printed[MOST_PRINTED : study.kept - 1]
     limits = intervals(subject)
     headers = columns("Component", "Eigenvalue", "Share", "Cumulative")
     for form in limits:
@@ -122,6 +125,13 @@ def eigenvalue_table(subject: Subject) -> Table:
         say("The components below the rule are dropped.") if dropped else None,
         say("Shown are {shown} of the {rank}.", shown=len(printed), rank=decomposition.rank)
         if len(printed) < decomposition.rank
+        else None,
+        say(
+            "The rows skip from {before} to {after}.",
+            before=subject.axis_key(MOST_PRINTED - 1),
+            after=subject.axis_key(study.kept - 1),
+        )
+        if skips
         else None,
         say("Textbook intervals (Anderson's) assume independent, normal observations.")
         if "Textbook" in limits
