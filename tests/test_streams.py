@@ -118,3 +118,9 @@ def test_an_interrupted_run_leaves_no_partial_output(crime, tmp_path, number):
     done = subprocess.run(command, cwd=tmp_path, env=environment, capture_output=True, text=True)
     assert (done.returncode, "Traceback" in done.stderr) == (130, False)
     assert [path.name for path in tmp_path.iterdir()] == ["crime.csv"]
+
+
+def test_differences_of_too_many_undated_cells_are_refused(monkeypatch):
+    monkeypatch.setattr(limits, "CELLS_IN_MEMORY", 100)
+    with pytest.raises(pr.InputError, match="Taking differences needs all 300 cells"):
+        pr.pca(np.random.default_rng(0).standard_normal((100, 3)), preprocess="diff")

@@ -75,7 +75,7 @@ def count_rows(table: Table, keys: Keys, clusters: list[int], rows: int) -> None
             "repeated rows."
         )
     limits.check_cells(
-        rows * len(table.names), "Taking _differences", "Take them before the data are read."
+        rows * len(table.names), "Taking differences", "Take them before the data are read."
     )
     batch = table.batches.gather()
     entities = _entities(batch, clusters[0] if clusters else None)
