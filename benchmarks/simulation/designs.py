@@ -60,7 +60,7 @@ def lognormal(random: Random, n: int, d: int) -> Sample:
     return Sample((random.lognormal(size=(n, d)) - np.exp(0.5)) / np.sqrt(np.e**2 - np.e))
 
 
-def _autoregress(shocks: np.ndarray, rho: float) -> np.ndarray:
+def autoregress(shocks: np.ndarray, rho: float) -> np.ndarray:
     shocks[1:] *= np.sqrt(1 - rho**2)
     return signal.lfilter([1], [1, -rho], shocks, axis=0)
 
@@ -70,19 +70,19 @@ def _dated(shocks: np.ndarray) -> Sample:
 
 
 def autoregressive(rho: float) -> Design:
-    return lambda random, n, d: _dated(_autoregress(random.standard_normal((n, d)), rho))
+    return lambda random, n, d: _dated(autoregress(random.standard_normal((n, d)), rho))
 
 
 def volatile(random: Random, n: int, d: int) -> Sample:
     """Unpredictable shocks, whose common size moves slowly."""
-    size = np.exp(0.5 * _autoregress(random.standard_normal((n, 1)), 0.9) - 0.25)
+    size = np.exp(0.5 * autoregress(random.standard_normal((n, 1)), 0.9) - 0.25)
     return _dated(size * random.standard_normal((n, d)))
 
 
 def seasonal(random: Random, n: int, d: int) -> Sample:
     """Monthly AR(0.5) series. Half of the variance is a yearly pattern, drawn for each series."""
     months = np.arange(n)
-    shocks = _autoregress(random.standard_normal((n, d)), 0.5)
+    shocks = autoregress(random.standard_normal((n, d)), 0.5)
     shocks += random.standard_normal((12, d))[months % 12]
     return Sample(shocks / np.sqrt(2), {"time": 1901 + months / 12})
 
@@ -111,7 +111,7 @@ def panel(common: float) -> Design:
     shocks that all entities feel, drawn anew for each sample."""
 
     def draw(random: Random, n: int, d: int) -> Sample:
-        own = _autoregress(random.standard_normal((5, n // 5, d)), 0.9)
+        own = autoregress(random.standard_normal((5, n // 5, d)), 0.9)
         shared = random.standard_normal((5, 1, d))
         return _panel(np.sqrt(1 - common) * own + np.sqrt(common) * shared)
 
@@ -129,7 +129,7 @@ def panel_with_trend(random: Random, n: int, d: int) -> Sample:
 def long_panel(random: Random, n: int, d: int) -> Sample:
     """Three AR(0.5) entities over n / 3 years, with half of their shocks in common."""
     shocks = random.standard_normal((n // 3, 3, d)) + random.standard_normal((n // 3, 1, d))
-    return _panel(_autoregress(shocks / np.sqrt(2), 0.5))
+    return _panel(autoregress(shocks / np.sqrt(2), 0.5))
 
 
 def weighted(random: Random, n: int, d: int) -> Sample:

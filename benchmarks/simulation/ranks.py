@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 import pcareport as pr
+from benchmarks.simulation.designs import autoregress
 
 LOADINGS = np.array(
     [[0.9, 0], [0.8, 0], [0.7, 0.1], [0.6, 0.3], [0.5, 0], [0, 0.8], [0.1, 0.7], [0, 0.6]]
@@ -31,8 +32,7 @@ def sample(random, kind, n):
         shocks = np.sqrt(0.8) * shared + np.sqrt(0.2) * shocks
     elif kind == "AR(0.7)":
         roles["time"] = 1801 + np.arange(n)
-        for row in range(1, n):
-            shocks[row] = 0.7 * shocks[row - 1] + np.sqrt(0.51) * shocks[row]
+        shocks = autoregress(shocks, 0.7)
     values = shocks[:, :2] @ LOADINGS.T + shocks[:, 2:] * UNIQUE
     return pd.DataFrame(values, columns=list("abcdefgh")), roles
 

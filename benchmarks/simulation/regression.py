@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 import pcareport as pr
+from benchmarks.simulation.designs import autoregress
 
 KINDS = ("normal", "t(5)", "heteroscedastic", "AR(0.7)", "clustered", "weighted", "wide")
 NEW_ROWS, CLUSTER_SIZE, FACTORS = 40, 5, 2
@@ -19,8 +20,7 @@ def draws(kind, random, n, columns):
     if kind == "t(5)":
         values /= np.sqrt(random.chisquare(5, (n, 1)) / 3)
     if kind == "AR(0.7)":
-        for row in range(1, n):
-            values[row] = 0.7 * values[row - 1] + np.sqrt(0.51) * values[row]
+        values = autoregress(values, 0.7)
     if kind == "clustered":
         shared = random.standard_normal((n // CLUSTER_SIZE, columns))
         values = (values + np.repeat(shared, CLUSTER_SIZE, axis=0)) / np.sqrt(2)

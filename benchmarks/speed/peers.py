@@ -94,7 +94,9 @@ def _has_r_package(name: str) -> bool:
 
 
 def summary(seed: int, folder: Path) -> Iterator[Row]:
-    for n, p, repeats in [(200, 12, 9), (100_000, 50, 3)] * _has_r_package("FactoMineR"):
+    if not _has_r_package("FactoMineR"):
+        return
+    for n, p, repeats in [(200, 12, 9), (100_000, 50, 3)]:
         path = write_csv(folder / "table.csv", seed, n, p)
         theirs = process("-e", FACTOMINER, path, program="Rscript")
         ours, peer = race(repeats, process("-m", "pcareport", "pca", path), theirs)

@@ -6,7 +6,7 @@ from pcareport.analysis.components import Components
 from pcareport.analysis.observations import FEW_ROWS, largest
 from pcareport.arrays import Floats, Ints
 from pcareport.compose.names import variable_label
-from pcareport.compose.subject import Subject
+from pcareport.compose.subject import Subject, highest_in_turn
 from pcareport.compose.wording import fitting
 from pcareport.document.charts import Arrow, Axis, Guide, Label, Scatter
 from pcareport.document.nodes import Figure
@@ -45,8 +45,7 @@ def _outermost(subject: Subject, tips: Floats, most: int) -> list[int]:
     """The arrows that reach farthest in each of eight directions, in turn."""
     angles = np.pi / 4 * np.array([0, 2, 4, 6, 1, 3, 5, 7])
     reach = (tips @ [np.cos(angles), np.sin(angles)]).round(9)
-    ranked = np.argsort(-reach, axis=0, kind="stable")[:most]
-    order = list(dict.fromkeys(ranked.ravel().tolist()))[:most]
+    order = highest_in_turn(reach, most)
     labels = [subject.labels[j] for j in order]
     return order[: fitting(labels, ARROW_CHARACTERS * most // MOST_ARROWS)]
 

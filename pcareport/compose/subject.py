@@ -33,10 +33,15 @@ LONG_NAME = 70
 TABLE_CHARACTERS = 700  # of labels in one table; long labels take more lines
 
 
+def highest_in_turn(values: Floats, most: int) -> list[int]:
+    """Each column's highest row, then each one's next, and so on, with no row twice."""
+    ranked = np.argsort(-values, axis=0, kind="stable")[:most]
+    return list(dict.fromkeys(ranked.ravel().tolist()))[:most]
+
+
 def largest_in_turn(values: Floats, most: int) -> list[int]:
     """The rows that are largest in size in each column in turn, in their own order."""
-    in_turn = np.argsort(-np.abs(values).round(12), axis=0, kind="stable")[:most].ravel()
-    return sorted(list(dict.fromkeys(in_turn.tolist()))[:most])
+    return sorted(highest_in_turn(np.abs(values).round(12), most))
 
 
 @dataclass(frozen=True)

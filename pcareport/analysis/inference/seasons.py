@@ -39,10 +39,11 @@ def find_seasons(
     in which neither trends nor persistence hide the pattern."""
     cycle = round(np.ptp(time.steps) / (np.ptp(time.years) or np.inf))
     now, before = calendar.histories(1).T
-    if cycle not in CYCLES or len(np.unique(calendar.periods[now])) < FEWEST_YEARS * cycle - 1:
+    periods = calendar.periods[now]
+    firsts = np.unique(periods, return_index=True)[1]
+    if cycle not in CYCLES or len(firsts) < FEWEST_YEARS * cycle - 1:
         return None
     # Entities share their shocks, so a period is one observation.
-    periods, firsts = calendar.periods[now], np.unique(calendar.periods[now], return_index=True)[1]
     changes = means_by(periods, z[now] - z[before])[firsts]
     changes -= changes.mean(axis=0)
     between = (means_by(time.steps[now][firsts] % cycle, changes) ** 2).sum(axis=0)

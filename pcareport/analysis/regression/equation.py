@@ -39,9 +39,10 @@ class Equation:
 
     def with_limits(self, block: Block, alpha: float) -> Floats:
         """Each prediction and its two limits, from the row's own error and the coefficients'."""
-        estimation = ((self._rows(block) @ self.root.T) ** 2).sum(axis=1)
+        rows = self._rows(block)
+        estimation = ((rows @ self.root.T) ** 2).sum(axis=1)
         variance = self.residual_variance + estimation
         own = self.residual_variance / variance
         df = 1 / (own**2 / self.residual_df + (1 - own) ** 2 / self.root_df)  # Satterthwaite's
         reach = -special.stdtrit(df, alpha / 2) * np.sqrt(variance)
-        return self.predict(block)[:, None] + np.outer(reach, [0, -1, 1])
+        return (rows @ self.coefficients)[:, None] + np.outer(reach, [0, -1, 1])

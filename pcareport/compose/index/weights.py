@@ -4,6 +4,7 @@ import numpy as np
 
 from pcareport.analysis.index.direction import Direction
 from pcareport.analysis.naming import key
+from pcareport.analysis.observations import largest
 from pcareport.compose.index import findings
 from pcareport.compose.index.league import League
 from pcareport.compose.wording import (
@@ -180,7 +181,7 @@ def _contributions(league: League) -> Figure:
     ranking, labels = league.ranking, league.subject.labels
     ends = league.ends(2 if len(league) >= 4 else 1)
     parts = ranking.contributions(ends)
-    shown = np.argsort(-np.abs(parts).max(axis=0).round(12), kind="stable")[:MOST_BARS]
+    shown = largest(np.abs(parts).max(axis=0).round(12), MOST_BARS)
     shown = shown[: fitting([labels[j] for j in shown], 300)]
     panels = tuple(
         Bars(

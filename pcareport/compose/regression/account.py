@@ -6,6 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from pcareport.analysis.naming import key
+from pcareport.analysis.observations import largest
 from pcareport.analysis.regression.diagnostics import Diagnostics
 from pcareport.analysis.regression.model import Regression
 from pcareport.analysis.regression.verdicts import Verdicts
@@ -91,7 +92,7 @@ class Account:
     def strongest(self, most: int) -> list[int]:
         """The predictors with the largest standardized slopes, in the order of the data."""
         sizes = np.abs(self.standardized(self.model.coefficients[1:])[: self.p])
-        return sorted(np.argsort(-sizes.round(12), kind="stable")[:most].tolist())
+        return sorted(largest(sizes.round(12), most).tolist())
 
     @cached_property
     def room(self) -> int:

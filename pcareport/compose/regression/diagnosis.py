@@ -3,6 +3,7 @@
 import numpy as np
 
 from pcareport.analysis.naming import key
+from pcareport.analysis.observations import largest
 from pcareport.analysis.regression.collinearity import INVOLVED, MODERATE, SEVERE, Collinearity
 from pcareport.compose.regression import remarks
 from pcareport.compose.regression.account import Account
@@ -108,7 +109,7 @@ def _condition(account: Account, found: Collinearity) -> Text:
 
 
 def table(account: Account, found: Collinearity) -> Table:
-    shown = sorted(np.argsort(-found.inflation.round(9), kind="stable")[: account.room].tolist())
+    shown = sorted(largest(found.inflation.round(9), account.room).tolist())
     weakest = range(len(found.condition_indices))[-MOST_INDICES:]
     spanner = say("Variance proportions, narrowest directions")
     named = account.model.scale is True

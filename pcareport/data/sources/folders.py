@@ -69,9 +69,8 @@ def read_folder(folder: Path, files: Sequence[Path], options: DataOptions) -> Ta
                 for batch in table.batches.read():
                     batch = _widened(batch, order, [partition(file).get(key) for key in added])
                     yield replace(batch, place=f"{batch.place} of {file.relative_to(folder)}")
-        notes[1:] = _notes(
-            folder, tables
-        )  # filled labels and footnotes show only as files are read
+        # Filled labels and footnotes show only as files are read.
+        notes[1:] = _notes(folder, tables)
 
     names = [*first.headers, *added]
     rows = sum(table.batches.rows or 0 for table in tables.values())
