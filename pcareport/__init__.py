@@ -7,20 +7,20 @@ from pcareport.errors import InputError
 from pcareport.version import VERSION as __version__
 
 if TYPE_CHECKING:
-    from pcareport.api.data import dataset, from_matrix
-    from pcareport.api.models import load
-    from pcareport.api.pca import pca
-    from pcareport.api.pcr import pcr
-    from pcareport.api.tensor import tensor_pca
     from pcareport.data.model import Dataset
+    from pcareport.inputs import dataset, from_matrix
+    from pcareport.methods.pca.function import pca
+    from pcareport.methods.pca.model import PCAModel
+    from pcareport.methods.pca.result import PCAResult
+    from pcareport.methods.ranking.result import IndexResult
+    from pcareport.methods.regression.function import pcr
+    from pcareport.methods.regression.model import PCRModel
+    from pcareport.methods.regression.result import PCRResult
+    from pcareport.methods.tensor.function import tensor_pca
+    from pcareport.methods.tensor.result import TensorResult
     from pcareport.report import Report
     from pcareport.results.hypotheses import HypothesisTest
-    from pcareport.results.index import IndexResult
-    from pcareport.results.pca import PCAResult
-    from pcareport.results.pca_model import PCAModel
-    from pcareport.results.pcr import PCRResult
-    from pcareport.results.pcr_model import PCRModel
-    from pcareport.results.tensor import TensorResult
+    from pcareport.saved.load import load
 
 __all__ = [
     "Dataset",
@@ -44,20 +44,20 @@ __all__ = [
 
 # Imported on first use, so that `pcareport --help` does not wait for numpy.
 _HOMES = {
-    "dataset": "api.data",
-    "from_matrix": "api.data",
-    "load": "api.models",
-    "PCAModel": "results.pca_model",
-    "PCRModel": "results.pcr_model",
-    "pca": "api.pca",
-    "pcr": "api.pcr",
-    "tensor_pca": "api.tensor",
-    "IndexResult": "results.index",
-    "PCRResult": "results.pcr",
-    "TensorResult": "results.tensor",
+    "dataset": "inputs",
+    "from_matrix": "inputs",
+    "load": "saved.load",
+    "PCAModel": "methods.pca.model",
+    "PCRModel": "methods.regression.model",
+    "pca": "methods.pca.function",
+    "pcr": "methods.regression.function",
+    "tensor_pca": "methods.tensor.function",
+    "IndexResult": "methods.ranking.result",
+    "PCRResult": "methods.regression.result",
+    "TensorResult": "methods.tensor.result",
     "Dataset": "data.model",
     "HypothesisTest": "results.hypotheses",
-    "PCAResult": "results.pca",
+    "PCAResult": "methods.pca.result",
     "Report": "report",
 }
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pypdf
 
-from pcareport.compose.reproduce import versions
+from pcareport.reporting.reproduce import versions
 
 
 def forms(report):

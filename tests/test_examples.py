@@ -10,12 +10,12 @@ import pytest
 
 import pcareport as pr
 from pcareport.cli import commands, main
+from pcareport.methods.ranking.options import IndexOptions
+from pcareport.methods.regression.options import RegressionOptions
+from pcareport.methods.tensor.options import TensorOptions
 from pcareport.options.data import DataOptions
-from pcareport.options.index import IndexOptions
 from pcareport.options.model import PCAOptions
-from pcareport.options.regression import RegressionOptions
 from pcareport.options.report import ReportOptions
-from pcareport.options.tensor import TensorOptions
 from tests.conftest import ROOT
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]

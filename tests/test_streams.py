@@ -11,7 +11,7 @@ import pytest
 from numpy.testing import assert_allclose
 
 import pcareport as pr
-from pcareport.analysis import moments
+from pcareport.core import moments
 from pcareport.data import limits
 from tests import tables
 

@@ -5,23 +5,25 @@ import logging
 import signal
 import sys
 from collections.abc import Sequence
+from importlib import import_module
 
 import click
 
 from pcareport.cli.demo import demo
-from pcareport.cli.index import index
-from pcareport.cli.pca import pca
-from pcareport.cli.pcr import pcr
 from pcareport.cli.score import score
-from pcareport.cli.tensor import tensor
 from pcareport.errors import InputError
+from pcareport.methods import COMMANDS
 from pcareport.version import VERSION
 
 BAD_INPUT, INTERRUPTED = 2, 130
+ANALYSES = [
+    getattr(import_module(f"pcareport.methods.{folder}.command"), name)
+    for name, folder in COMMANDS.items()
+]
 
 
 @click.group(
-    commands=[demo, pca, pcr, index, tensor, score],
+    commands=[demo, *ANALYSES, score],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
 @click.version_option(VERSION, prog_name="pcareport")

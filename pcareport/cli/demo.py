@@ -7,7 +7,7 @@ import click
 
 import pcareport
 from pcareport import output
-from pcareport.cli.deliver import deliver, output_option
+from pcareport.commands.deliver import deliver, output_option
 from pcareport.errors import InputError
 
 HTML, PDF = Path("pcareport-demo.html"), Path("pcareport-demo.pdf")

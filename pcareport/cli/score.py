@@ -7,8 +7,8 @@ from typing import Any
 import click
 
 from pcareport import output
-from pcareport.cli.deliver import output_option, tell_written
-from pcareport.cli.options import Command
+from pcareport.commands.deliver import output_option, tell_written
+from pcareport.commands.options import Command
 from pcareport.errors import InputError
 from pcareport.options.data import DataOptions
 
@@ -33,11 +33,11 @@ def score(model: Path, table: str, outputs: tuple[Path, ...], options: dict[str,
     Example:
       pcareport score model.json next-year.csv -o scores.csv
     """
-    from pcareport.api.models import scored
     from pcareport.document.nodes import Document
     from pcareport.document.text import as_text
     from pcareport.render.csv import write_csv
     from pcareport.report import Report
+    from pcareport.saved.load import scored
 
     for path in outputs:
         if path.suffix.lower() not in (".csv", ".xlsx"):

@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from pcareport.analysis.naming import key
 from pcareport.arrays import Floats
+from pcareport.core.naming import key
 from pcareport.data.model import Dataset
 
 if TYPE_CHECKING:

@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 from typing import Self
 
-from pcareport.analysis.inference.outcomes import Outcome, Statistic
-from pcareport.compose import hypotheses
-from pcareport.compose.subject import Subject
+from pcareport.core.inference.outcomes import Outcome, Statistic
+from pcareport.reporting import hypotheses
+from pcareport.reporting.subject import Subject
 
 
 @dataclass(frozen=True, repr=False)

@@ -12,15 +12,15 @@ from typing import Any, TypeVar
 import numpy as np
 
 from pcareport import output
-from pcareport.analysis.components import Components
-from pcareport.analysis.gaps import Filler
-from pcareport.analysis.regression.design import Design
-from pcareport.analysis.regression.equation import Equation
-from pcareport.analysis.scorer import Scorer
 from pcareport.arrays import Floats
+from pcareport.core.components import Components
+from pcareport.core.gaps import Filler
+from pcareport.core.scorer import Scorer
 from pcareport.data.model import Control, Variable
 from pcareport.data.reading import Reading
 from pcareport.errors import InputError
+from pcareport.methods.regression.fit.design import Design
+from pcareport.methods.regression.fit.equation import Equation
 from pcareport.render.json import as_json
 from pcareport.version import VERSION
 

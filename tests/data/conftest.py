@@ -3,10 +3,10 @@ from dataclasses import dataclass
 import numpy as np
 import pytest
 
-from pcareport.compose.notes import brief, describe
 from pcareport.data.load import load
 from pcareport.data.model import Dataset
 from pcareport.options.data import DataOptions
+from pcareport.reporting.notes import brief, describe
 
 
 @dataclass

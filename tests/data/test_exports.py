@@ -6,9 +6,9 @@ import pytest
 from statsmodels.datasets import grunfeld, macrodata
 
 import pcareport as pr
-from pcareport.compose.notes import advise
 from pcareport.data import limits
 from pcareport.errors import InputError
+from pcareport.reporting.notes import advise
 
 AMOUNTS = ["invest", "value", "capital"]
 

@@ -6,10 +6,10 @@ from scipy import fft, special, stats
 
 import pcareport as pr
 from benchmarks.simulation.designs import UNRELATED
-from pcareport.analysis.inference import diagonality
-from pcareport.analysis.inference.dependence import diagnose
-from pcareport.analysis.moments import accumulate
-from pcareport.analysis.paths import Paths
+from pcareport.core.inference import diagonality
+from pcareport.core.inference.dependence import diagnose
+from pcareport.core.moments import accumulate
+from pcareport.core.paths import Paths
 from tests.inference.samples import draw, first_page, statistics, values
 
 

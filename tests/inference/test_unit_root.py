@@ -3,8 +3,8 @@ import pytest
 from statsmodels.tsa.adfvalues import mackinnoncrit
 from statsmodels.tsa.stattools import adfuller
 
-from pcareport.analysis.inference.series import Calendar
-from pcareport.analysis.inference.unit_root import unit_root
+from pcareport.core.inference.series import Calendar
+from pcareport.core.inference.unit_root import unit_root
 
 
 def calendar(n):

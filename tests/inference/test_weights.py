@@ -6,8 +6,8 @@ import pytest
 from numpy.testing import assert_allclose
 
 import pcareport as pr
-from pcareport.analysis import groups
-from pcareport.analysis.moments import accumulate
+from pcareport.core import groups
+from pcareport.core.moments import accumulate
 from tests.inference.samples import draw, first_page, statistics, values
 from tests.tables import factors
 

@@ -11,8 +11,8 @@ from numpy.testing import assert_allclose
 from statsmodels.stats import diagnostic, outliers_influence
 
 import pcareport as pr
-from pcareport.analysis.regression.model import Regression
 from pcareport.data.model import Block
+from pcareport.methods.regression.fit.model import Regression
 from tests.regression import plain
 
 SIX = ["GNPDEFL", "GNP", "UNEMP", "ARMED", "POP", "YEAR"]

@@ -8,8 +8,8 @@ import pytest
 from statsmodels.datasets import grunfeld
 
 import pcareport as pr
-from pcareport.analysis.tensor import study, terms
 from pcareport.cli import main
+from pcareport.methods.tensor.fit import study, terms
 
 RAW = {"center": False, "scale": False}
 

@@ -1,0 +1,205 @@
+"""Rows dealt into groups, and the moments with each group left out.
+
+The jackknife, cross-validation and the refit without an outlier all go through here.
+"""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import partial
+from itertools import accumulate
+
+import numpy as np
+
+from pcareport.arrays import Floats, Ints, Mask
+from pcareport.core.moments import (
+    CenteredRows,
+    Columns,
+    CrossProducts,
+    Moments,
+    is_counted,
+    is_wide,
+    variables_of,
+)
+from pcareport.core.passes import gather, positions, scramble
+from pcareport.data.model import Block, Dataset
+
+MOST_GROUPS = 100
+FEWEST_GROUPS = 10
+REFIT_BUDGET = 4e9  # multiplications for all refits together
+BALANCED_UNITS = 10_000  # up to here groups are of equal size; beyond, chance makes them so
+
+
+@dataclass(frozen=True)
+class Deal:
+    """Pieces of a block's rows, each in one group. A frequency splits a row into pieces.
+
+    Unless the data are wide, a row may also leave a `common` weight to every group.
+    """
+
+    rows: Ints
+    groups: Ints
+    weights: Floats | None
+    common: Floats | None = None
+
+    def in_pieces(self, count: int) -> "Deal":
+        """The same deal, with each common weight as one piece for each of `count` groups."""
+        assert self.weights is not None and self.common is not None
+        rows, groups = np.nonzero(np.outer(self.common > 0, np.ones(count)))
+        weights = np.append(self.weights, self.common[rows])
+        return Deal(np.append(self.rows, rows), np.append(self.groups, groups), weights)
+
+    def taken(self, times: Ints | Mask, values: Floats, counted: bool) -> CenteredRows:
+        """The moments of wide data, with each group taken so many times."""
+        pieces = times[self.groups] * (1.0 if self.weights is None else self.weights)
+        masses = np.bincount(self.rows, pieces, len(values)).astype(np.float64)
+        return CenteredRows.of(values[masses > 0], masses[masses > 0], counted)
+
+
+@dataclass(frozen=True)
+class Grouping:
+    count: int
+    deal: Callable[[Block], Deal]
+
+    @classmethod
+    def of_rows(cls, count: int, groups: Callable[[Block], Ints]) -> "Grouping":
+        return cls(count, lambda block: Deal(np.arange(len(block)), groups(block), block.weights))
+
+
+def refit_cost(n: float, p: int) -> float:
+    return min(n, p) ** 2 * p
+
+
+def affordable_groups(data: Dataset) -> int:
+    cost = refit_cost(data.n_rows, len(data.variables))
+    return int(np.clip(REFIT_BUDGET // cost, FEWEST_GROUPS, MOST_GROUPS))
+
+
+def consecutive(data: Dataset, count: int) -> Grouping:
+    """Stretches of rows; for dated rows, stretches of time, which a panel's entities share."""
+    if data.time is None:
+        n_rows, count = data.n_rows, min(count, data.n_rows)
+        return Grouping.of_rows(count, lambda block: positions(block) * count // n_rows)
+    dates, periods = np.unique(data.time.steps, return_inverse=True)
+    count = min(count, len(dates))
+    return Grouping.of_rows(count, lambda block: periods[positions(block)] * count // len(dates))
+
+
+def by_cluster(data: Dataset, count: int) -> Grouping:
+    """Whole clusters: one to a group, or several at random where they outnumber the groups."""
+    assert data.cluster is not None
+    table = _balanced(len(data.cluster.levels), count)
+    return Grouping.of_rows(int(table.max()) + 1, lambda block: table[block.clusters])
+
+
+def at_random(data: Dataset, count: int, units: int) -> Grouping:
+    """Units in pseudo-random groups, because files arrive sorted."""
+    if units > BALANCED_UNITS:
+        if is_counted(data):
+            dealt = partial(_deal_frequencies, count=count, most=-(-BALANCED_UNITS // data.n_rows))
+            return Grouping(
+                count, (lambda b: dealt(b).in_pieces(count)) if is_wide(data) else dealt
+            )
+        return Grouping.of_rows(count, lambda block: scramble(positions(block)) % count)
+    table = _balanced(units, count)
+    count = min(count, units)
+    if not is_counted(data):
+        return Grouping.of_rows(count, lambda block: table[positions(block)])
+    frequencies = np.asarray(data.rows.whole().weights, dtype=np.int64)
+    owners = np.repeat(np.arange(data.n_rows), frequencies)
+
+    def deal(block: Block) -> Deal:
+        inside = (owners >= block.start) & (owners < block.start + len(block))
+        return Deal(owners[inside] - block.start, table[inside], np.ones(inside.sum()))
+
+    return Grouping(count, deal)
+
+
+def _balanced(units: int, count: int) -> Ints:
+    order = np.arange(units)
+    return order if units <= count else np.argsort(scramble(order)) % count
+
+
+def _deal_frequencies(block: Block, count: int, most: int) -> Deal:
+    """Deal at most `most` pieces of a row. With k pieces of weight √(f/k), and the rest spread
+    evenly, the groups differ as much as if each of the row's f units had been dealt."""
+    assert block.weights is not None
+    pieces = np.minimum(block.weights, most).astype(np.int64)
+    rows = np.repeat(np.arange(len(block)), pieces)
+    piece = np.arange(len(rows)) - (np.cumsum(pieces) - pieces)[rows]
+    groups = scramble((block.start + rows) * most + piece) % count
+    weights = np.sqrt(block.weights / pieces)
+    return Deal(rows, groups, weights[rows], (block.weights - pieces * weights) / count)
+
+
+def group_moments(
+    block: Block, grouping: Grouping, counted: bool, columns: Columns = variables_of
+) -> list[CrossProducts]:
+    """Each group's own moments within one block. Those of all blocks add up."""
+    deal = grouping.deal(block)
+    order = np.argsort(deal.groups.astype(np.min_scalar_type(grouping.count)), kind="stable")
+    ends = np.cumsum(np.bincount(deal.groups, minlength=grouping.count))
+    values = columns(block)
+    # Gathering along the axis that is contiguous in memory is several times faster.
+    by_column = values.strides[0] < values.strides[1]
+    dealt = values.T.take(deal.rows[order], axis=1).T if by_column else values[deal.rows[order]]
+    weights = (
+        [None] * grouping.count
+        if deal.weights is None
+        else np.split(deal.weights[order], ends[:-1])
+    )
+    pieces = zip(np.split(dealt, ends[:-1]), weights, strict=True)
+    parts = [CrossProducts.of(rows, masses, counted) for rows, masses in pieces]
+    if deal.common is None:
+        return parts
+    common = CrossProducts.of(values[deal.common > 0], deal.common[deal.common > 0], counted)
+    return [part + common for part in parts]
+
+
+def complements(parts: list[CrossProducts]) -> Iterator[CrossProducts]:
+    """For each part, the sum of the others. Adding, unlike subtracting, loses no digits to
+    a group that holds an outlier."""
+    nothing = CrossProducts.of(np.empty((0, len(parts[0].anchor))))
+    after = list(accumulate(reversed(parts[1:]), initial=nothing))
+    for before in accumulate(parts[:-1], initial=nothing):
+        yield before + after.pop()
+
+
+def own_moments(
+    data: Dataset, grouping: Grouping, columns: Columns = variables_of
+) -> list[CrossProducts]:
+    """Each group's moments, in one pass."""
+    counted = is_counted(data)
+    return gather(data, lambda block: group_moments(block, grouping, counted, columns))
+
+
+def leave_each_out(
+    data: Dataset,
+    grouping: Grouping,
+    columns: Columns = variables_of,
+    known: Callable[[], list[CrossProducts]] | None = None,
+) -> Iterator[Moments]:
+    """The moments of all rows but those of each group in turn. `known` spares a pass, if the
+    caller has the groups' own moments."""
+    if is_wide(data):
+        return taken_in_turn(data, grouping, ~np.eye(grouping.count, dtype=bool), columns)
+    return complements(known() if known else own_moments(data, grouping, columns))
+
+
+def splits(
+    data: Dataset, grouping: Grouping, columns: Columns
+) -> Iterator[tuple[Moments, Moments]]:
+    """For each group in turn: the moments of all other rows, and those of its own."""
+    if is_wide(data):
+        own = taken_in_turn(data, grouping, np.eye(grouping.count, dtype=bool), columns)
+        return zip(leave_each_out(data, grouping, columns), own, strict=True)
+    parts = own_moments(data, grouping, columns)
+    return zip(complements(parts), parts, strict=True)
+
+
+def taken_in_turn(
+    data: Dataset, grouping: Grouping, choices: Ints | Mask, columns: Columns = variables_of
+) -> Iterator[Moments]:
+    """For wide data. Each row of `choices` says how often each group is taken."""
+    block = data.rows.whole()
+    deal, values = grouping.deal(block), columns(block)
+    return (deal.taken(times, values, is_counted(data)) for times in choices)

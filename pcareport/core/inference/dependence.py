@@ -1,0 +1,121 @@
+"""How the rows depend on one another, which decides the form of every test and interval."""
+
+from dataclasses import dataclass, replace
+from typing import Literal
+
+import numpy as np
+from scipy import special
+
+from pcareport.arrays import Floats
+from pcareport.core import groups
+from pcareport.core.decomposition import Decomposition, decompose
+from pcareport.core.inference.seasons import Seasons, find_seasons
+from pcareport.core.inference.series import FEWEST_PERIODS, Calendar, means_by, share_between
+from pcareport.core.inference.unit_root import unit_root
+from pcareport.core.moments import Moments, count_units
+from pcareport.core.passes import Standardized
+from pcareport.data.model import Dataset
+
+TIME_BLOCKS = 5
+FEWEST_CLUSTERS = 8  # below this, a long panel has more to say through its periods
+ROWS_PER_PERIOD = 4  # from here on, a period's mean is worth estimating
+COMMON_SHARE = 0.25  # from here on, a panel's period effects shape the result
+# How autocorrelated the first three components must be to count as trending. Without these
+# floors, short stationary series would, because the unit-root test is weak on them.
+WANDERING = (0.7, 0.85, 0.85)
+
+
+@dataclass(frozen=True)
+class Dependence:
+    kind: Literal["independent", "serial", "clustered"] = "independent"
+    autocorrelation: float | None = None  # the median at lag 1, for dated rows
+    wandering: int | None = None  # the first component that does not return to its mean
+    volatile: bool = False  # the rows are serial only in the size of their swings
+    effective_periods: float | None = None  # the independent rows that serial ones are worth
+    seasons: Seasons | None = None
+    period_share: float | None = None  # of a panel's variance: what all entities share by period
+
+    @property
+    def trending(self) -> bool:
+        return self.wandering is not None
+
+
+def diagnose(data: Dataset, moments: Moments, axes: Decomposition | None = None) -> Dependence:
+    """`axes` are the components to check for trends; by default, the normalized ones."""
+    if data.time is None:
+        return Dependence("clustered" if data.cluster else "independent")
+    calendar, rows = Calendar.of(data), Standardized(data.rows.whole(), moments.mean, moments.sd)
+    if np.mean(calendar.previous >= 0) < 0.5:  # irregular dates: judge by successive ones
+        calendar = Calendar.of_steps(calendar.periods, calendar.entities)
+    axes = axes or decompose(moments, True)
+    leading = min(len(WANDERING), max((axes.values >= axes.values.mean()).sum(), 1))
+    scores = rows.z @ (axes.vectors[:, :leading] * axes.spread[:, None])
+    if data.cluster and not _is_long(calendar):
+        return _panel(calendar, rows, scores)
+    z = rows.z - means_by(calendar.entities, rows.z)
+    autocorrelations = calendar.autocorrelations(z)
+    found = Dependence(autocorrelation=float(np.median(autocorrelations)))
+    seasons = find_seasons(data.time, calendar, z, axes.spread, rows.weights)
+    remembers = bool(data.cluster or seasons) or _remembers(calendar, z, autocorrelations)
+    swings = np.abs(z).mean(axis=1, keepdims=True)
+    if not remembers and calendar.autocorrelations(swings)[0] <= 3 * calendar.chance:
+        return found
+    # Autocorrelations are biased downwards, by about (1 + 3ρ)/n.
+    unbiased = autocorrelations + (1 + 3 * autocorrelations) / calendar.n_periods
+    squared = np.mean(np.minimum(unbiased**2, 1))
+    return replace(
+        found,
+        kind="serial",
+        wandering=_wandering(calendar, scores - means_by(calendar.entities, scores)),
+        volatile=not remembers,
+        seasons=seasons,
+        effective_periods=float(calendar.n_periods * (1 - squared) / (1 + squared)),
+    )
+
+
+def _is_long(calendar: Calendar) -> bool:
+    """Is this a panel of few entities and many periods?"""
+    return calendar.n_entities < min(FEWEST_CLUSTERS, calendar.n_periods / 4)
+
+
+def _remembers(calendar: Calendar, z: Floats, autocorrelations: Floats) -> bool:
+    """Is the median variable autocorrelated, or the average one, or any single one?"""
+    unbiased, p = autocorrelations + 1 / len(z), z.shape[1]
+    alike = np.linalg.norm(z.T @ z if p < len(z) else z @ z.T) / (z * z).sum()
+    return bool(
+        np.median(autocorrelations) > 2 * calendar.chance
+        or abs(unbiased.mean()) > 2.5 * alike * calendar.chance
+        or np.abs(unbiased).max() > -special.ndtri(0.005 / p) * calendar.chance
+    )
+
+
+def _wandering(calendar: Calendar, scores: Floats) -> int | None:
+    for index, autocorrelation in enumerate(calendar.autocorrelations(scores)):
+        if autocorrelation > WANDERING[index]:
+            test = unit_root(scores[:, index], calendar)
+            if test is None or not test.stationary:
+                return index
+    return None
+
+
+def _panel(calendar: Calendar, rows: Standardized, scores: Floats) -> Dependence:
+    """Entities may persist as they like. Only what they share in each period is a danger."""
+    found = Dependence("clustered", float(np.median(calendar.autocorrelations(rows.z))))
+    if len(scores) < ROWS_PER_PERIOD * calendar.n_periods:
+        return found
+    found = replace(found, period_share=share_between(calendar.periods, rows.z, rows.weights))
+    common = share_between(calendar.periods, scores[:, :1], rows.weights)
+    if common < COMMON_SHARE or calendar.n_periods <= FEWEST_PERIODS:
+        return found
+    firsts = np.unique(calendar.periods, return_index=True)[1]
+    path = means_by(calendar.periods, scores[:, :1], rows.weights)[firsts]
+    return replace(found, wandering=_wandering(Calendar.of_steps(calendar.steps[firsts]), path))
+
+
+def jackknife_groups(data: Dataset, moments: Moments, dependence: Dependence) -> groups.Grouping:
+    count = groups.affordable_groups(data)
+    if dependence.kind == "clustered":
+        return groups.by_cluster(data, count)
+    if dependence.kind == "serial":
+        return groups.consecutive(data, TIME_BLOCKS)
+    return groups.at_random(data, count, count_units(data, moments))

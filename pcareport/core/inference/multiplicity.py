@@ -1,0 +1,103 @@
+"""Are adjacent eigenvalues equal? A block is a range of their positions."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from pcareport.arrays import Floats, Ints
+from pcareport.core.decomposition import Decomposition
+from pcareport.core.inference.outcomes import Limits, Statistic
+from pcareport.core.inference.units import GroupTerms, UnitSums
+from pcareport.core.passes import Standardized
+
+LARGEST_BLOCK = 12  # the robust test costs the fourth power of a block's size
+MOST_PAIRS = 10
+
+
+def degrees_of_freedom(block: range) -> int:
+    return (len(block) - 1) * (len(block) + 2) // 2
+
+
+def blocks_to_test(values: Floats, textbook: Limits, kept: int) -> list[range]:
+    """The leading pairs, the pair at the cut, runs of close eigenvalues, and the dropped ones."""
+    rank, leading = len(values), min(kept, MOST_PAIRS)
+    blocks = [range(first, first + 2) for first in (*range(leading), kept - 1)]
+    end = 0
+    for first in range(leading):
+        close = (values >= textbook.lower[first]) & (textbook.upper >= values[first])
+        stop = min(int(np.flatnonzero(close).max(initial=first)) + 1, first + LARGEST_BLOCK)
+        if stop > end and stop - first > 2 and first >= end - 1:
+            blocks.append(range(first, stop))
+            end = stop
+    blocks.append(range(kept, rank))
+    return [block for block in dict.fromkeys(blocks) if len(block) > 1 and block.stop <= rank]
+
+
+def textbook(values: Floats, block: range, n: float, trailing: bool, alpha: float) -> Statistic:
+    q = len(block)
+    multiplier = n - 1 - (block.start + (2 * q**2 + q + 2) / (6 * q) if trailing else 0)
+    spread = -np.log(values[block] / values[block].mean()).sum()
+    return Statistic.chi2(multiplier * spread, degrees_of_freedom(block), alpha)
+
+
+@dataclass(frozen=True)
+class Departures:
+    """Per row and block, the traceless matrix g whose mean is zero when the block is tied.
+
+    Each g comes as its upper triangle, scaled so that dot products are Frobenius products.
+    Beside it stands n times the row's leverage on the mean and on the larger components.
+    """
+
+    decomposition: Decomposition
+    blocks: Sequence[range]
+    normalized: bool
+
+    @cached_property
+    def _pairs(self) -> list[tuple[Ints, Ints]]:
+        return [
+            (block.start + first, block.start + second)
+            for block in self.blocks
+            for first, second in [np.triu_indices(len(block))]
+        ]
+
+    def __call__(self, rows: Standardized) -> list[tuple[Floats, Floats]]:
+        if not self.blocks:
+            return []
+        vectors, values = self.decomposition.vectors, self.decomposition.values
+        first, second = map(np.concatenate, zip(*self._pairs, strict=True))
+        used = max(block.stop for block in self.blocks)
+        scores = (vectors[:, :used].T * self.decomposition.spread) @ rows.z.T
+        sizes = [len(pairs[0]) for pairs in self._pairs]
+        means = np.repeat([values[block].mean() for block in self.blocks], sizes)
+        g = scores[first] * scores[second] / means[:, None]
+        if self.normalized:  # the standard deviations are estimated too
+            g -= (vectors[:, first] * vectors[:, second]).T @ rows.squares.T
+        g[first != second] *= np.sqrt(2)
+        parts = np.split(g, np.cumsum(sizes)[:-1])
+        for part, (rows_of, columns_of) in zip(parts, self._pairs, strict=True):
+            part[rows_of == columns_of] -= part[rows_of == columns_of].mean(axis=0)
+        scores *= scores
+        reaches = [1 + (1 / values[: b.start]) @ scores[: b.start] for b in self.blocks]
+        return [(part.T, reach) for part, reach in zip(parts, reaches, strict=True)]
+
+
+def robust(sums: UnitSums, block: range, n: float, alpha: float) -> Statistic:
+    """For a pair the mean leverage is correction enough. The ratio of a longer block varies so
+    little that the slight excess which heavy tails give it would decide the test."""
+    freedom = max(n - 1 - block.start, 0) / n if len(block) == 2 else sums.freedom
+    df = sums.effective_df(degrees_of_freedom(block))
+    return Statistic.f(freedom * sums.ratio, df, np.inf, alpha)
+
+
+def serial(stretches: GroupTerms, block: range, effective: float, alpha: float) -> Statistic:
+    """The mean of g over time, against its slowest cosine waves. The series is worth `effective`
+    independent rows, which bounds how many waves are as slow as the mean."""
+    sums, count = stretches.sums, len(stretches.terms)
+    waves = max(int(min(0.4 * count ** (2 / 3), effective / 4)), 2)
+    phases = np.outer(np.arange(1, waves + 1), np.arange(count) + 0.5) * np.pi / count
+    spread = 2 * ((np.cos(phases) @ stretches.terms) ** 2).sum() / waves
+    ratio = sums.total @ sums.total / spread if sums.ratio and spread else 0.0
+    df = sums.effective_df(degrees_of_freedom(block))
+    return Statistic.f((1 - (1 + block.start) / effective) * ratio, df, df * waves, alpha)

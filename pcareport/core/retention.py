@@ -1,0 +1,102 @@
+"""How many components to keep."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from pcareport.arrays import Floats
+from pcareport.core.decomposition import Decomposition
+from pcareport.core.groups import refit_cost
+from pcareport.errors import InputError
+from pcareport.options.model import RULES
+
+ROUNDING = 1e-12
+SCREE_POINTS = 30
+PARALLEL_BUDGET = 1e8  # multiplications for all draws together
+FEWEST_DRAWS, MOST_DRAWS = 5, 300
+NORMAL_95TH = 1.6448536269514722
+
+
+@dataclass(frozen=True)
+class Retention:
+    """What each rule would keep. A rule may keep nothing."""
+
+    decomposition: Decomposition
+    n: float
+    normalized: bool
+
+    def count(self, keep: float | str) -> int:
+        """The number of components for a `keep` option; at least one."""
+        rank = self.decomposition.rank
+        if isinstance(keep, str):
+            return max(rank if keep == "all" else self.by_rule(keep), 1)
+        if keep < 1:
+            return self.by_information(keep)
+        if keep > rank:
+            raise InputError(f"keep is {keep}, but these data have only {rank} components.")
+        return int(keep)
+
+    def counts(self, share: float) -> dict[str, int]:
+        return {"information": self.by_information(share)} | {r: self.by_rule(r) for r in RULES}
+
+    def by_information(self, share: float) -> int:
+        return int(np.searchsorted(self.decomposition.cumulative, share - ROUNDING)) + 1
+
+    def by_rule(self, rule: str) -> int:
+        if rule == "scree":
+            return self._before_elbow()
+        if rule == "kaiser":
+            return self._while_above(self.mean_eigenvalue)
+        if rule == "broken-stick":
+            return self._while_above(self.broken_stick * self.decomposition.values.sum())
+        return self._while_above(self.parallel)
+
+    def _while_above(self, bar: float | Floats) -> int:
+        return int(np.cumprod(self.decomposition.values > bar * (1 + ROUNDING)).sum())
+
+    @property
+    def _pieces(self) -> int:
+        """How many components data of this shape can have."""
+        most = min(len(self.decomposition.scale), round(self.n) - 1)
+        return max(most, self.decomposition.rank)
+
+    @property
+    def mean_eigenvalue(self) -> float:
+        return float(self.decomposition.values.sum() / self._pieces)
+
+    @property
+    def broken_stick(self) -> Floats:
+        """The expected shares of a stick broken at random, longest first."""
+        lengths = np.cumsum(1 / np.arange(self._pieces, 0, -1))[::-1] / self._pieces
+        return lengths[: self.decomposition.rank]
+
+    def _before_elbow(self) -> int:
+        """The elbow lies farthest below the line from the plot's first point to its last."""
+        values = self.decomposition.values[:SCREE_POINTS]
+        sag = np.linspace(values[0], values[-1], len(values)) - values
+        return max(int(np.argmax(sag)), 1)
+
+    @property
+    def draws(self) -> int:
+        cost = refit_cost(self.n, len(self.decomposition.scale))
+        return int(np.clip(PARALLEL_BUDGET // cost, FEWEST_DRAWS, MOST_DRAWS))
+
+    @cached_property
+    def parallel(self) -> Floats:
+        """The 95th percentile of each eigenvalue, for independent normal variables."""
+        random = np.random.default_rng(0)
+        drawn = np.array([self._null_eigenvalues(random) for _ in range(self.draws)])
+        if self.draws >= 100:
+            return np.quantile(drawn, 0.95, axis=0)
+        return drawn.mean(axis=0) + NORMAL_95TH * drawn.std(axis=0, ddof=1)
+
+    def _null_eigenvalues(self, random: np.random.Generator) -> Floats:
+        """One Wishart draw, by Bartlett's triangular factor: its cost does not grow with n."""
+        spread = np.sort(self.decomposition.spread)[::-1]
+        df = max(round(self.n) - 1, self.decomposition.rank)
+        size = min(df, len(spread))
+        root = np.triu(random.standard_normal((size, len(spread))), 1)
+        np.fill_diagonal(root, np.sqrt(random.chisquare(df - np.arange(size))))
+        root *= 1 / np.linalg.norm(root, axis=0) if self.normalized else spread / np.sqrt(df)
+        return np.linalg.eigvalsh(root @ root.T)[::-1][: self.decomposition.rank]

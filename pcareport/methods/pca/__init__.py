@@ -1,0 +1,1 @@
+"""Principal-component analysis. Its fit is in `core`, since other methods build on it."""

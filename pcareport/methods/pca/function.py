@@ -1,0 +1,39 @@
+"""`pca`."""
+
+from typing import Any
+
+from pcareport.core.matrix import Matrix
+from pcareport.core.study import Study
+from pcareport.errors import InputError
+from pcareport.inputs import log, read
+from pcareport.methods.pca.result import PCAResult
+from pcareport.options.data import DataOptions
+from pcareport.options.declare import accepts
+from pcareport.options.model import PCAOptions
+from pcareport.reporting import variants
+
+
+@accepts(PCAOptions, DataOptions)
+def pca(data: Any, **options: Any) -> PCAResult:
+    """Find the principal components.
+
+    Parameters
+    ----------
+    data : Dataset, or anything that `dataset` takes, or the result of `from_matrix`
+
+    Examples
+    --------
+    >>> import pcareport as pr
+    >>> fit = pr.pca([[2, 3], [8, 2], [10, 7]], keep=1)
+    >>> round(float(fit.eigenvalues.loc["PC1", "share"]), 4)
+    0.7724
+    """
+    chosen = PCAOptions.among(options)
+    if not isinstance(data, Matrix):
+        study = Study.of(read(data, options), chosen)
+        if study.imputation and not study.imputation.converged:
+            log.warning("%s", variants.not_converged())
+        return PCAResult(study)
+    for name in DataOptions.among(options).given():
+        raise InputError(f"{name} applies to rows of data, not to a matrix.")
+    return PCAResult(Study.of(data, chosen))

@@ -1,0 +1,234 @@
+"""The result of `pca`."""
+
+from collections.abc import Hashable, Iterable
+from dataclasses import dataclass
+from functools import cached_property, partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from pcareport.arrays import Floats
+from pcareport.core import rowwise
+from pcareport.core.naming import require_position
+from pcareport.core.observations import largest
+from pcareport.core.scorer import Scorer
+from pcareport.core.study import Study
+from pcareport.data.reading import Reading
+from pcareport.document.nodes import Document
+from pcareport.errors import InputError, unknown
+from pcareport.methods.pca.export import pca_numbers
+from pcareport.methods.pca.model import FittedComponents
+from pcareport.methods.pca.report import documents
+from pcareport.methods.ranking.options import IndexOptions
+from pcareport.options import forms
+from pcareport.options.declare import accepts
+from pcareport.options.report import ReportOptions
+from pcareport.report import Report
+from pcareport.reporting import dependence, hypotheses
+from pcareport.reporting.obstacles import because
+from pcareport.reporting.subject import Subject
+from pcareport.results import frames
+from pcareport.results.hypotheses import HypothesisTest
+from pcareport.results.reportable import Reportable
+
+if TYPE_CHECKING:
+    from pandas import DataFrame, Index, Series
+
+    from pcareport.methods.ranking.result import IndexResult
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class PCAResult(FittedComponents, Reportable):
+    """Principal components, with their tests. Each table is a new pandas frame."""
+
+    _study: Study
+
+    @cached_property
+    def _subject(self) -> Subject:
+        return Subject(self._study)
+
+    @cached_property
+    def _scorer(self) -> Scorer:
+        study = self._study
+        reading = Reading.of(study.data) if study.data else None
+        filler = study.imputation.filler if study.imputation else None
+        return Scorer(
+            study.variables, reading, study.components, tuple(self._subject.names), filler
+        )
+
+    @property
+    def _inputs(self) -> tuple[Path, ...]:
+        return self._study.data.origin.paths if self._study.data else ()
+
+    @cached_property
+    def _rows(self) -> "Index[Any]":
+        return frames.row_index(self._study.require_rows("scores"))
+
+    def _by_row(self, values: Floats, columns: list[str] | None = None) -> "DataFrame":
+        return frames.frame(values, self._rows.copy(), columns or frames.keys(self.n_components))
+
+    # Components
+
+    @property
+    def eigenvalues(self) -> "DataFrame":
+        """`eigenvalue`, `share` and `cumulative` of every non-null component, unrotated."""
+        found = self._study.decomposition
+        values = np.column_stack([found.values, found.shares, found.cumulative])
+        return frames.frame(values, frames.keys(found.rank), ["eigenvalue", "share", "cumulative"])
+
+    @property
+    def residual_variance(self) -> float:
+        """The sum of the dropped eigenvalues."""
+        return float(self._study.decomposition.values[self.n_components :].sum())
+
+    # Variables
+
+    @property
+    def eigenvectors(self) -> "DataFrame":
+        """The unit eigenvectors of the kept components, before any rotation."""
+        study = self._study
+        axes = study.unrotated(study.kept) if study.rotation else study.components
+        return self._by_variable(axes.weights)
+
+    # Observations
+
+    @property
+    def scores(self) -> "DataFrame":
+        """The rows' coordinates on the kept components."""
+        return self._by_row(self._study.scores)
+
+    @property
+    def z_scores(self) -> "DataFrame":
+        """The scores, divided by their standard deviations."""
+        return self._by_row(self._study.components.z_scores(self._study.scores))
+
+    @property
+    def row_contributions(self) -> "DataFrame":
+        """Each row's share of a component's variance. Columns sum to 1."""
+        return self._by_row(rowwise.contributions(self._study))
+
+    @property
+    def row_cos2(self) -> "DataFrame":
+        """How much of each row's squared distance from the mean lies along each component."""
+        return self._by_row(rowwise.squared_cosines(self._study))
+
+    @property
+    def residuals(self) -> "DataFrame":
+        """The data less their reconstruction, in the variables' own units."""
+        return self._by_row(rowwise.residuals(self._study), self.variables)
+
+    @property
+    def outliers(self) -> "DataFrame":
+        """Every row's `score_distance` and `residual_distance`, and whether it is an `outlier`."""
+        distances, cutoffs = rowwise.distances(self._study), self._study.cutoffs
+        table = self._by_row(distances, ["score_distance", "residual_distance"])
+        far, off = distances[:, 0] > cutoffs.score, distances[:, 1] > cutoffs.residual
+        return table.assign(outlier=far | off)
+
+    def reconstruct(self, new: Any = None) -> "DataFrame":
+        """The data, or new rows, as far as the kept components carry them."""
+        return self._reconstructed(self.scores if new is None else self.transform(new))
+
+    def nearest(self, label: Any, count: int = 5) -> "DataFrame":
+        """An observation's closest peers in the space of the kept components.
+
+        `label` is a row's label, or one new row in any form that `transform` takes. The result
+        has each peer's `distance` and scores, the closest first.
+        """
+        count, scores = forms.count(1).checked("count", count), self._study.scores
+        row = self._position(label) if isinstance(label, Hashable) else None
+        point = self.transform(label).to_numpy() if row is None else scores[[row]]
+        if len(point) != 1 or np.isnan(point).any():
+            raise InputError("nearest takes a label, or exactly one row with no gaps.")
+        distances = rowwise.distances_from(self._study, point)
+        peers = [peer for peer in largest(-distances, count + 1) if peer != row][:count]
+        values = np.column_stack([distances[peers], scores[peers]])
+        return frames.frame(values, self._rows[peers], ["distance", *frames.keys(len(scores.T))])
+
+    def _position(self, label: Hashable) -> int:
+        """By the index of `scores`, or by the label that the report prints."""
+        if label in self._rows and isinstance(found := self._rows.get_loc(label), int):
+            return found
+        printed = frames.row_labels(self._study.require_rows("scores"))
+        if str(label) not in printed:
+            raise unknown("observation", label, printed)
+        return printed.index(str(label))
+
+    # Inference
+
+    def conf_int(self, method: str = "robust") -> "DataFrame":
+        """`lower` and `upper` limits for each eigenvalue, by the "robust" or "textbook" method.
+
+        Where there is no robust interval the limits are NaN, and `attrs["reason"]` says why.
+        """
+        inference, rank = self._study.inference, self._study.decomposition.rank
+        robust = forms.one_of("robust", "textbook").checked("method", method) == "robust"
+        table = frames.frame(np.full((rank, 2), np.nan), frames.keys(rank), ["lower", "upper"])
+        if robust and inference.interval_obstacle:
+            table.attrs["reason"] = str(because(self._subject, inference.interval_obstacle))
+            return table
+        limits = inference.replicates.eigenvalues() if robust else inference.textbook_limits
+        if robust and (caveat := dependence.caveat(self._subject)):
+            table.attrs["caveat"] = str(caveat)
+        return table.assign(lower=limits.lower, upper=limits.upper)
+
+    def wilks_test(self) -> HypothesisTest:
+        """Is the correlation matrix the identity?"""
+        return HypothesisTest.of(self._subject, hypotheses.WILKS, self._study.inference.wilks)
+
+    def diagonality_test(self) -> HypothesisTest:
+        """Is the covariance matrix diagonal? This is Bartlett's test."""
+        outcome = self._study.inference.diagonality
+        return HypothesisTest.of(self._subject, hypotheses.DIAGONALITY, outcome)
+
+    def multiplicity_test(self, components: Iterable[int | str]) -> HypothesisTest:
+        """Are these adjacent eigenvalues equal? Give their numbers, from 1, such as [2, 3]."""
+        block = _adjacent(components, self._study.decomposition.rank)
+        null = hypotheses.equal_eigenvalues(self._subject, block)
+        return HypothesisTest.of(self._subject, null, self._study.inference.multiplicity(block))
+
+    @property
+    def kmo(self) -> float:
+        """Overall Kaiser–Meyer–Olkin sampling adequacy; NaN for a singular matrix."""
+        adequacy = self._study.inference.adequacy
+        return adequacy.overall if adequacy else np.nan
+
+    @property
+    def kmo_by_variable(self) -> "Series[float]":
+        """Each variable's sampling adequacy; NaN for a singular matrix."""
+        adequacy = self._study.inference.adequacy
+        values = adequacy.by_variable if adequacy else np.full(len(self.variables), np.nan)
+        return frames.series(values, self.variables, "kmo")
+
+    @property
+    def retention(self) -> dict[str, int]:
+        """How many components each rule would keep."""
+        return self._study.retention.counts(self._subject.target_share)
+
+    @accepts(IndexOptions)
+    def index(self, component: str | None = None, **options: Any) -> "IndexResult":
+        """Rank the rows by one component, or by all the kept ones weighted by their variances."""
+        from pcareport.methods.ranking.result import IndexResult
+
+        return IndexResult.of(self._subject, IndexOptions(component=component, **options))
+
+    # Documents
+
+    def _summary(self) -> Document:
+        return documents.summary(self._subject)
+
+    def _report(self, options: ReportOptions) -> Report:
+        subject = Subject(self._study, options.plane) if options.plane else self._subject
+        numbers = partial(pca_numbers, subject)
+        return Report(documents.report(subject, options), numbers, self._inputs)
+
+
+def _adjacent(components: Iterable[int | str], rank: int) -> range:
+    typed = forms.COLUMNS.checked("components", components)
+    numbers = sorted(require_position(each, rank) for each in typed)
+    if len(numbers) < 2 or numbers != list(range(numbers[0], numbers[-1] + 1)):
+        raise InputError(
+            "The multiplicity test takes two or more adjacent components, such as [2, 3]."
+        )
+    return range(numbers[0], numbers[-1] + 1)

@@ -1,0 +1,1 @@
+"""A composite index, and the ranking by it."""

@@ -1,0 +1,172 @@
+"""One composite index: every number of it, computed on first use."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+
+from pcareport.arrays import Floats, Ints
+from pcareport.core.decomposition import Decomposition, decompose
+from pcareport.core.inference.outcomes import Obstacle
+from pcareport.core.study import Study
+from pcareport.data.model import Block, Dataset
+from pcareport.errors import InputError
+from pcareport.methods.ranking.fit import refits
+from pcareport.methods.ranking.fit.direction import OrientedStudy, declared_pattern, direction_of
+from pcareport.methods.ranking.fit.ranks import percentiles_of, quantiles_of, ranks_of
+from pcareport.methods.ranking.options import IndexOptions, RankingOptions
+
+MOST_ROWS = 5_000_000
+SMALLEST_ALPHA = 0.002  # a wider interval would take more than a thousand refits
+NO_WEIGHT = 1e-9
+
+
+@dataclass(frozen=True)
+class Ranking:
+    study: OrientedStudy
+    options: IndexOptions
+    data: Dataset
+    declared: Floats  # per variable: 1 if good, −1 if bad, else 0
+
+    @classmethod
+    def of(
+        cls,
+        study: Study,
+        component: int | None,
+        options: IndexOptions,
+        opposite: Callable[[str], str],
+    ) -> Self:
+        """By one component, or for None by all the kept ones. Refuses a doubtful direction."""
+        data = study.require_rows("ranking")
+        if data.n_rows > MOST_ROWS:
+            raise InputError(
+                f"A ranking takes at most {MOST_ROWS:,} rows, not {data.n_rows:,}. Choose some "
+                "with where, or use the components' scores."
+            )
+        if study.options.alpha < SMALLEST_ALPHA:
+            raise InputError(f"Rank intervals need an alpha of at least {SMALLEST_ALPHA}.")
+        declared = declared_pattern(study, options)
+        chosen = range(study.kept) if component is None else [component]
+        directions = [direction_of(study, each, declared, len(chosen) > 1) for each in chosen]
+        return cls(OrientedStudy.along(study, directions, opposite), options, data, declared)
+
+    @property
+    def all_options(self) -> RankingOptions:
+        return RankingOptions(**self.study.options.given(), **self.options.given())
+
+    @cached_property
+    def block(self) -> Block:
+        return self.data.rows.whole()
+
+    # The index
+
+    @property
+    def chosen(self) -> list[int]:
+        return self.study.chosen
+
+    @property
+    def component_weights(self) -> Floats:
+        variances = self.study.components.variances[self.chosen]
+        return variances / variances.sum()
+
+    @cached_property
+    def _covariances(self) -> Decomposition:
+        """Those of the rows themselves, which under pair weights the study did not decompose."""
+        study = self.study
+        return decompose(study.moments, study.scale) if study.pair_weights else study.decomposition
+
+    @cached_property
+    def weights(self) -> Floats:
+        """What a rise of one standard deviation in each variable adds to the score."""
+        blended = refits.blend(self.study.components, self.chosen)
+        return refits.with_unit_variance(self._covariances, blended) * self.study.moments.sd
+
+    @cached_property
+    def correlations(self) -> Floats:
+        """Of the variables with the index."""
+        found = self._covariances
+        along = (self.weights / found.spread) @ found.vectors
+        return found.vectors @ (found.values * along) / found.spread
+
+    @property
+    def shares(self) -> Floats:
+        """Each variable's part of the index's variance: its contribution's covariance with it."""
+        return self.weights * self.correlations
+
+    @property
+    def perverse(self) -> list[int]:
+        """The declared variables that the index counts the other way, the heaviest first."""
+        agreement = self.declared * self.weights
+        return np.argsort(agreement, kind="stable")[: (agreement < -NO_WEIGHT).sum()].tolist()
+
+    @property
+    def undeclared(self) -> int:
+        """How many variables have a direction from neither a declaration nor a concept."""
+        compasses = [direction.compass for direction in self.study.directions]
+        return int((~np.any([self.declared, *compasses], axis=0)).sum())
+
+    def contributions(self, rows: Ints | slice) -> Floats:
+        """Rows × variables. Each row adds up to its score."""
+        moments = self.study.moments
+        return (self.block.values[rows] - moments.mean) * (self.weights / moments.sd)
+
+    def _scored(self, weights: Floats) -> Floats:
+        moments = self.study.moments
+        return refits.project(self.block.values, moments.mean, (weights / moments.sd)[None])[0]
+
+    # The rows
+
+    @cached_property
+    def scores(self) -> Floats:
+        return self._scored(self.weights)
+
+    @cached_property
+    def ranks(self) -> Ints:
+        return ranks_of(self.scores)
+
+    @cached_property
+    def order(self) -> Ints:
+        """The rows from first to last; tied ones keep their order in the data."""
+        return np.argsort(self.ranks, kind="stable")
+
+    @cached_property
+    def percentiles(self) -> Floats:
+        return percentiles_of(self.ranks, self.block.weights)
+
+    @cached_property
+    def quantiles(self) -> Ints:
+        return quantiles_of(self.percentiles, self.options.quantiles)
+
+    @cached_property
+    def equal_ranks(self) -> Ints:
+        """Under equal weights, each variable counting as declared, or else as in the index."""
+        as_indexed = np.sign(self.weights) * (np.abs(self.weights) > NO_WEIGHT)
+        signs = np.where(self.declared, self.declared, as_indexed)
+        return ranks_of(self._scored(signs / len(signs)))
+
+    @property
+    def obstacle(self) -> Obstacle | None:
+        """Why there are no rank intervals. A refit can do without a column that is constant."""
+        found = self.study.inference.interval_obstacle
+        return None if found == "fragile-column" else found
+
+    @cached_property
+    def intervals(self) -> refits.RankIntervals | None:
+        if self.obstacle:
+            return None
+        return refits.rank_intervals(self.study, self.block, self.ranks)
+
+    def columns(self) -> dict[str, Floats | Ints]:
+        """Everything that is known of each row, in the order of the data."""
+        intervals, unknown = self.intervals, np.full(len(self.block), np.nan)
+        return {
+            "score": self.scores,
+            "rank": self.ranks,
+            "rank_lower": intervals.best if intervals else unknown,
+            "rank_upper": intervals.worst if intervals else unknown,
+            "percentile": self.percentiles,
+            "quantile": self.quantiles,
+            "equal_weights_rank": self.equal_ranks,
+        }

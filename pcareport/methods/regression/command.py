@@ -1,0 +1,33 @@
+"""`pcareport pcr`."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+import pcareport
+from pcareport.commands.deliver import deliver, model_option, outputs_option
+from pcareport.commands.options import command, only
+from pcareport.methods.regression.options import RegressionOptions
+from pcareport.options.data import DataOptions
+from pcareport.options.report import ReportOptions
+
+
+@command(analysis=RegressionOptions, data=DataOptions, report=ReportOptions)
+@click.argument("table")
+@outputs_option
+@model_option
+def pcr(table: str, outputs: tuple[Path, ...], model: Path | None, options: dict[str, Any]) -> None:
+    """Regress a column on the principal components of the others.
+
+    This is the remedy for predictors that move together, which make ordinary coefficients
+    unstable. TABLE is any file that "pcareport pca" reads.
+
+    \b
+    Examples:
+      pcareport pcr firms.xlsx --target profit
+      pcareport pcr firms.xlsx --target profit --controls region -o profit.pdf
+      pcareport pcr firms.xlsx --target profit --keep 0.85 -o profit.docx -o profit.xlsx
+    """
+    chosen = only(options, RegressionOptions, DataOptions)
+    deliver(lambda: pcareport.pcr(table, **chosen), table, outputs, options, model)

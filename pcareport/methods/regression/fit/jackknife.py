@@ -1,0 +1,72 @@
+"""Standard errors from a jackknife that refits the scaling and the components."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from scipy import special
+
+from pcareport.arrays import Floats, Mask
+from pcareport.core.decomposition import Scale
+from pcareport.core.inference.outcomes import Limits
+from pcareport.core.moments import Moments
+from pcareport.methods.regression.fit.path import Path
+
+
+@dataclass(frozen=True)
+class Estimates:
+    """Coefficients, the intercept first."""
+
+    values: Floats
+    root: Floats  # replicates × coefficients; their covariance is rootᵀ · root
+    fragile: Mask  # those that some replicate cannot estimate, which get no standard error
+
+    @classmethod
+    def without_errors(cls, values: Floats) -> "Estimates":
+        return cls(values, np.empty((0, len(values))), np.ones(len(values), bool))
+
+    @property
+    def df(self) -> int:
+        return max(len(self.root) - 1, 1)
+
+    @cached_property
+    def errors(self) -> Floats:
+        return np.where(self.fragile, np.nan, np.linalg.norm(self.root, axis=0))
+
+    def limits(self, alpha: float) -> Limits:
+        reach = -special.stdtrit(self.df, alpha / 2) * self.errors
+        return Limits(self.values - reach, self.values + reach)
+
+
+def jackknife(
+    whole: Path, counts: Sequence[int], remainders: Iterable[Moments], scale: Scale
+) -> dict[int, Estimates]:
+    """The estimates for each of these numbers of components."""
+    replicates: dict[int, list[Floats]] = {k: [] for k in counts}
+    fragile = {k: np.zeros(len(whole.directions) + 1, bool) for k in counts}
+    for moments in remainders:
+        path = Path.of(whole.design, moments, scale)
+        for k in replicates:
+            replicates[k].append(path.coefficients(k))
+            fragile[k] |= _lost(whole, path, k)
+    found = {}
+    for k, values in replicates.items():
+        root = (values - np.mean(values, axis=0)) * np.sqrt(1 - 1 / len(values))
+        found[k] = Estimates(whole.coefficients(k), root, fragile[k])
+    return found
+
+
+def _lost(whole: Path, part: Path, k: int) -> Mask:
+    """The coefficients that depend on the rows which `part` lacks for their very existence."""
+    design, constant = whole.design, part.moments.constant[:-1]
+    lost = constant.copy()
+    if part.basis.shape[1] < whole.basis.shape[1]:
+        lost |= part.entangled(design.control_columns)
+    if part.rank < k - constant[design.predictor_columns].sum():
+        lost |= part.entangled(design.predictor_columns)
+    if part.aliased[:k].sum() > whole.aliased[:k].sum():
+        lost |= part.confounded(k)
+    # A term that is zero throughout leaves the intercept as it is.
+    absent = constant & (np.abs(part.moments.mean[:-1]) < 1e-9 * whole.moments.sd[:-1])
+    return np.append((lost & ~absent).any(), lost)

@@ -1,0 +1,45 @@
+"""`pcr`."""
+
+from typing import Any
+
+from pcareport.core.matrix import Matrix
+from pcareport.data.model import Dataset
+from pcareport.errors import InputError
+from pcareport.inputs import read
+from pcareport.methods.regression.fit.model import Regression
+from pcareport.methods.regression.options import RegressionOptions
+from pcareport.methods.regression.result import PCRResult
+from pcareport.options.data import DataOptions
+from pcareport.options.declare import accepts
+
+
+@accepts(RegressionOptions, DataOptions)
+def pcr(data: Any, target: str | None = None, **options: Any) -> PCRResult:
+    """Regress a column on the principal components of the others.
+
+    Parameters
+    ----------
+    data : Dataset, or anything that `dataset` takes
+    target : str
+        The column to explain. It never enters the components.
+
+    Examples
+    --------
+    >>> import pcareport as pr
+    >>> rows = [[1, 2, 4], [2, 1, 5], [3, 5, 11], [4, 3, 11], [6, 7, 19]]
+    >>> pr.pcr(rows, target="X3", keep="all").params.round(6).tolist()[1:]
+    [2.0, 1.0]
+    """
+    chosen = RegressionOptions.among({**options, "target": target})
+    if chosen.target is None:
+        raise InputError("A regression needs a target: the name of the column to explain.")
+    if isinstance(data, Matrix):
+        raise InputError("A matrix alone gives no regression: that takes the rows of data.")
+    inherited = data.options.given() if isinstance(data, Dataset) else {}
+    if DataOptions.among(inherited | options).missing == "impute":
+        raise InputError(
+            'A regression cannot use missing="impute": filled cells are not data, and would make '
+            "the errors look too small. Leave out the incomplete rows or columns."
+        )
+    rows = read(data, options, target=chosen.target, controls=chosen.controls or ())
+    return PCRResult(Regression.of(rows, chosen))

@@ -1,0 +1,235 @@
+"""The result of `pcr`."""
+
+import logging
+from dataclasses import dataclass
+from functools import cached_property, partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from pcareport.arrays import Floats
+from pcareport.core.naming import key
+from pcareport.core.passes import stacked
+from pcareport.document.nodes import Document
+from pcareport.methods.pca.result import PCAResult
+from pcareport.methods.regression.export import pcr_numbers
+from pcareport.methods.regression.fit.design import INTERCEPT
+from pcareport.methods.regression.fit.equation import Equation
+from pcareport.methods.regression.fit.model import Regression
+from pcareport.methods.regression.model import FittedEquation
+from pcareport.methods.regression.report import documents, remarks
+from pcareport.methods.regression.report.account import Account
+from pcareport.options.report import ReportOptions
+from pcareport.report import Report
+from pcareport.results import frames
+from pcareport.results.reportable import Reportable
+
+if TYPE_CHECKING:
+    from pandas import DataFrame, Series
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class PCRResult(FittedEquation, Reportable):
+    """A principal-component regression. Each table is a new pandas frame."""
+
+    _model: Regression
+
+    @cached_property
+    def _account(self) -> Account:
+        return Account(self._model)
+
+    @property
+    def _equation(self) -> Equation:
+        return self._model.equation
+
+    @property
+    def _line(self) -> Equation:
+        return self._model.line
+
+    @property
+    def _inputs(self) -> tuple[Path, ...]:
+        return self._model.data.origin.paths
+
+    def _alpha(self, alpha: float | None) -> float:
+        return self._model.options.alpha if alpha is None else super()._alpha(alpha)
+
+    def _why_no_errors(self) -> str:
+        return str(remarks.errors(self._account))
+
+    def _by_term(self, values: Floats, name: str) -> "Series[float]":
+        return frames.series(values, self._model.design.names, name)
+
+    # Components
+
+    @property
+    def n_components(self) -> int:
+        """How many components are kept."""
+        return self._model.kept
+
+    @property
+    def names(self) -> dict[str, str]:
+        """The kept components' names, keyed PC1, PC2, …."""
+        return self.pca.names
+
+    @cached_property
+    def pca(self) -> PCAResult:
+        """The principal-component analysis of the predictors, with the same components kept."""
+        return PCAResult(self._model.study)
+
+    # Coefficients
+
+    @property
+    def params(self) -> "Series[float]":
+        """The coefficients in the original units: `Intercept`, the predictors, the controls."""
+        return self._by_term(self._model.coefficients, "coefficient")
+
+    @property
+    def bse(self) -> "Series[float]":
+        """Jackknife standard errors. Where one is NaN, `attrs["reason"]` says why."""
+        errors = self._by_term(self._model.estimates.errors, "std_error")
+        errors.attrs.update(self._missing_errors)
+        return errors
+
+    def conf_int(self, alpha: float | None = None) -> "DataFrame":
+        """`lower` and `upper` limits for the coefficients that this many components give."""
+        limits = self._model.estimates.limits(self._alpha(alpha))
+        values = np.column_stack([limits.lower, limits.upper])
+        table = frames.frame(values, self._model.design.names, ["lower", "upper"])
+        table.attrs.update(self._missing_errors)
+        return table
+
+    @property
+    def _missing_errors(self) -> dict[str, str]:
+        reason = remarks.errors if self._model.no_errors else remarks.fragile
+        return {"reason": str(text)} if (text := reason(self._account)) else {}
+
+    def cov_params(self) -> "DataFrame":
+        """The jackknife covariance matrix of the coefficients."""
+        estimates, names = self._model.estimates, self._model.design.names
+        known = np.outer(~estimates.fragile, ~estimates.fragile)
+        return frames.frame(
+            np.where(known, estimates.root.T @ estimates.root, np.nan), names, names
+        )
+
+    @property
+    def component_params(self) -> "Series[float]":
+        """The equation in the kept components' z-scores and the controls."""
+        model = self._model
+        controls = model.design.names[1:][model.design.control_columns]
+        index = [INTERCEPT, *frames.keys(model.kept), *controls]
+        return frames.series(model.component_coefficients, index, "coefficient")
+
+    @property
+    def params_by_k(self) -> "DataFrame":
+        """The coefficients for every number of components, a row for each."""
+        model = self._model
+        counts = range(1, model.path.rank + 1)
+        table = frames.frame(model.path.all_coefficients().T, counts, model.design.names)
+        return table.rename_axis("components")
+
+    @property
+    def ols(self) -> "DataFrame | None":
+        """The OLS `coefficient` and jackknife `std_error`; None where OLS does not exist."""
+        found = self._model.ols
+        if found is None:
+            return None
+        values = np.column_stack([found.values, found.errors])
+        return frames.frame(values, self._model.design.names, ["coefficient", "std_error"])
+
+    # The diagnosis and the choice
+
+    @property
+    def vif(self) -> "Series[float]":
+        """Variance inflation factors: infinite in an exact relation, and NaN for wide data."""
+        found, names = self._account.verdicts.collinearity, self.pca.variables
+        return frames.series(
+            found.inflation if found else np.full(len(names), np.nan), names, "vif"
+        )
+
+    @property
+    def collinearity(self) -> "DataFrame | None":
+        """Each direction's `condition_index` and variance proportions; None for wide data."""
+        found = self._account.verdicts.collinearity
+        if found is None:
+            return None
+        values = np.column_stack([found.condition_indices, found.proportions.T])
+        return frames.frame(
+            values, range(1, len(values) + 1), ["condition_index", *self.pca.variables]
+        )
+
+    @property
+    def cross_validation(self) -> "DataFrame":
+        """The held-out `rmse`, `mse` and its `std_error`, and `rsquared`, from 0 components up."""
+        found, path = self._model.validation, self._model.path
+        values = [found.rmse, found.errors, found.standard_errors, 1 - path.unexplained]
+        headers = ["rmse", "mse", "std_error", "rsquared"]
+        table = frames.frame(np.column_stack(values), range(path.rank + 1), headers)
+        return table.rename_axis("components")
+
+    @property
+    def dropped_tests(self) -> "DataFrame":
+        """F-tests of each dropped component, and of `all` together. Empty where none applies."""
+        verdicts = self._account.verdicts
+        tests = {key(index): test for index, test in verdicts.each_dropped.items()}
+        tests |= {"all": verdicts.dropped} if verdicts.dropped else {}
+        values = [
+            [each.textbook.statistic, *each.textbook.df, each.textbook.pvalue, each.robust_pvalue]
+            for each in tests.values()
+        ]
+        headers = ["statistic", "df_num", "df_denom", "pvalue", "robust_pvalue"]
+        return frames.frame(np.reshape(values, (-1, len(headers))), list(tests), headers)
+
+    # The fit
+
+    @property
+    def rsquared(self) -> float:
+        """The share of the target's variance that the equation explains."""
+        return float(1 - self._model.path.unexplained[self.n_components])
+
+    @property
+    def fittedvalues(self) -> "Series[float]":
+        """The equation's value for each analysed row."""
+        data, line = self._model.data, self._model.line
+        values = stacked(data, line.predict)
+        return frames.series(values, frames.row_index(data), "fitted")
+
+    @property
+    def resid(self) -> "Series[float]":
+        """The target less the fitted values."""
+        data, line = self._model.data, self._model.line
+        values = stacked(data, line.residuals)
+        return frames.series(values, frames.row_index(data), "residual")
+
+    @cached_property
+    def statsmodels(self) -> Any:
+        """The statsmodels fit on the kept components' z-scores and the controls.
+
+        Its standard errors take the components as given, so they do not carry over to the
+        predictors. On large data it is fitted to a sample, and a warning is logged.
+        """
+        diagnostics = self._account.diagnostics
+        sample, target = diagnostics.sample, self._model.design.target.name
+        if diagnostics.sampled:
+            message = "The statsmodels fit uses a sample of %s observations."
+            logging.getLogger("pcareport").warning(message, f"{len(sample):,}")
+        values = np.column_stack([np.ones(len(sample)), sample.regressors])
+        index = frames.row_index(self._model.data)[sample.positions]
+        regressors = frames.frame(values, index, list(self.component_params.index))
+        return diagnostics.fit(frames.series(sample.target, regressors.index, target), regressors)
+
+    # Documents
+
+    def _summary(self) -> Document:
+        return documents.summary(self._account)
+
+    def _report(self, options: ReportOptions) -> Report:
+        document = documents.report(self._account, options)
+        return Report(document, partial(pcr_numbers, self._account), self._inputs)
+
+    def __repr__(self) -> str:
+        design = self._model.design
+        return (
+            f"<PCRResult: {design.target.name} on {self.n_components} components of "
+            f"{len(design.variables)} predictors>"
+        )

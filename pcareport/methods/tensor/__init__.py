@@ -1,0 +1,1 @@
+"""Tensor PCA of a panel."""

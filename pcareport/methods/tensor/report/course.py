@@ -1,0 +1,105 @@
+"""How a component's strength runs over time, in a few words, in a sentence and as a line."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from pcareport.arrays import Floats, Ints
+from pcareport.core.naming import key
+from pcareport.document.charts import Axis, Guide, Lines, Series
+from pcareport.document.numbers import fixed
+from pcareport.document.text import Text, say
+from pcareport.methods.tensor.fit.study import TensorStudy
+
+STEADY = 0.7  # the lowest strength, as a share of the highest
+NEGLIGIBLE = 0.1  # of the highest strength; a dip below zero that is smaller reverses nothing
+TRENDING = 0.8  # the correlation with time
+CLEAR_CHANGE = 0.5  # of the range of the strengths, between the first period and the last
+MOST_NAMED_PERIODS = 3  # up to here the axis prints the periods' own labels
+MOST_MARKERS = 40
+
+_WORDS = {
+    "single": ("One period", "There is only one period."),
+    "steady": ("Steady", "Its strength is steady, between {low} and {high}."),
+    "grows": ("Grows", "Its strength grows, from {first} in {start} to {last} in {end}."),
+    "fades": ("Fades", "Its strength fades, from {first} in {start} to {last} in {end}."),
+    "turns": (
+        "Negative, then positive",
+        "Its strength turns from {first} in {start} to {last} in {end}, so the pattern is "
+        "reversed in the early periods.",
+    ),
+    "swings": (
+        "Changes sign",
+        "Its strength swings between {low} in {trough} and {high} in {peak}, so the pattern is "
+        "reversed in some periods.",
+    ),
+    "peaks": (
+        "Strongest in {peak}",
+        "Its strength is highest in {peak}, at {high}, and lowest in {trough}, at {low}.",
+    ),
+}
+
+
+class Course(NamedTuple):
+    brief: Text
+    sentence: Text
+
+
+def course(study: TensorStudy, index: int) -> Course:
+    strengths, periods = study.strengths[:, index], study.panel.periods
+
+    def when(period: int) -> Text:
+        counted = periods[0].isdigit() and len(periods[0]) < 4  # and not a year
+        return say("period {label}" if counted else "{label}", label=periods[period])
+
+    shape = _shape(strengths, study.panel.steps)
+    brief, sentence = (
+        say(
+            words,
+            first=fixed(strengths[0]),
+            last=fixed(strengths[-1]),
+            low=fixed(strengths.min()),
+            high=fixed(strengths.max()),
+            start=when(0),
+            end=when(-1),
+            trough=when(int(strengths.argmin())),
+            peak=when(int(strengths.argmax())),
+        )
+        for words in _WORDS[shape]
+    )
+    return Course(brief, sentence)
+
+
+def _shape(strengths: Floats, steps: Ints) -> str:
+    low, high, first, last = strengths.min(), strengths.max(), strengths[0], strengths[-1]
+    if len(strengths) == 1:
+        return "single"
+    if low >= STEADY * high:
+        return "steady"
+    trend = np.corrcoef(steps, strengths)[0, 1] * np.sign(last - first)
+    trending = trend >= TRENDING and abs(last - first) >= CLEAR_CHANGE * (high - low)
+    if low < -NEGLIGIBLE * high:
+        return "turns" if trending and first < -NEGLIGIBLE * high and last > 0 else "swings"
+    if trending:
+        return "grows" if last > first else "fades"
+    return "peaks"
+
+
+def strength_lines(study: TensorStudy, indices: Sequence[int], title: str = "") -> Lines:
+    """A line breaks where periods are missing."""
+    panel = study.panel
+    x, axis = panel.years, Axis(scale="years")
+    if len(x) <= MOST_NAMED_PERIODS:
+        x, axis = np.arange(float(len(x))), Axis(categories=panel.periods)
+    holes = np.flatnonzero(np.diff(panel.steps) > np.diff(panel.steps).min()) + 1
+    lines = tuple(
+        Series(
+            key(index),
+            np.insert(x, holes, np.nan),
+            np.insert(study.strengths[:, index], holes, np.nan),
+            markers=len(x) <= MOST_MARKERS,
+        )
+        for index in indices
+    )
+    return Lines(axis, Axis(), lines, (Guide("y", 0),), title)

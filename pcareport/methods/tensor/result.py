@@ -1,0 +1,100 @@
+"""The result of `tensor_pca`."""
+
+from dataclasses import dataclass
+from functools import cached_property, partial
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from pcareport.document.nodes import Document
+from pcareport.methods.tensor.export import tensor_numbers
+from pcareport.methods.tensor.fit.study import TensorStudy
+from pcareport.methods.tensor.report import documents
+from pcareport.methods.tensor.report.subject import TensorSubject
+from pcareport.options.report import ReportOptions
+from pcareport.report import Report
+from pcareport.results import frames
+from pcareport.results.reportable import Reportable
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class TensorResult(Reportable):
+    """The components of a panel. Centered and scaled, a cell is about the sum over the components
+    of score × loading × strength. Each table is a new pandas frame."""
+
+    _study: TensorStudy
+
+    @cached_property
+    def _subject(self) -> TensorSubject:
+        return TensorSubject(self._study)
+
+    @property
+    def _keys(self) -> list[str]:
+        return frames.keys(self.n_components)
+
+    @property
+    def variables(self) -> list[str]:
+        """The names of the indicators."""
+        return [variable.name for variable in self._study.data.variables]
+
+    @property
+    def n_components(self) -> int:
+        """How many components were found."""
+        return self._study.kept
+
+    @property
+    def names(self) -> dict[str, str]:
+        """The components' names, keyed PC1, PC2, …."""
+        return dict(zip(self._keys, self._subject.names, strict=True))
+
+    @property
+    def converged(self) -> bool:
+        """Whether the search converged for every component."""
+        return all(term.converged for term in self._study.terms)
+
+    @property
+    def components(self) -> "DataFrame":
+        """Each component's `singular_value`, `share`, `cumulative` share, and if it `converged`."""
+        study = self._study
+        values = np.column_stack([[t.size for t in study.terms], study.shares, study.cumulative])
+        table = frames.frame(values, self._keys, ["singular_value", "share", "cumulative"])
+        return table.assign(converged=np.array([term.converged for term in study.terms]))
+
+    @property
+    def scores(self) -> "DataFrame":
+        """Of the entities. Each column has a root mean square of 1."""
+        return frames.frame(self._study.scores, list(self._study.panel.entities), self._keys)
+
+    @property
+    def loadings(self) -> "DataFrame":
+        """Of the indicators, in the units analysed."""
+        return frames.frame(self._study.loadings, self.variables, self._keys)
+
+    @property
+    def strengths(self) -> "DataFrame":
+        """Of the periods. Each column has a root mean square of 1."""
+        return frames.frame(self._study.strengths, list(self._study.panel.periods), self._keys)
+
+    def reconstruct(self) -> "DataFrame":
+        """The panel as far as the components carry it, with a row for each entity and period."""
+        import pandas as pd
+
+        panel, values = self._study.panel, self._study.reconstruct().transpose(0, 2, 1)
+        index = pd.MultiIndex.from_product(
+            [panel.entities, panel.periods], names=["entity", "period"]
+        )
+        return frames.frame(values.reshape(len(index), -1), index, self.variables)
+
+    def _summary(self) -> Document:
+        return documents.summary(self._subject)
+
+    def _report(self, options: ReportOptions) -> Report:
+        subject, paths = TensorSubject(self._study, options.plane), self._study.data.origin.paths
+        return Report(documents.report(subject, options), partial(tensor_numbers, subject), paths)
+
+    def __repr__(self) -> str:
+        shape = " × ".join(map(str, self._study.panel.values.shape))
+        return f"<TensorResult: {self.n_components} components of {shape} cells>"

@@ -1,0 +1,285 @@
+"""The wording of the decisions taken while reading."""
+
+from typing import Any
+
+from pcareport.data.model import Note
+from pcareport.document.numbers import share
+from pcareport.document.text import Code, Text, Value, join, say
+from pcareport.reporting.wording import listing
+
+LISTED = 6
+LISTED_BRIEFLY = 3
+
+# By code: what was done, for one thing and for several, and how to have it otherwise.
+_WORDING: dict[str, tuple[str, str | None, str | None]] = {
+    "encoding": (
+        "The file was read as {encoding} text.",
+        None,
+        "If names look garbled, give {o_encoding}.",
+    ),
+    "sheet": (
+        "The sheet “{sheet}” was read, and not {others}.",
+        None,
+        "To read another, give {o_sheet}.",
+    ),
+    "folder": (
+        "The folder’s one file was read.",
+        "The folder’s {count} files were read as one table.",
+        None,
+    ),
+    "files": ("That is in {first}.", "That is in {first}, and the like is in {others}.", None),
+    "title_lines": (
+        "Line {lines}, above the table, was set aside: “{text}”.",
+        "Lines {lines}, above the table, were set aside. They begin “{text}”.",
+        "If the columns’ names are on another line, give {o_header}.",
+    ),
+    "units_lines": ("Line {lines}, under the columns’ names, was read as their units.", None, None),
+    "annotation_lines": (
+        "Line {lines}, under the columns’ names, is not data and was set aside: “{text}”.",
+        "Lines {lines}, under the columns’ names, are not data and were set aside. "
+        "They begin “{text}”.",
+        None,
+    ),
+    "footnote_lines": (
+        "Line {lines}, below the table, was set aside: “{text}”.",
+        "Lines {lines}, below the table, were set aside. They begin “{text}”.",
+        None,
+    ),
+    "no_header": (
+        "The first line was read as data, and the columns are called X1, X2 and so on.",
+        None,
+        "If a line holds their names, give {o_header}.",
+    ),
+    "stubs": (
+        "Blank or merged cells in {columns} were given the label above them.",
+        None,
+        "If they are gaps, write NA in them.",
+    ),
+    "ungrouped": (
+        "One row has no {column}. It is analysed, but belongs to no group.",
+        "{count} rows have no {column}. They are analysed, but belong to no group.",
+        None,
+    ),
+    "labels": ("The rows are labelled by {column}.", None, None),
+    "unnamed_labels": (
+        "The rows are labelled by column {position}, which has no name.",
+        None,
+        None,
+    ),
+    "repeated_labels": (
+        "Some rows share a label, such as “{example}”, so their {by} was added to tell them apart.",
+        None,
+        None,
+    ),
+    "numbered_labels": (
+        "Some rows share a label, such as “{example}”, so their row numbers were added to tell "
+        "them apart.",
+        None,
+        None,
+    ),
+    "time": (
+        "The rows are dated by {columns}, from {first} to {last}, and taken in time order.",
+        None,
+        None,
+    ),
+    "holes": ("The dates have one break.", "The dates have {count} breaks.", None),
+    "panel": (
+        "The table is a panel: {entity} names {count} entities, observed by {columns}.",
+        None,
+        "To choose other units, give {o_cluster}.",
+    ),
+    "panel_unused": (
+        "Each {entity} is observed by {columns}, but {o_cluster} sets other units, so the rows are "
+        "treated as undated.",
+        None,
+        None,
+    ),
+    "repeated_dates": (
+        "Dates repeat in {columns}, and no column tells the rows of one date apart, so the rows "
+        "are treated as undated.",
+        None,
+        "If they belong to entities, name that column in {o_cluster}.",
+    ),
+    "repeated_periods": (
+        "Some {entity} has the same date twice in {columns}, so the rows are treated as undated.",
+        None,
+        None,
+    ),
+    "similar_levels": (
+        "{column} holds both “{one}” and “{other}”, which count as different.",
+        None,
+        "If they are the same, spell them alike.",
+    ),
+    "where": ("{kept} of the {rows} rows were chosen, those where {conditions}.", None, None),
+    "excluded_rows": (
+        "One row was left out on request: {labels}.",
+        "{count} rows were left out on request: {labels}.",
+        None,
+    ),
+    "totals": (
+        "One row was set aside as a total or summary of others: {labels}.",
+        "{count} rows were set aside as totals or summaries of others: {labels}.",
+        "To keep such rows, set {o_totals} to “keep”.",
+    ),
+    "aggregates": (
+        "One row was set aside as an aggregate of countries: {labels}.",
+        "{count} rows were set aside as aggregates of countries: {labels}.",
+        "To keep such rows, set {o_totals} to “keep”.",
+    ),
+    "row_numbers": (
+        "{columns} numbers the rows, so it is not a variable.",
+        "{columns} number the rows, so they are not variables.",
+        "To analyse such a column, name it in {o_columns}.",
+    ),
+    "codes": (
+        "{columns} holds codes, so it is not a variable.",
+        "{columns} hold codes, so they are not variables.",
+        "To analyse such a column, name it in {o_columns}.",
+    ),
+    "dates": (
+        "{columns} holds years or dates, so it is not a variable.",
+        "{columns} hold years or dates, so they are not variables.",
+        None,
+    ),
+    "text_columns": (
+        "{columns} holds text or categories, so it is not a variable.",
+        "{columns} hold text or categories, so they are not variables.",
+        None,
+    ),
+    "unreadable_column": (
+        "{column} was left out: it has figures, but most of its cells, such as “{text}”, are not "
+        "numbers.",
+        None,
+        "If such cells are gaps, list them in {o_missing_values}.",
+    ),
+    "empty_columns": (
+        "{columns} was left out because it is empty.",
+        "{columns} were left out because they are empty.",
+        None,
+    ),
+    "sparse_columns": (
+        "{columns} was left out because it is more than half empty.",
+        "{columns} were left out because they are more than half empty.",
+        "To keep such a column, name it in {o_columns}.",
+    ),
+    "constant_columns": (
+        "{columns} was left out because it does not vary.",
+        "{columns} were left out because they do not vary.",
+        None,
+    ),
+    "first_periods": (
+        "One row was left out because it has no previous period to subtract.",
+        "{count} rows were left out because they have no previous period to subtract.",
+        None,
+    ),
+    "incomplete_rows": (
+        "One of the {rows} rows ({share}) was left out for gaps in {columns}.",
+        "{count} of the {rows} rows ({share}) were left out for gaps in {columns}.",
+        None,
+    ),
+    "incomplete_labels": ("That row is {labels}.", "Those rows are {labels}.", None),
+    "zero_weights": (
+        "One row was left out because its {column} is zero.",
+        "{count} rows were left out because their {column} is zero.",
+        None,
+    ),
+    "decimal_comma": (
+        "Commas were read as decimal marks.",
+        None,
+        "If they are not, give {o_decimal}.",
+    ),
+    "thousands": ("Marks between the thousands were removed in {columns}.", None, None),
+    "symbols": (
+        "Signs and units beside the numbers were removed in {columns}, and the numbers kept as "
+        "they are written.",
+        None,
+        None,
+    ),
+    "labelled_values": (
+        "{columns} has labelled values, whose codes were analysed as numbers.",
+        "{columns} have labelled values, whose codes were analysed as numbers.",
+        "If a code stands for no answer, list it in {o_missing_values}.",
+    ),
+}
+_OPTIONS = (
+    "encoding",
+    "sheet",
+    "header",
+    "cluster",
+    "totals",
+    "columns",
+    "exclude",
+    "missing",
+    "missing_values",
+    "decimal",
+)
+
+
+def describe(note: Note) -> Text:
+    """What was decided."""
+    facts = note.facts
+    parts = [_sentence(note.code, facts, LISTED)]
+    if note.code == "time" and facts["holes"]:
+        parts.append(_sentence("holes", {"count": facts["holes"]}, LISTED))
+    if note.code == "incomplete_rows":
+        listed = {"count": facts["count"], "labels": facts["labels"], "distinct": facts["count"]}
+        parts.append(_sentence("incomplete_labels", listed, LISTED))
+    if files := facts.get("files"):
+        where = {"count": len(files), "first": files[0], "others": files[1:]}
+        parts.append(_sentence("files", where, LISTED_BRIEFLY))
+    return join(parts)
+
+
+def advise(note: Note) -> Text:
+    """What was decided, and how to have it otherwise: for the analyst, not the report's reader."""
+    advice = _WORDING[note.code][2] or ""
+    if note.code == "incomplete_rows" and note.facts["fillable"]:
+        advice = (
+            "To keep more rows, name such columns in {o_exclude}, or set {o_missing} to “impute”."
+        )
+    return join([describe(note), _say(advice, {})])
+
+
+def brief(note: Note) -> Text:
+    """One sentence, for the report's first page."""
+    return _sentence(note.code, note.facts, LISTED_BRIEFLY)
+
+
+def _sentence(code: str, facts: Any, most: int) -> Text:
+    one, several, _ = _WORDING[code]
+    count = facts.get("count", len(facts.get("columns", facts.get("lines", ()))))
+    values: dict[str, Value] = {
+        name: fact for name, fact in facts.items() if isinstance(fact, str | int)
+    }
+    for name in facts.keys() & {"columns", "others", "labels"}:
+        values[name] = listing(list(facts[name]), most, facts.get("distinct"))
+    if "lines" in facts:
+        lines = facts["lines"]
+        values["lines"] = (
+            say("{a} to {b}", a=lines[0], b=lines[-1]) if len(lines) > 2 else listing(lines, most)
+        )
+    if code == "where":
+        values["conditions"] = listing(
+            [
+                say("{column} is {values}", column=column, values=listing(chosen, most, word="or"))
+                for column, chosen in facts["conditions"].items()
+            ],
+            LISTED,
+        )
+    if code == "incomplete_rows":
+        values["share"] = share(count / facts["rows"], 0 if 100 * count >= facts["rows"] else 2)
+        costs = [
+            say(
+                "{column} (one row)" if rows == 1 else "{column} ({rows} rows)",
+                column=column,
+                rows=rows,
+            )
+            for column, rows in facts["columns"].items()
+        ]
+        if len(costs) > 1 and count > 1:
+            values["columns"] = listing(costs, most)
+    return _say(several if several and count != 1 else one, values)
+
+
+def _say(sentence: str, values: dict[str, Value]) -> Text:
+    return say(sentence, **values, **{f"o_{option}": Code(option) for option in _OPTIONS})

@@ -1,1 +1,0 @@
-"""Every number of a result as plain data, for the JSON export."""

@@ -1,0 +1,1 @@
+"""Saved models: loading one, and scoring a table on it."""
