@@ -2,7 +2,7 @@
 
 import logging
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Any
+from typing import Any, Unpack
 
 import numpy as np
 
@@ -13,6 +13,7 @@ from pcareport.errors import InputError, unknown
 from pcareport.options import forms
 from pcareport.options.data import DataOptions
 from pcareport.options.declare import accepts
+from pcareport.options.keywords import DataKeywords
 from pcareport.reporting.notes import advise
 
 log = logging.getLogger("pcareport")
@@ -32,13 +33,25 @@ def tell(notes: Iterable[Note]) -> None:
 
 
 @accepts(DataOptions)
-def dataset(source: Any, **options: Any) -> Dataset:
+def dataset(source: Any, **options: Unpack[DataKeywords]) -> Dataset:
     """Say what the data are.
 
     Parameters
     ----------
     source : path, data frame or array
         A file or a folder of files, a pandas, polars or Dask frame, or a two-dimensional array.
+
+    Returns
+    -------
+    Dataset
+        The rows and variables as they were understood, for `pca`, `pcr` and `tensor_pca`.
+
+    Examples
+    --------
+    >>> from pcareport import dataset, demo
+    >>> data = dataset(demo.enterprises(), exclude=["profit"])
+    >>> data.n_rows, len(data.variables)
+    (160, 7)
     """
     return read(source, options)
 
@@ -62,6 +75,18 @@ def from_matrix(
         The variables' names. By default, the frame's columns, or X1, X2, ….
     variable_labels : mapping
         What the report calls each variable.
+
+    Returns
+    -------
+    Matrix
+        Data that give components and textbook tests, but no scores.
+
+    Examples
+    --------
+    >>> import pcareport as pr
+    >>> matrix = pr.from_matrix([[1], [0.6, 1]], n=50, columns=["wages", "prices"])
+    >>> pr.pca(matrix).eigenvalues["eigenvalue"].round(2).tolist()
+    [1.6, 0.4]
     """
     values = _square(matrix)
     headers = getattr(matrix, "columns", None) if columns is None else columns

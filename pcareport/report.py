@@ -27,13 +27,39 @@ class ReportTable:
     table: Table
 
     def latex(self) -> str:
-        """The table for a paper. It needs booktabs, array, longtable and graphicx."""
+        """The table for a paper. It needs booktabs, array, longtable and graphicx.
+
+        Returns
+        -------
+        str
+            LaTeX to paste into a document.
+
+        Examples
+        --------
+        >>> from pcareport import demo, pca
+        >>> table = pca(demo.enterprises()).report().tables["eigenvalues"]
+        >>> "toprule" in table.latex()
+        True
+        """
         from pcareport.render import latex_tables
 
         return latex_tables.standalone(self.table)
 
     def frame(self) -> "pd.DataFrame":
-        """The table's unrounded numbers, indexed by its first column."""
+        """The table's unrounded numbers, indexed by its first column.
+
+        Returns
+        -------
+        DataFrame
+            A new frame, with the table's headers.
+
+        Examples
+        --------
+        >>> from pcareport import demo, pca
+        >>> table = pca(demo.enterprises()).report().tables["eigenvalues"]
+        >>> len(table.frame())
+        8
+        """
         from pcareport.render import frames
 
         return frames.frame(self.table)
@@ -76,27 +102,83 @@ class Report:
     _images: Images = field(default_factory=Images, init=False)
 
     def save(self, *paths: output.PathLike) -> None:
-        """Write each file in the format that its extension names: all of them, or none."""
+        """Write each file in the format that its extension names: all of them, or none.
+
+        Parameters
+        ----------
+        *paths : str or path
+            Each ends in .html, .pdf, .docx, .tex, .txt, .xlsx, .csv or .json.
+
+        Examples
+        --------
+        >>> from pcareport import demo, pca
+        >>> report = pca(demo.enterprises()).report(title="Firms", sections=["appendix"])
+        >>> report.save("firms.html", "firms.xlsx")
+        """
         if not paths:
             raise InputError('Name a file to save the report to, such as "report.pdf".')
         output.check(paths, self.inputs)
         output.write(self.files(*paths), self.inputs)
 
     def files(self, *paths: output.PathLike) -> dict[Path, output.Content]:
-        """What `save` would write, by path. LaTeX takes several files."""
+        """What `save` would write, by path. LaTeX takes several files.
+
+        Parameters
+        ----------
+        *paths : str or path
+            Each ends in .html, .pdf, .docx, .tex, .txt, .xlsx, .csv or .json.
+
+        Returns
+        -------
+        dict
+            By path, the file's bytes, or a function that writes them to an open file.
+
+        Examples
+        --------
+        >>> from pcareport import demo, pca
+        >>> report = pca(demo.enterprises()).report(title="Firms", sections=["appendix"])
+        >>> [path.name for path in report.files("firms.txt")]
+        ['firms.txt']
+        """
         files: dict[Path, output.Content] = {}
         for path in paths:
             files |= self._rendered(Path(path).expanduser())
         return files
 
     def html(self) -> str:
-        """The report as one self-contained page."""
+        """The report as one self-contained page.
+
+        Returns
+        -------
+        str
+            The page, with its figures, styles and fonts inside.
+
+        Examples
+        --------
+        >>> from pcareport import demo, pca
+        >>> report = pca(demo.enterprises()).report(title="Firms", sections=["appendix"])
+        >>> "<title>Firms</title>" in report.html()
+        True
+        """
         from pcareport.render import html
 
         return html.render(self.document, self._images)
 
     def text(self) -> str:
-        """The report as plain text, without its figures."""
+        """The report as plain text, without its figures.
+
+        Returns
+        -------
+        str
+            Its paragraphs and tables.
+
+        Examples
+        --------
+        >>> from pcareport import demo, pca
+        >>> report = pca(demo.enterprises()).report(title="Firms", sections=["appendix"])
+        >>> report.text().split()[0]
+        'Firms'
+        """
         return text.render(self.document)
 
     @cached_property

@@ -1,12 +1,13 @@
 """scikit-learn estimators around `pca` and `pcr`."""
 
-from typing import Any, Self
+from typing import Any, Literal, Self
 
 import numpy as np
 
 import pcareport
 from pcareport.arrays import Floats, Mask
 from pcareport.errors import InputError
+from pcareport.options.keywords import Scale
 from pcareport.options.model import DEFAULT_SHARE
 
 try:
@@ -57,11 +58,35 @@ class PCA(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):  # 
     """
 
     def __init__(
-        self, keep: float | str = DEFAULT_SHARE, scale: Any = True, rotation: str | None = None
+        self,
+        keep: float | str = DEFAULT_SHARE,
+        scale: Scale = True,
+        rotation: Literal["varimax", "promax"] | None = None,
     ):
         self.keep, self.scale, self.rotation = keep, scale, rotation
 
     def fit(self, X: Any, y: Any = None) -> Self:
+        """Find the components.
+
+        Parameters
+        ----------
+        X : array of shape (n_samples, n_features)
+            Numbers, with no gaps.
+        y : None
+            Ignored.
+
+        Returns
+        -------
+        PCA
+            This estimator.
+
+        Examples
+        --------
+        >>> from pcareport.sklearn import PCA
+        >>> X = [[2, 3], [8, 2], [10, 7]]
+        >>> PCA(keep=1).fit(X).explained_variance_ratio_.round(4).tolist()
+        [0.7724]
+        """
         X = validate_data(self, X, dtype=np.float64, ensure_min_samples=3)
         table, varies = _table(X)
         found = pcareport.pca(table, **_options(self, table, varies))._study.components
@@ -73,10 +98,49 @@ class PCA(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):  # 
         return self
 
     def transform(self, X: Any) -> Floats:
+        """Score rows on the components.
+
+        Parameters
+        ----------
+        X : array of shape (n_samples, n_features)
+            Numbers, with no gaps.
+
+        Returns
+        -------
+        array of shape (n_samples, n_components)
+            The scores.
+
+        Examples
+        --------
+        >>> from pcareport.sklearn import PCA
+        >>> X = [[2, 3], [8, 2], [10, 7]]
+        >>> PCA(keep=1).fit(X).transform(X).shape
+        (3, 1)
+        """
         check_is_fitted(self)
         return (validate_data(self, X, reset=False) - self.mean_) @ self.components_.T
 
     def inverse_transform(self, X: Any) -> Floats:
+        """Rebuild rows from their scores.
+
+        Parameters
+        ----------
+        X : array of shape (n_samples, n_components)
+            Scores.
+
+        Returns
+        -------
+        array of shape (n_samples, n_features)
+            The rows, in the features' own units.
+
+        Examples
+        --------
+        >>> from pcareport.sklearn import PCA
+        >>> X = [[2, 3], [8, 2], [10, 7]]
+        >>> model = PCA(keep=2).fit(X)
+        >>> model.inverse_transform(model.transform([[8, 2]])).round(6).tolist()
+        [[8.0, 2.0]]
+        """
         check_is_fitted(self)
         return self.mean_ + check_array(X) @ self._patterns
 
@@ -99,13 +163,34 @@ class PCR(RegressorMixin, BaseEstimator):  # type: ignore[misc]
     def __init__(
         self,
         keep: float | str = "cv",
-        scale: Any = True,
-        folds: int | str | None = None,
+        scale: Scale = True,
+        folds: int | Literal["loo"] | None = None,
         alpha: float = 0.05,
     ):
         self.keep, self.scale, self.folds, self.alpha = keep, scale, folds, alpha
 
     def fit(self, X: Any, y: Any) -> Self:
+        """Regress the target on the components of the features.
+
+        Parameters
+        ----------
+        X : array of shape (n_samples, n_features)
+            Numbers, with no gaps.
+        y : array of shape (n_samples,)
+            The target.
+
+        Returns
+        -------
+        PCR
+            This estimator.
+
+        Examples
+        --------
+        >>> from pcareport.sklearn import PCR
+        >>> X, y = [[1, 2], [2, 1], [3, 5], [4, 3], [6, 7]], [4, 5, 11, 11, 19]
+        >>> PCR(keep="all").fit(X, y).coef_.round(6).tolist()
+        [2.0, 1.0]
+        """
         X, y = validate_data(self, X, y, dtype=np.float64, y_numeric=True, ensure_min_samples=4)
         table, varies = _table(X)
         columns = {**table, "y": y.astype(np.float64)}
@@ -115,5 +200,24 @@ class PCR(RegressorMixin, BaseEstimator):  # type: ignore[misc]
         return self
 
     def predict(self, X: Any) -> Floats:
+        """Predict the target.
+
+        Parameters
+        ----------
+        X : array of shape (n_samples, n_features)
+            Numbers, with no gaps.
+
+        Returns
+        -------
+        array of shape (n_samples,)
+            The predictions.
+
+        Examples
+        --------
+        >>> from pcareport.sklearn import PCR
+        >>> X, y = [[1, 2], [2, 1], [3, 5], [4, 3], [6, 7]], [4, 5, 11, 11, 19]
+        >>> PCR(keep="all").fit(X, y).predict([[5, 5]]).round(6).tolist()
+        [15.0]
+        """
         check_is_fitted(self)
         return validate_data(self, X, reset=False) @ self.coef_ + self.intercept_

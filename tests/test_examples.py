@@ -1,6 +1,5 @@
 """The examples, the notebook and the docs' code all run."""
 
-import doctest
 import re
 import runpy
 import shlex
@@ -8,7 +7,6 @@ import shutil
 
 import pytest
 
-import pcareport as pr
 from pcareport.cli import commands, main
 from pcareport.methods.ranking.options import IndexOptions
 from pcareport.methods.regression.options import RegressionOptions
@@ -69,15 +67,6 @@ def test_the_code_on_a_page_runs(scratch, page):
 def test_links_between_pages_lead_somewhere(page):
     targets = re.findall(r"\]\((?!https?:|#)([^)#]+)", page.read_text(encoding="utf-8"))
     assert [target for target in targets if not (page.parent / target).exists()] == []
-
-
-@pytest.mark.parametrize("function", [pr.pca, pr.pcr, pr.tensor_pca])
-def test_docstring_examples(function):
-    runner = doctest.DocTestRunner()
-    examples = doctest.DocTestParser().get_doctest(function.__doc__, {}, "", None, None)
-    failed, attempted = runner.run(examples)
-    assert attempted
-    assert not failed
 
 
 def test_the_options_page_lists_every_declared_option(golden):

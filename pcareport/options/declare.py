@@ -4,7 +4,7 @@ import inspect
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, fields
 from functools import wraps
-from typing import Any, Self, TypeVar, cast
+from typing import Any, Self, TypeVar, cast, get_args
 
 from pcareport.errors import InputError, unknown
 
@@ -94,19 +94,20 @@ def refuse_unknown(values: Iterable[str], *sets: type[Options]) -> None:
 
 
 def accepts(*sets: type[Options]) -> Callable[[Function], Function]:
-    """Limit a function's `**options` to these, and show them in its signature and docstring."""
+    """Limit a function's `**options: Unpack[…]` to these, and spell them out for `help`."""
 
     def document(function: Function) -> Function:
         signature = inspect.signature(function)
-        parameters = [p for p in signature.parameters.values() if p.kind != p.VAR_KEYWORD]
+        *parameters, rest = signature.parameters.values()
+        types = get_args(rest.annotation)[0].__annotations__
         own = {parameter.name for parameter in parameters}
-        lines = [inspect.getdoc(function) or "", "", "Other Parameters", "----------------"]
-        for each in (each for options in sets for each in fields(options)):
-            if each.name not in own:
-                kind = inspect.Parameter.KEYWORD_ONLY
-                parameters.append(inspect.Parameter(each.name, kind, default=each.default))
-                declared = each.metadata["declaration"]
-                lines += [f"{each.name} : {declared.form.expected}", f"    {declared.help}"]
+        text, heading, examples = (inspect.getdoc(function) or "").partition("\nExamples\n")
+        text += "\nOther Parameters\n----------------\n"
+        for each in (each for options in sets for each in fields(options) if each.name not in own):
+            shown = {"default": each.default, "annotation": types.get(each.name, rest.empty)}
+            parameters.append(inspect.Parameter(each.name, rest.KEYWORD_ONLY, **shown))
+            declared = each.metadata["declaration"]
+            text += f"{each.name} : {declared.form.expected}\n    {declared.help}\n"
 
         @wraps(function)
         def checked(*arguments: Any, **keywords: Any) -> Any:
@@ -114,7 +115,7 @@ def accepts(*sets: type[Options]) -> Callable[[Function], Function]:
             return function(*arguments, **keywords)
 
         checked.__signature__ = signature.replace(parameters=parameters)  # type: ignore[attr-defined]
-        checked.__doc__ = "\n".join(lines)
+        checked.__doc__ = text + heading + examples
         return cast(Function, checked)
 
     return document

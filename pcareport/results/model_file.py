@@ -40,14 +40,39 @@ class Savable(ABC):
         return ()
 
     def to_json(self) -> bytes:
-        """What `save` writes."""
+        """What `save` writes.
+
+        Returns
+        -------
+        bytes
+            JSON, in UTF-8.
+
+        Examples
+        --------
+        >>> from pcareport import demo, pca
+        >>> fit = pca(demo.enterprises(), keep=2)
+        >>> b"pcareport-model" in fit.to_json()
+        True
+        """
         model = self._fitted
         body = _scorer_fields(model) if isinstance(model, Scorer) else _equation_fields(model)
         head = {"format": FORMAT, "version": FORMAT_VERSION, "written_by": f"pcareport {VERSION}"}
         return as_json(head | body)
 
     def save(self, path: output.PathLike) -> None:
-        """Write the model as JSON, for `load` and `pcareport score`. It holds no rows of data."""
+        """Write the model as JSON, for `load` and `pcareport score`. It holds no rows of data.
+
+        Parameters
+        ----------
+        path : str or path
+            It ends in .json.
+
+        Examples
+        --------
+        >>> from pcareport import demo, pca
+        >>> fit = pca(demo.enterprises(), keep=2)
+        >>> fit.save("model.json")
+        """
         path = Path(path).expanduser()
         output.check_model(path, self._inputs)
         output.write({path: self.to_json()}, self._inputs)

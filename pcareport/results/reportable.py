@@ -1,10 +1,11 @@
 """What every result can be turned into: a summary and a report."""
 
 from abc import ABC, abstractmethod
-from typing import Any
+from typing import Unpack
 
 from pcareport.document.nodes import Document
 from pcareport.options.declare import accepts
+from pcareport.options.keywords import ReportKeywords
 from pcareport.options.report import ReportOptions
 from pcareport.render import text
 from pcareport.report import Report
@@ -40,13 +41,39 @@ class Reportable(ABC):
     def _report(self, options: ReportOptions) -> Report: ...
 
     def summary(self) -> Summary:
-        """The main results as R-style text."""
+        """The main results as R-style text.
+
+        Returns
+        -------
+        str
+            Text that shows as itself at a prompt, and as tables in a notebook.
+
+        Examples
+        --------
+        >>> from pcareport import demo, pca
+        >>> fit = pca(demo.enterprises(), keep=2)
+        >>> "PC1" in fit.summary()
+        True
+        """
         return Summary(self._summary())
 
     @accepts(ReportOptions)
-    def report(self, **options: Any) -> Report:
-        """The full report. Its `save` writes HTML, PDF, Word, LaTeX, Excel, CSV, JSON or text."""
-        return self._report(ReportOptions(**options))
+    def report(self, **options: Unpack[ReportKeywords]) -> Report:
+        """The full report.
+
+        Returns
+        -------
+        Report
+            Its `save` writes HTML, PDF, Word, LaTeX, Excel, CSV, JSON or text.
+
+        Examples
+        --------
+        >>> from pcareport import demo, pca
+        >>> fit = pca(demo.enterprises(), keep=2)
+        >>> fit.report(title="Enterprises", sections=["findings"])
+        <Report: Enterprises>
+        """
+        return self._report(ReportOptions.among(options))
 
     def _repr_html_(self) -> str:
         return self.summary()._repr_html_()

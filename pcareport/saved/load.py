@@ -16,7 +16,25 @@ from pcareport.saved import scores
 
 
 def load(path: PathLike) -> PCAModel | PCRModel:
-    """Read a model that `save` wrote. It scores or predicts new rows."""
+    """Read a model that `save` wrote. It scores or predicts new rows.
+
+    Parameters
+    ----------
+    path : str or path
+        A file from `save` or `--save-model`, of this or any earlier release.
+
+    Returns
+    -------
+    PCAModel or PCRModel
+        Whichever was saved.
+
+    Examples
+    --------
+    >>> from pcareport import demo, load, pca
+    >>> pca(demo.enterprises(), keep=2).save("model.json")
+    >>> load("model.json")
+    <PCAModel: 2 components of 8 variables>
+    """
     model = model_file.read(Path(path).expanduser())
     return PCAModel(model) if isinstance(model, Scorer) else PCRModel(model)
 

@@ -1,6 +1,6 @@
 """`pca`."""
 
-from typing import Any
+from typing import Any, Unpack
 
 from pcareport.core.matrix import Matrix
 from pcareport.core.study import Study
@@ -9,17 +9,24 @@ from pcareport.inputs import log, read
 from pcareport.methods.pca.result import PCAResult
 from pcareport.options.data import DataOptions
 from pcareport.options.declare import accepts
+from pcareport.options.keywords import PCAKeywords
 from pcareport.options.model import PCAOptions
 from pcareport.reporting import variants
 
 
 @accepts(PCAOptions, DataOptions)
-def pca(data: Any, **options: Any) -> PCAResult:
+def pca(data: Any, **options: Unpack[PCAKeywords]) -> PCAResult:
     """Find the principal components.
 
     Parameters
     ----------
     data : Dataset, or anything that `dataset` takes, or the result of `from_matrix`
+        The table, with a row for each observation.
+
+    Returns
+    -------
+    PCAResult
+        The components, their scores and tests, and the `summary` and `report`.
 
     Examples
     --------

@@ -80,9 +80,24 @@ class FittedComponents(Savable):
         return self._by_variable(self._components.correlations**2)
 
     def transform(self, new: Any) -> "DataFrame":
-        """The scores of new rows, matched by column name and preprocessed as the data were.
+        """The scores of new rows.
 
-        A row with a gap scores NaN, unless the fit filled gaps.
+        Parameters
+        ----------
+        new : path, data frame, array, or one row
+            Columns are matched by name, and preprocessed as the fitted ones were.
+
+        Returns
+        -------
+        DataFrame
+            Rows by components. A row with a gap scores NaN, unless the fit filled gaps.
+
+        Examples
+        --------
+        >>> from pcareport import demo, pca
+        >>> fit = pca(demo.enterprises(), keep=2)
+        >>> fit.transform(demo.enterprises().head(3)).shape
+        (3, 2)
         """
         scorer = self._scorer
         data = scorer.require_reading().new_rows(new, scorer.variables)
@@ -109,5 +124,23 @@ class PCAModel(FittedComponents):
         return self._saved
 
     def reconstruct(self, new: Any) -> "DataFrame":
-        """New rows, as far as the components carry them."""
+        """New rows, as far as the components carry them.
+
+        Parameters
+        ----------
+        new : path, data frame, array, or one row
+            Columns are matched by name, and preprocessed as the fitted ones were.
+
+        Returns
+        -------
+        DataFrame
+            Rows by variables, in the variables' own units, after any preprocessing.
+
+        Examples
+        --------
+        >>> from pcareport import demo, load, pca
+        >>> pca(demo.enterprises()).save("model.json")
+        >>> load("model.json").reconstruct(demo.enterprises().head(3)).shape
+        (3, 8)
+        """
         return self._reconstructed(self.transform(new))

@@ -4,7 +4,7 @@ from collections.abc import Hashable, Iterable
 from dataclasses import dataclass
 from functools import cached_property, partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Literal, Unpack
 
 import numpy as np
 
@@ -20,7 +20,7 @@ from pcareport.errors import InputError, unknown
 from pcareport.methods.pca.export import pca_numbers
 from pcareport.methods.pca.model import FittedComponents
 from pcareport.methods.pca.report import documents
-from pcareport.methods.ranking.options import IndexOptions
+from pcareport.methods.ranking.options import IndexKeywords, IndexOptions
 from pcareport.options import forms
 from pcareport.options.declare import accepts
 from pcareport.options.report import ReportOptions
@@ -127,14 +127,48 @@ class PCAResult(FittedComponents, Reportable):
         return table.assign(outlier=far | off)
 
     def reconstruct(self, new: Any = None) -> "DataFrame":
-        """The data, or new rows, as far as the kept components carry them."""
+        """The data, or new rows, as far as the kept components carry them.
+
+        Parameters
+        ----------
+        new : anything that `transform` takes, optional
+            By default, the analysed rows.
+
+        Returns
+        -------
+        DataFrame
+            Rows by variables, in the variables' own units, after any preprocessing.
+
+        Examples
+        --------
+        >>> from pcareport import demo, pca
+        >>> fit = pca(demo.enterprises(), keep=2)
+        >>> fit.reconstruct().shape
+        (160, 8)
+        """
         return self._reconstructed(self.scores if new is None else self.transform(new))
 
     def nearest(self, label: Any, count: int = 5) -> "DataFrame":
         """An observation's closest peers in the space of the kept components.
 
-        `label` is a row's label, or one new row in any form that `transform` takes. The result
-        has each peer's `distance` and scores, the closest first.
+        Parameters
+        ----------
+        label : label, or one new row
+            A row's label, or a new row in any form that `transform` takes.
+        count : int
+            How many peers to give.
+
+        Returns
+        -------
+        DataFrame
+            Each peer's `distance` and scores, the closest first.
+
+        Examples
+        --------
+        >>> from pcareport import demo, pca
+        >>> fit = pca(demo.enterprises(), keep=2)
+        >>> fit.nearest("Firm 001", count=3).columns.tolist()
+        ['distance', 'PC1', 'PC2']
         """
         count, scores = forms.count(1).checked("count", count), self._study.scores
         row = self._position(label) if isinstance(label, Hashable) else None
@@ -157,10 +191,27 @@ class PCAResult(FittedComponents, Reportable):
 
     # Inference
 
-    def conf_int(self, method: str = "robust") -> "DataFrame":
-        """`lower` and `upper` limits for each eigenvalue, by the "robust" or "textbook" method.
+    def conf_int(self, method: Literal["robust", "textbook"] = "robust") -> "DataFrame":
+        """Confidence intervals for the eigenvalues.
 
-        Where there is no robust interval the limits are NaN, and `attrs["reason"]` says why.
+        Parameters
+        ----------
+        method : "robust" or "textbook"
+            The textbook limits hold for normal, independent rows only.
+
+        Returns
+        -------
+        DataFrame
+            `lower` and `upper` limits, by component. Where there is no robust interval they are
+            NaN, and `attrs["reason"]` says why.
+
+        Examples
+        --------
+        >>> from pcareport import demo, pca
+        >>> fit = pca(demo.enterprises(), keep=2)
+        >>> limits = fit.conf_int().loc["PC1"]
+        >>> print(limits["lower"] < fit.variances["PC1"] < limits["upper"])
+        True
         """
         inference, rank = self._study.inference, self._study.decomposition.rank
         robust = forms.one_of("robust", "textbook").checked("method", method) == "robust"
@@ -174,16 +225,60 @@ class PCAResult(FittedComponents, Reportable):
         return table.assign(lower=limits.lower, upper=limits.upper)
 
     def wilks_test(self) -> HypothesisTest:
-        """Is the correlation matrix the identity?"""
+        """Is the correlation matrix the identity?
+
+        Returns
+        -------
+        HypothesisTest
+            Its textbook and robust forms, and the verdict.
+
+        Examples
+        --------
+        >>> from pcareport import demo, pca
+        >>> fit = pca(demo.enterprises(), keep=2)
+        >>> print(fit.wilks_test().rejected)
+        True
+        """
         return HypothesisTest.of(self._subject, hypotheses.WILKS, self._study.inference.wilks)
 
     def diagonality_test(self) -> HypothesisTest:
-        """Is the covariance matrix diagonal? This is Bartlett's test."""
+        """Is the covariance matrix diagonal? This is Bartlett's test.
+
+        Returns
+        -------
+        HypothesisTest
+            Its textbook and robust forms, and the verdict.
+
+        Examples
+        --------
+        >>> from pcareport import demo, pca
+        >>> fit = pca(demo.enterprises(), keep=2)
+        >>> print(fit.diagonality_test().rejected)
+        True
+        """
         outcome = self._study.inference.diagonality
         return HypothesisTest.of(self._subject, hypotheses.DIAGONALITY, outcome)
 
     def multiplicity_test(self, components: Iterable[int | str]) -> HypothesisTest:
-        """Are these adjacent eigenvalues equal? Give their numbers, from 1, such as [2, 3]."""
+        """Are these adjacent eigenvalues equal?
+
+        Parameters
+        ----------
+        components : list
+            Two or more adjacent components, by their keys or their numbers from 1.
+
+        Returns
+        -------
+        HypothesisTest
+            Its textbook and robust forms, and the verdict.
+
+        Examples
+        --------
+        >>> from pcareport import demo, pca
+        >>> fit = pca(demo.enterprises(), keep=2)
+        >>> print(fit.multiplicity_test([2, 3]).rejected)
+        True
+        """
         block = _adjacent(components, self._study.decomposition.rank)
         null = hypotheses.equal_eigenvalues(self._subject, block)
         return HypothesisTest.of(self._subject, null, self._study.inference.multiplicity(block))
@@ -207,11 +302,34 @@ class PCAResult(FittedComponents, Reportable):
         return self._study.retention.counts(self._subject.target_share)
 
     @accepts(IndexOptions)
-    def index(self, component: str | None = None, **options: Any) -> "IndexResult":
-        """Rank the rows by one component, or by all the kept ones weighted by their variances."""
+    def index(
+        self, component: str | None = None, **options: Unpack[IndexKeywords]
+    ) -> "IndexResult":
+        """Rank the rows by one component, or by all the kept ones weighted by their variances.
+
+        Parameters
+        ----------
+        component : str, optional
+            The key or name of the one component to rank by.
+
+        Returns
+        -------
+        IndexResult
+            Scores, ranks and their intervals, and the `summary` and `report`.
+
+        Examples
+        --------
+        >>> from pcareport import demo, pca
+        >>> fit = pca(demo.enterprises(), keep=2)
+        >>> ranking = fit.index("PC1", good=["margin"], bad=["unit_cost"])
+        >>> ranking.table["rank"].head(3).tolist()
+        [1, 2, 3]
+        """
         from pcareport.methods.ranking.result import IndexResult
 
-        return IndexResult.of(self._subject, IndexOptions(component=component, **options))
+        return IndexResult.of(
+            self._subject, IndexOptions.among({**options, "component": component})
+        )
 
     # Documents
 

@@ -1,9 +1,11 @@
 """Options that turn components into a ranking."""
 
 from dataclasses import dataclass
+from typing import TypedDict
 
 from pcareport.options import forms
 from pcareport.options.declare import Form, Options, option
+from pcareport.options.keywords import Names
 from pcareport.options.model import PCAOptions
 
 MOST_QUANTILES = 100
@@ -36,3 +38,9 @@ class IndexOptions(Options):
 @dataclass(frozen=True, kw_only=True)
 class RankingOptions(IndexOptions, PCAOptions):
     """All that it takes to make the same ranking again."""
+
+
+class IndexKeywords(TypedDict, total=False):
+    good: Names | None
+    bad: Names | None
+    quantiles: int

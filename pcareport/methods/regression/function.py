@@ -1,27 +1,33 @@
 """`pcr`."""
 
-from typing import Any
+from typing import Any, Unpack
 
 from pcareport.core.matrix import Matrix
 from pcareport.data.model import Dataset
 from pcareport.errors import InputError
 from pcareport.inputs import read
 from pcareport.methods.regression.fit.model import Regression
-from pcareport.methods.regression.options import RegressionOptions
+from pcareport.methods.regression.options import RegressionKeywords, RegressionOptions
 from pcareport.methods.regression.result import PCRResult
 from pcareport.options.data import DataOptions
 from pcareport.options.declare import accepts
 
 
 @accepts(RegressionOptions, DataOptions)
-def pcr(data: Any, target: str | None = None, **options: Any) -> PCRResult:
+def pcr(data: Any, target: str | None = None, **options: Unpack[RegressionKeywords]) -> PCRResult:
     """Regress a column on the principal components of the others.
 
     Parameters
     ----------
     data : Dataset, or anything that `dataset` takes
+        The table, with a row for each observation.
     target : str
         The column to explain. It never enters the components.
+
+    Returns
+    -------
+    PCRResult
+        The equation, its diagnostics and predictions, and the `summary` and `report`.
 
     Examples
     --------
@@ -36,7 +42,7 @@ def pcr(data: Any, target: str | None = None, **options: Any) -> PCRResult:
     if isinstance(data, Matrix):
         raise InputError("A matrix alone gives no regression: that takes the rows of data.")
     inherited = data.options.given() if isinstance(data, Dataset) else {}
-    if DataOptions.among(inherited | options).missing == "impute":
+    if DataOptions.among({**inherited, **options}).missing == "impute":
         raise InputError(
             'A regression cannot use missing="impute": filled cells are not data, and would make '
             "the errors look too small. Leave out the incomplete rows or columns."

@@ -50,13 +50,51 @@ class FittedEquation(Savable):
         return data, new.index if isinstance(new, pd.DataFrame) else frames.row_index(data)
 
     def predict(self, new: Any) -> "Series[float]":
-        """The target for new rows, matched by column name. A row with a gap gives NaN."""
+        """The target for new rows.
+
+        Parameters
+        ----------
+        new : path, data frame, array, or one row
+            Columns are matched by name, and preprocessed as the fitted ones were.
+
+        Returns
+        -------
+        Series
+            NaN for a row with a gap.
+
+        Examples
+        --------
+        >>> from pcareport import demo, pcr
+        >>> fit = pcr(demo.enterprises(), "profit", keep=2)
+        >>> fit.predict(demo.enterprises().head(3)).name
+        'profit'
+        """
         data, index = self._read(new)
         values = stacked(data, self._line.predict)
         return frames.series(values, index, self._line.design.target.name)
 
     def predict_interval(self, new: Any, alpha: float | None = None) -> "DataFrame":
-        """`predicted`, with `lower` and `upper` limits for a new observation of the target."""
+        """The target for new rows, with prediction intervals.
+
+        Parameters
+        ----------
+        new : path, data frame, array, or one row
+            Columns are matched by name, and preprocessed as the fitted ones were.
+        alpha : float, optional
+            The intervals cover 1 − alpha. By default, the fit's.
+
+        Returns
+        -------
+        DataFrame
+            `predicted`, with `lower` and `upper` limits for a new observation of the target.
+
+        Examples
+        --------
+        >>> from pcareport import demo, pcr
+        >>> fit = pcr(demo.enterprises(), "profit", keep=2)
+        >>> fit.predict_interval(demo.enterprises().head(3)).columns.tolist()
+        ['predicted', 'lower', 'upper']
+        """
         if not self._equation.has_errors:
             raise InputError(f"There are no prediction intervals. {self._why_no_errors()}")
         data, index = self._read(new)

@@ -1,10 +1,11 @@
 """Options of principal-component regression."""
 
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Literal
 
 from pcareport.options import forms
 from pcareport.options.declare import Form, option
+from pcareport.options.keywords import ComponentKeywords, Names
 from pcareport.options.model import RULES, ComponentOptions, keep_form
 
 
@@ -29,3 +30,8 @@ class RegressionOptions(ComponentOptions):
         "The folds of cross-validation. By default loo (leave one out) for up to 100 undated "
         "rows or clusters, and otherwise 10.",
     )
+
+
+class RegressionKeywords(ComponentKeywords, total=False):
+    controls: Names | None
+    folds: int | Literal["loo"] | None

@@ -92,7 +92,25 @@ class PCRResult(FittedEquation, Reportable):
         return errors
 
     def conf_int(self, alpha: float | None = None) -> "DataFrame":
-        """`lower` and `upper` limits for the coefficients that this many components give."""
+        """Confidence intervals for the coefficients that this many components give.
+
+        Parameters
+        ----------
+        alpha : float, optional
+            The intervals cover 1 − alpha. By default, the fit's.
+
+        Returns
+        -------
+        DataFrame
+            `lower` and `upper` limits, by term. Where one is NaN, `attrs["reason"]` says why.
+
+        Examples
+        --------
+        >>> from pcareport import demo, pcr
+        >>> fit = pcr(demo.enterprises(), "profit", keep=2)
+        >>> print(fit.conf_int(alpha=0.1).loc["margin", "lower"] > 0)
+        True
+        """
         limits = self._model.estimates.limits(self._alpha(alpha))
         values = np.column_stack([limits.lower, limits.upper])
         table = frames.frame(values, self._model.design.names, ["lower", "upper"])
@@ -105,7 +123,20 @@ class PCRResult(FittedEquation, Reportable):
         return {"reason": str(text)} if (text := reason(self._account)) else {}
 
     def cov_params(self) -> "DataFrame":
-        """The jackknife covariance matrix of the coefficients."""
+        """The jackknife covariance matrix of the coefficients.
+
+        Returns
+        -------
+        DataFrame
+            Terms by terms, as in `params`.
+
+        Examples
+        --------
+        >>> from pcareport import demo, pcr
+        >>> fit = pcr(demo.enterprises(), "profit", keep=2)
+        >>> fit.cov_params().shape
+        (8, 8)
+        """
         estimates, names = self._model.estimates, self._model.design.names
         known = np.outer(~estimates.fragile, ~estimates.fragile)
         return frames.frame(

@@ -1,7 +1,7 @@
 """`tensor_pca`."""
 
 from collections.abc import Iterable
-from typing import Any
+from typing import Any, Unpack
 
 import numpy as np
 import polars as pl
@@ -10,7 +10,7 @@ from pcareport.arrays import Floats
 from pcareport.errors import InputError
 from pcareport.inputs import log, read
 from pcareport.methods.tensor.fit.study import TensorStudy
-from pcareport.methods.tensor.options import TensorOptions
+from pcareport.methods.tensor.options import TensorKeywords, TensorOptions
 from pcareport.methods.tensor.report.findings import unbalanced, unconverged
 from pcareport.methods.tensor.result import TensorResult
 from pcareport.options.data import DataOptions
@@ -26,7 +26,7 @@ def tensor_pca(
     entities: Iterable[Any] | None = None,
     indicators: Iterable[Any] | None = None,
     periods: Iterable[Any] | None = None,
-    **options: Any,
+    **options: Unpack[TensorKeywords],
 ) -> TensorResult:
     """Find the components of a panel, each a pattern over entities, indicators and periods.
 
@@ -38,6 +38,11 @@ def tensor_pca(
     entities, indicators, periods : list
         Labels along an array's axes. Periods are dates, years or whole numbers.
 
+    Returns
+    -------
+    TensorResult
+        The components' scores, loadings and strengths, and the `summary` and `report`.
+
     Examples
     --------
     >>> import pcareport as pr
@@ -46,17 +51,17 @@ def tensor_pca(
     1
     """
     chosen = TensorOptions.among(options)
+    roles: dict[str, Any] = {}
     labels = {"entities": entities, "indicators": indicators, "periods": periods}
     if isinstance(data, list | tuple) or getattr(data, "ndim", 0) > 2:
         data = _long_table(data, labels)
         roles = {"cluster": _ENTITY, "time": _PERIOD, "columns": data.columns[2:], "totals": "keep"}
-        options = roles | options
     elif given := [name for name, each in labels.items() if each is not None]:
         raise InputError(
             f"{given[0]} labels an axis of a three-dimensional array. For a table, name the "
             "columns with cluster, time and columns."
         )
-    study = TensorStudy.of(read(data, options), chosen)
+    study = TensorStudy.of(read(data, {**roles, **options}), chosen)
     for warning in filter(None, [unbalanced(study), unconverged(study)]):
         log.warning("%s", warning)
     return TensorResult(study)

@@ -2,10 +2,11 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, Literal
 
 from pcareport.options import forms
 from pcareport.options.declare import Options, option
+from pcareport.options.keywords import DataKeywords, Scale
 from pcareport.options.model import DEFAULT_SHARE, ComponentOptions, ScaleOption, keep_form
 
 MOST_COMPONENTS = 50
@@ -49,3 +50,10 @@ class TensorOptions(Options):
     names: Mapping[str, str] | None = option(
         _SHARED["names"].form, _SHARED["names"].help, flag="--name"
     )
+
+
+class TensorKeywords(DataKeywords, total=False):
+    center: Literal["period", "overall", "entity", "none", False]
+    scale: Scale
+    keep: float | str
+    names: Mapping[str, str] | None

@@ -79,7 +79,20 @@ class TensorResult(Reportable):
         return frames.frame(self._study.strengths, list(self._study.panel.periods), self._keys)
 
     def reconstruct(self) -> "DataFrame":
-        """The panel as far as the components carry it, with a row for each entity and period."""
+        """The panel, as far as the components carry it.
+
+        Returns
+        -------
+        DataFrame
+            A row for each entity and period, and a column for each indicator.
+
+        Examples
+        --------
+        >>> import pcareport as pr
+        >>> fit = pr.tensor_pca([[[1, 2], [2, 4]], [[2, 4], [4, 8]], [[6, 12], [12, 24]]])
+        >>> fit.reconstruct().round(6).iloc[-1].tolist()
+        [12.0, 24.0]
+        """
         import pandas as pd
 
         panel, values = self._study.panel, self._study.reconstruct().transpose(0, 2, 1)

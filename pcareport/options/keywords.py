@@ -1,0 +1,67 @@
+"""The shared options as keywords: what a caller may pass, for editors and type checkers.
+
+A function takes `**options: Unpack[…Keywords]`. The tests hold each class to its declarations.
+"""
+
+import datetime
+import os
+from collections.abc import Iterable, Mapping
+from typing import Any, Literal, TypeAlias, TypedDict
+
+Name: TypeAlias = str | int  # a year may name a column
+Names: TypeAlias = Name | Iterable[Name]
+Cell: TypeAlias = str | float | datetime.date
+Cells: TypeAlias = Cell | Iterable[Cell]
+Scale: TypeAlias = bool | Mapping[Any, float] | Iterable[float]
+
+
+class DataKeywords(TypedDict, total=False):
+    columns: Names | None
+    exclude: Names | None
+    where: Mapping[Any, Cells] | None
+    exclude_rows: Cells | None
+    id: Name | Literal[False] | None
+    variable_labels: Mapping[Any, str] | None
+    units: Mapping[Any, str] | None
+    time: Name | Literal[False] | None
+    cluster: Name | Literal[False] | None
+    group: Name | None
+    supplementary: Names | None
+    weights: Name | None
+    frequencies: Name | None
+    preprocess: str | Mapping[Any, str] | None
+    missing: Literal["drop", "impute", "error"]
+    missing_values: Cells | None
+    totals: Literal["drop", "keep"]
+    sheet: str | int | None
+    header: int | Literal[False] | None
+    encoding: str | None
+    sep: str | None
+    decimal: Literal[".", ","] | None
+    date_format: str | None
+
+
+class ComponentKeywords(DataKeywords, total=False):
+    scale: Scale
+    keep: float | str
+    names: Mapping[str, str] | None
+    concepts: Mapping[str, Names] | None
+    rotation: Literal["varimax", "promax"] | None
+    alpha: float
+
+
+class PCAKeywords(ComponentKeywords, total=False):
+    pair_weights: Literal["classes", "resistant"] | None
+    between_classes: float
+
+
+class ReportKeywords(TypedDict, total=False):
+    title: str | None
+    author: str | None
+    date: str | datetime.date | None
+    comments: str | Mapping[str, str] | None
+    sections: str | Iterable[str] | None
+    plane: Iterable[Name] | None
+    paper: Literal["A4", "Letter"]
+    templates: str | os.PathLike[str] | None
+    stylesheet: str | os.PathLike[str] | None
