@@ -120,6 +120,8 @@ class Scatter:
     equal_scales: bool = False
     guides: tuple[Guide, ...] = ()
     title: str = ""
+    # Per point, or none. They are not drawn: a browser shows them on demand, as it does `labels`.
+    point_names: tuple[str, ...] = ()
 
 
 Chart: TypeAlias = Lines | Bars | Ranges | Heatmap | Scatter

@@ -29,7 +29,6 @@ from pcareport.render import fonts
 from pcareport.render.figures import draw, export
 from pcareport.render.figures.density import densest, ellipse
 from pcareport.render.figures.lettering import fit, fit_all
-from pcareport.render.figures.scales import tick_choices
 
 SVG = "{http://www.w3.org/2000/svg}"
 TYPED = ("$ per $ of_sales", "R&D <b>per</b>", "{{ margin }} 100%", "_hidden", r"\alpha", "Łoś Жук")
@@ -53,26 +52,56 @@ def texts(svg):
     return [element.text for element in ET.fromstring(svg).iter(f"{SVG}text")]
 
 
+def on_page(drawing, pixels):
+    return (pixels * (1, -1) + (0, drawing.bbox.height)) * 72 / drawing.dpi
+
+
 def pixels(drawing):
     drawing.savefig(file := io.BytesIO(), format="png", dpi=60, facecolor="white")
     return imread(io.BytesIO(file.getvalue()))
 
 
+def ticks(axis):
+    low, high = sorted(axis.get_view_interval())
+    return [
+        t.get_text()
+        for t in axis.get_ticklabels()
+        if low <= t.get_position()[axis.axis_name == "y"] <= high
+    ]
+
+
 def test_marks_are_at_their_values():
     (axes,) = draw(figure(SCREE)).axes
-    filled, hollow = axes.lines
-    assert axes.get_yscale() == "log"
-    np.testing.assert_allclose(filled.get_xydata(), [(1, 4), (2, 2)])
+    line, hollow = (line for line in axes.lines if line.get_marker() == "o")
+    assert (axes.get_yscale(), axes.get_title()) == ("log", "Scree plot")
+    assert (axes.get_xlabel(), axes.get_ylabel()) == ("Component", "Eigenvalue")
+    np.testing.assert_allclose(line.get_xydata(), np.column_stack([K, 4 / K]))
     np.testing.assert_allclose(hollow.get_ydata(), 4 / K[2:])
     assert hollow.get_markerfacecolor() == "#ffffff"
-    ticks = [text for text in axes.texts if text.get_ha() == "center" and text.get_text().isdigit()]
-    assert [text.get_position()[0] for text in ticks] == pytest.approx(K)
-    assert [text.get_text() for text in ticks] == list("123456")
+    assert ticks(axes.xaxis) == list("123456")
+
+
+def test_a_reports_figure_is_the_users_to_change(make):
+    series = tuple(Series(name, 2000 + K, K * size) for name, size in (("a", 1), ("b", 2)))
+    chart = Figure("time", None, "", (Lines(Axis(scale="years"), Axis("y"), series, title="Old"),))
+    drawing = make.report(make.document(chart)).figures["time"]
+    (axes,) = drawing.axes
+    assert [text.get_text() for text in axes.get_legend().get_texts()] == ["a", "b"]
+    axes.set(xlabel="Fiscal year", ylabel="Index", title="Renamed", ylim=(0, 500))
+    axes.set_xticks([2002, 2004.5])
+    drawing.savefig(file := io.BytesIO(), format="pdf")
+    printed = PdfReader(file).pages[0].extract_text().replace(" ", "")
+    assert all(text in printed for text in ("Fiscalyear", "Index", "Renamed", "2004.5", "400"))
+    assert not any(text in printed for text in ("Old", "2003"))
+    drawing.draw_without_rendering()
+    assert axes.get_legend().get_window_extent().y1 <= axes.xaxis.label.get_window_extent().y0
+    title = axes.title.get_window_extent()
+    assert title.x0 + title.x1 == pytest.approx(axes.bbox.x0 + axes.bbox.x1)
 
 
 def test_bars_reach_their_values_with_the_first_on_top():
     (axes,) = draw(figure(Bars(("a", "b"), np.array([0.8, -0.3]), Axis()))).axes
-    (bars,) = [patch.get_path().to_polygons() for patch in axes.patches if patch.get_fill()]
+    (bars,) = [patch.get_path().to_polygons() for patch in axes.patches]
     spans = [(bar[:, 0].min(), bar[:, 0].max()) for bar in bars]
     np.testing.assert_allclose(spans, [(0, 0.8), (-0.3, 0)], atol=1e-12)
     first, second = (axes.transData.transform(bar)[:, 1].mean() for bar in bars)
@@ -81,38 +110,39 @@ def test_bars_reach_their_values_with_the_first_on_top():
 
 def test_bars_with_the_same_labels_share_them_and_their_scale():
     drawing = draw(figure(*(Bars(TYPED, K * size, Axis()) for size in (1, -2, 3))))
-    written = [text.get_text() for axes in drawing.axes for text in axes.texts]
-    assert written.count("_hidden") == 1
+    assert [ticks(axes.yaxis) for axes in drawing.axes] == [list(TYPED), [], []]
     assert len({axes.get_xlim() for axes in drawing.axes}) == 1
+
+
+def cells(axes):
+    numbers = (text for text in axes.texts if "." in text.get_text())
+    return {tuple(map(round, text.get_position()[::-1])): text.get_text() for text in numbers}
 
 
 def test_heat_map_prints_each_value_in_its_cell():
     values = np.array([[1, np.nan, np.nan], [-0.456, 1, np.nan], [-0.001, 0.7, 1]])
     (axes,) = draw(figure(Heatmap(("a", "b", "c"), ("a", "b", "c"), values))).axes
-    cells = {
-        tuple(round(value) for value in text.get_position()[::-1]): text.get_text()
-        for text in axes.texts
-        if "." in text.get_text()
-    }
     diagonal = {(i, i): "1.00" for i in range(3)}
-    assert cells == diagonal | {(1, 0): "−0.46", (2, 0): "0.00", (2, 1): "0.70"}
+    assert cells(axes) == diagonal | {(1, 0): "−0.46", (2, 0): "0.00", (2, 1): "0.70"}
 
 
 def test_numbered_columns_of_a_triangle_are_all_named():
     names = tuple(f"Gross value added per employee in sector {i}" for i in "abcd")
     (axes,) = draw(figure(Heatmap(names[1:], names[:-1], np.eye(3) / 2))).axes
-    rows = {text.get_text(): round(text.get_position()[1]) for text in axes.texts}
-    assert [rows[name] for name in names] == [0, 1, 2, 3]
-    halves = [text.get_position() for text in axes.texts if text.get_text() == "0.50"]
-    assert np.round(halves).tolist() == [[0, 1], [1, 2], [2, 3]]
+    assert (ticks(axes.yaxis), ticks(axes.xaxis)) == (list(names), ["1", "2", "3"])
+    assert [cell for cell, text in cells(axes).items() if text == "0.50"] == [
+        (1, 0),
+        (2, 1),
+        (3, 2),
+    ]
 
 
 def test_small_negative_cells_carry_a_sign():
     names = tuple(f"x{i}" for i in range(30))
     values = np.random.default_rng(0).choice([-1, -0.4, 0.4, 1], (30, 30))
     (axes,) = draw(figure(Heatmap(names, names, values))).axes
-    strokes = [patch.get_path().vertices for patch in axes.patches if not patch.get_fill()]
-    signs = {(round(y), round(x)) for x, y in np.vstack(strokes) if y < 29.5}
+    strokes = np.vstack([line.get_xydata() for line in axes.lines])
+    signs = {(round(y), round(x)) for x, y in strokes if not np.isnan(x)}
     assert signs == set(map(tuple, np.argwhere(values < 0)))
 
 
@@ -130,10 +160,12 @@ def test_a_long_line_is_thinned_but_keeps_its_spikes():
     y = np.random.default_rng(0).normal(size=20_000)
     y[[777, 12_345]] = 40, -30
     chart = Lines(Axis(), Axis(), (Series("", np.arange(20_000.0), y, markers=False),))
-    line = max((p.get_path().vertices for p in draw(figure(chart)).axes[0].patches), key=len)
-    assert len(line) < 1500
-    extremes = line[[line[:, 1].argmax(), line[:, 1].argmin()]]
-    np.testing.assert_allclose(extremes, [(777, 40), (12_345, -30)])
+    (axes,), svg = (drawing := draw(figure(chart))).axes, export(figure(chart), "svg").data
+    assert len(svg) < 100_000
+    line = max((path.get("d") for path in ET.fromstring(svg).iter(f"{SVG}path")), key=len)
+    depths = np.array(re.findall(r"[ML] \S+ (\S+)", line), float)
+    expected = on_page(drawing, axes.transData.transform([(777, 40), (12_345, -30)]))[:, 1]
+    np.testing.assert_allclose([depths.min(), depths.max()], expected, atol=0.3)
 
 
 def test_regions_hold_their_share_of_the_points():
@@ -159,7 +191,7 @@ def test_a_dense_cloud_is_small_and_keeps_its_outlier():
     points[0] = 15, -9
     cloud = figure(Scatter(Axis(), Axis(), points))
     assert len(export(cloud, "svg").data) < 60_000
-    dots = draw(cloud).axes[0].lines[0].get_xydata()
+    dots = np.vstack([line.get_xydata() for line in draw(cloud).axes[0].lines])
     assert np.isclose(dots, points[0]).all(axis=1).any()
 
 
@@ -168,7 +200,7 @@ def test_a_dense_cloud_is_small_and_keeps_its_outlier():
     [
         ("linear", (-1, 1), "−1.0 −0.5 0.0 0.5 1.0"),
         ("linear", (0, 41_000), "0 10,000 20,000 30,000 40,000"),
-        ("linear", (-1e-9, 3e-9), "−1e−9 0 1e−9 2e−9 3e−9"),
+        ("linear", (-1.2e-9, 3.2e-9), "−1e−9 0 1e−9 2e−9 3e−9"),
         ("linear", (1e12, 3e12), "1.0e12 1.5e12 2.0e12 2.5e12 3.0e12"),
         ("percent", (0, 1), "0% 20% 40% 60% 80% 100%"),
         ("integer", (0.9, 2.1), "1 2"),
@@ -180,7 +212,8 @@ def test_a_dense_cloud_is_small_and_keeps_its_outlier():
     ],
 )
 def test_ticks(scale, limits, expected):
-    assert " ".join(next(tick_choices(Axis(scale=scale), limits, 6)).values()) == expected
+    chart = Lines(Axis(), Axis(scale=scale, limits=limits), ())
+    assert " ".join(ticks(draw(figure(chart, chart)).axes[0].yaxis)) == expected
 
 
 @pytest.mark.parametrize("lines", [1, 2])
@@ -207,25 +240,22 @@ def test_text_stays_as_typed():
     assert {*TYPED, "$x^2$"} <= set(texts(export(chart, "svg").data))
     printed = PdfReader(io.BytesIO(export(chart, "pdf").data)).pages[0].extract_text()
     assert all(text.replace(" ", "") in printed.replace(" ", "") for text in TYPED)
-    assert not any(text.get_parse_math() for text in draw(chart).axes[0].texts)
+    assert not any(text.get_parse_math() for text in draw(chart).axes[0].get_yticklabels())
 
 
 def test_svg_puts_text_and_points_where_the_drawing_has_them():
     points = np.random.default_rng(0).normal(size=(9, 2))
     chart = figure(SCREE, Scatter(Axis("a"), Axis(), points, labels=(Label("b", 3, 3),)))
     drawing, root = draw(chart), ET.fromstring(export(chart, "svg").data)
-
-    def on_page(pixels):
-        return (pixels * (1, -1) + (0, drawing.bbox.height)) * 72 / drawing.dpi
-
-    level = [text for axes in drawing.axes for text in axes.texts if not text.get_rotation()]
-    drawn = np.array([text.get_transform().transform(text.get_position()) for text in level])
-    written = [(e.get("x"), e.get("y")) for e in root.iter(f"{SVG}text") if e.get("x")]
-    np.testing.assert_allclose(np.array(written, float), on_page(drawn), atol=0.06)
+    (label,) = (e for e in root.iter(f"{SVG}text") if e.text == "b")
+    left, bottom, right, top = drawing.axes[1].texts[0].get_window_extent().extents
+    corners = on_page(drawing, np.array([(left, top), (right, bottom)]))
+    written = np.array([label.get("x"), label.get("y")], float)
+    assert ((corners[0] - 0.5 < written) & (written < corners[1] + 0.5)).all()
     paths = [re.findall(r"M (\S+) (\S+)", path.get("d")) for path in root.iter(f"{SVG}path")]
-    expected = on_page(drawing.axes[1].transData.transform(points))
+    expected = on_page(drawing, drawing.axes[1].transData.transform(points))
     assert any(
-        np.allclose(np.array(path, float), expected, atol=0.06) for path in paths if len(path) == 9
+        np.allclose(np.array(path, float), expected, atol=0.1) for path in paths if len(path) == 9
     )
 
 

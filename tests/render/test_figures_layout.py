@@ -141,13 +141,22 @@ FIGURES = {
 }
 
 
+def shown(axes):
+    yield from (*axes.texts, axes.title, axes.xaxis.label, axes.yaxis.label)
+    if legend := axes.get_legend():
+        yield from (*legend.get_texts(), legend.get_title())
+    for i, axis in enumerate((axes.xaxis, axes.yaxis)):
+        low, high = sorted(axis.get_view_interval())
+        yield from (t for t in axis.get_ticklabels() if low <= t.get_position()[i] <= high)
+
+
 def measured(panels, dpi=100):
     """The drawn figure, and each text with its extent in points."""
     figure = draw(Figure("id", None, "alt", tuple(panels)))
     figure.set_dpi(dpi)
     renderer = FigureCanvasAgg(figure).get_renderer()
     figure.draw_without_rendering()
-    texts = [text for axes in figure.axes for text in axes.texts]
+    texts = [text for axes in figure.axes for text in shown(axes) if text.get_text()]
     return figure, [(t, t.get_window_extent(renderer).extents * 72 / dpi) for t in texts]
 
 
@@ -183,9 +192,9 @@ def test_labels_of_points_stay_inside_the_axes(seed):
 def test_a_crowd_of_labels_loses_the_least_important():
     labels = tuple(Label(f"Firm number {i}", 0, 0) for i in range(60))
     _, texts = measured([Scatter(Axis(), Axis(), labels=labels)])
-    shown = [label.text in {text.get_text() for text, _ in texts} for label in labels]
-    assert 6 <= sum(shown) < 60
-    assert shown == sorted(shown, reverse=True)
+    kept = [label.text in {text.get_text() for text, _ in texts} for label in labels]
+    assert 6 <= sum(kept) < 60
+    assert kept == sorted(kept, reverse=True)
 
 
 @pytest.mark.parametrize("angle", [0, 0.8, 1.57, 3.1, 4.7])

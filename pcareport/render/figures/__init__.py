@@ -1,8 +1,4 @@
-"""Figures, drawn by matplotlib.
-
-Each chart is first laid out as a `Panel` of marks and words, from the widths of its letters.
-Painting then needs no layout engine, which keeps it quick.
-"""
+"""Figures, drawn by matplotlib. `layout.py` gives each kind of chart its drawing function."""
 
 import io
 import logging
@@ -10,26 +6,23 @@ import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, fields, is_dataclass
+from functools import cache
 from typing import Any, Literal
 
 import matplotlib
 import matplotlib.figure
+from matplotlib.font_manager import fontManager
 
+from pcareport.document.charts import Scatter
 from pcareport.document.nodes import Figure
-from pcareport.render.figures import svg
-from pcareport.render.figures.layout import Sheet, arrange
-from pcareport.render.figures.painting import paint
-from pcareport.render.fonts import fallback_fonts
+from pcareport.render.figures import style, svg
+from pcareport.render.figures.layout import arrange
+from pcareport.render.figures.scatter import Spot, spots
+from pcareport.render.fonts import SANS, SERIF, SERIF_BOLD, Font, fallback_fonts, lacking
 
 __all__ = ["Image", "draw", "export"]
 
 _PNG_DPI = 220
-_SETTINGS: dict[Any, Any] = {
-    "axes.titley": 1.0,
-    "svg.hashsalt": "pcareport",
-    "pdf.fonttype": 42,
-    "path.simplify": False,
-}
 
 
 @dataclass(frozen=True)
@@ -37,6 +30,7 @@ class Image:
     data: bytes
     width: float  # inches
     height: float
+    spots: tuple[Spot, ...] = ()  # the points that have a name
 
 
 # matplotlib subsets fonts for PDF, and fontTools warns of every table that it drops from them.
@@ -44,9 +38,11 @@ logging.getLogger("fontTools.subset").addHandler(logging.NullHandler())
 
 
 def draw(figure: Figure) -> matplotlib.figure.Figure:
-    """The figure, with one Axes per panel in the data's coordinates, whatever the rcParams."""
-    with _own_settings():
-        return paint(_arrange(figure))
+    """The figure, with an Axes for each chart, whatever the rcParams."""
+    with _own_settings(figure):
+        drawing = arrange(figure.panels)
+    drawing.set_dpi(100)
+    return drawing
 
 
 def export(figure: Figure, format: Literal["svg", "pdf", "png"]) -> Image:
@@ -57,23 +53,35 @@ def export(figure: Figure, format: Literal["svg", "pdf", "png"]) -> Image:
     the page must embed with every character that the SVG holds. Text that needs any other
     font, or shaping, is drawn as outlines. Its ids are unique to `figure.id`.
     """
-    sheet = _arrange(figure)
-    with _own_settings(), warnings.catch_warnings():
-        # `fallback_fonts` has said so already, and which font to install.
-        warnings.filterwarnings("ignore", "Glyph .* missing from font")
+    with _own_settings(figure):
+        drawing = arrange(figure.panels)
         if format == "svg":
-            data = svg.write(sheet, figure.id)
+            data = svg.write(drawing, figure.id)
         else:
             file = io.BytesIO()
             metadata = {"CreationDate": None} if format == "pdf" else None
-            paint(sheet).savefig(file, format=format, dpi=_PNG_DPI, metadata=metadata)
+            drawing.savefig(file, format=format, dpi=_PNG_DPI, metadata=metadata, bbox_inches=None)
             data = file.getvalue()
-    return Image(data, sheet.width / 72, sheet.height / 72)
+    charts = zip(drawing.axes, figure.panels, strict=True)
+    named = (spot for axes, c in charts if isinstance(c, Scatter) for spot in spots(axes, c))
+    width, height = drawing.get_size_inches()
+    return Image(data, float(width), float(height), tuple(named))
 
 
-def _arrange(figure: Figure) -> Sheet:
-    fallback_fonts("".join(_strings(figure.panels)))  # one warning for all that is missing
-    return arrange(figure.panels)
+@contextmanager
+def _own_settings(figure: Figure) -> Iterator[None]:
+    """Our style, and fonts for every character of the figure, until the block ends."""
+    text = "".join(_strings(figure.panels))
+    rare = [SANS.family] if lacking(SERIF, text) or lacking(SERIF_BOLD, text) else []
+    families = [SERIF.family, *rare, *map(_register, fallback_fonts(text))]
+    defaults, current = matplotlib.rcParamsDefault, matplotlib.rcParams
+    names = (name for name in defaults if name not in ("backend", "interactive"))
+    changed: dict[Any, Any] = {n: defaults[n] for n in names if current[n] != defaults[n]}
+    changed |= style.SETTINGS | {"font.family": families}
+    with matplotlib.rc_context(changed), warnings.catch_warnings():
+        # `fallback_fonts` has said so already, and which font to install.
+        warnings.filterwarnings("ignore", "Glyph .* missing from font")
+        yield
 
 
 def _strings(value: object) -> Iterator[str]:
@@ -83,13 +91,12 @@ def _strings(value: object) -> Iterator[str]:
         for item in value:
             yield from _strings(item)
     elif is_dataclass(value):
-        yield from _strings(tuple(getattr(value, field.name) for field in fields(value)))
+        drawn = (field.name for field in fields(value) if field.name != "point_names")
+        yield from _strings(tuple(getattr(value, name) for name in drawn))
 
 
-@contextmanager
-def _own_settings() -> Iterator[None]:
-    defaults, current = matplotlib.rcParamsDefault, matplotlib.rcParams
-    names = (name for name in defaults if name not in ("backend", "interactive"))
-    changed: dict[Any, Any] = {n: defaults[n] for n in names if current[n] != defaults[n]}
-    with matplotlib.rc_context(changed | _SETTINGS):
-        yield
+@cache
+def _register(font: Font) -> str:
+    """Make a font known to matplotlib, whose list may be older than it is."""
+    fontManager.addfont(font.path)
+    return font.family

@@ -1,107 +1,119 @@
-"""What surrounds the data: ticks, grid and axis labels."""
+"""Setting up a chart's axes and legend, so that their words fit."""
 
 import math
 from collections.abc import Sequence
-from itertools import pairwise
+from typing import Any
 
+import matplotlib.axis
 import numpy as np
+from matplotlib.legend import Legend
+from matplotlib.transforms import Bbox
 
-from pcareport.arrays import Floats
-from pcareport.document.charts import Axis, Guide
-from pcareport.render.figures import style
-from pcareport.render.figures.lettering import LEADING, Block, fit, fit_all, is_shortened, measure
-from pcareport.render.figures.panel import Panel
-from pcareport.render.figures.scales import Limits, Scale, Ticks, tick_choices
-from pcareport.render.figures.style import LABEL_SIZE, TEXT_SIZE
+from pcareport.document.charts import Axis
+from pcareport.render.figures.frame import Frame, font
+from pcareport.render.figures.lettering import LEADING, Wrapped, fit, fit_all, is_shortened, measure
+from pcareport.render.figures.style import GAP, LABEL_SIZE, TEXT_SIZE
+from pcareport.render.figures.ticks import Limits, set_ticks
 
-TOP = 6.0  # half a tick label stands above the frame
-RIGHT = 9.0
-GAP = 4.0  # between a label and what it names
-_TICK = 2.5
+RIGHT = 9.0  # the usual margin beside a frame
 
 
-def framed(
+def set_axes(
+    frame: Frame,
     x: Axis,
     x_limits: Limits,
     y: Axis,
     y_limits: Limits,
-    width: float,
     height: float,
     *,
+    width: float | None = None,
     right: float = RIGHT,
     equal_scales: bool = False,
-    grid: bool = True,
-    reach: float = math.inf,
-) -> Panel:
-    """An empty chart, with a frame of the given height. Ticks stop at ± `reach`."""
+) -> None:
+    """Two axes and a grid, in a frame of this height. With its labels it takes `width`."""
+    axes, width, height = frame.axes, width or frame.room.width, min(height, frame.room.tallest)
     label = fit(y.label, height, TEXT_SIZE, 3)
+    axes.set_ylabel(label.text, **font(label))
+    _set_scale(frame, "y", y)
     # Charts over time are stacked, and a common margin lines them up.
-    left = label.height + (2 * GAP + 21 if x.scale == "years" else GAP)
-    while True:  # the limits depend on the margin, and the margin on the ticks
-        across, up = x_limits, y_limits
+    left, needed = 0.0, label.height + 2 * GAP + (23 if x.scale == "years" else 8)
+    while needed > left:  # the limits depend on the margin, and the margin on the ticks
+        left, across, up = needed, x_limits, y_limits
         if equal_scales:
             across, up = _equalize(x_limits, y_limits, (width - left - right) / height)
-        y_scale = Scale(up, (TOP + height, TOP), y.scale == "log")
-        ticks = _vertical_ticks(y, y_scale, width / 4, reach)
-        needed = label.height + 2 * GAP + max((b.width for b in ticks.values()), default=0)
-        if needed <= left:
-            break
-        left = needed
-    x_scale = Scale(across, (left, width - right), x.scale == "log")
-    panel = Panel(width, TOP + height, x_scale, y_scale)
-    panel.write_upwards(label, 1, TOP + height / 2, "center")
-    levels = y_scale(list(ticks))
-    for level, block in zip(levels, ticks.values(), strict=True):
-        panel.write(block, left - GAP, level - block.height / 2, "right", follows="y")
-    start, end = (left, width - right) if grid else (left - _TICK, left)
-    lines = [[(start, level), (end, level)] for level in levels]
-    if grid:
-        panel.stroke(lines, style.GRID_PEN)
-    else:
-        panel.stroke([*lines, [(left, TOP), (left, TOP + height)]], style.AXIS_PEN)
-    add_x_axis(panel, x, reach=reach)
-    return panel
+        axes.set_ylim(up)
+        if y.categories:
+            names = fit_all(y.categories, width / 4, LABEL_SIZE)
+            name_ticks(axes.yaxis, names, math.ceil(len(names) * LABEL_SIZE * LEADING / height))
+            widths = [name.width for name in names]
+        else:
+            ticks = set_ticks(axes.yaxis, y.scale, height)
+            widths = [measure(text, LABEL_SIZE) for text in ticks.values()]
+        needed = label.height + 2 * GAP + 1 + max(widths, default=0)
+    frame.resize(left, width - left - right, right, height)
+    axes.yaxis.grid(True)
+    set_x_axis(frame, x, across)
+    if equal_scales:
+        frame.resize(left, frame.width, frame.right, frame.width * np.ptp(up) / np.ptp(across))
+        axes.set_aspect("equal")
 
 
-def add_x_axis(panel: Panel, axis: Axis, *, grid: bool = False, reach: float = math.inf) -> None:
-    frame = panel.frame
-    panel.height = frame.bottom + _TICK + 2.5
+def set_rows(frame: Frame, names: Sequence[Wrapped], headroom: float = 0) -> None:
+    """A row for each name, the first on top, with this many rows free above it."""
+    name_ticks(frame.axes.yaxis, names)
+    frame.axes.set_ylim(len(names) - 0.3, -0.5 - headroom)
+
+
+def set_x_axis(frame: Frame, axis: Axis, limits: Limits) -> None:
+    """The frame gives way to a first or last label that is too long for its margin."""
+    axes = frame.axes
+    _set_scale(frame, "x", axis)
+    axes.set_xlim(limits)
     if axis.categories:
-        places = _write_categories(panel, axis.categories)
-    else:
-        ticks = _horizontal_ticks(axis, panel, reach)
-        places = list(panel.x(list(ticks)))
-        for place, text in zip(places, ticks.values(), strict=True):
-            half = measure(text, LABEL_SIZE) / 2 + 0.5
-            if half <= place <= panel.width - half:
-                panel.write(Block((text,), LABEL_SIZE), place, panel.height, "center", follows="x")
-        panel.height += LABEL_SIZE * LEADING
-    if grid:
-        panel.stroke([[(x, frame.top), (x, frame.bottom)] for x in places], style.GRID_PEN)
-    marks = [[(x, frame.bottom), (x, frame.bottom + _TICK)] for x in places]
-    baseline = [(frame.left, frame.bottom), (frame.right, frame.bottom)]
-    panel.stroke([baseline, *marks], style.AXIS_PEN)
-    if axis.label:
-        label = fit(axis.label, frame.width, TEXT_SIZE, 3)
-        panel.write(label, frame.left + frame.width / 2, panel.height + 2.5, "center")
-        panel.height += label.height + 2.5
+        name_columns(frame, axis.categories)
+    elif ticks := set_ticks(axes.xaxis, axis.scale, frame.width):
+        places = frame.locate([(value, 1) for value in ticks])[:, 0]
+        halves = np.array([measure(text, LABEL_SIZE) / 2 + 0.5 for text in ticks.values()])
+        left = max(frame.left, *(halves - places))
+        right = max(frame.right, *(places + halves - frame.width))
+        frame.resize(
+            left, frame.left + frame.width + frame.right - left - right, right, frame.height
+        )
+    label = fit(axis.label, frame.width, TEXT_SIZE, 3)
+    axes.set_xlabel(label.text, labelpad=3, **font(label))
 
 
-def is_zero_line(guide: Guide) -> bool:
-    return guide.value == 0 and not guide.label
+def name_columns(frame: Frame, names: Sequence[str]) -> None:
+    """Level where the names fit, else upwards, leaving some out if even that is too tight."""
+    pitch = frame.width / float(np.ptp(frame.axes.get_xlim()))
+    wrapped = fit_all(names, pitch - 3, LABEL_SIZE, 3)
+    longest = max((measure(word, LABEL_SIZE) for name in names for word in name.split()), default=0)
+    if pitch >= 70 or (longest <= pitch - 3 and not is_shortened(wrapped)):
+        name_ticks(frame.axes.xaxis, wrapped)
+        return
+    size = LABEL_SIZE if pitch >= LABEL_SIZE * LEADING else LABEL_SIZE - 1
+    wrapped = fit_all(names, 62, size)
+    if is_shortened(wrapped):
+        wrapped = fit_all(names, 90, size, int(np.clip((pitch - 2) // (size * LEADING), 1, 3)))
+    stride = math.ceil(size * LEADING / pitch)
+    name_ticks(frame.axes.xaxis, wrapped, stride, rotation=90, multialignment="right")
 
 
-def add_zero_lines(panel: Panel, axes: str, guides: Sequence[Guide]) -> list[Floats]:
-    """Lines through zero on the named axes ("x", "y" or both), and where a guide asks for one."""
-    axes += "".join(guide.axis for guide in guides if is_zero_line(guide))
-    frame, lines = panel.frame, []
-    x, y = panel.locate([0], [0])[0]
-    if "x" in axes and frame.left < x < frame.right:
-        lines.append([(x, frame.top), (x, frame.bottom)])
-    if "y" in axes and frame.top < y < frame.bottom:
-        lines.append([(frame.left, y), (frame.right, y)])
-    panel.stroke(lines, style.ZERO_PEN)
-    return [np.array(line) for line in lines]
+def name_ticks(
+    target: matplotlib.axis.Axis, names: Sequence[Wrapped], stride: int = 1, **style: Any
+) -> None:
+    """Put the names at 0, 1, 2, …, or only at every so many."""
+    (start, end), shown = target.get_view_interval(), names[::stride]
+    target.set_ticks(range(0, len(names), stride), [name.text for name in shown])
+    target.set_view_interval(start, end, ignore=True)
+    for tick, name in zip(target.get_major_ticks(len(shown)), shown, strict=True):
+        tick.label1.set(**font(name), **style)
+
+
+def _set_scale(frame: Frame, name: str, axis: Axis) -> None:
+    if axis.scale == "log":
+        frame.axes.set(**{f"{name}scale": "log"})
+        frame.axes.minorticks_off()
 
 
 def _equalize(x: Limits, y: Limits, aspect: float) -> tuple[Limits, Limits]:
@@ -115,62 +127,37 @@ def _equalize(x: Limits, y: Limits, aspect: float) -> tuple[Limits, Limits]:
     return widen(x, 1 / ratio), widen(y, ratio)
 
 
-def _within(scale: Scale, reach: float) -> tuple[Limits, float]:
-    """The limits of the ticks, and the length in points between them."""
-    low, high = sorted(scale.limits)
-    limits = (max(low, -reach), min(high, reach)) if low < reach and high > -reach else (low, high)
-    return limits, float(np.ptp(scale(limits)))
-
-
-def _vertical_ticks(axis: Axis, scale: Scale, width: float, reach: float) -> dict[float, Block]:
-    limits, length = _within(scale, reach)
-    if axis.categories:
-        stride = math.ceil(len(axis.categories) * LABEL_SIZE * LEADING / length)
-        names = enumerate(fit_all(axis.categories, width, LABEL_SIZE))
-        return {i: name for i, name in names if i % stride == 0 and limits[0] <= i <= limits[1]}
-    ticks = next(tick_choices(axis, limits, int(min(max(length / 19, 4), 8))))
-    return {value: Block((text,), LABEL_SIZE) for value, text in ticks.items()}
-
-
-def _horizontal_ticks(axis: Axis, panel: Panel, reach: float) -> Ticks:
-    limits, length = _within(panel.x, reach)
-    countable = axis.scale == "integer" and limits[1] - limits[0] < 16
-    most = length / 13 if countable else min(length / 24, 10)
-    for ticks in tick_choices(axis, limits, int(min(max(most, 5), 16))):
-        halves = [measure(text, LABEL_SIZE) / 2 for text in ticks.values()]
-        spans = sorted(zip(panel.x(list(ticks)), halves, strict=True))
-        if all(b - a >= half_a + half_b + 5 for (a, half_a), (b, half_b) in pairwise(spans)):
+def add_legend(frame: Frame, keys: Sequence[tuple[Any, str]], sample: float, **style: Any) -> None:
+    """Handles and their names below the chart, in as few rows as fit. A handle is `sample` wide."""
+    if not keys:
+        return
+    room = frame.left + frame.width + frame.right - 2
+    names = fit_all([text for _, text in keys], min(room - sample - GAP, 192), LABEL_SIZE, 2)
+    for rows in range(1, len(keys) + 1):
+        columns = np.array_split([name.width for name in names], math.ceil(len(keys) / rows))
+        if (width := sum(max(column) + sample + GAP + 11.2 for column in columns) - 11.2) <= room:
             break
-    return ticks
+    legend = _LegendBelow(
+        frame.axes, [handle for handle, _ in keys], [name.text for name in names],
+        loc="upper center", ncols=len(columns), handlelength=sample / LABEL_SIZE, **style,
+    )  # fmt: skip
+    for text, name in zip(legend.get_texts(), names, strict=True):
+        text.set(**font(name))
+    # It is centred on the frame, as far as the margins allow.
+    free = (frame.width - width) / 2 - 1
+    legend.shift = max(-free - frame.left, 0) - max(-free - frame.right, 0)
+    frame.axes.legend_ = legend
 
 
-def _write_categories(panel: Panel, names: Sequence[str]) -> list[float]:
-    """Level where the names fit, else upwards, leaving some out if even that is too tight."""
-    places = panel.x(np.arange(len(names)))
-    pitch = float(np.ptp(panel.x([0, 1])))
-    frame = panel.frame
-    shown = [i for i, x in enumerate(places) if frame.left <= x <= frame.right]
-    edges = [2 * min(places[i], panel.width - places[i]) for i in shown]
-    blocks = level_names(names, min([pitch, *edges]))
-    if blocks:
-        for i in shown:
-            panel.write(blocks[i], places[i], panel.height, "center", follows="x")
-        panel.height += max(block.height for block in blocks)
-    else:
-        shown = shown[:: math.ceil(LABEL_SIZE * LEADING / pitch)]
-        blocks = fit_all([names[i] for i in shown], 90, LABEL_SIZE, 2 if pitch > 22 else 1)
-        for i, block in zip(shown, blocks, strict=True):
-            panel.write_upwards(block, places[i] - block.height / 2, panel.height, "right", "x")
-        panel.height += max((block.width for block in blocks), default=0)
-    return [places[i] for i in shown]
+class _LegendBelow(Legend):
+    """A legend that stays below the x axis, whatever labels that is given later."""
 
+    shift = 0.0  # to the right, in points
 
-def level_names(names: Sequence[str], pitch: float) -> list[Block]:
-    """The names in columns of this width, or none if that would mangle them."""
-    room = pitch - 3
-    if pitch >= 70:
-        return fit_all(names, room, LABEL_SIZE, 3)
-    if any(measure(word, LABEL_SIZE) > room for name in names for word in name.split()):
-        return []
-    blocks = fit_all(names, room, LABEL_SIZE, 3)
-    return [] if is_shortened(blocks) else blocks
+    def get_bbox_to_anchor(self) -> Bbox:
+        assert self.axes
+        frame, point = self.axes.bbox, self.axes.figure.dpi / 72
+        label = self.axes.xaxis.label  # has its place even when it is empty
+        lines = len(label.get_text().splitlines())
+        top = label.get_position()[1] - (lines * float(label.get_fontsize()) * LEADING + 3) * point
+        return Bbox([[frame.x0, top], [frame.x1, top]]).translated(self.shift * point, 0)

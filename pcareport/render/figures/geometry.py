@@ -5,6 +5,11 @@ import numpy as np
 from pcareport.arrays import Floats, Ints, Mask
 
 
+def rectangles(boxes: Floats) -> Floats:
+    """The four corners of each box."""
+    return boxes[:, [[0, 1], [2, 1], [2, 3], [0, 3]]]
+
+
 def overlap(boxes: Floats, others: Floats) -> Mask:
     """For each box, which of the others it overlaps."""
     (left, top, right, bottom), other = boxes.T[:, :, None], others.T

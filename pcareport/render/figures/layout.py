@@ -1,170 +1,127 @@
-"""Arranging a figure's panels in rows."""
+"""Arranging a figure's charts in rows."""
 
 import math
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Sequence
 from itertools import groupby
-from typing import TypeVar
+from typing import Any, NamedTuple
+
+from matplotlib import rc_context
+from matplotlib.backend_bases import RendererBase
+from matplotlib.figure import Figure
+from matplotlib.transforms import Affine2D
 
 from pcareport.document.charts import Bars, Chart, Heatmap, Lines, Ranges, Scatter
-from pcareport.render.figures import heatmap, lines, rows, scatter
+from pcareport.render.figures import heatmap, lines, rows, scatter, svg
+from pcareport.render.figures.frame import Frame, Room, font
 from pcareport.render.figures.lettering import fit_all, measure
-from pcareport.render.figures.panel import Panel
 from pcareport.render.figures.style import LABEL_SIZE, PAGE_WIDTH, TITLE_SIZE
 
 _GUTTER = 12.0
 _ROW_GAP = 9.0
 _BORDER = 2.0
+_CLEARANCE = 5.0  # half a tick label stands above a frame
 _TALLEST_FIGURE = 540.0
 
-_Chart = TypeVar("_Chart", bound=Chart)
+
+class _Kind(NamedTuple):
+    draw: Callable[[Frame, Any], None]
+    is_wide: Callable[[Any], bool] = lambda _: False  # whether it needs a row to itself
 
 
-@dataclass(frozen=True)
-class Placed:
-    panel: Panel
-    left: float
-    top: float
+_KINDS: dict[type, _Kind] = {
+    Lines: _Kind(lines.draw, lines.is_wide),
+    Scatter: _Kind(scatter.draw, scatter.is_wide),
+    Heatmap: _Kind(heatmap.draw, heatmap.is_wide),
+    Bars: _Kind(rows.draw_bars),
+    Ranges: _Kind(rows.draw_ranges),
+}
 
 
-@dataclass(frozen=True)
-class Sheet:
-    width: float
-    height: float
-    panels: list[Placed]
+class _Figure(Figure):
+    def draw(self, renderer: RendererBase) -> None:
+        """Hinting rounds letters to whole pixels, which would undo the layout on a screen."""
+        with rc_context({"text.hinting": "no_hinting"}):
+            super().draw(renderer)
+
+    def savefig(self, fname: Any, **options: Any) -> None:
+        """The file grows to hold whatever labels were added."""
+        options = {"bbox_inches": "tight", "pad_inches": 0.03, **options}
+        super().savefig(fname, **options)
 
 
-def arrange(charts: Sequence[Chart]) -> Sheet:
+def arrange(charts: tuple[Chart, ...]) -> Figure:
     """Frames give way if long titles and legends would make the figure taller than a page."""
     room = _TALLEST_FIGURE
     for _ in range(3):
-        sheet = _stack(charts, room)
-        if sheet.height < _TALLEST_FIGURE + 15:
+        figure = _stack(charts, room)
+        if (excess := figure.bbox.height - _TALLEST_FIGURE) < 15:
             break
-        room -= sheet.height - _TALLEST_FIGURE
-    return sheet
+        room -= excess
+    return figure
 
 
-def _stack(charts: Sequence[Chart], room: float) -> Sheet:
-    """Frames line up along each row, below their titles. Rows start at the left."""
-    placed: list[Placed] = []
-    top, width = _BORDER, 1.0
-    for row, panels, starts in _rows(charts, room):
-        heights = _add_titles(row, panels)
-        level = top + heights + max(panel.frame.top for panel in panels)
-        for panel, left in zip(panels, starts, strict=True):
-            placed.append(Placed(panel, left, level - panel.frame.top))
-            width = max(width, left + panel.width)
-        top = max(item.top + item.panel.height for item in placed) + _ROW_GAP
-    return Sheet(
-        math.ceil(width * 10 - 0.01) / 10, round(max(top - _ROW_GAP + _BORDER, 1), 1), placed
-    )
+def _stack(charts: tuple[Chart, ...], room: float) -> Figure:
+    """Frames line up along each row, below their titles."""
+    figure, renderer = _Figure(figsize=(1, 1), dpi=72), svg.Renderer()
+    plan, shared = list(_rows(charts)), bool(rows.shared_labels(charts))
+    placed, top, width = [], _BORDER, 1.0
+    for row, columns in plan:
+        cell = PAGE_WIDTH if shared else (PAGE_WIDTH - _GUTTER * (columns - 1)) / columns
+        offer = Room(cell, max(room / len(plan) - 55, 50), row, charts, columns)
+        frames = [Frame(figure.add_axes((0, 0, 1, 1), autoscale_on=False), offer) for _ in row]
+        for frame, chart in zip(frames, row, strict=True):
+            _KINDS[type(chart)].draw(frame, chart)
+        top += _add_titles(row, frames, shared) + _CLEARANCE
+        left = 0.0
+        for frame in frames:
+            whole = frame.left + frame.width + frame.right
+            if offer.alone and len(charts) > 1:
+                left = (PAGE_WIDTH - whole) / 2
+            placed.append((frame, left + frame.left, top))
+            width = max(width, left + whole)
+            left += whole if shared else cell + _GUTTER
+        top += max(_depth(frame, renderer) for frame in frames) + _ROW_GAP
+    width, height = math.ceil(width * 10 - 0.01) / 10, round(max(top - _ROW_GAP + _BORDER, 1), 1)
+    figure.set_size_inches(width / 72, height / 72)
+    for frame, left, top in placed:
+        bottom = 1 - (top + frame.height) / height
+        frame.axes.set_position((left / width, bottom, frame.width / width, frame.height / height))
+        frame.axes.set_in_layout(True)
+    return figure
 
 
-def _rows(
-    charts: Sequence[Chart], room: float
-) -> Iterator[tuple[Sequence[Chart], list[Panel], list[float]]]:
-    """Each row's charts, their panels, and where these start."""
-    bars = [chart for chart in charts if isinstance(chart, Bars)]
-    if len(bars) == len(charts) > 1 and len({chart.labels for chart in bars}) == 1:
-        longest = max((measure(label, LABEL_SIZE) for label in bars[0].labels), default=0)
-        count = math.ceil(len(bars) / (4 if longest < 90 else 3))
-        columns = math.ceil(len(bars) / count)
-        for row in _batches(bars, columns):
-            panels = rows.lay_out_bars(row, PAGE_WIDTH, _tallest_frame(room, count), bars, columns)
-            yield row, panels, [sum(p.width for p in panels[:i]) for i in range(len(row))]
-        return
-    plan = [
-        (row, columns)
-        for wide, group in groupby(charts, _needs_full_width)
-        for run in [list(group)]
-        for columns in [1 if wide or len(run) == 1 else 2]
-        for row in _batches(run, columns)
+def _rows(charts: Sequence[Chart]) -> Iterator[tuple[tuple[Chart, ...], int]]:
+    """Each row's charts, and the number of columns that it has room for."""
+    for wide, group in groupby(charts, lambda chart: _KINDS[type(chart)].is_wide(chart)):
+        run = tuple(group)
+        columns = 1 if wide else min(len(run), 2)
+        if labels := rows.shared_labels(charts):
+            most = 4 if max(measure(label, LABEL_SIZE) for label in labels) < 90 else 3
+            columns = math.ceil(len(run) / math.ceil(len(run) / most))
+        yield from ((run[i : i + columns], columns) for i in range(0, len(run), columns))
+
+
+def _depth(frame: Frame, renderer: RendererBase) -> float:
+    """From the top of a frame to the foot of what stands below it."""
+    parts = filter(None, (frame.axes.xaxis, frame.axes.get_legend()))
+    boxes = [part.get_tightbbox(renderer) for part in parts]
+    return max([frame.height + _CLEARANCE, *(-box.y0 for box in boxes if box is not None)])
+
+
+def _add_titles(charts: Sequence[Chart], frames: Sequence[Frame], shared: bool) -> float:
+    """Return the height that they take. One that is too long for its frame starts further left."""
+    outdents = [
+        0 if shared or measure(c.title, TITLE_SIZE, True) < f.width + f.right - 2 else f.left - 1
+        for c, f in zip(charts, frames, strict=True)
     ]
-    for row_charts, columns in plan:
-        width = (PAGE_WIDTH - _GUTTER * (columns - 1)) / columns
-        wanted = max(_frame_height(chart, columns, len(charts)) for chart in row_charts)
-        tallest = _tallest_frame(room, len(plan))
-        height = min(wanted, tallest)
-        panels = [_lay_out(chart, width, height, tallest, bars) for chart in row_charts]
-        level = max(panel.frame.height for panel in panels)
-        for i, chart in enumerate(row_charts):
-            if isinstance(chart, Bars) and panels[i].frame.height < level:
-                (panels[i],) = rows.lay_out_bars([chart], width, tallest, bars, stretch=level)
-        if columns == 1 and len(charts) > 1:
-            yield row_charts, panels, [(PAGE_WIDTH - panels[0].width) / 2]
-        else:
-            yield row_charts, panels, [i * (width + _GUTTER) for i in range(len(panels))]
-
-
-def _batches(charts: Sequence[_Chart], size: int) -> list[Sequence[_Chart]]:
-    return [charts[first : first + size] for first in range(0, len(charts), size)]
-
-
-def _tallest_frame(room: float, count: int) -> float:
-    """So that this many rows of panels, with their titles and axes, fit in the room."""
-    return max(room / count - 55, 50)
-
-
-def _needs_full_width(chart: Chart) -> bool:
-    match chart:
-        case Lines():
-            long = chart.x.scale == "years" or len(chart.x.categories) > 14
-            return long or lines.is_named_at_ends(chart)
-        case Scatter():
-            texts = [a.text for a in chart.arrows] + [label.text for label in chart.labels]
-            lettering = sum(min(measure(text, LABEL_SIZE), 210) for text in texts)
-            return len(chart.arrows) > 14 or lettering > 1100
-        case Heatmap():
-            return len(chart.columns) > 5
-    return False
-
-
-def _frame_height(chart: Chart, columns: int, count: int) -> float:
-    if isinstance(chart, Scatter) and (chart.equal_scales or chart.arrows or chart.unit_circle):
-        return 165 if columns > 1 else 225 if len(chart.labels) + len(chart.arrows) <= 25 else 270
-    if isinstance(chart, Scatter) and columns == 1:
-        return 175 if len(chart.labels) <= 15 else 240 if len(chart.labels) <= 35 else 280
-    if isinstance(chart, Bars):
-        return 0
-    if isinstance(chart, Lines) and chart.x.categories and columns > 1:
-        return 105
-    if columns == 1 and count > 1:
-        return 85 if isinstance(chart, Lines) and chart.x.scale == "years" else 135
-    return 135
-
-
-def _lay_out(
-    chart: Chart, width: float, height: float, tallest: float, bars: Sequence[Bars]
-) -> Panel:
-    match chart:
-        case Lines():
-            return lines.lay_out(chart, width, height)
-        case Scatter():
-            return scatter.lay_out(chart, width, height, alone=width == PAGE_WIDTH)
-        case Bars():
-            return rows.lay_out_bars([chart], width, tallest, bars)[0]
-        case Ranges():
-            return rows.lay_out_ranges(chart, width, tallest)
-        case Heatmap():
-            return heatmap.lay_out(chart, width)
-
-
-def _add_titles(charts: Sequence[Chart], panels: Sequence[Panel]) -> float:
-    """Write the titles above the panels, and return the height that they take."""
-    # A title starts at its frame when that leaves it room, and else at its panel's edge.
-    shared = len(panels) > 1 and min(panel.frame.left for panel in panels) < 8
-    lefts = [
-        panel.frame.left
-        if shared or measure(chart.title, TITLE_SIZE, True) < panel.width - panel.frame.left - 2
-        else 1.0
-        for chart, panel in zip(charts, panels, strict=True)
-    ]
-    room = min(panel.width - left for panel, left in zip(panels, lefts, strict=True)) - 2
+    room = min(f.width + f.right + outdent for f, outdent in zip(frames, outdents, strict=True)) - 2
     size = TITLE_SIZE if room > 150 else 8.5
     titles = fit_all([chart.title for chart in charts], room, size, 3, bold=True)
     height = max(title.height + 3 * bool(title.lines) for title in titles)
-    clearance = max(panel.frame.top for panel in panels)
-    for title, panel, left in zip(titles, panels, lefts, strict=True):
-        panel.write(title, left, panel.frame.top - clearance - height)
+    for title, frame, outdent in zip(titles, frames, outdents, strict=True):
+        pad = height + _CLEARANCE - 1
+        text = frame.axes.set_title(title.text, pad=pad, ha="left", va="top", **font(title))
+        # Moved by its transform, which a later `set_title` resets along with the alignment.
+        shift = Affine2D().translate(-0.5 - outdent / frame.width, 0)
+        text.set_transform(shift + text.get_transform())
     return height

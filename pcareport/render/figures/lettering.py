@@ -21,12 +21,16 @@ _WORDS = re.compile(r"[^ _]{1,12}(?:[ _]+|$)|\d{1,6}|.{1,3}")  # each is kept or
 
 
 @dataclass(frozen=True)
-class Block:
+class Wrapped:
     """Lines of text that are placed together."""
 
     lines: tuple[str, ...]
     size: float
     bold: bool = False
+
+    @property
+    def text(self) -> str:
+        return "\n".join(self.lines)
 
     @property
     def width(self) -> float:
@@ -66,14 +70,14 @@ def _advance(character: str, bold: bool) -> float:
     return advance / opened.units_per_EM * (1.15 if joins or (bold and not font.bold) else 1)
 
 
-def fit(text: str, width: float, size: float, lines: int = 1, bold: bool = False) -> Block:
+def fit(text: str, width: float, size: float, lines: int = 1, bold: bool = False) -> Wrapped:
     """The text in at most so many lines, cut short if need be."""
     return fit_all([text], width, size, lines, bold)[0]
 
 
 def fit_all(
     texts: Sequence[str], width: float, size: float, lines: int = 1, bold: bool = False
-) -> list[Block]:
+) -> list[Wrapped]:
     """As `fit`, but names that differ still differ when they are shortened."""
     names = [unicodedata.normalize("NFC", _UNPRINTABLE.sub(" ", text)).strip() for text in texts]
     distinct = list(dict.fromkeys(names))
@@ -83,10 +87,10 @@ def fit_all(
     for number, name in enumerate(distinct, 1):
         if counts[short[name]] > 1 and short[name] != name:
             short[name] = room.shorten(name, [], f" ({number})")
-    return [Block(room.balance(short[name]), size, bold) for name in names]
+    return [Wrapped(room.balance(short[name]), size, bold) for name in names]
 
 
-def is_shortened(blocks: Sequence[Block]) -> bool:
+def is_shortened(blocks: Sequence[Wrapped]) -> bool:
     return any("…" in line for block in blocks for line in block.lines)
 
 

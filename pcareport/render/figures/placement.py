@@ -9,10 +9,9 @@ import numpy as np
 from pcareport.arrays import Floats, Mask
 from pcareport.document.charts import Guide
 from pcareport.render.figures import style
-from pcareport.render.figures.axes import is_zero_line
-from pcareport.render.figures.geometry import crossings, cut, overlap, untangle
-from pcareport.render.figures.lettering import Block, fit_all
-from pcareport.render.figures.panel import Areas, Panel, rectangle
+from pcareport.render.figures.frame import Align, Frame
+from pcareport.render.figures.geometry import crossings, cut, overlap, rectangles, untangle
+from pcareport.render.figures.lettering import Wrapped, fit_all
 from pcareport.render.figures.style import LABEL_SIZE, Pen
 
 _ANGLES = np.linspace(0, 2 * np.pi, 24, endpoint=False)
@@ -29,7 +28,7 @@ _ATTEMPTS = 4
 class Name(NamedTuple):
     """A label for a point. It stands in the direction `towards`, other things being equal."""
 
-    block: Block
+    block: Wrapped
     point: Floats
     colour: str
     towards: Floats = np.array([0.18, -0.06])
@@ -38,15 +37,14 @@ class Name(NamedTuple):
 class Placer:
     """Labels never cover one another or what is reserved, and cover little else."""
 
-    def __init__(self, panel: Panel) -> None:
-        self.panel = panel
-        self.frame = frame = panel.frame
-        self._background = len(panel.marks)
+    def __init__(self, frame: Frame) -> None:
+        self.frame = frame
+        self._written: list[tuple[Wrapped, float, float, Align, str]] = []
         self._boxes = np.empty((0, 4))  # left, top, right, bottom
         self._reserved = np.empty((0, 4))
         self._leaders = np.empty((0, 2, 2))
         self._shafts = np.empty((0, 2, 2))
-        self._ink = np.zeros((int(frame.right / _CELL) + 2, int(frame.bottom / _CELL) + 2))
+        self._ink = np.zeros((int(frame.width / _CELL) + 2, int(frame.height / _CELL) + 2))
         self._totals: Floats | None = None
 
     def avoid(self, points: Floats, cost: float) -> None:
@@ -56,9 +54,10 @@ class Placer:
         self._totals = None
 
     def avoid_line(self, line: Floats, cost: float) -> None:
-        line = np.clip(line, -1e3, 1e3)
+        if not len(line := np.clip(line[~np.isnan(line).any(axis=1)], -1e3, 1e3)):
+            return
         along = np.concatenate([[0], np.hypot(*np.diff(line, axis=0).T).cumsum()])
-        steps = np.arange(0, along[-1], _CELL)
+        steps = np.arange(0, along[-1], max(_CELL, along[-1] / 1e5))
         self.avoid(np.column_stack([np.interp(steps, along, side) for side in line.T]), cost)
 
     def reserve(self, points: Floats, radius: float) -> None:
@@ -132,24 +131,24 @@ class Placer:
         One that others have shut in gets another chance ahead of them, if that loses nothing
         more important.
         """
-        start = (self._boxes, self._leaders, self.panel.words)
+        start = (self._boxes, self._leaders, self._written)
         order = self._placeable(names)
         attempts = []
         for _ in range(_ATTEMPTS):
-            self._boxes, self._leaders, self.panel.words = start[0], start[1], start[2].copy()
+            self._boxes, self._leaders, self._written = start[0], start[1], start[2].copy()
             gaps: list[float | None] = [None] * len(names)
             for i in order:
                 gaps[i] = self._label(*names[i])
-            attempts.append((gaps, self._boxes, self._leaders, self.panel.words))
+            attempts.append((gaps, self._boxes, self._leaders, self._written))
             failed = sorted(i for i in order if gaps[i] is None)
             if not failed or len(failed) > len(order) / 2:
                 break
             order = failed[:3] + [i for i in order if i not in failed[:3]]
         best = max(attempts, key=lambda attempt: [gap is not None for gap in attempt[0]])
-        gaps, self._boxes, self._leaders, self.panel.words = best
+        gaps, self._boxes, self._leaders, self._written = best
         return gaps
 
-    def _label(self, block: Block, point: Floats, colour: str, towards: Floats) -> float | None:
+    def _label(self, block: Wrapped, point: Floats, colour: str, towards: Floats) -> float | None:
         size = np.array([block.width, block.height])
         touches = point + _DIRECTIONS * _DISTANCES[:, None]
         sides = np.clip(_DIRECTIONS * 1.6, -1, 1)
@@ -180,33 +179,37 @@ class Placer:
         return float(_DISTANCES[best])
 
     def finish(self) -> None:
-        """Draw the leader lines, and clear the grid from behind the labels."""
-        if patches := [rectangle(*box) for box in self._boxes - _PADDING * (0.4, 2, 0.4, 2)]:
-            self.panel.marks.insert(self._background, Areas(patches, style.WHITE))
-        self.panel.stroke(self._leaders, style.LEADER_PEN)
+        """Write the labels with their leader lines, and clear the grid from behind them."""
+        frame = self.frame
+        for label in self._written:
+            frame.write(*label)
+        patches = rectangles(self._boxes - _PADDING * (0.4, 2, 0.4, 2))
+        frame.fill(frame.values(patches), style.WHITE, zorder=0.9)
+        frame.stroke(frame.values(self._leaders), style.LEADER_PEN)
 
     def add_guides(self, guides: Sequence[Guide]) -> None:
         """Draw the guides, each with its label wherever along it there is most room."""
-        frame, lines = self.frame, []
-        guides = [guide for guide in guides if not is_zero_line(guide)]
-        for guide in guides:
-            x, y = self.panel.locate([guide.value], [guide.value])[0]
-            upright = [(x, frame.top), (x, frame.bottom)]
-            level = [(frame.left, y), (frame.right, y)]
-            lines.append(np.array(upright if guide.axis == "x" else level))
+        frame, shown = self.frame, []
+        for guide in dict.fromkeys(guides):
+            x, y = frame.locate([guide.value, guide.value])
+            ends = [(x, 0), (x, frame.height)] if guide.axis == "x" else [(0, y), (frame.width, y)]
+            if frame.holds(line := np.array(ends)).all():
+                plain_zero = guide.value == 0 and not guide.label
+                self.avoid_line(line, 0.2 if plain_zero else 12)
+                if plain_zero:
+                    frame.rule(guide.axis, 0, style.ZERO_PEN, zorder=0.7)
+                else:
+                    shown.append((guide, line))
         width = min(0.47 * frame.width, 170)
-        blocks = fit_all([guide.label for guide in guides], width, LABEL_SIZE, 2)
-        shown = [i for i, line in enumerate(lines) if frame.holds(line).all()]
-        for i in shown:
-            self.avoid_line(lines[i], 12)
-        for n, i in enumerate(shown):
-            repeats = sum(guides[j].axis == guides[i].axis for j in shown[:n])
+        blocks = fit_all([guide.label for guide, _ in shown], width, LABEL_SIZE, 2)
+        for n, (guide, line) in enumerate(shown):
+            repeats = sum(earlier.axis == guide.axis for earlier, _ in shown[:n])
             dashes = (style.DASHED, style.DOTTED, style.DASH_DOT)[repeats % 3]
-            self.panel.stroke([lines[i]], Pen(style.GREY, 0.7, dashes))
-            if blocks[i].lines:
-                self._label_guide(blocks[i], lines[i], guides[i].axis == "x")
+            frame.rule(guide.axis, guide.value, Pen(style.GREY, 0.7, dashes))
+            if blocks[n].lines:
+                self._label_guide(blocks[n], line, guide.axis == "x")
 
-    def _label_guide(self, block: Block, line: Floats, upright: bool) -> None:
+    def _label_guide(self, block: Wrapped, line: Floats, upright: bool) -> None:
         size = np.array([block.width, block.height])
         along, across = (1, 0) if upright else (0, 1)
         stops = np.linspace(line[0, along] + 2, line[1, along] - size[along] - 2, 24)
@@ -223,15 +226,12 @@ class Placer:
             side = (1 if best < len(stops) else -1) if upright else 0
             self._write(block, boxes[best], style.GREY, side)
 
-    def _write(self, block: Block, box: Floats, colour: str, side: float) -> None:
+    def _write(self, block: Wrapped, box: Floats, colour: str, side: float) -> None:
         """Lines are aligned on the edge that faces what they name."""
         left, top, right, _ = box
-        if abs(side) < 0.9:
-            self.panel.write(block, (left + right) / 2, top, "center", colour, "xy")
-        elif side > 0:
-            self.panel.write(block, left, top, "left", colour, "xy")
-        else:
-            self.panel.write(block, right, top, "right", colour, "xy")
+        align: Align = "center" if abs(side) < 0.9 else "left" if side > 0 else "right"
+        x = {"left": left, "center": (left + right) / 2, "right": right}[align]
+        self._written.append((block, x, top + block.height / 2, align, colour))
         self._boxes = np.vstack([self._boxes, box + _PADDING])
 
     def _rivals(self, point: Floats) -> Floats:

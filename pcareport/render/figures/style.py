@@ -1,6 +1,7 @@
 """The look of every figure. Lengths are in points."""
 
 from dataclasses import dataclass
+from typing import Any
 
 from pcareport.render import paper
 
@@ -10,6 +11,8 @@ TITLE_SIZE = 9.5
 TEXT_SIZE = 9.0
 LABEL_SIZE = 8.0
 SMALL_SIZE = 7.0
+GAP = 4.0  # between a label and what it names
+TICK = 2.5
 
 ACCENT = f"#{paper.ACCENT.lower()}"
 SOFT_ACCENT = "#7f9fbf"
@@ -32,6 +35,11 @@ class Pen:
     width: float = 0.6
     dashes: Dashes = ()
 
+    @property
+    def style(self) -> dict[str, Any]:
+        dashes = (0, tuple(length / self.width for length in self.dashes)) if self.dashes else "-"
+        return {"color": self.colour, "linewidth": self.width, "linestyle": dashes}
+
 
 @dataclass(frozen=True)
 class Marker:
@@ -40,11 +48,35 @@ class Marker:
     size: float = 3.6
     fill: str | None = None  # `colour` when None
 
+    @property
+    def style(self) -> dict[str, Any]:
+        fill = self.fill or self.colour
+        return {"marker": self.shape, "markersize": self.size, "mec": self.colour, "mfc": fill}
 
-GRID_PEN = Pen(GRID, 0.5)
+
 AXIS_PEN = Pen(GREY, 0.6)
 ZERO_PEN = Pen(SOFT_GREY, 0.6)
 LEADER_PEN = Pen("#8c8c8c", 0.35)
+
+# In force while a figure is made, on top of matplotlib's defaults.
+SETTINGS: dict[str, Any] = {
+    "font.size": LABEL_SIZE, "text.color": INK, "text.parse_math": False,
+    "text.hinting": "no_hinting", "path.snap": False, "path.simplify_threshold": 0.25,
+    "axes.edgecolor": GREY, "axes.linewidth": 0.6, "axes.facecolor": "none",
+    "axes.spines.left": False, "axes.spines.right": False, "axes.spines.top": False,
+    "axes.labelsize": TEXT_SIZE, "axes.labelcolor": INK, "axes.labelpad": GAP,
+    "axes.titlesize": TITLE_SIZE, "axes.titleweight": "bold", "axes.titley": 1.0,
+    "axes.axisbelow": True, "grid.color": GRID, "grid.linewidth": 0.5,
+    "xtick.color": GREY, "xtick.labelcolor": INK, "xtick.major.width": 0.6,
+    "xtick.major.size": TICK, "xtick.major.pad": 2.8,
+    "ytick.color": GREY, "ytick.labelcolor": INK, "ytick.major.width": 0.6,
+    "ytick.major.size": TICK, "ytick.major.pad": GAP - TICK, "ytick.left": False,
+    "ytick.alignment": "center",
+    "lines.markeredgewidth": 0.7, "lines.solid_capstyle": "butt",
+    "legend.frameon": False, "legend.borderpad": 0, "legend.borderaxespad": 0,
+    "legend.labelspacing": 0.3, "legend.handletextpad": 0.5, "legend.columnspacing": 1.4,
+    "svg.hashsalt": "pcareport", "pdf.fonttype": 42,
+}  # fmt: skip
 
 _COLOURS = (ACCENT, CONTRAST, "#4a9bc7", "#333333", "#c9971c", "#2e7d6b", "#8a5a9e", "#8c8c8c")
 _DASHES = ((), DASHED, DOTTED, DASH_DOT, (8, 2), (2.4, 1.4), (5, 1.4, 1, 1.4, 1, 1.4))
@@ -59,9 +91,9 @@ def nth_pen(n: int, width: float) -> Pen:
     return Pen(_COLOURS[n % len(_COLOURS)], width, _DASHES[n % len(_DASHES)])
 
 
-def nth_marker(n: int, size: float, hollow: bool = False) -> Marker:
+def nth_marker(n: int, size: float) -> Marker:
     shape, scale = _SHAPES[n % len(_SHAPES)]
-    return Marker(_COLOURS[n % len(_COLOURS)], shape, size * scale, WHITE if hollow else None)
+    return Marker(_COLOURS[n % len(_COLOURS)], shape, size * scale)
 
 
 def tint(colour: str, strength: float) -> str:
