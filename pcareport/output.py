@@ -1,8 +1,10 @@
 """Where results may be written, and how: all of them, or none."""
 
 import errno
+import filecmp
 import os
 import shutil
+import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
@@ -51,6 +53,8 @@ def check_destination(path: Path, inputs: Iterable[Path] = ()) -> None:
         with suppress(FileNotFoundError, NotADirectoryError):
             path.stat()  # fails on a loop of links, or a name that is too long
         target = path.resolve()
+        if _is_open_as(0, target):
+            raise _refusal(path, "it is on standard input. Choose another name")
         for source in filter(Path.exists, inputs):
             # Comparing files, not names, sees through links and case-blind file systems.
             if target.exists() and target.samefile(source):
@@ -65,6 +69,35 @@ def check_destination(path: Path, inputs: Iterable[Path] = ()) -> None:
             raise _refusal(path, "its folder is read-only")
         if target.exists() and not os.access(target, os.W_OK):
             raise _refusal(path, "it is read-only")
+
+
+def check_copies(paths: Iterable[Path], piped: Path) -> None:
+    """A pipe does not say where its table came from, but a file with the same bytes does."""
+    for path in paths:
+        with _explained(path), suppress(FileNotFoundError):
+            if filecmp.cmp(path.expanduser(), piped, shallow=False):
+                raise _refusal(path, "it holds the table that was piped in. Choose another name")
+
+
+def _is_open_as(descriptor: int, path: Path) -> bool:
+    try:
+        return path.is_file() and os.path.samestat(path.stat(), os.fstat(descriptor))
+    except OSError:
+        return False
+
+
+def show(content: Content, inputs: Iterable[Path] = ()) -> None:
+    """Write to standard output."""
+    for source in inputs:
+        if _is_open_as(1, source):
+            raise InputError(f'Standard output goes to "{source}", which is the input.')
+    try:
+        _pour(content, sys.stdout.buffer)
+        sys.stdout.buffer.flush()
+    except BrokenPipeError:
+        raise  # the reader has seen enough
+    except OSError as error:
+        raise InputError(f"Cannot write to standard output: {reason(error)}.") from error
 
 
 def write(files: Mapping[Path, Content], inputs: Iterable[Path] = ()) -> None:
@@ -109,11 +142,15 @@ def _draft(target: Path, content: Content, undo: ExitStack) -> Path:
     with draft.open("xb") as stream:
         if target.exists():
             _quietly(shutil.copymode, target, draft)  # a private file stays private
-        if isinstance(content, bytes):
-            stream.write(content)
-        else:
-            content(stream)
+        _pour(content, stream)
     return draft
+
+
+def _pour(content: Content, stream: BinaryIO) -> None:
+    if isinstance(content, bytes):
+        stream.write(content)
+    else:
+        content(stream)
 
 
 def _set_aside(target: Path, undo: ExitStack) -> Path:
@@ -131,8 +168,8 @@ def _quietly(action: Callable[..., object], *paths: Path) -> None:
         action(*paths)
 
 
-def _refusal(path: Path, reason: str) -> InputError:
-    return InputError(f'Cannot write "{path}": {reason}.')
+def _refusal(path: Path, why: str) -> InputError:
+    return InputError(f'Cannot write "{path}": {why}.')
 
 
 @contextmanager
@@ -140,9 +177,12 @@ def _explained(path: Path) -> Iterator[None]:
     try:
         yield
     except PermissionError as error:
-        reason = "permission was denied. If it is open in Excel or another program, close it"
-        raise _refusal(path, reason) from error
+        advice = "permission was denied. If it is open in Excel or another program, close it"
+        raise _refusal(path, advice) from error
     except OSError as error:
-        reasons = {errno.ENOSPC: "the disk is full", errno.EEXIST: "a file has that name"}
-        reason = reasons.get(error.errno or 0) or (error.strerror or str(error)).lower()
-        raise _refusal(path, reason) from error
+        raise _refusal(path, reason(error)) from error
+
+
+def reason(error: OSError) -> str:
+    reasons = {errno.ENOSPC: "the disk is full", errno.EEXIST: "a file has that name"}
+    return reasons.get(error.errno or 0) or (error.strerror or str(error)).lower()

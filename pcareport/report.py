@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from pcareport import output
+from pcareport.console import Printable, printable
 from pcareport.document.nodes import Document, Figure, Table
 from pcareport.errors import InputError, unknown
 from pcareport.render import text
@@ -65,7 +66,7 @@ class ReportTable:
         return frames.frame(self.table)
 
     def __repr__(self) -> str:
-        return text.table(self.table)
+        return printable(text.table(self.table))
 
 
 class _Catalogue(Mapping[str, Item]):
@@ -179,7 +180,7 @@ class Report:
         >>> report.text().split()[0]
         'Firms'
         """
-        return text.render(self.document)
+        return Printable(text.render(self.document))
 
     @cached_property
     def figures(self) -> Mapping[str, "matplotlib.figure.Figure"]:

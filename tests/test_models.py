@@ -143,9 +143,10 @@ def test_damage_anywhere_gets_a_clear_error(name, tmp_path):
         (b'{"format": "pcareport-model", "vers', "damaged"),
         (b"\x80\x04\x95pickle", "damaged"),
         (b"[" * 100_000, "damaged"),
+        (b'{"format": "pcareport-model", "version": ' + b"9" * 5000 + b"}", "damaged"),
         (b'{"kind": "pca"}', "not a saved model"),
     ],
-    ids=range(5),
+    ids=range(6),
 )
 def test_other_files_are_refused(tmp_path, content, message):
     (tmp_path / "model.json").write_bytes(content)

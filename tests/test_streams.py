@@ -109,10 +109,12 @@ run()
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals")
-@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
+@pytest.mark.parametrize("number", ["SIGINT", "SIGTERM", "SIGHUP"])
 def test_an_interrupted_run_leaves_no_partial_output(crime, tmp_path, number):
+    number = getattr(signal, number)
     crime.to_csv(tmp_path / "crime.csv")
-    script = f"import signal; signal.signal(2, signal.default_int_handler)\n{INTERRUPTED}"
+    handler = "default_int_handler" if number == signal.SIGINT else "SIG_DFL"
+    script = f"import signal; signal.signal({number:d}, signal.{handler})\n{INTERRUPTED}"
     command = [sys.executable, "-c", script, "pca", "crime.csv", "-o", "r.txt", "-o", "r.csv"]
     environment = os.environ | {"SIGNAL": str(int(number))}
     done = subprocess.run(command, cwd=tmp_path, env=environment, capture_output=True, text=True)

@@ -1,14 +1,17 @@
 """The `pcareport` command. It imports no numerical library until a command runs."""
 
 import gc
+import io
 import logging
 import signal
 import sys
 from collections.abc import Sequence
+from contextlib import suppress
 from importlib import import_module
 
 import click
 
+from pcareport import output
 from pcareport.cli.demo import demo
 from pcareport.cli.score import score
 from pcareport.errors import InputError
@@ -16,6 +19,7 @@ from pcareport.methods import COMMANDS
 from pcareport.version import VERSION
 
 BAD_INPUT, INTERRUPTED = 2, 130
+ENDINGS = [each for each in signal.Signals if each.name in ("SIGTERM", "SIGHUP", "SIGBREAK")]
 ANALYSES = [
     getattr(import_module(f"pcareport.methods.{folder}.command"), name)
     for name, folder in COMMANDS.items()
@@ -37,21 +41,41 @@ def commands() -> None:
 def run() -> None:
     """The program. It ends too soon for the cycle collector to be worth its usual pace."""
     gc.set_threshold(200_000)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")  # a code page may lack the users' own letters
+    for number in ENDINGS:
+        if signal.getsignal(number) != signal.SIG_IGN:  # as nohup leaves it
+            signal.signal(number, _interrupt)
     status = main()
+    for stream in filter(None, [sys.stdout, sys.stderr]):
+        try:
+            stream.flush()
+        except OSError:  # this has been told, and Python would complain again as it exits
+            with suppress(OSError):
+                stream.close()
     gc.freeze()  # spares the collection at exit
     sys.exit(status)
+
+
+def _interrupt(*_: object) -> None:
+    """Unwind as after Ctrl+C, which removes the drafts. A closing terminal may signal twice."""
+    for number in ENDINGS:
+        signal.signal(number, signal.SIG_IGN)
+    raise KeyboardInterrupt
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
     log, handler = logging.getLogger("pcareport"), logging.StreamHandler()
     log.addHandler(handler)
     log.setLevel(logging.INFO)
-    # A terminated run then cleans up its drafts, as an interrupted one does.
-    earlier = signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
         return commands.main(arguments, prog_name="pcareport", standalone_mode=False) or 0
     except InputError as error:
-        click.echo(f"Error: {error}", err=True)
+        log.error("Error: %s", error)
+        return BAD_INPUT
+    except OSError as error:
+        place = f' ("{error.filename}")' if error.filename else ""
+        log.error("Error: Cannot go on: %s%s.", output.reason(error), place)
         return BAD_INPUT
     except click.ClickException as error:
         error.show()
@@ -59,5 +83,4 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except click.Abort:
         return INTERRUPTED
     finally:
-        signal.signal(signal.SIGTERM, earlier)
         log.removeHandler(handler)

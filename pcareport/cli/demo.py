@@ -27,4 +27,4 @@ def demo(outputs: tuple[Path, ...]) -> None:
             logging.getLogger("pcareport").warning("%s", error)
             outputs = (HTML,)
     options = {"title": demo.TITLE, "comments": demo.COMMENT}
-    deliver(lambda: pcareport.pca(demo.enterprises(), **demo.OPTIONS), None, outputs, options)
+    deliver(lambda _: pcareport.pca(demo.enterprises(), **demo.OPTIONS), None, outputs, options)

@@ -1,13 +1,13 @@
 """`pcareport score`."""
 
-import sys
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 import click
 
 from pcareport import output
-from pcareport.commands.deliver import output_option, tell_written
+from pcareport.commands.deliver import files_read, output_option, source, tell_written
 from pcareport.commands.options import Command
 from pcareport.errors import InputError
 from pcareport.options.data import DataOptions
@@ -42,11 +42,11 @@ def score(model: Path, table: str, outputs: tuple[Path, ...], options: dict[str,
     for path in outputs:
         if path.suffix.lower() not in (".csv", ".xlsx"):
             raise InputError(f'Scores are written as .csv or .xlsx, not as "{path}".')
-    inputs = model.expanduser(), Path(table).expanduser()
+    inputs = tuple(files_read(model, table))
     output.check(outputs, inputs)
-    sheet = scored(inputs[0], table, options)
+    sheet = scored(model.expanduser(), source(table, outputs), options)
     if not outputs:
-        write_csv(sheet, sys.stdout.buffer)
+        output.show(partial(write_csv, sheet), inputs)
         return
     Report(Document(as_text(sheet.name), (), sheets=(sheet,)), dict, inputs).save(*outputs)
     tell_written(*outputs)

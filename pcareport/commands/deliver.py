@@ -8,7 +8,7 @@ from typing import Any
 import click
 
 from pcareport import output
-from pcareport.commands.options import only
+from pcareport.commands.options import OPTION_FILES, only
 from pcareport.errors import InputError
 from pcareport.options.report import ReportOptions
 
@@ -33,30 +33,44 @@ model_option = click.option(
 
 
 def deliver(
-    analyse: Callable[[], Any],
-    source: str | None,
+    analyse: Callable[[Any], Any],
+    table: str | None,
     outputs: Sequence[Path],
     options: Mapping[str, Any],
     model: Path | None = None,
 ) -> None:
     """Check the outputs first, so that no analysis is wasted on a file that cannot be written."""
-    inputs = [Path(source).expanduser()] if source else []
+    inputs, written = files_read(table), [*outputs, *filter(None, [model])]
     output.check(outputs, inputs)
     if model:
         output.check_model(model, inputs)
-        if model.resolve() in map(Path.resolve, outputs):
+        if model.expanduser().resolve() in (path.expanduser().resolve() for path in outputs):
             raise InputError(f'"{model}" cannot be both a report and the model.')
-    result = analyse()
+    result = analyse(table and source(table, written))
     files: dict[Path, output.Content] = {}
     if outputs:
         files |= result.report(**only(options, ReportOptions)).files(*outputs)
     else:
-        # In UTF-8 whatever the console's code page, which may lack the users' own letters.
-        click.echo(str(result.summary()).rstrip("\n").encode())
+        output.show(result.summary().rstrip("\n").encode() + b"\n", inputs)
     if model:
         files[model.expanduser()] = result.to_json()
     output.write(files, inputs)
-    tell_written(*outputs, *filter(None, [model]))
+    tell_written(*written)
+
+
+def files_read(*paths: str | Path | None) -> list[Path]:
+    """These, and the files that the running command's options name. No output may replace them."""
+    named = click.get_current_context().meta.get(OPTION_FILES, ())
+    return [Path(path).expanduser() for path in (*paths, *named) if path]
+
+
+def source(table: str, written: Sequence[Path]) -> Any:
+    """The table, ready to be read. One from a pipe is kept, and compared with the outputs."""
+    from pcareport.data.sources.opening import Spool, settled
+
+    if isinstance(found := settled(table), Spool):
+        output.check_copies(written, found.path)
+    return found
 
 
 def tell_written(*paths: Path) -> None:

@@ -11,6 +11,7 @@ from pcareport.commands.config import read_config
 from pcareport.options.declare import Declaration, Options
 
 Sets = Mapping[str, type[Options]]  # by their headings in the help
+OPTION_FILES = "pcareport.files"  # in a context's `meta`: the files that its options name
 
 
 class Command(click.Command):
@@ -39,6 +40,7 @@ class Command(click.Command):
     def invoke(self, ctx: click.Context) -> Any:
         config = ctx.params.pop("config")
         options = read_config(config, self.sets.values()) if config else {}
+        files = ctx.meta[OPTION_FILES] = [config]
         for each in self.sets.values():
             for name, declared in each.declarations().items():
                 words, switch = ctx.params.pop(name, ()), ctx.params.pop(f"{name}_switch", None)
@@ -46,7 +48,8 @@ class Command(click.Command):
                     typed = declared.form.parse(words) if words else switch
                     both = isinstance(typed, dict) and isinstance(options.get(name), dict)
                     options[name] = options[name] | typed if both else typed
-            each.among(options)  # refuse a bad value before any work
+            values = each.among(options).given().values()  # refuses a bad one before any work
+            files += [value for value in values if isinstance(value, Path) and value.is_file()]
         ctx.params["options"] = options
         return super().invoke(ctx)
 

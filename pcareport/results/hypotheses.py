@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Self
 
+from pcareport.console import printable
 from pcareport.core.inference.outcomes import Outcome, Statistic
 from pcareport.reporting import hypotheses
 from pcareport.reporting.subject import Subject
@@ -40,4 +41,4 @@ class HypothesisTest:
     def __repr__(self) -> str:
         forms = {"Textbook": self.textbook, "Robust": self.robust}
         lines = hypotheses.lines(self.null, forms, self.rejected, self.alpha)
-        return "\n".join([*map(str, lines), *filter(None, [self.reason])])
+        return printable("\n".join([*map(str, lines), *filter(None, [self.reason])]))

@@ -82,10 +82,12 @@ def read(path: Path) -> Scorer | Equation:
     try:
         if path.stat().st_size > MOST_BYTES:
             raise InputError(f'"{path}" is over {MOST_BYTES:,} bytes, which no model is.')
-        found = json.loads(path.read_bytes())
+        content = path.read_bytes()
     except OSError as error:
         raise InputError(f'Cannot read "{path}": {error.strerror}.') from None
-    except (json.JSONDecodeError, UnicodeError, RecursionError) as error:
+    try:
+        found = json.loads(content)
+    except (ValueError, RecursionError) as error:
         raise InputError(f'"{path}" is damaged, or is not a saved model: {error}.') from None
     if not isinstance(found, dict) or found.get("format") != FORMAT:
         raise InputError(f'"{path}" is not a saved model. One is written by save, or --save-model.')

@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from typing import Unpack
 
+from pcareport.console import Printable
 from pcareport.document.nodes import Document
 from pcareport.options.declare import accepts
 from pcareport.options.keywords import ReportKeywords
@@ -11,7 +12,7 @@ from pcareport.render import text
 from pcareport.report import Report
 
 
-class Summary(str):
+class Summary(Printable):
     """R-style text that shows as itself at a prompt, and as tables in a notebook."""
 
     document: Document
@@ -25,7 +26,7 @@ class Summary(str):
         return Summary, (self.document,)
 
     def __repr__(self) -> str:
-        return str.__str__(self)
+        return str(self)
 
     def _repr_html_(self) -> str:
         from pcareport.render import html

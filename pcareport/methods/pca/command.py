@@ -31,4 +31,4 @@ def pca(table: str, outputs: tuple[Path, ...], model: Path | None, options: dict
       pcareport pca firms.xlsx --config report.toml -o firms.pdf
     """
     chosen = only(options, PCAOptions, DataOptions)
-    deliver(lambda: pcareport.pca(table, **chosen), table, outputs, options, model)
+    deliver(lambda data: pcareport.pca(data, **chosen), table, outputs, options, model)

@@ -30,4 +30,4 @@ def index(table: str, outputs: tuple[Path, ...], options: dict[str, Any]) -> Non
       pcareport index panel.csv --where year=2024 --keep 1 --good income -o ranks.csv
     """
     fitting, ranking = only(options, PCAOptions, DataOptions), only(options, IndexOptions)
-    deliver(lambda: pcareport.pca(table, **fitting).index(**ranking), table, outputs, options)
+    deliver(lambda data: pcareport.pca(data, **fitting).index(**ranking), table, outputs, options)

@@ -30,4 +30,4 @@ def pcr(table: str, outputs: tuple[Path, ...], model: Path | None, options: dict
       pcareport pcr firms.xlsx --target profit --keep 0.85 -o profit.docx -o profit.xlsx
     """
     chosen = only(options, RegressionOptions, DataOptions)
-    deliver(lambda: pcareport.pcr(table, **chosen), table, outputs, options, model)
+    deliver(lambda data: pcareport.pcr(data, **chosen), table, outputs, options, model)

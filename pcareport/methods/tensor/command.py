@@ -28,4 +28,4 @@ def tensor(table: str, outputs: tuple[Path, ...], options: dict[str, Any]) -> No
       pcareport tensor panel.csv --cluster firm --time year --preprocess log -o panel.pdf
     """
     chosen = only(options, TensorOptions, DataOptions)
-    deliver(lambda: pcareport.tensor_pca(table, **chosen), table, outputs, options)
+    deliver(lambda data: pcareport.tensor_pca(data, **chosen), table, outputs, options)
