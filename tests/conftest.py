@@ -7,10 +7,32 @@ from statsmodels.datasets import statecrime
 from threadpoolctl import threadpool_limits
 
 ROOT = Path(__file__).parents[1]
+NO_REAL_FILES = "../shared/data is absent"
 
 
 def pytest_addoption(parser):
     parser.addoption("--update-golden", action="store_true", help="rewrite tests/golden/")
+    parser.addoption("--no-skips", action="store_true", help="fail a test that would be skipped")
+
+
+def refuse_skip(report, config):
+    """Under --no-skips, only the tests of the real files may be left out."""
+    if report.skipped and config.getoption("--no-skips"):
+        why = report.longrepr[2] if isinstance(report.longrepr, tuple) else "Expected to fail"
+        if not why.endswith(NO_REAL_FILES):
+            report.outcome, report.longrepr = "failed", f"{why}. --no-skips forbids that."
+            vars(report).pop("wasxfail", None)
+    return report
+
+
+@pytest.hookimpl(wrapper=True, tryfirst=True)
+def pytest_runtest_makereport(item):
+    return refuse_skip((yield), item.config)
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_make_collect_report(collector):
+    return refuse_skip((yield), collector.config)
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -22,16 +44,16 @@ def one_blas_thread():
 
 @pytest.fixture(scope="session")
 def shared():
-    """The folder of real tables and reference results beside the checkout."""
+    """The folder beside the checkout whose `data` holds real files that we may not publish."""
     folder = ROOT.parent / "shared"
-    if not folder.is_dir():
-        pytest.skip("../shared is absent")
+    if not (folder / "data").is_dir():
+        pytest.skip(NO_REAL_FILES)
     return folder
 
 
 @pytest.fixture(scope="session")
-def r_results(shared):
-    return json.loads((shared / "reference" / "r.json").read_text())
+def r_results():
+    return json.loads((ROOT / "tests" / "reference" / "r.json").read_text())
 
 
 @pytest.fixture

@@ -6,24 +6,22 @@ import tempfile
 from pathlib import Path
 
 import pypdf
+import pytest
 
 from pcareport.reporting.reproduce import versions
 
+FORMS = ("html", "txt", "pdf.txt")
 
-def forms(report):
-    """The HTML, the text and, where WeasyPrint works, the PDF's text, by extension."""
-    found = {"html": _html(report.html()), "txt": report.text()}
-    if has_pango():
-        found["pdf.txt"] = _pdf_text(report)
+
+def form(report, extension):
+    """The HTML, the text or the PDF's text."""
+    text = {"html": _html, "txt": type(report).text, "pdf.txt": _pdf_text}[extension](report)
     names = "|".join(versions())
     version = re.compile(rf"({names})\s+\d+\.\d+\.\w+")
     paragraph = re.compile(
         r"The report was made with .*?(?=The SHA|These options|Every option)", re.S
     )
-    return {
-        extension: paragraph.sub("[versions] ", version.sub(r"\1", text))
-        for extension, text in found.items()
-    }
+    return paragraph.sub("[versions] ", version.sub(r"\1", text))
 
 
 def pdf_pages(report):
@@ -33,13 +31,16 @@ def pdf_pages(report):
     return [page.extract_text() for page in pypdf.PdfReader(io.BytesIO(content)).pages], content
 
 
-def _html(page):
+def _html(report):
+    page = report.html()
     page = re.sub(r"<(style|svg)\b.*?</\1>", r"<\1/>", page, flags=re.S)
     page = re.sub(r' style="[^"]*"|<colgroup>.*?</colgroup>\n', "", page)
     return re.sub(r"data:[^\"')]+", "data:", page)
 
 
 def _pdf_text(report):
+    if not has_pango():
+        pytest.skip("Pango is absent")
     return "\n".join(pdf_pages(report)[0]) + "\n"
 
 

@@ -3,6 +3,7 @@ import pandas as pd
 import pytest
 from numpy.testing import assert_allclose
 from scipy import fft, special, stats
+from statsmodels.datasets import longley
 
 import pcareport as pr
 from benchmarks.simulation.designs import UNRELATED
@@ -215,8 +216,8 @@ def test_paths_break_at_holes_and_summarize_a_panel():
     assert_allclose(paths.quantile(scores, 0.25), lower.reindex(years))
 
 
-def test_longley_trends(shared):
-    fit = pr.pca(shared / "data/longley.csv", time="YEAR")
+def test_longley_trends():
+    fit = pr.pca(longley.load_pandas().data, time="YEAR")
     assert "These series trend." in first_page(fit)
     assert fit.wilks_test().rejected is not None
 

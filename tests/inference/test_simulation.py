@@ -1,4 +1,4 @@
-"""A quick subset of the simulation. The bounds allow for the noise of so few samples."""
+"""A quick subset of the simulation. The bounds on size allow for the noise of so few samples."""
 
 import pytest
 
@@ -36,7 +36,8 @@ def test_multiplicity_keeps_its_size_and_has_power(design):
     ],
 )
 def test_intervals_cover(measure, design):
-    assert 0.89 <= simulate(measure, design, 100, 60)["coverage"].mean() < 1
+    """The README's bound. Over this many samples, a coverage has a standard error of 0.013."""
+    assert 0.92 <= simulate(measure, design, 100, 150)["coverage"].mean() <= 0.98
 
 
 @pytest.mark.parametrize(

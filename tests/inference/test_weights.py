@@ -1,5 +1,3 @@
-import json
-
 import numpy as np
 import pandas as pd
 import pytest
@@ -52,9 +50,8 @@ def test_a_frequency_is_a_repeated_row(design, scale):
     assert_allclose(statistics(counted), statistics(repeated))
 
 
-def test_weighted_eigenvalues_match_r(shared):
-    reference = json.loads((shared / "reference/r.json").read_text())["statecrime"]
-    fit = pr.pca(shared / "data/statecrime.csv", weights="urban")
+def test_weighted_eigenvalues_match_r(crime, r_results):
+    reference, fit = r_results["statecrime"], pr.pca(crime, weights="urban")
     assert_allclose(fit.eigenvalues.eigenvalue, reference["eigenvalues_weighted_by_urban"])
 
 

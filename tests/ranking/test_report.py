@@ -12,7 +12,7 @@ from pcareport.document.nodes import Bullets, Paragraph
 from pcareport.methods.ranking.fit import refits
 from tests import tables
 from tests.conftest import ROOT
-from tests.golden_forms import forms, has_pango, pdf_pages
+from tests.golden_forms import form, has_pango, pdf_pages
 
 
 @pytest.fixture
@@ -122,7 +122,7 @@ def test_the_maps_appear_when_asked_for(crime, few_refits):
 
 def test_golden_report(golden):
     report = runpy.run_path(str(ROOT / "examples" / "ranking.py"))["report"]()
-    golden("ranking.txt", forms(report)["txt"])
+    golden("ranking.txt", form(report, "txt"))
 
 
 def largest_index(n, length):

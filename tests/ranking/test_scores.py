@@ -7,6 +7,7 @@ import pandas as pd
 import pytest
 from scipy import stats
 from sklearn.decomposition import PCA
+from statsmodels.datasets import grunfeld
 
 import pcareport as pr
 from pcareport.cli import main
@@ -180,20 +181,20 @@ def test_frequencies_are_repeated_rows():
         assert list(counted[column]) == pytest.approx(list(theirs[column]))
 
 
-def test_the_command_ranks_the_states_in_the_last_year(shared, tmp_path, capsys):
-    columns = ["income", "unemployment", "employment_rate", "road_deaths"]
-    source = shared / "data" / "state-panel.csv"
-    words = ["index", str(source), "--where", "year=1988", "--columns", ",".join(columns)]
+def test_the_command_ranks_the_firms_in_the_last_year(tmp_path, capsys):
+    columns, source = ["invest", "value", "capital"], tmp_path / "grunfeld.csv"
+    grunfeld.load_pandas().data.to_csv(source, index=False)
+    words = ["index", str(source), "--where", "year=1954", "--columns", ",".join(columns)]
     assert main([*words, "--component", "PC1"]) == 2
     assert "--good or --bad" in capsys.readouterr().err
-    words += ["--component", "PC1", "--good", "income", "--bad", "unemployment,road_deaths"]
+    words += ["--component", "PC1", "--good", "invest,value"]
     assert main([*words, "-o", str(tmp_path / "r.csv"), "-o", str(tmp_path / "r.json")]) == 0
-    table = pd.read_csv(source).query("year == 1988").set_index("state")[columns]
+    table = pd.read_csv(source).query("year == 1954").set_index("firm")[columns]
     vector = np.linalg.eigh(table.corr())[1][:, -1]
     expected = standardized(standardized(table) @ (vector * np.sign(vector[0])))
     expected = expected.sort_values(ascending=False)
     written = pd.read_csv(tmp_path / "r.csv", index_col=0)
-    assert list(written.index) == list(expected.index) and len(written) == 48
+    assert list(written.index) == list(expected.index) and len(written) == 11
     assert list(written.Score) == pytest.approx(list(expected))
     numbers = json.loads((tmp_path / "r.json").read_text())
     assert numbers["ranking"]["rank_upper"] == list(written["Worst rank"])

@@ -45,9 +45,11 @@ def test_the_share_rule_turns_the_sign_on_longley(longley):
 
 
 @pytest.mark.parametrize(("name", "target"), [("longley", "TOTEMP"), ("cement", "y")])
-def test_every_k_matches_pls(shared, r_results, name, target):
-    expected = r_results[name]
-    model = pr.pcr(shared / "data" / f"{name}.csv", target, columns=expected["variables"])
+def test_every_k_matches_pls(request, longley, r_results, name, target):
+    expected, data = r_results[name], longley
+    if name == "cement":
+        data = request.getfixturevalue("shared") / "data" / "cement.csv"
+    model = pr.pcr(data, target, columns=expected["variables"])
     assert_allclose(model.params_by_k.iloc[:, 1:], expected["slopes_by_k"], rtol=1e-8)
     assert_allclose(model.params_by_k.Intercept, expected["intercept_by_k"], rtol=1e-8)
     assert_allclose(model.cross_validation.rmse[1:], expected["loo_rmse_by_k"], rtol=1e-8)

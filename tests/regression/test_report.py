@@ -11,18 +11,20 @@ from numpy.testing import assert_allclose
 
 import pcareport as pr
 from pcareport.document.nodes import Listing
-from tests.golden_forms import forms, pdf_pages
+from tests.golden_forms import FORMS, form, pdf_pages
 
 
 def words(model, *sections):
     return " ".join(model.report(sections=sections or None).text().split())
 
 
-def test_longley_is_unchanged(longley, golden):
-    model = pr.pcr(longley, "TOTEMP")
-    golden("longley-summary.txt", str(model.summary()))
-    for extension, text in forms(model.report()).items():
-        golden(f"longley.{extension}", text)
+def test_longleys_summary_is_unchanged(longley, golden):
+    golden("longley-summary.txt", str(pr.pcr(longley, "TOTEMP").summary()))
+
+
+@pytest.mark.parametrize("extension", FORMS)
+def test_longleys_report_is_unchanged(longley, golden, extension):
+    golden(f"longley.{extension}", form(pr.pcr(longley, "TOTEMP").report(), extension))
 
 
 def number(text):

@@ -3,24 +3,35 @@
 import re
 
 import pytest
+from statsmodels.datasets import statecrime
 
 import pcareport as pr
 from pcareport import demo
 from tests import tables
 from tests.conftest import ROOT
-from tests.golden_forms import forms, has_pango, pdf_pages
+from tests.golden_forms import FORMS, form, has_pango, pdf_pages
 
 needs_pango = pytest.mark.skipif(not has_pango(), reason="Pango is absent")
 
 
-@pytest.mark.parametrize("name", ["statecrime", "statecrime-centered", "enterprises"])
-def test_golden_reports(name, crime, golden):
+@pytest.fixture(scope="module", params=["statecrime", "statecrime-centered", "enterprises"])
+def example(request):
+    name, crime = request.param, statecrime.load_pandas().data
     if name == "enterprises":
         fit = pr.pca(ROOT / "examples" / "enterprises.csv", **demo.OPTIONS)
     else:
         fit = pr.pca(crime, scale=name == "statecrime")
-    for extension, text in forms(fit.report()).items():
-        golden(f"{name}.{extension}", text)
+    return name, fit, fit.report()
+
+
+@pytest.mark.parametrize("extension", FORMS)
+def test_golden_reports(example, extension, golden):
+    name, _, report = example
+    golden(f"{name}.{extension}", form(report, extension))
+
+
+def test_golden_summaries(example, golden):
+    name, fit, _ = example
     golden(f"{name}.summary.txt", str(fit.summary()))
 
 

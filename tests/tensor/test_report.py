@@ -9,7 +9,7 @@ import pytest
 import pcareport as pr
 from pcareport.document.nodes import Section
 from tests.conftest import ROOT
-from tests.golden_forms import forms, has_pango, pdf_pages
+from tests.golden_forms import form, has_pango, pdf_pages
 
 
 def words(report):
@@ -96,7 +96,7 @@ def test_the_map_takes_any_pair():
 
 def test_golden_report(golden):
     report = runpy.run_path(str(ROOT / "examples" / "grunfeld.py"))["report"]()
-    golden("grunfeld.txt", forms(report)["txt"])
+    golden("grunfeld.txt", form(report, "txt"))
 
 
 def largest_fit():
