@@ -37,7 +37,7 @@ def test_a_given_name_appears_wherever_the_component_does(crime):
     assert built not in report.html()
     for table in ("components", "eigenvalues", "loadings", "weights"):
         assert "Deprivation" in repr(report.tables[table])
-    assert "Deprivation" in report.figures["score-map"].axes[0].get_xlabel() + report.html()
+    assert "Deprivation" in report.figures["score-map"].axes[0].get_xlabel()
 
 
 def test_names_follow_their_components_when_new_data_swap_them():
