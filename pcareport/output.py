@@ -36,7 +36,7 @@ def check(paths: Iterable[PathLike], inputs: Iterable[Path] = ()) -> None:
     for path in outputs:
         check_destination(path, inputs)
     if "pdf" in formats:
-        from pcareport.render.engines import find_engine
+        from pcareport.render.pdf import find_engine
 
         find_engine()
 

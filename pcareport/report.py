@@ -10,8 +10,7 @@ from pcareport import output
 from pcareport.console import Printable, printable
 from pcareport.document.nodes import Document, Figure, Table
 from pcareport.errors import InputError, unknown
-from pcareport.render import text
-from pcareport.render.images import Images
+from pcareport.render import Images, text
 from pcareport.render.runs import plain
 
 if TYPE_CHECKING:
@@ -61,9 +60,9 @@ class ReportTable:
         >>> len(table.frame())
         8
         """
-        from pcareport.render import frames
+        from pcareport.render import exports
 
-        return frames.frame(self.table)
+        return exports.frame(self.table)
 
     def __repr__(self) -> str:
         return printable(text.table(self.table))
@@ -229,12 +228,12 @@ class Report:
 
                 return {path: partial(excel.write, document)}
             case "csv":
-                from pcareport.render.csv import write_csv
+                from pcareport.render.exports import write_csv
 
                 if not document.sheets:
                     raise InputError(f'This report has no rows to write to "{path}". Try .xlsx.')
                 return {path: partial(write_csv, document.sheets[0])}
             case _:
-                from pcareport.render.json import as_json
+                from pcareport.render.exports import as_json
 
                 return {path: as_json(self.numbers())}

@@ -35,7 +35,7 @@ def score(model: Path, table: str, outputs: tuple[Path, ...], options: dict[str,
     """
     from pcareport.document.nodes import Document
     from pcareport.document.text import as_text
-    from pcareport.render.csv import write_csv
+    from pcareport.render.exports import write_csv
     from pcareport.report import Report
     from pcareport.saved.load import scored
 

@@ -2,14 +2,17 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from enum import Enum, auto
 from functools import cached_property
 from pathlib import Path
-from typing import Literal, TypeAlias
+from typing import Literal, NamedTuple, TypeAlias
 
 from pcareport.arrays import Floats
 from pcareport.document.charts import Chart
 from pcareport.document.numbers import Kind, Number
 from pcareport.document.text import Text
+
+PASTED_WIDTH = 80  # characters, of which a wide one counts twice
 
 
 @dataclass(frozen=True)
@@ -27,9 +30,13 @@ class Bullets:
 
 @dataclass(frozen=True)
 class Listing:
-    """Fixed-width lines, such as an equation or the options used. Long lines wrap."""
+    """Fixed-width lines, such as an equation. Long lines wrap.
+
+    Lines `to_paste` are not indented or parted by a page, and fit within `PASTED_WIDTH`.
+    """
 
     lines: tuple[Text, ...]
+    to_paste: bool = False
 
 
 @dataclass(frozen=True)
@@ -101,6 +108,33 @@ class Layout:
     stylesheet: Path | None = None
 
 
+class Numbered(Enum):
+    """The kinds of node that are counted, each in its own sequence."""
+
+    TABLE = auto()
+    FIGURE = auto()
+    SECTION = auto()
+    APPENDIX = auto()
+
+
+WORDS = {
+    Numbered.TABLE: "Table",
+    Numbered.FIGURE: "Figure",
+    Numbered.SECTION: "Section",
+    Numbered.APPENDIX: "Appendix",
+}
+
+
+class Reference(NamedTuple):
+    """How the text refers to a node: "Table 3", "Section 4.1"."""
+
+    kind: Numbered
+    number: str
+
+    def __str__(self) -> str:
+        return f"{WORDS[self.kind]} {self.number}"
+
+
 @dataclass(frozen=True)
 class Document:
     title: Text
@@ -123,18 +157,18 @@ class Document:
         return within(self.sections)
 
     @cached_property
-    def numbers(self) -> dict[str, tuple[str, str]]:
-        """Each numbered node's kind and number, by id: ("Table", "3"), ("Section", "4.1")."""
-        found: dict[str, tuple[str, str]] = {}
-        for kind in (Table, Figure):
-            nodes = [node for node in self.walk() if isinstance(node, kind)]
-            found |= {node.id: (kind.__name__, str(i)) for i, node in enumerate(nodes, 1)}
+    def numbers(self) -> dict[str, Reference]:
+        """The kind and number of each node that has one, by id."""
+        found: dict[str, Reference] = {}
+        for kind, node_type in ((Numbered.TABLE, Table), (Numbered.FIGURE, Figure)):
+            nodes = [node for node in self.walk() if isinstance(node, node_type)]
+            found |= {node.id: Reference(kind, str(i)) for i, node in enumerate(nodes, 1)}
         body = [section for section in self.sections if section.role == "body"]
         appendices = [section for section in self.sections if section.role == "appendix"]
-        numbered = [("Section", str(i), section) for i, section in enumerate(body, 1)]
-        numbered += [("Appendix", chr(65 + i), section) for i, section in enumerate(appendices)]
-        for kind_name, number, section in numbered:
-            found[section.id] = (kind_name, number)
+        numbered = [(Numbered.SECTION, str(i), part) for i, part in enumerate(body, 1)]
+        numbered += [(Numbered.APPENDIX, chr(65 + i), part) for i, part in enumerate(appendices)]
+        for kind, number, section in numbered:
+            found[section.id] = Reference(kind, number)
             parts = [node for node in section.blocks if isinstance(node, Section)]
-            found |= {part.id: (kind_name, f"{number}.{i}") for i, part in enumerate(parts, 1)}
+            found |= {part.id: Reference(kind, f"{number}.{i}") for i, part in enumerate(parts, 1)}
         return found

@@ -1,5 +1,6 @@
 """Running text: our wording, with users' text, numbers and references as nodes inside it."""
 
+import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass
 from string import Formatter
@@ -98,3 +99,11 @@ def join(values: Iterable[Value | None], separator: str = " ") -> Text:
         if value is not None and (text := as_text(value)):
             spans.extend((separator, *text.spans) if spans else text.spans)
     return Text(tuple(spans))
+
+
+def cells(text: str) -> int:
+    """The width on a terminal: East Asian characters take two cells, and combining marks none."""
+    if text.isascii():
+        return len(text)
+    spacing = (c for c in text if unicodedata.category(c) not in ("Mn", "Me", "Cf"))
+    return sum(2 if unicodedata.east_asian_width(c) in "WF" else 1 for c in spacing)

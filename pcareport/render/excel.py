@@ -15,10 +15,9 @@ import xlsxwriter
 
 from pcareport.document.nodes import Cell, Document, Sheet, Table
 from pcareport.document.numbers import SMALLEST_PVALUE, Number
-from pcareport.document.text import Text
+from pcareport.document.text import Text, cells
 from pcareport.errors import InputError
 from pcareport.render import excel_rows
-from pcareport.render.measure import cells
 from pcareport.render.panels import numeric_columns
 from pcareport.render.paper import ACCENT
 from pcareport.render.runs import FORMULA_STARTS, Numbers, plain, printable
@@ -128,7 +127,7 @@ class _Book:
             self._text(page, row, column, "" if np.isnan(number.value) else str(number), **style)
 
     def _table(self, table: Table, numbers: Numbers) -> Any:
-        label = " ".join(numbers[table.id])
+        label = str(numbers[table.id])
         headers = [plain(column.header) for column in table.columns]
         printed = [[str(cell or "") for cell in row] for row in table.rows]
         page = self._page(

@@ -2,39 +2,44 @@
 
 import hashlib
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
 import jinja2
+from jinja2.utils import htmlsafe_json_dumps
 from markupsafe import Markup, escape
 
 from pcareport.document.nodes import Document, Figure
+from pcareport.document.numbers import fixed, significant
 from pcareport.document.text import Text
-from pcareport.render import embedding, templating
-from pcareport.render.images import Images
-from pcareport.render.panels import GAP, Panel
+from pcareport.render import Images, embedding, templating
+from pcareport.render.panels import GAP, TablePanel
 from pcareport.render.paper import TABLE_TYPE, TEXT_WIDTH, page_panels, paper_of, running_title
 from pcareport.render.runs import Numbers, Run, heading_number, plain, printable, runs
 
 if TYPE_CHECKING:
+    from pcareport.render.figures.scatter import Spot
     from pcareport.render.fonts import Font
 
+MOST_SPOTS, LONGEST_NAME = 5_000, 80  # named points in a figure, and characters in a name
 _STAND_IN = "\0"  # for a notebook's prefix to ids; no printable text holds it
 _TAG = re.compile("<[^>]*>")
 _BEFORE_ID = re.compile(r' id="|href="#|url\(#')
 
 
-def render(document: Document, images: Images) -> str:
+def render(document: Document, images: Images, on_screen: bool = True) -> str:
+    """Only a page that is read `on_screen` gets the names of the points, and the script."""
     from pcareport.render.fonts import fallback_fonts
 
     with templating.environment(document.layout, autoescape=True) as environment:
-        _equip(environment, document, images)
+        _equip(environment, document, images, with_spots=on_screen)
         body = environment.get_template("body.html.j2").render()
         text = "".join(set(body))
         return environment.get_template("page.html.j2").render(
             body=Markup(body),
             faces=_faces(text),
+            has_spots=" data-spots='" in body,
             installed_fonts=[font.family for font in fallback_fonts(text)],
             stylesheet=Markup(embedding.stylesheet(document.layout)),
         )
@@ -63,7 +68,11 @@ def _faces(text: str) -> list[tuple["Font", str]]:
 
 
 def _equip(
-    environment: jinja2.Environment, document: Document, images: Images, prefix: str = ""
+    environment: jinja2.Environment,
+    document: Document,
+    images: Images,
+    prefix: str = "",
+    with_spots: bool = False,
 ) -> None:
     """Give templates the names that docs/templates.md lists."""
     numbers = document.numbers
@@ -72,11 +81,11 @@ def _equip(
         "text": partial(_markup, numbers=numbers, prefix=prefix),
         "plain": lambda text: printable(text) if isinstance(text, str) else plain(text),
         "anchor": lambda node: prefix + node.id,
-        "label": lambda node: " ".join(numbers[node.id]),
+        "label": lambda node: str(numbers[node.id]),
         "number": partial(heading_number, numbers=numbers),
         "panels": partial(page_panels, numbers=numbers),
         "percentages": _percentages,
-        "svg": partial(_svg, images=images, prefix=prefix),
+        "svg": partial(_svg, images=images, prefix=prefix, with_spots=with_spots),
         "css_string": _css_string,
     }
     environment.globals |= {
@@ -107,20 +116,48 @@ def _markup(text: Text | Iterable[Run], numbers: Numbers, prefix: str) -> Markup
     return Markup("".join(parts).replace("</strong><strong>", ""))
 
 
-def _percentages(panel: Panel) -> list[float]:
+def _percentages(panel: TablePanel) -> list[float]:
     """The columns' shares of the panel's width. Each takes in the gap before it."""
     widths = [width + GAP * (i > 0) for i, width in enumerate(panel.widths)]
     return [round(100 * width / panel.width, 2) for width in widths]
 
 
-def _svg(figure: Figure, images: Images, prefix: str) -> Markup:
+def _svg(figure: Figure, images: Images, prefix: str, with_spots: bool) -> Markup:
     image = images.get(figure, "svg")
     alt, points = escape(printable(figure.alt)), round(72 * image.width)
-    opening = f'<div class="image" style="--points:{points}">'
+    spots = f" data-spots='{_spots(image.spots)}'" if with_spots and image.spots else ""
+    opening = f'<div class="image" style="--points:{points}"{spots}>'
     svg = image.data.decode().replace(">", f' role="img"><title>{alt}</title>', 1)
     if prefix:
         svg = _TAG.sub(lambda tag: _BEFORE_ID.sub(lambda start: start[0] + prefix, tag[0]), svg)
     return Markup(f"{opening}{svg}</div>")
+
+
+def _spots(spots: Sequence["Spot"]) -> str:
+    """For points.js.j2, in ASCII so that no font is embedded on their account."""
+    shown = spots[:MOST_SPOTS]
+    axes = {names: i for i, names in enumerate(dict.fromkeys(spot.axes for spot in shown))}
+    reach = [max(abs(spot.values[i]) for spot in shown) for i in (0, 1)]
+    rows = [
+        [
+            _clipped(name),
+            round(100 * x, 2),
+            round(100 * y, 2),
+            axes[names],
+            *map(_value, values, reach),
+        ]
+        for name, x, y, values, names in shown
+    ]
+    return htmlsafe_json_dumps({"axes": list(axes), "spots": rows}, separators=(",", ":"))
+
+
+def _clipped(name: str) -> str:
+    return printable(name if len(name) <= LONGEST_NAME else f"{name[: LONGEST_NAME - 1]}…")
+
+
+def _value(value: float, reach: float) -> str:
+    """Two decimals suit scores, but not every axis."""
+    return str(fixed(value) if 0.5 <= reach < 100 else significant(value))
 
 
 def _css_string(text: str) -> Markup:

@@ -18,8 +18,7 @@ from pcareport.document.nodes import (
     Table,
 )
 from pcareport.document.text import Text, as_text
-from pcareport.render import fonts, latex_tables, templating
-from pcareport.render.images import Images
+from pcareport.render import Images, fonts, latex_tables, templating
 from pcareport.render.latex_text import SYMBOLS, key, source
 from pcareport.render.paper import LEEWAY, page_panels, paper_of, running_title
 from pcareport.render.runs import Numbers, runs

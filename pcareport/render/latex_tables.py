@@ -4,10 +4,9 @@ from collections.abc import Iterator, Sequence
 
 from pcareport.document.nodes import Table
 from pcareport.render.latex_text import SYMBOLS, key, source
-from pcareport.render.measure import in_type
-from pcareport.render.panels import GAP, Entry, Panel, split
+from pcareport.render.panels import GAP, Entry, TablePanel, split
 from pcareport.render.paper import LEEWAY
-from pcareport.render.runs import Numbers, runs
+from pcareport.render.runs import Numbers, in_type, runs
 
 # The text width of the article class, in ems of \footnotesize.
 ARTICLE_WIDTH = 38
@@ -27,7 +26,9 @@ def standalone(table: Table) -> str:
     return tex.translate(str.maketrans(SYMBOLS)) + "\n"
 
 
-def environments(table: Table, panels: list[Panel], numbers: Numbers, shrunk: bool = False) -> str:
+def environments(
+    table: Table, panels: list[TablePanel], numbers: Numbers, shrunk: bool = False
+) -> str:
     """A float for each short panel, and a longtable for each long one."""
     caption = rf"\caption{{{source(runs(table.caption, numbers))}}}\label{{{key(table.id)}}}"
     continued = rf"\tablename~\ref{{{key(table.id)}}} (continued)"
@@ -66,7 +67,7 @@ def environments(table: Table, panels: list[Panel], numbers: Numbers, shrunk: bo
     return "\n\n".join(parts)
 
 
-def _columns(panel: Panel) -> str:
+def _columns(panel: TablePanel) -> str:
     columns = (
         rf">{{{_flush(numeric)}\arraybackslash}}p{{{width * LEEWAY:.3f}em}}"
         for width, numeric in zip(panel.widths, panel.numeric, strict=True)
@@ -86,7 +87,7 @@ def _row(cells: Sequence[str]) -> str:
     return " & ".join(cells) + r" \\"
 
 
-def _head(panel: Panel) -> Iterator[str]:
+def _head(panel: TablePanel) -> Iterator[str]:
     yield r"\toprule"
     if panel.spanners:
         yield from _spanners(panel)
@@ -100,7 +101,7 @@ def _head(panel: Panel) -> Iterator[str]:
         yield r"\midrule"
 
 
-def _spanners(panel: Panel) -> Iterator[str]:
+def _spanners(panel: TablePanel) -> Iterator[str]:
     cells, rules, start = [], [], 0
     for text, count in panel.spanners:
         end = start + count
@@ -116,7 +117,7 @@ def _spanners(panel: Panel) -> Iterator[str]:
     yield "".join(rules)
 
 
-def _rows(panel: Panel) -> Iterator[str]:
+def _rows(panel: TablePanel) -> Iterator[str]:
     for row in panel.body:
         yield _row([_cell(entry) for entry in row])
     if panel.footer:

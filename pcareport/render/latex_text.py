@@ -4,9 +4,8 @@ import re
 import unicodedata
 from collections.abc import Iterable
 
-from pcareport.render.measure import in_type
 from pcareport.render.panels import LONGEST_WORD
-from pcareport.render.runs import Run
+from pcareport.render.runs import Run, in_type
 
 _ESCAPES = {character: f"\\{character}" for character in "#$%&_{}"} | {
     "\\": r"\textbackslash{}",

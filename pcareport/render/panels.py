@@ -13,8 +13,7 @@ from typing import NamedTuple, TypeAlias
 from pcareport.document.nodes import Cell, Column, Table
 from pcareport.document.numbers import Number
 from pcareport.document.text import Text
-from pcareport.render.measure import Measure
-from pcareport.render.runs import Numbers, Run, runs
+from pcareport.render.runs import Measure, Numbers, Run, runs
 
 GAP = 1.0
 SLACK = 0.15  # for the rounding and the slightly different type of other programs
@@ -43,7 +42,7 @@ class Spanner(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Panel:
+class TablePanel:
     widths: tuple[float, ...]
     numeric: tuple[bool, ...]  # such columns are set flush right
     spanners: tuple[Spanner, ...]  # covers every column, or is empty
@@ -90,7 +89,7 @@ class _Strip:
 
 def split(
     table: Table, numbers: Numbers, measure: Measure, room: float, stretch: bool = False
-) -> list[Panel]:
+) -> list[TablePanel]:
     """Each panel fits in `room` and starts with the first column. `stretch` widens narrow ones."""
     columns = [[_entry(row[i], numbers) for row in table.rows] for i in range(len(table.columns))]
     numeric = numeric_columns(table)
@@ -255,7 +254,7 @@ def _widths(strips: list[_Strip], room: float, stretch: bool) -> list[float]:
     return [width + spare / len(widths) for width in widths]
 
 
-def _panel(strips: list[_Strip], footer_rows: int, room: float, stretch: bool) -> Panel:
+def _panel(strips: list[_Strip], footer_rows: int, room: float, stretch: bool) -> TablePanel:
     widths = _widths(strips, room, stretch)
     rows = tuple(zip(*(strip.entries for strip in strips), strict=True))
     spanners = [Spanner(text, len(list(g))) for text, g in groupby(s.spanner for s in strips)]
@@ -263,7 +262,7 @@ def _panel(strips: list[_Strip], footer_rows: int, room: float, stretch: bool) -
         max(math.ceil(length / width - 1e-6) for length, width in zip(row, widths, strict=True))
         for row in zip(*(strip.lengths for strip in strips), strict=True)
     )
-    return Panel(
+    return TablePanel(
         widths=tuple(widths),
         numeric=tuple(strip.numeric for strip in strips),
         spanners=tuple(spanners) if any(spanner.runs for spanner in spanners) else (),

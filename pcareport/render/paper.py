@@ -3,9 +3,8 @@
 from dataclasses import dataclass
 
 from pcareport.document.nodes import Document, Table
-from pcareport.render.measure import in_type
-from pcareport.render.panels import Panel, split
-from pcareport.render.runs import Numbers, Run, plain
+from pcareport.render.panels import TablePanel, split
+from pcareport.render.runs import Numbers, Run, in_type, plain
 
 ACCENT = "1F4E79"
 TEXT_WIDTH = 453.6  # 6.3 inches on either paper, so that lines and tables break alike
@@ -34,7 +33,7 @@ def paper_of(document: Document) -> Paper:
     return PAPERS[document.layout.paper]
 
 
-def page_panels(table: Table, numbers: Numbers, leeway: float = 1) -> list[Panel]:
+def page_panels(table: Table, numbers: Numbers, leeway: float = 1) -> list[TablePanel]:
     """The table in as many panels as the width of a page requires, at `leeway` times its size."""
     return split(table, numbers, in_type, TEXT_WIDTH / TABLE_TYPE / leeway, stretch=True)
 

@@ -1,41 +1,51 @@
-"""The HTML page, printed."""
+"""The HTML page, printed by WeasyPrint, or by plutoprint where Pango is absent."""
 
-import gc
+import contextlib
 import io
 import logging
-import os
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+import sys
+import warnings
+from functools import cache
+from importlib import import_module
+from typing import Any, Literal
 
 from pcareport.document.nodes import Document
-from pcareport.render import html, pagination, templating
-from pcareport.render.engines import find_engine
-from pcareport.render.images import Images
+from pcareport.errors import InputError
+from pcareport.render import Images, html, pagination, templating
 from pcareport.render.runs import plain, printable
+
+Engine = Literal["weasyprint", "plutoprint"]
+
+_INSTALL_PANGO = {
+    "darwin": "brew install pango",
+    "linux": "sudo apt install libpango-1.0-0 libpangoft2-1.0-0 libharfbuzz-subset0",
+}
+
+
+@cache
+def find_engine() -> Engine:
+    engines: tuple[Engine, ...] = ("weasyprint", "plutoprint")
+    for engine in engines:
+        # Without Pango, WeasyPrint prints advice to standard output and raises OSError.
+        with (
+            contextlib.suppress(ImportError, OSError),
+            contextlib.redirect_stdout(io.StringIO()),
+            warnings.catch_warnings(action="ignore"),
+        ):
+            import_module(engine)
+            return engine
+    pango = _INSTALL_PANGO.get(sys.platform)
+    alternative = f' or "{pango}"' if pango else ""
+    raise InputError(
+        "Making a PDF needs plutoprint, or the Pango library for WeasyPrint, and neither could be "
+        f'loaded. Run "python -m pip install plutoprint"{alternative}. '
+        "Or save the report as .html, and print that to PDF from a browser."
+    )
 
 
 def render(document: Document, images: Images) -> bytes:
-    if find_engine() == "weasyprint":
-        with _set_up_for_weasyprint():
-            return _by_weasyprint(document, images)
-    return _by_plutoprint(document, images)
-
-
-@contextmanager
-def _set_up_for_weasyprint() -> Iterator[None]:
-    with ExitStack() as restore:
-        # Layout makes many small objects and frees few: searching them takes a quarter of its time.
-        if gc.isenabled():
-            gc.disable()
-            restore.callback(gc.enable)
-        # Embedded fonts would be stamped with the time of day.
-        if not os.environ.get("SOURCE_DATE_EPOCH"):
-            os.environ["SOURCE_DATE_EPOCH"] = "946684800"
-            restore.callback(os.environ.pop, "SOURCE_DATE_EPOCH", None)
-        logger = logging.getLogger("weasyprint")
-        logger.addFilter(_is_worth_logging)
-        restore.callback(logger.removeFilter, _is_worth_logging)
-        yield
+    printer = _by_weasyprint if find_engine() == "weasyprint" else _by_plutoprint
+    return printer(document, images)
 
 
 def _is_worth_logging(record: logging.LogRecord) -> bool:
@@ -48,8 +58,25 @@ def _by_weasyprint(document: Document, images: Images) -> bytes:
     from weasyprint.urls import URLFetcher
 
     embedded_only = URLFetcher(allowed_protocols={"data"})
-    page = HTML(string=html.render(document, images), url_fetcher=embedded_only)
-    return pagination.lay_out(page).write_pdf(pdf_tags=True)
+    page = HTML(string=html.render(document, images, on_screen=False), url_fetcher=embedded_only)
+    (logger := logging.getLogger("weasyprint")).addFilter(_is_worth_logging)
+    try:
+        return pagination.lay_out(page).write_pdf(pdf_tags=True, finisher=_undate_fonts)
+    finally:
+        logger.removeFilter(_is_worth_logging)
+
+
+def _undate_fonts(_: Any, pdf: Any) -> None:
+    """fontTools stamps the fonts with the time of day, which would make each PDF differ."""
+    from fontTools.ttLib import TTFont
+
+    for each in pdf.objects:
+        entries = getattr(each, "extra", {})
+        if "Length1" in entries or entries.get("Subtype") == "/OpenType":
+            font = TTFont(io.BytesIO(each.stream[0]), recalcBBoxes=False, recalcTimestamp=False)
+            font["head"].modified = font["head"].created
+            font.save(file := io.BytesIO())
+            each.stream = [file.getvalue()]
 
 
 def _by_plutoprint(document: Document, images: Images) -> bytes:
@@ -66,7 +93,8 @@ def _by_plutoprint(document: Document, images: Images) -> bytes:
     with templating.environment(document.layout) as environment:
         style = environment.get_template("plutoprint.css").render()
     # Cross-references need an address to be relative to. Nothing is read from it.
-    book.load_html(html.render(document, images), style, base_url="file:///report.html")
+    page = html.render(document, images, on_screen=False)
+    book.load_html(page, style, base_url="file:///report.html")
     book.set_metadata(plutoprint.PDF_METADATA_TITLE, plain(document.title))
     book.set_metadata(plutoprint.PDF_METADATA_AUTHOR, printable(document.author or ""))
     # Left unset, this would be the time of day.

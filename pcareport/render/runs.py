@@ -1,16 +1,22 @@
-"""Running text flattened into styled runs, which each format then escapes in its own way."""
+"""Running text flattened into styled runs, which each format escapes, and their widths in ems."""
 
+import json
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from functools import cache
+from importlib.resources import files
 from typing import NamedTuple, TypeAlias
 
-from pcareport.document.nodes import Section
-from pcareport.document.text import AboutBold, Code, See, Strong, Text, UserText
+from pcareport.document.nodes import Numbered, Reference, Section
+from pcareport.document.text import AboutBold, Code, See, Strong, Text, UserText, cells
 
 # The kind and number of each node that a reference may point to, by id.
-Numbers: TypeAlias = Mapping[str, tuple[str, str]]
+Numbers: TypeAlias = Mapping[str, Reference]
 
 FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")  # in a spreadsheet
+CELLS_PER_EM = 2
+CODE_SIZE = 0.85  # of the text around it
+UNKNOWN_WIDTH = 0.75  # of a cell of a script that the embedded fonts lack; errs on the wide side
 
 _BREAKS = re.compile("\r\n|[\t-\r\x85\u2028\u2029]")
 # Terminal controls, changes of writing direction, and what UTF-8 or XML cannot hold.
@@ -22,6 +28,9 @@ class Run(NamedTuple):
     strong: bool = False
     code: bool = False
     target: str | None = None  # the id of the node that this run refers to
+
+
+Measure: TypeAlias = Callable[[Run], float]
 
 
 def printable(text: str) -> str:
@@ -44,7 +53,7 @@ def runs(text: Text, numbers: Numbers, strong: bool = False) -> Iterator[Run]:
             case See(target):
                 if target in numbers:
                     yield Run(" (", strong)
-                    yield Run("\N{NO-BREAK SPACE}".join(numbers[target]), strong, target=target)
+                    yield Run(str(numbers[target]).replace(" ", "\xa0"), strong, target=target)
                     yield Run(")", strong)
             case _:
                 yield Run(printable(str(span)), strong)
@@ -56,5 +65,25 @@ def plain(text: Text | None, numbers: Numbers | None = None) -> str:
 
 def heading_number(section: Section, numbers: Numbers) -> str:
     """What precedes a title: "4", "4.1", "Appendix A", "A.1", or nothing."""
-    kind, number = numbers.get(section.id, ("", ""))
-    return f"{kind} {number}" if kind == "Appendix" and "." not in number else number
+    if not (found := numbers.get(section.id)):
+        return ""
+    return (
+        str(found) if found.kind is Numbered.APPENDIX and "." not in found.number else found.number
+    )
+
+
+def on_terminal(run: Run) -> float:
+    return cells(run.text) / CELLS_PER_EM
+
+
+@cache
+def glyph_widths() -> dict[str, dict[str, float]]:
+    """For each embedded face, the width of every character that it has."""
+    return json.loads(files("pcareport.templates").joinpath("fonts/widths.json").read_bytes())
+
+
+def in_type(run: Run) -> float:
+    """Word's Times New Roman has nearly the same widths."""
+    widths = glyph_widths()["mono" if run.code else "serif-bold" if run.strong else "serif"]
+    width = sum(widths.get(c) or min(cells(c) * UNKNOWN_WIDTH, 1) for c in run.text)
+    return width * CODE_SIZE if run.code else width

@@ -4,11 +4,27 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import zip_longest
 
-from pcareport.document.nodes import Bullets, Document, Listing, Node, Paragraph, Section, Table
-from pcareport.document.text import AboutBold, Span, Text
-from pcareport.render.measure import CELLS_PER_EM, cells, on_terminal
-from pcareport.render.panels import GAP, Entry, Panel, Runs, split
-from pcareport.render.runs import Numbers, heading_number, plain, printable
+from pcareport.document.nodes import (
+    WORDS,
+    Bullets,
+    Document,
+    Listing,
+    Node,
+    Numbered,
+    Paragraph,
+    Section,
+    Table,
+)
+from pcareport.document.text import AboutBold, Span, Text, cells
+from pcareport.render.panels import GAP, Entry, Runs, TablePanel, split
+from pcareport.render.runs import (
+    CELLS_PER_EM,
+    Numbers,
+    heading_number,
+    on_terminal,
+    plain,
+    printable,
+)
 
 WIDTH = 90
 GUTTER = " " * int(GAP * CELLS_PER_EM)
@@ -16,7 +32,9 @@ UNDERLINES = "=-"
 
 
 def render(document: Document) -> str:
-    numbers = {key: number for key, number in document.numbers.items() if number[0] != "Figure"}
+    numbers = {
+        id: each for id, each in document.numbers.items() if each.kind is not Numbered.FIGURE
+    }
     byline = printable(", ".join(filter(None, (document.author, document.date))))
     head = [plain(document.title), plain(document.subtitle), byline]
     blocks = [[line for text in head if text for line in _wrap(text)]]
@@ -47,6 +65,8 @@ def _blocks(nodes: Iterable[Node], numbers: Numbers, depth: int = 0) -> Iterator
                 yield _hanging(plain(text, numbers), mark, mark)
             case Bullets(items):
                 yield [ln for item in items for ln in _hanging(plain(item, numbers), "- ", "  ")]
+            case Listing(lines, to_paste=True):
+                yield [plain(line) for line in lines]
             case Listing(lines):
                 texts = (plain(line, numbers) for line in lines)
                 yield [line for text in texts for line in _hanging(text, "  ", "      ")]
@@ -55,7 +75,7 @@ def _blocks(nodes: Iterable[Node], numbers: Numbers, depth: int = 0) -> Iterator
 
 
 def _table(table: Table, numbers: Numbers) -> Iterator[list[str]]:
-    label = " ".join(numbers.get(table.id, ["Table"]))
+    label = str(numbers.get(table.id, WORDS[Numbered.TABLE]))
     panels = split(table, numbers, on_terminal, WIDTH / CELLS_PER_EM)
     for panel in panels:
         first, last = panel is panels[0], panel is panels[-1]
@@ -72,7 +92,7 @@ def _without_bold(note: Text, numbers: Numbers) -> str:
     return plain(Text(tuple(spans)), numbers).lstrip()
 
 
-def _panel(panel: Panel) -> list[str]:
+def _panel(panel: TablePanel) -> list[str]:
     widths = [int(width * CELLS_PER_EM) for width in panel.widths]
     rule = "-" * (sum(widths) + len(GUTTER) * (len(widths) - 1))
 
@@ -91,7 +111,7 @@ def _panel(panel: Panel) -> list[str]:
     return lines
 
 
-def _spanners(panel: Panel, widths: list[int]) -> list[str]:
+def _spanners(panel: TablePanel, widths: list[int]) -> list[str]:
     columns, start = [], 0
     for text, count in panel.spanners:
         width = sum(widths[start : start + count]) + len(GUTTER) * (count - 1)

@@ -5,7 +5,7 @@ from importlib.resources import files
 from typing import NamedTuple
 
 from pcareport.render import fonts
-from pcareport.render.measure import glyph_widths
+from pcareport.render.runs import glyph_widths
 
 
 class Face(NamedTuple):

@@ -15,14 +15,14 @@ from pcareport.document.nodes import (
     Figure,
     Listing,
     Node,
+    Numbered,
     Paragraph,
     Section,
     Table,
 )
 from pcareport.document.text import as_text
 from pcareport.errors import InputError
-from pcareport.render import templating
-from pcareport.render.images import Images
+from pcareport.render import Images, templating
 from pcareport.render.paper import LEEWAY, TABLE_TYPE, page_panels, paper_of, running_title
 from pcareport.render.runs import plain, printable
 from pcareport.render.word_xml import NAMESPACE, Markup, field, paragraph, table
@@ -34,7 +34,7 @@ PARAGRAPH_STYLES = {
     "comment": "AnalystComment",
     "small": "SmallText",
 }
-SECTION_NUMBERS, APPENDIX_NUMBERS = 1, 2  # lists in word-numbering.xml.j2
+LISTS = {Numbered.SECTION: 1, Numbered.APPENDIX: 2}  # in word-numbering.xml.j2
 
 
 def render(document: Document, images: Images) -> bytes:
@@ -89,8 +89,8 @@ class _Writer:
         self._add(paragraph("TitleRule"))
 
     def section(self, section: Section, depth: int, new_page: bool = False) -> None:
-        kind, _ = self.document.numbers.get(section.id, ("", ""))
-        numbering = {"Section": SECTION_NUMBERS, "Appendix": APPENDIX_NUMBERS}.get(kind, 0)
+        found = self.document.numbers.get(section.id)
+        numbering = LISTS[found.kind] if found else 0
         properties = "<w:pageBreakBefore/>" * new_page
         properties += f'<w:numPr><w:ilvl w:val="{depth}"/><w:numId w:val="{numbering}"/></w:numPr>'
         title = self.markup.bookmarked(section.id, self.markup.text(section.title))

@@ -3,13 +3,14 @@
 from collections.abc import Iterable, Iterator, Sequence
 from html import escape
 
-from pcareport.document.nodes import Figure, Table
+from pcareport.document.nodes import WORDS, Figure, Numbered, Table
 from pcareport.document.text import Text
-from pcareport.render.panels import GAP, Entry, Panel
+from pcareport.render.panels import GAP, Entry, TablePanel
 from pcareport.render.paper import LEEWAY, TABLE_TYPE
 from pcareport.render.runs import Numbers, Run, runs
 
 NAMESPACE = "http://schemas.openxmlformats.org/wordprocessingml/2006/main"
+SEQUENCES = {Numbered.TABLE: "Table", Numbered.FIGURE: "Figure"}  # as Word names its counters
 TWIPS_PER_EM = 20 * TABLE_TYPE
 
 
@@ -62,11 +63,13 @@ class Markup:
 
     def caption(self, node: Table | Figure, continued: bool = False) -> str:
         kind, number = self._numbers[node.id]
-        content = _run(_characters(f"{kind} "), "CaptionLabel")
+        content = _run(_characters(f"{WORDS[kind]} "), "CaptionLabel")
         if continued:
-            content += field(rf"SEQ {kind} \c", number, "CaptionLabel")
+            content += field(rf"SEQ {SEQUENCES[kind]} \c", number, "CaptionLabel")
             return paragraph("Caption", content + _run(_characters(" (continued)")))
-        content += self.bookmarked(node.id, field(rf"SEQ {kind} \* ARABIC", number, "CaptionLabel"))
+        content += self.bookmarked(
+            node.id, field(rf"SEQ {SEQUENCES[kind]} \* ARABIC", number, "CaptionLabel")
+        )
         content += _run(_characters(". "), "CaptionLabel")
         return paragraph("Caption", content + self.text(node.caption))
 
@@ -76,12 +79,12 @@ class Markup:
     def _reference(self, id: str) -> str:
         kind, number = self._numbers[id]
         # \r and \t ask for a heading's number without the word "Appendix".
-        switches = r"\h" if kind in ("Table", "Figure") else r"\r \t \h"
-        word = _run(_characters(f"{kind}\N{NO-BREAK SPACE}"), "Reference")
+        switches = r"\h" if kind in SEQUENCES else r"\r \t \h"
+        word = _run(_characters(f"{WORDS[kind]}\N{NO-BREAK SPACE}"), "Reference")
         return word + field(rf"REF {self._name(id)} {switches} \* MERGEFORMAT", number, "Reference")
 
 
-def table(panel: Panel, markup: Markup, title: str, keep_last: bool) -> str:
+def table(panel: TablePanel, markup: Markup, title: str, keep_last: bool) -> str:
     """`keep_last` holds the last row on the page of what follows it."""
     widths = [
         round((w + GAP * (i > 0)) * LEEWAY * TWIPS_PER_EM) for i, w in enumerate(panel.widths)
@@ -95,7 +98,7 @@ def table(panel: Panel, markup: Markup, title: str, keep_last: bool) -> str:
     )
 
 
-def _rows(panel: Panel, widths: list[int], markup: Markup, keep_last: bool) -> Iterator[str]:
+def _rows(panel: TablePanel, widths: list[int], markup: Markup, keep_last: bool) -> Iterator[str]:
     def cells(entries: Sequence[Entry], keep: bool, rule: str = "") -> Iterator[str]:
         for column, entry in enumerate(entries):
             style = "TableNumber" if panel.numeric[column] else "TableText"
@@ -112,7 +115,7 @@ def _rows(panel: Panel, widths: list[int], markup: Markup, keep_last: bool) -> I
         yield _row(cells(entries, keep, "top" if position == len(panel.body) else ""))
 
 
-def _spanners(panel: Panel, widths: list[int], markup: Markup) -> Iterator[str]:
+def _spanners(panel: TablePanel, widths: list[int], markup: Markup) -> Iterator[str]:
     start = 0
     for text, count in panel.spanners:
         content = _cell_text(

@@ -21,7 +21,7 @@ from pcareport.data.reading import Reading
 from pcareport.errors import InputError
 from pcareport.methods.regression.fit.design import Design
 from pcareport.methods.regression.fit.equation import Equation
-from pcareport.render.json import as_json
+from pcareport.render.exports import as_json
 from pcareport.version import VERSION
 
 FORMAT, FORMAT_VERSION = "pcareport-model", 1

@@ -4,10 +4,10 @@ from hypothesis import strategies as st
 
 from pcareport.document.nodes import Cell, Column
 from pcareport.document.numbers import fixed, significant
-from pcareport.document.text import as_text, say
+from pcareport.document.text import as_text, cells, say
 from pcareport.render import text
-from pcareport.render.measure import cells, in_type
 from pcareport.render.panels import split
+from pcareport.render.runs import in_type
 
 names = st.text("abW 자é\n", max_size=120)
 numbers = st.floats(width=32).map(significant)

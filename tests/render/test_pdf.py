@@ -12,7 +12,7 @@ from pcareport.document import charts
 from pcareport.document.nodes import Document, Layout, Listing, Section
 from pcareport.document.numbers import fixed
 from pcareport.document.text import say
-from pcareport.render.engines import find_engine
+from pcareport.render.pdf import find_engine
 
 # Runs a script in which no library whose name has "pango" in it can be loaded.
 WITHOUT_PANGO = """
@@ -162,6 +162,34 @@ def test_with_neither_engine_the_check_says_what_to_install(tmp_path):
     done = without_pango(script, cwd=tmp_path, text=True)
     assert done.stdout == ""
     assert re.search(r"InputError: .*pip install plutoprint.*\.html", done.stderr)
+
+
+@pytest.mark.parametrize("subsetter", ["harfbuzz", "fontTools"])
+def test_the_bytes_do_not_depend_on_the_time(make, weasyprint, monkeypatch, subsetter):
+    if subsetter == "fontTools":
+        monkeypatch.setattr("weasyprint.pdf.fonts.harfbuzz_subset", None)
+    report, files = make.report(make.awkward(("a", "Việt", "b", "c", "d"))), []
+    for seconds in ("1000000000", "1700000000"):
+        monkeypatch.setenv("SOURCE_DATE_EPOCH", seconds)  # the clock that fontTools reads
+        files.append(report.files("r.pdf"))
+    assert files[0] == files[1]
+
+
+def test_the_users_process_is_left_alone(tmp_path, weasyprint):
+    script = """
+import ctypes.util, gc, os, sys, matplotlib, numpy, pcareport
+
+def state():
+    return gc.isenabled(), gc.get_threshold(), ctypes.util.find_library, dict(os.environ)
+
+report = pcareport.pca(numpy.random.default_rng(0).normal(size=(30, 3))).report(sections="meaning")
+before, settings, seen = state(), matplotlib.rcParams.copy(), []
+sys.addaudithook(lambda event, _: event in ("import", "open") and seen.append(state()))
+report.save("r.pdf")
+assert seen and all(each == before for each in seen)
+assert dict.__eq__(matplotlib.rcParams, settings)
+"""
+    subprocess.run([sys.executable, "-c", script], cwd=tmp_path, check=True)
 
 
 def test_a_few_lines_do_not_have_the_last_page_to_themselves(make, printed):

@@ -35,7 +35,7 @@ class Spot(NamedTuple):
     across: float
     down: float
     values: tuple[float, float]
-    chart: Scatter
+    axes: tuple[str, str]  # what the values are
 
 
 def spots(axes: Axes, chart: Scatter) -> list[Spot]:
@@ -47,7 +47,7 @@ def spots(axes: Axes, chart: Scatter) -> list[Spot]:
     values = np.array([each[1:] for each in unique]).reshape(-1, 2)
     places = (axes.transData - axes.figure.transFigure).transform(values).tolist()
     return [
-        Spot(name, across, 1 - up, (x, y), chart)
+        Spot(name, across, 1 - up, (x, y), (chart.x.label, chart.y.label))
         for (name, x, y), (across, up) in zip(unique, places, strict=True)
         if 0 <= across <= 1 and 0 <= up <= 1
     ]

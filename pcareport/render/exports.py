@@ -1,0 +1,102 @@
+"""Numbers for other programs: CSV, JSON and pandas frames."""
+
+import codecs
+import io
+import json
+import math
+import re
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING, Any, BinaryIO
+
+import numpy as np
+import polars as pl
+
+from pcareport.arrays import Floats
+from pcareport.document.nodes import Cell, Sheet, Table
+from pcareport.document.numbers import Kind, Number
+from pcareport.document.text import Text
+from pcareport.render.runs import FORMULA_STARTS
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+_SIGNED_NUMBER = re.compile(r"[-+][0-9]+(\.[0-9]+)?")
+
+
+def write_csv(sheet: Sheet, stream: BinaryIO) -> None:
+    """Numbers keep every digit, and a missing one is an empty cell."""
+    # Without the byte-order mark, Excel would not read the file as UTF-8.
+    stream.write(codecs.BOM_UTF8)
+    _write_rows([_texts([header]) for header in sheet.headers], stream)
+    for batch in sheet.batches():
+        columns = zip(batch, sheet.kinds, strict=True)
+        _write_rows(
+            [_numbers(each, kind) if kind else _texts(each) for each, kind in columns], stream
+        )
+
+
+def _write_rows(columns: Sequence[pl.Series], stream: BinaryIO) -> None:
+    frame = pl.DataFrame({str(j): column for j, column in enumerate(columns)})
+    frame.write_csv(rows := io.BytesIO(), include_header=False, line_terminator="\r\n")
+    stream.write(rows.getbuffer())
+
+
+def _numbers(column: Sequence[str] | Floats, kind: Kind) -> pl.Series:
+    values = pl.Series(np.asarray(column, dtype=float), nan_to_null=True)
+    return values.cast(pl.Int64, strict=False) if kind == "count" else values
+
+
+def _texts(column: Sequence[str] | Floats) -> pl.Series:
+    cells = [_inert(str(text)).encode(errors="replace") for text in column]
+    return pl.Series(cells, dtype=pl.Binary).cast(pl.String)
+
+
+def _inert(text: str) -> str:
+    """An apostrophe keeps a spreadsheet from running the text as a formula."""
+    is_formula = text.lstrip(" ").startswith(FORMULA_STARTS)
+    return f"'{text}" if is_formula and not _SIGNED_NUMBER.fullmatch(text) else text
+
+
+def as_json(numbers: Mapping[str, Any]) -> bytes:
+    """Strict JSON: what is not a finite number is null."""
+    text = json.dumps(_plain(numbers), indent=2, ensure_ascii=False, allow_nan=False)
+    return f"{text}\n".encode(errors="backslashreplace")
+
+
+def _plain(value: Any) -> Any:
+    match value:
+        case np.ndarray() | np.generic():
+            return _plain(value.tolist())
+        case Mapping():
+            return {_plain(key): _plain(item) for key, item in value.items()}
+        case list() | tuple():
+            return [_plain(item) for item in value]
+        case float() if not math.isfinite(value):
+            return None
+    return value
+
+
+def frame(table: Table) -> "pd.DataFrame":
+    """Shares are fractions of 1. Spanners make an upper level of the columns."""
+    import pandas as pd
+
+    stub, *columns = table.columns
+    headers = pd.Index([str(column.header) for column in columns])
+    if any(column.spanner for column in columns):
+        headers = pd.MultiIndex.from_arrays([[str(c.spanner or "") for c in columns], headers])
+    return pd.DataFrame(
+        [[_value(cell) for cell in row[1:]] for row in table.rows],
+        index=pd.Index([_value(row[0]) for row in table.rows], name=str(stub.header) or None),
+        columns=headers,
+    )
+
+
+def _value(cell: Text | Number | Cell | None) -> str | float | None:
+    match cell:
+        case Cell(number):
+            return _value(number)
+        case Number(value, "count") if float(value).is_integer():
+            return int(value)
+        case Number(value):
+            return value
+    return str(cell) if cell else None
