@@ -21,10 +21,11 @@ LONGEST_WORD = 15.0  # a longer one is broken
 NARROWEST_PROSE = 8.0  # text is wrapped to this before the table is split
 NARROWEST_STUB = 12.0
 NARROWEST_HEADER = 6.0
-HEADER_LINES = 3
+HEADER_LINES, TIGHT_HEADER_LINES = 3, 5
 RAGGED = 1.5  # a difference in decimals past which a header is centered over its numbers
 SHORT_PANEL = 16  # lines; a panel no longer than this is kept on one page
 
+_JOINT = re.compile(r"(?<=[^\W_][_/.])(?=[^\W\d_]{2})|(?<=[a-z]{2})(?=[A-Z][a-z])")
 _UP_TO_UNITS = re.compile(r"\D*[\d,]+")
 
 Runs: TypeAlias = tuple[Run, ...]
@@ -99,15 +100,21 @@ def split(
     margins = [
         0 if after else GAP if this else GAP / 2 for this, after in pairwise([*numeric, True])
     ]
-    stub, *others = (
-        _strip(column, columns[i], numbers, measure, numeric[i], margins[i], is_stub=i == 0)
-        for i, column in enumerate(table.columns)
-    )
-    groups = [list(group) for _, group in groupby(others, lambda s: s.spanner or id(s))]
-    for group in groups:
-        _widen_under_spanner(group, measure)
-    parts = _balanced(groups, room - stub.least)
-    return [_panel([stub, *part], table.footer_rows, room, stretch) for part in parts]
+
+    def divided(tight: bool) -> list[list[_Strip]]:
+        stub, *others = (
+            _strip(column, columns[i], numbers, measure, numeric[i], margins[i], i == 0, tight)
+            for i, column in enumerate(table.columns)
+        )
+        groups = [list(group) for _, group in groupby(others, lambda s: s.spanner or id(s))]
+        for group in groups:
+            _widen_under_spanner(group, measure)
+        return [[stub, *part] for part in _balanced(groups, room - stub.least)]
+
+    parts = divided(tight=False)
+    if len(parts) > 1:
+        parts = min(parts, divided(tight=True), key=len)
+    return [_panel(part, table.footer_rows, room, stretch, measure) for part in parts]
 
 
 def numeric_columns(table: Table) -> list[bool]:
@@ -160,9 +167,32 @@ def _longest_word(text: Runs, measure: Measure) -> float:
     return max((word for word in words if word <= LONGEST_WORD), default=0)
 
 
-def _least_for_header(text: Runs, measure: Measure) -> float:
+def _least_for_header(text: Runs, measure: Measure, tight: bool = False) -> float:
+    """A `tight` header takes more lines, and its words may break at their joints."""
+    if tight:
+        pieces = tuple(run._replace(text=_JOINT.sub(" ", run.text)) for run in text)
+        return max(_longest_word(pieces, measure), _length(text, measure) / TIGHT_HEADER_LINES)
     folded = min(_length(text, measure) / HEADER_LINES, NARROWEST_HEADER)
     return max(_longest_word(text, measure), folded)
+
+
+def _wrapped(header: Entry, width: float, measure: Measure) -> Entry:
+    """A word wider than its column gets spaces at the joints where it must break."""
+
+    def broken(word: Run) -> str:
+        lines = [""]
+        for piece in _JOINT.split(word.text):
+            if lines[-1] and measure(word._replace(text=lines[-1] + piece)) > width - header.indent:
+                lines.append("")
+            lines[-1] += piece
+        return " ".join(lines)
+
+    return header._replace(
+        runs=tuple(
+            run._replace(text=" ".join(broken(run._replace(text=w)) for w in run.text.split(" ")))
+            for run in header.runs
+        )
+    )
 
 
 def _strip(
@@ -173,6 +203,7 @@ def _strip(
     numeric: bool,
     margin: float,
     is_stub: bool,
+    tight: bool,
 ) -> _Strip:
     header = Entry(tuple(runs(column.header, numbers)), indent=margin)
     spanner = tuple(runs(column.spanner, numbers)) if column.spanner else ()
@@ -184,7 +215,7 @@ def _strip(
         spare = widest - SLACK - margin - _length(header.runs, measure)
         header = header._replace(indent=margin + max(spare / 2, 0))
     narrowest = NARROWEST_STUB if is_stub else NARROWEST_PROSE
-    least = max(1.0, _least_for_header(header.runs, measure)) + margin + SLACK
+    least = max(1.0, _least_for_header(header.runs, measure, tight)) + margin + SLACK
     for entry, length in zip(entries, lengths, strict=True):
         if length > narrowest and not entry.is_number:
             length = max(narrowest, _longest_word(entry.runs, measure) + margin + SLACK)
@@ -254,7 +285,9 @@ def _widths(strips: list[_Strip], room: float, stretch: bool) -> list[float]:
     return [width + spare / len(widths) for width in widths]
 
 
-def _panel(strips: list[_Strip], footer_rows: int, room: float, stretch: bool) -> TablePanel:
+def _panel(
+    strips: list[_Strip], footer_rows: int, room: float, stretch: bool, measure: Measure
+) -> TablePanel:
     widths = _widths(strips, room, stretch)
     rows = tuple(zip(*(strip.entries for strip in strips), strict=True))
     spanners = [Spanner(text, len(list(g))) for text, g in groupby(s.spanner for s in strips)]
@@ -266,7 +299,9 @@ def _panel(strips: list[_Strip], footer_rows: int, room: float, stretch: bool) -
         widths=tuple(widths),
         numeric=tuple(strip.numeric for strip in strips),
         spanners=tuple(spanners) if any(spanner.runs for spanner in spanners) else (),
-        headers=tuple(strip.header for strip in strips),
+        headers=tuple(
+            _wrapped(s.header, w - SLACK / 2, measure) for s, w in zip(strips, widths, strict=True)
+        ),
         body=rows[: len(rows) - footer_rows],
         footer=rows[len(rows) - footer_rows :],
         lines=lines,

@@ -7,7 +7,7 @@ from pcareport.document.numbers import fixed, significant
 from pcareport.document.text import as_text, cells, say
 from pcareport.render import text
 from pcareport.render.panels import split
-from pcareport.render.runs import in_type
+from pcareport.render.runs import Run, in_type
 
 names = st.text("abW 자é\n", max_size=120)
 numbers = st.floats(width=32).map(significant)
@@ -46,6 +46,24 @@ def test_panels_are_even_and_repeat_the_first_column(make):
     panels = split(table, {}, in_type, 50)
     assert [len(panel.widths) for panel in panels] == [9, 9]
     assert [printed(panel.body[0][0]) for panel in panels] == ["a", "a"]
+
+
+@pytest.mark.parametrize(
+    ("name", "count"),
+    [
+        ("gross_value_added_per_head", 9),
+        ("MilesPerYoungDriver", 9),
+        ("Jobs and pay versus the cost of a home in town", 9),
+    ],
+)
+def test_long_names_wrap_in_the_heads_before_a_table_splits(make, name, count):
+    table = make.table("t", ["Row", *[name] * count], [["a", *[fixed(-0.5)] * count]])
+    (panel,) = split(table, {}, in_type, 50)
+    for header, width in zip(panel.headers[1:], panel.widths[1:], strict=True):
+        assert printed(header).replace(" ", "") == name.replace(" ", "")
+        assert all(in_type(Run(word)) <= width for word in printed(header).split())
+    short = make.table("t", ["Row", name], [["a", fixed(-0.5)]])
+    assert printed(split(short, {}, in_type, 50)[0].headers[1]) == name
 
 
 def test_a_spanner_keeps_its_columns_together(make):
