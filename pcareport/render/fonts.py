@@ -141,12 +141,20 @@ def _warn(characters: set[str]) -> None:
         )
 
 
+def script_of(character: str) -> str:
+    """The name of a script with its own fonts and rules, such as "Arabic", or else nothing."""
+    return word.title() if (word := _first_word(character)) in _SCRIPTS else ""
+
+
+def _first_word(character: str) -> str:
+    return unicodedata.name(character, "").replace("-", " ").partition(" ")[0]
+
+
 def _suggestion(character: str) -> str:
-    script = unicodedata.name(character, "").replace("-", " ").partition(" ")[0]
-    if script in _SUGGESTIONS:
-        return _SUGGESTIONS[script]
-    if script in _SCRIPTS:
-        return f"Noto Sans {script.title()}"
+    if _first_word(character) in _SUGGESTIONS:
+        return _SUGGESTIONS[_first_word(character)]
+    if script := script_of(character):
+        return f"Noto Sans {script}"
     if unicodedata.category(character) == "So":
         return "Noto Emoji" if ord(character) >= 0x2600 else "Noto Sans Symbols 2"
     return "a font that has them, such as one of the Noto family,"

@@ -1,11 +1,13 @@
 """A LaTeX document, with its figures and fonts in a folder beside it."""
 
+import logging
 import re
 import zlib
 from collections.abc import Iterable, Iterator
 from itertools import groupby
 from pathlib import Path
 from string import ascii_uppercase
+from typing import NamedTuple
 
 from pcareport.document.nodes import (
     Bullets,
@@ -34,6 +36,13 @@ DELIMITERS = {
     "comment_start_string": "<#",
     "comment_end_string": "#>",
 }
+# The T1 encoding has the Latin letters of Europe, but for a few of Maltese and Sami.
+_BEYOND_PDFLATEX = re.compile("[ĦħĸĿŀŉŦŧ]|[^\0-žȘ-ț‐-—‘-‚“-„†-•…‰‹›€™←→]")
+# Words in Hebrew, Arabic and their kin, with the spaces, figures and stops among them.
+_LETTER = "[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]"
+_RIGHT_TO_LEFT = re.compile(
+    rf"{_LETTER}(?:(?:[ \d.,:;/\u200c\u200d-]|\\_|\\allowbreak{{}})*{_LETTER})*(?: \d+(?![\w.,]))?"
+)
 
 
 def files(document: Document, images: Images, path: Path) -> dict[Path, bytes]:
@@ -48,18 +57,27 @@ def files(document: Document, images: Images, path: Path) -> dict[Path, bytes]:
         "body": "\n\n".join(_sections(document, folder.name)),
     }
     characters = set("".join(texts.values()))
-    font_of = _fallbacks(characters)
-    commands = dict(zip(dict.fromkeys(font_of.values()), _command_names(), strict=False))
+    if unknown := sorted(c for c in characters - SYMBOLS.keys() if _BEYOND_PDFLATEX.match(c)):
+        logging.getLogger("pcareport").warning(
+            'Compile "%s" with XeLaTeX: pdfLaTeX cannot print %s.',
+            path.name,
+            ", ".join(unknown[:3]),
+        )
+    face_of = _fallbacks(characters)
+    commands = dict(zip(dict.fromkeys(face_of.values()), _command_names(), strict=False))
     with templating.environment(document.layout, **DELIMITERS) as environment:
         tex = environment.get_template("report.tex.j2").render(
-            {name: _in_fonts(text, font_of, commands) for name, text in texts.items()},
+            {name: _in_fonts(text, face_of, commands) for name, text in texts.items()},
             paper=paper_of(document),
             folder=folder.name,
             fonts=MAIN_FONTS,
-            fallbacks=[(name, font, font in fonts.BUNDLED) for font, name in commands.items()],
+            fallbacks=[(name, f.font, f.font in fonts.BUNDLED) for f, name in commands.items()],
+            scripts={name: face.script for face, name in commands.items()},
+            needs_xelatex=bool(unknown),
             symbols={f"{ord(c):04X}": SYMBOLS[c] for c in sorted(characters & SYMBOLS.keys())},
         )
-    bundled = [font for font in (*MAIN_FONTS.values(), *commands) if font in fonts.BUNDLED]
+    used = (*MAIN_FONTS.values(), *(face.font for face in commands))
+    bundled = [font for font in used if font in fonts.BUNDLED]
     figures = [node for node in document.walk() if isinstance(node, Figure)]
     return (
         {folder / font.path.name: font.path.read_bytes() for font in bundled}
@@ -129,14 +147,21 @@ def _figure(figure: Figure, numbers: Numbers, folder: str) -> str:
     return _environment("figure", lines, "[!htbp]")
 
 
-def _fallbacks(characters: set[str]) -> dict[str, fonts.Font]:
+class _Face(NamedTuple):
+    font: fonts.Font
+    script: str  # without it, XeLaTeX would not join or reorder the letters
+
+
+def _fallbacks(characters: set[str]) -> dict[str, _Face]:
     """A font for each character that a main font lacks: TeX would silently leave it out."""
     text = "".join(characters)
     rare = set().union(*(fonts.lacking(font, text) for font in MAIN_FONTS.values()))
     candidates = (fonts.SERIF, fonts.SANS, *fonts.fallback_fonts(text))
     return {
-        character: next((f for f in candidates if not fonts.lacking(f, character)), fonts.SANS)
-        for character in sorted(rare)
+        c: _Face(
+            next((f for f in candidates if not fonts.lacking(f, c)), fonts.SANS), fonts.script_of(c)
+        )
+        for c in sorted(rare)
     }
 
 
@@ -144,6 +169,7 @@ def _command_names() -> Iterator[str]:
     return (f"fallback{a}{b}" for a in ascii_uppercase for b in ascii_uppercase)
 
 
-def _in_fonts(tex: str, font_of: dict[str, fonts.Font], commands: dict[fonts.Font, str]) -> str:
-    stretches = ((font, "".join(stretch)) for font, stretch in groupby(tex, font_of.get))
-    return "".join(rf"\{commands[font]}{{{text}}}" if font else text for font, text in stretches)
+def _in_fonts(tex: str, face_of: dict[str, _Face], commands: dict[_Face, str]) -> str:
+    tex = _RIGHT_TO_LEFT.sub(r"\\righttoleft{\g<0>}", tex)
+    stretches = ((face, "".join(stretch)) for face, stretch in groupby(tex, face_of.get))
+    return "".join(rf"\{commands[face]}{{{text}}}" if face else text for face, text in stretches)

@@ -54,7 +54,11 @@ def _word(word: str) -> str:
     too_long = len(word) >= LONGEST_WORD and in_type(Run(word)) >= LONGEST_WORD - 1
     escaped = []
     for position, character in enumerate(word):
-        if too_long and position and not unicodedata.category(character).startswith("M"):
+        joined = (
+            unicodedata.category(character)[0] == "M"
+            or unicodedata.bidirectional(character) == "AL"
+        )
+        if too_long and position and not joined:
             escaped.append(r"\allowbreak{}")
         escaped.append(_ESCAPES.get(character, character))
     return _LIGATURES.sub(r"\1{}", "".join(escaped))

@@ -1,4 +1,5 @@
 import re
+import unicodedata
 
 import pytest
 from pypdf import PdfReader
@@ -7,6 +8,7 @@ import pcareport as pr
 from pcareport.document.nodes import Paragraph
 from pcareport.document.numbers import fixed
 from pcareport.document.text import say
+from pcareport.render.latex import _BEYOND_PDFLATEX
 
 
 @pytest.fixture
@@ -77,3 +79,31 @@ def test_reports_do_not_share_a_folder(make, tmp_path):
         *(tmp_path / name for name in ("ab.tex", "a b.tex", "a%b.tex"))
     )
     assert len(list(tmp_path.glob("ab*-files"))) == 3
+
+
+def test_arabic_is_joined_and_reads_from_the_right(make, tmp_path, compiled, run):
+    names = ("שלום עולם", "سعر بلد", "س", "ع", "ر")
+    make.report(make.document(*(Paragraph(say(name)) for name in names))).save(tmp_path / "r.tex")
+    compiled(tmp_path / "r.tex", passes=1)
+    page = run("pdftotext", "-bbox", tmp_path / "r.pdf", "-")
+    found = re.findall(r'xMin="(.*?)".*xMax="(.*?)" yMax=".*?">([^\0-\x7f]+)<', page)
+    spans = {
+        "".join(sorted(unicodedata.normalize("NFKC", word))): (float(left), float(right))
+        for left, right, word in found
+    }
+    first, second, joined, after, *letters = (
+        spans["".join(sorted(word))] for word in " ".join(names).split()
+    )
+    assert first > second and joined > after
+    assert joined[1] - joined[0] < 0.9 * sum(right - left for left, right in letters)
+
+
+def test_saving_says_when_pdflatex_will_not_do(make, tmp_path, compiled, caplog):
+    known = [chr(code) for code in range(0xA1, 0x2200) if not _BEYOND_PDFLATEX.match(chr(code))]
+    make.report(make.document(Paragraph(say(" ".join(known))))).save(tmp_path / "europe.tex")
+    assert caplog.messages == []
+    assert "ß" in compiled(tmp_path / "europe.tex", "pdflatex", passes=1)
+    make.report(make.document(Paragraph(say("Hà Nội")))).save(tmp_path / "r.tex")
+    assert caplog.messages == ['Compile "r.tex" with XeLaTeX: pdfLaTeX cannot print ộ.']
+    with pytest.raises(AssertionError, match="Compile it with XeLaTeX"):
+        compiled(tmp_path / "r.tex", "pdflatex", passes=1)
