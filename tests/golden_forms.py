@@ -33,8 +33,9 @@ def pdf_pages(report):
 
 def _html(report):
     page = report.html()
-    page = re.sub(r"<(style|svg)\b.*?</\1>", r"<\1/>", page, flags=re.S)
+    page = re.sub(r"<(style|svg|script)\b.*?</\1>", r"<\1/>", page, flags=re.S)
     page = re.sub(r' style="[^"]*"|<colgroup>.*?</colgroup>\n', "", page)
+    page = re.sub(r" data-spots='[^']*'", " data-spots", page)
     return re.sub(r"data:[^\"')]+", "data:", page)
 
 

@@ -1,4 +1,8 @@
-"""Arranging a figure's charts in rows."""
+"""Arranging a figure's charts in rows.
+
+A new chart is a node in `document/charts.py`, and a function `draw(frame, chart)` in `_KINDS`. That
+function calls `axes.set_axes`, and then draws on `frame.axes` with any of matplotlib's methods.
+"""
 
 import math
 from collections.abc import Callable, Iterator, Sequence
