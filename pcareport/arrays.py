@@ -1,4 +1,4 @@
-"""Array types."""
+"""Array types, and the choice of an array's largest entries."""
 
 from typing import Any
 
@@ -8,3 +8,25 @@ from numpy.typing import NDArray
 Floats = NDArray[np.floating[Any]]
 Ints = NDArray[np.int64]
 Mask = NDArray[np.bool_]
+
+
+def largest(values: Floats, count: int) -> Ints:
+    """The positions of the largest values, in order; among equals the first comes first."""
+    count = min(count, len(values))
+    candidates = np.flatnonzero(values >= np.partition(values, -count)[-count])
+    return candidates[np.argsort(-values[candidates], kind="stable")[:count]]
+
+
+def highest_in_turn(values: Floats, most: int) -> list[int]:
+    """Each column's highest row, then each one's next, and so on, with no row twice."""
+    ranked = np.argsort(-values, axis=0, kind="stable")[:most]
+    return list(dict.fromkeys(ranked.ravel().tolist()))[:most]
+
+
+def largest_in_turn(values: Floats, most: int) -> list[int]:
+    """The rows that are largest in size in each column in turn, in their own order."""
+    return sorted(highest_in_turn(np.abs(values).round(12), most))
+
+
+def evenly_spaced(length: int, most: int) -> list[int]:
+    return np.unique(np.linspace(0, length - 1, most).round()).astype(int).tolist()

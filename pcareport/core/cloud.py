@@ -6,8 +6,8 @@ from functools import cached_property
 import numpy as np
 from scipy import special
 
-from pcareport.arrays import Floats, Ints
-from pcareport.core.observations import Points, Survey, Tally, largest
+from pcareport.arrays import Floats, Ints, largest
+from pcareport.core.observations import Points, Survey, Tally
 
 DRIVING_SHARE = 0.25
 FEWEST_FOR_SHAPE = 30
@@ -42,6 +42,10 @@ class Cloud:
         scores = sign * self.z_scores(component)
         rows = largest(scores, min(count, max(self.survey.n_rows // 2, 1)))
         return rows[scores[rows] >= 0.005]
+
+    def ends(self, component: int, count: int) -> tuple[Ints, Ints]:
+        """The highest rows and the lowest."""
+        return self.highest(component, count), self.highest(component, count, -1)
 
     def _squares(self, component: int) -> float:
         return self.tally.squares[self.survey.shown.index(component)]

@@ -34,3 +34,7 @@ class Declined(Inference):
 
     def multiplicity(self, block: range) -> Outcome:
         return Outcome(self.alpha, obstacle=self.obstacle)
+
+    @property
+    def eigenvalue_limits(self) -> dict[str, Limits]:
+        return {}

@@ -6,7 +6,7 @@ from typing import Self
 import numpy as np
 from scipy import special
 
-from pcareport.arrays import Floats, Ints
+from pcareport.arrays import Floats, Ints, largest
 from pcareport.core.components import Components
 from pcareport.core.moments import CrossProducts
 from pcareport.core.passes import Standardized, Sums, positions, scramble
@@ -65,13 +65,6 @@ class Points:
         if np.ptp(self.weights):
             measures.extend(scores**2 * self.weights)
         return np.unique(np.concatenate([largest(each, EXTREMES) for each in measures]))
-
-
-def largest(values: Floats, count: int) -> Ints:
-    """The positions of the largest values, in order; among equals the first comes first."""
-    count = min(count, len(values))
-    candidates = np.flatnonzero(values >= np.partition(values, -count)[-count])
-    return candidates[np.argsort(-values[candidates], kind="stable")[:count]]
 
 
 @dataclass(frozen=True)

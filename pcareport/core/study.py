@@ -22,10 +22,10 @@ from pcareport.core.naming import given_names
 from pcareport.core.observations import Cutoffs, Survey
 from pcareport.core.pairs import pair_moments
 from pcareport.core.passes import SecondPass, stacked
-from pcareport.core.retention import Retention
+from pcareport.core.retention import ROUNDING, Retention
 from pcareport.data.model import Dataset, Variable
 from pcareport.errors import InputError
-from pcareport.options.model import ComponentOptions, PCAOptions
+from pcareport.options.model import DEFAULT_SHARE, ComponentOptions, PCAOptions
 
 MOST_DESCRIBED = 6
 
@@ -181,6 +181,42 @@ class Study(Recomputed):
     @cached_property
     def scores(self) -> Floats:
         return stacked(self.require_rows("scores"), lambda b: self.components.scores(b.values))
+
+    @property
+    def rank(self) -> int:
+        return self.decomposition.rank
+
+    @property
+    def loadings(self) -> Floats:
+        return self.components.loadings
+
+    @property
+    def spread(self) -> Floats:
+        return self.decomposition.spread
+
+    @property
+    def cumulative(self) -> Floats:
+        return self.decomposition.cumulative
+
+    @property
+    def standardized(self) -> bool:
+        return self.options.scale is True
+
+    @property
+    def target_share(self) -> float:
+        return self.options.keep if isinstance(self.options.keep, float) else DEFAULT_SHARE
+
+    @property
+    def share_margin(self) -> float:
+        """How near a total comes to the target that it misses, or to the whole."""
+        short = self.target_share - self.cumulative
+        return min([*short[short > ROUNDING], 1 - self.cumulative[self.kept - 1] or 1])
+
+    @cached_property
+    def above_chance(self) -> int | None:
+        """How many components beat parallel analysis; for dependent rows, that may be too many."""
+        applies = self.scale is True and not self.descriptive
+        return self.retention.by_rule("parallel") if applies else None
 
 
 def checked_moments(source: Dataset | Matrix) -> Moments:

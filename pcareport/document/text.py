@@ -82,14 +82,27 @@ def as_text(value: Value) -> Text:
 
 
 def say(sentence: str, /, **values: Value) -> Text:
-    """Fill the named placeholders of a whole sentence of ours."""
+    """Fill the named placeholders of a whole sentence of ours.
+
+    `{see:tests}` refers to the node with that id. Words that vary stay inside their sentence:
+    `{name:yes|no}` chooses by a truth value, and `{name:code=words|…}` by a code.
+    """
     spans: list[Span] = []
-    for literal, name, _, _ in Formatter().parse(sentence):
+    for literal, name, choices, _ in Formatter().parse(sentence):
         if literal:
             spans.append(literal.replace("'", "’"))
-        if name is not None:
+        if name == "see" and choices:
+            spans.append(See(choices))
+        elif name and choices:
+            spans.extend(say(_chosen(choices.split("|"), values[name]), **values).spans)
+        elif name:
             spans.extend(as_text(values[name]).spans)
     return Text(tuple(spans))
+
+def _chosen(choices: list[str], value: Value) -> str:
+    if isinstance(value, str):
+        return dict(choice.split("=", 1) for choice in choices)[value]
+    return choices[0 if value else 1]
 
 
 def join(values: Iterable[Value | None], separator: str = " ") -> Text:

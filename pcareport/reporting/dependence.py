@@ -5,17 +5,24 @@ from pcareport.core.inference.seasons import Seasons
 from pcareport.core.inference.suite import FEW_CLUSTERS
 from pcareport.core.moments import is_counted
 from pcareport.data.model import Dataset
-from pcareport.document.nodes import Node, Paragraph
 from pcareport.document.numbers import count, fixed, share
-from pcareport.document.text import Code, See, Strong, Text, Value, join, say
-from pcareport.reporting.subject import Subject
-from pcareport.reporting.wording import listing, paragraph, plural, spelled
+from pcareport.document.text import Code, Strong, Text, Value, join, say
+from pcareport.reporting.presenter import Presenter
+from pcareport.reporting.wording import listing, plural, say_if, spelled
 
 COMPARED_SHARES = 3
 NOTABLE_SHARE = 0.02  # of a panel's variance, between periods
 # Undated rows get a remark from the first autocorrelation on, and a caution from the second.
 ORDERED, STRONGLY_ORDERED = 0.3, 0.6
 
+_SERIAL = {
+    "volatile": "Calm and turbulent spells alternate, and the "
+    "{intervals:tests and intervals|robust tests} allow for it{see:tests}.",
+    "seasonal": "The periods follow a seasonal pattern, and the "
+    "{intervals:tests and intervals|robust tests} allow for it{see:tests}.",
+    "lag": "Each period depends on the last, and the {intervals:tests and intervals|robust tests} "
+    "allow for it{see:tests}.",
+}
 _CAVEATS = {
     "heavy-tails": "The variables are not standardized, and a few extreme observations carry much "
     "of their variance, so the intervals may understate the uncertainty. Logarithms often help.",
@@ -24,13 +31,12 @@ _CAVEATS = {
 }
 
 
-def _facts(subject: Subject, data: Dataset) -> dict[str, Value]:
-    """The values that the sentences quote, where the data have them."""
-    inference, n = subject.study.inference, subject.study.moments.n
+def _worded(view: Presenter, *sentences: str | None) -> Text:
+    """These sentences, filled with whatever they quote of the data."""
+    data, inference = view.fit.require_rows("dependence"), view.fit.inference
     dependence = inference.dependence
-    facts: dict[str, Value] = {"rows": data.n_rows, "units": count(n), "see": See("tests")}
-    facts["fitted"] = say("a trend, its seasonal means" if dependence.seasons else "a trend")
-    facts["robust"] = say("robust tests" if inference.interval_obstacle else "tests and intervals")
+    facts: dict[str, Value] = {"rows": data.n_rows, "units": count(view.fit.moments.n)}
+    facts |= {"seasons": bool(dependence.seasons), "intervals": not inference.interval_obstacle}
     if data.cluster:
         facts |= {"clusters": spelled(len(data.cluster.levels)), "cluster": data.cluster.column}
     if data.time:
@@ -42,62 +48,56 @@ def _facts(subject: Subject, data: Dataset) -> dict[str, Value]:
     median = inference.order_autocorrelation if data.time is None else dependence.autocorrelation
     if median is not None:
         facts["median"] = fixed(median)
-    return facts
+    return join(
+        [say(sentence, dated=bool(data.time), **facts) for sentence in sentences if sentence]
+    )
 
 
-def _worded(subject: Subject, *sentences: str | None) -> Text:
-    assert subject.study.data is not None
-    facts = _facts(subject, subject.study.data)
-    return join([say(sentence, **facts) for sentence in sentences if sentence])
-
-
-def _is_ordered(subject: Subject, floor: float) -> bool:
-    data, median = subject.study.data, subject.study.inference.order_autocorrelation
+def _is_ordered(view: Presenter, floor: float) -> bool:
+    data, median = view.fit.data, view.fit.inference.order_autocorrelation
     return data is not None and median is not None and median > max(floor, 2.5 / data.n_rows**0.5)
 
 
 # The first page
 
 
-def cautions(subject: Subject) -> list[Node]:
+def caution(view: Presenter) -> Text | None:
     """For the first page, right under the lead."""
-    dependence = subject.study.inference.dependence
+    dependence = view.fit.inference.dependence
     if dependence.trending:
-        text = _trend(subject, dependence)
-    elif dependence.seasons and dependence.seasons.notable:
+        return _trend(view, dependence)
+    if dependence.seasons and dependence.seasons.notable:
         advice = say(
             "The components partly describe the calendar. To see what else moves together, "
             "analyse seasonally adjusted figures."
         )
-        text = join([seasonal(dependence.seasons), advice])
-    elif (dependence.period_share or 0) >= COMMON_SHARE:
-        text = _worded(
-            subject,
+        return join([seasonal(dependence.seasons), advice])
+    if (dependence.period_share or 0) >= COMMON_SHARE:
+        return _worded(
+            view,
             "Movements over time that all entities share make up {common} of the variation. "
             "The components partly describe these {periods} periods, and other periods could give "
             "other components.",
         )
-    elif _is_ordered(subject, STRONGLY_ORDERED):
-        text = say(
-            "Each row closely resembles the one before it. If the file is merely sorted, that does "
-            "no harm. If the rows are periods of time, trends may have produced these components, "
-            "and the tests and intervals do not hold: name the dates in {option}.",
-            option=Code("time"),
-        )
-    else:
-        return []
-    return [Paragraph(text, "caution")]
+    return say_if(
+        _is_ordered(view, STRONGLY_ORDERED),
+        "Each row closely resembles the one before it. If the file is merely sorted, that does no "
+        "harm. If the rows are periods of time, trends may have produced these components, and the "
+        "tests and intervals do not hold: name the dates in {option}.",
+        option=Code("time"),
+    )
 
 
 def seasonal(seasons: Seasons) -> Text:
     return say(
-        "The series are seasonal: the {season} of the year accounts for {part} of their variation.",
-        season=say("month" if seasons.cycle == 12 else "quarter"),
+        "The series are seasonal: the {monthly:month|quarter} of the year accounts for {part} of "
+        "their variation.",
+        monthly=seasons.cycle == 12,
         part=share(seasons.share, 0),
     )
 
 
-def _trend(subject: Subject, dependence: Dependence) -> Text:
+def _trend(view: Presenter, dependence: Dependence) -> Text:
     opening = "These series trend." if dependence.wandering == 0 else "Some of these series trend."
     danger = say(
         "Series that drift over time look related even when they are not, so the components may "
@@ -106,11 +106,11 @@ def _trend(subject: Subject, dependence: Dependence) -> Text:
     advice = say("To see what moves together, analyse the changes or the growth rates instead.")
     seasons = dependence.seasons
     also = seasonal(seasons) if seasons and seasons.notable else None
-    return join([Strong(say(opening)), danger, _in_differences(subject), advice, also])
+    return join([Strong(say(opening)), danger, _in_differences(view), advice, also])
 
 
-def _in_differences(subject: Subject) -> Text | None:
-    changes, levels = subject.study.inference.shares_in_differences, subject.study.decomposition
+def _in_differences(view: Presenter) -> Text | None:
+    changes, levels = view.fit.inference.shares_in_differences, view.fit.decomposition
     if changes is None:
         return None
     compared = min(COMPARED_SHARES, len(changes), levels.rank)
@@ -118,54 +118,45 @@ def _in_differences(subject: Subject) -> Text | None:
         compared,
         "In levels the largest component carries {levels} of the variation; in changes from one "
         "period to the next, {changes}.",
-        "In levels the {n} largest {kind} carry {levels} of the variation; in changes from one "
-        "period to the next, {changes}.",
-        kind=say("components, before rotation," if subject.study.rotation else "components"),
-        levels=listing([subject.share(each) for each in levels.shares[:compared]]),
-        changes=listing([subject.share(each) for each in changes[:compared]]),
+        "In levels the {n} largest components{rotated:, before rotation,|} carry {levels} of the "
+        "variation; in changes from one period to the next, {changes}.",
+        rotated=bool(view.fit.rotation),
+        levels=listing([view.share(each) for each in levels.shares[:compared]]),
+        changes=listing([view.share(each) for each in changes[:compared]]),
     )
 
 
-def trust(subject: Subject) -> Text | None:
+def trust(view: Presenter) -> Text | None:
     """One bullet of the first page, under "How far to trust it"."""
-    data, dependence = subject.study.data, subject.study.inference.dependence
+    data, dependence = view.fit.data, view.fit.inference.dependence
     if data is None:
         return None
     sentences = [rule(data, dependence) for rule in (_on_rows, _on_periods, _on_weights)]
-    return join([_worded(subject, *sentences), caveat(subject)])
+    return join([_worded(view, *sentences), caveat(view)])
 
 
-def caveat(subject: Subject) -> Text | None:
+def caveat(view: Presenter) -> Text | None:
     """Why the intervals that are given may cover less often than they claim."""
-    code = subject.study.inference.interval_caveat
+    code = view.fit.inference.interval_caveat
     return say(_CAVEATS[code]) if code else None
 
 
 def _on_rows(data: Dataset, dependence: Dependence) -> str | None:
-    if dependence.kind == "independent":
-        return None
     if dependence.kind == "clustered":
-        if data.time is None:
-            return (
-                "The evidence is that of {clusters} independent clusters, by {cluster}, and not of "
-                "{rows} independent rows{see}."
-            )
         return (
-            "The evidence is that of {clusters} independent entities, by {cluster}, and not of "
-            "{rows} independent rows{see}."
+            "The evidence is that of {clusters} independent {dated:entities|clusters}, by "
+            "{cluster}, and not of {rows} independent rows{see:tests}."
         )
-    if data.cluster:
+    if dependence.kind == "serial" and data.cluster:
         return (
             "There are too few entities to generalize from, so the evidence comes from the "
-            "{periods} periods, and holds for these entities only{see}."
+            "{periods} periods, and holds for these entities only{see:tests}."
         )
-    if dependence.trending:
+    if dependence.kind == "independent" or dependence.trending:
         return None
-    if dependence.volatile:
-        return "Calm and turbulent spells alternate, and the {robust} allow for it{see}."
-    if dependence.seasons:
-        return "The periods follow a seasonal pattern, and the {robust} allow for it{see}."
-    return "Each period depends on the last, and the {robust} allow for it{see}."
+    return _SERIAL[
+        "volatile" if dependence.volatile else "seasonal" if dependence.seasons else "lag"
+    ]
 
 
 def _on_periods(data: Dataset, dependence: Dependence) -> str | None:
@@ -193,17 +184,13 @@ def _on_weights(data: Dataset, dependence: Dependence) -> str | None:
 # The section on the tests
 
 
-def explanation(subject: Subject) -> list[Node]:
-    """For the section on the tests."""
-    data, dependence = subject.study.data, subject.study.inference.dependence
-    if data is None:
-        return []
-    explain = {"independent": _independent, "serial": _serial, "clustered": _clustered}
-    text = _worded(subject, *explain[dependence.kind](subject, data))
-    return [paragraph(text)] if text else []
+def explanation(view: Presenter) -> Text | None:
+    data, kind = view.fit.data, view.fit.inference.dependence.kind
+    explain = {"independent": _independent, "serial": _serial, "clustered": _clustered}[kind]
+    return _worded(view, *explain(view, data)) if data else None
 
 
-def _independent(subject: Subject, data: Dataset) -> list[str | None]:
+def _independent(view: Presenter, data: Dataset) -> list[str | None]:
     dated = (
         "The rows are dated, but show no dependence on the previous period: their median "
         "autocorrelation is {median}. They are treated as independent."
@@ -218,13 +205,13 @@ def _independent(subject: Subject, data: Dataset) -> list[str | None]:
         "Kish's effective number, and not {rows}."
     )
     return [
-        dated if data.time else ordered if _is_ordered(subject, ORDERED) else None,
+        dated if data.time else ordered if _is_ordered(view, ORDERED) else None,
         weighted if data.weighting and not is_counted(data) else None,
     ]
 
 
-def _serial(subject: Subject, data: Dataset) -> list[str | None]:
-    inference = subject.study.inference
+def _serial(view: Presenter, data: Dataset) -> list[str | None]:
+    inference = view.fit.inference
     dependence = inference.dependence
     if data.cluster:
         finding = (
@@ -246,8 +233,9 @@ def _serial(subject: Subject, data: Dataset) -> list[str | None]:
     seasons = "At least two of them follow a pattern that repeats each year."
     tested = (
         "The textbook forms ignore this, and on such series they find relations that are not "
-        "there. The robust form tests what is left of each variable after {fitted} and its own two "
-        "previous values, so it asks whether their unexpected movements coincide."
+        "there. The robust form tests what is left of each variable after a trend{seasons:, its "
+        "seasonal means|} and its own two previous values, so it asks whether their unexpected "
+        "movements coincide."
     )
     trending = (
         "A leading component is not shown to return to its mean, so the series are treated as "
@@ -262,9 +250,9 @@ def _serial(subject: Subject, data: Dataset) -> list[str | None]:
     ]
 
 
-def _clustered(subject: Subject, data: Dataset) -> list[str | None]:
+def _clustered(view: Presenter, data: Dataset) -> list[str | None]:
     assert data.cluster is not None
-    inference = subject.study.inference
+    inference = view.fit.inference
     units = (
         "Rows with the same {cluster} tend to resemble one another. The textbook forms count all "
         "{rows} as independent, and so can overstate the evidence."

@@ -1,18 +1,15 @@
-"""The findings' page: its closing lists, and how much of it has room."""
+"""What the first pages of all reports share, and how much of a page has room."""
 
 import math
 from collections.abc import Iterable, Sequence
-from typing import TypeAlias
 
 from pcareport.data.model import Dataset
 from pcareport.document.charts import Heatmap
 from pcareport.document.nodes import Bullets, Figure, Node, Paragraph, Section, Table
 from pcareport.document.text import Text, as_text, join, say
 from pcareport.reporting import notes
-from pcareport.reporting.wording import Entry, fitting, listing
-
-# Versions of the page, in which more and more of what later sections repeat has given way.
-Drafts: TypeAlias = Iterable[Sequence[Node]]
+from pcareport.reporting.blocks import Entry, Row
+from pcareport.reporting.wording import TABLE_CHARACTERS, brief_listing, fitting
 
 # Rough measures in lines of body text.
 PAGE = {"Letter": 50, "A4": 53}
@@ -21,35 +18,35 @@ FIGURE = 15
 NUMBER = 0.09  # the share of a line that a column of numbers takes
 
 
-def remarks(id: str, title: str, texts: Sequence[Text]) -> list[Section]:
-    return [Section(id, say(title), (Bullets(tuple(texts)),))] if texts else []
-
-
-def closing(trust: Sequence[Text], left_out: Sequence[Text]) -> list[Section]:
-    return remarks("trust", "How far to trust it", trust) + remarks(
-        "left-out", "What was left out", left_out
-    )
-
-
 def losses(data: Dataset) -> list[Text]:
     found, excluded = [notes.brief(note) for note in data.notes if note.loss], data.options.exclude
     if excluded:
-        columns = listing(excluded, fitting(excluded, 70))
+        columns = brief_listing(excluded, 70)
         found.append(say("The analyst left out {columns}.", columns=columns))
     elif data.options.columns:
         found.append(say("Only the columns that were asked for are analysed."))
     return found or [say("No observation or numeric variable was left out.")]
 
 
-def fullest(drafts: Drafts, title: Text, subtitle: Text, comment: str, paper: str) -> Section:
+def fullest(
+    drafts: Iterable[Section], title: Text, subtitle: Text, comment: str, paper: str
+) -> Section:
     """The first draft that fits on the page beside the analyst's comment, or else the last."""
     taken = 2 * _lines(title, 0.45) + 1.2 * _lines(subtitle, 0.8) + 2
     taken += _height(Paragraph(as_text(comment), "comment")) if comment else 0
-    for blocks in drafts:
-        section = Section("findings", say("Findings"), tuple(blocks), "opening")
-        if taken + _height(section) <= PAGE[paper]:
+    for draft in drafts:
+        if taken + _height(draft) <= PAGE[paper]:
             break
-    return section
+    return draft
+
+
+def rows_with_room(cells: Sequence[Row]) -> int:
+    """How many of these wordy rows a table on the first page can take."""
+    return fitting([" ".join(map(str, row)) for row in cells], TABLE_CHARACTERS)
+
+
+def first_few(labels: Sequence[str], characters: int) -> Text:
+    return join(labels[: fitting(labels, characters)], "; ")
 
 
 def _lines(text: object, width: float = 1) -> int:

@@ -1,23 +1,36 @@
-"""One test on its own, as it prints at a prompt."""
+"""Tests in words: why one does not apply, and how one prints at a prompt."""
 
-from collections.abc import Mapping
-
-from pcareport.core.inference.outcomes import Outcome, Statistic
+from pcareport.core.inference.multiplicity import LARGEST_BLOCK
+from pcareport.core.inference.outcomes import Obstacle, Outcome, Statistic
 from pcareport.document.numbers import fixed
-from pcareport.document.text import Text, say
-from pcareport.reporting.obstacles import because
-from pcareport.reporting.subject import Subject
-from pcareport.reporting.wording import degrees, level, p_equals
+from pcareport.document.text import Text, join, say
+from pcareport.reporting.presenter import Presenter
+from pcareport.reporting.wording import degrees, level, p_equals, plain, plural, say_if
 
 WILKS = "the correlation matrix is the identity"
 DIAGONALITY = "the covariance matrix is diagonal"
+_REASONS: dict[str, str] = {
+    "wide": "there are not more observations than variables",
+    "singular": "some variables are exact combinations of others (among {dependent})",
+    "matrix": "a matrix alone does not show how the observations are distributed",
+    "trending": "series that trend have no lasting variances or correlations to estimate",
+    "large-block": "the robust test takes at most {largest} eigenvalues at once",
+    "fragile-column": "the variation in {fragile} comes from too few rows, or too short a "
+    "time, to refit without them",
+    "few-units": "there are too few independent observations",
+    "few-clusters": "there are too few clusters to compare with one another",
+    "short-series": "too few periods follow one another to allow for how each depends on the last",
+    "no-residual": "time alone explains the variables, and leaves nothing to correlate",
+    "filled": "filled cells are estimates, not observations",
+    "pair-weights": "the usual theory does not cover such a weighting",
+}
 
 
-def equal_eigenvalues(subject: Subject, block: range) -> str:
-    return str(say("the eigenvalues of {axes} are equal", axes=subject.axes(block)))
+def equal_eigenvalues(view: Presenter, block: range) -> str:
+    return plain("the eigenvalues of {axes} are equal", axes=view.axes(block))
 
 
-def reason(subject: Subject, outcome: Outcome) -> str | None:
+def reason(view: Presenter, outcome: Outcome) -> str | None:
     if outcome.obstacle is None:
         return None
     sentence = (
@@ -25,28 +38,42 @@ def reason(subject: Subject, outcome: Outcome) -> str | None:
         if outcome.textbook
         else "The test does not apply, because {reason}."
     )
-    return str(say(sentence, reason=because(subject, outcome.obstacle)))
+    return plain(sentence, reason=because(view, outcome.obstacle))
 
 
 def lines(
-    null: str, forms: Mapping[str, Statistic | None], rejected: bool | None, alpha: float
+    null: str,
+    textbook: Statistic | None,
+    robust: Statistic | None,
+    rejected: bool | None,
+    alpha: float,
 ) -> list[Text]:
-    found = [say("Null hypothesis: {null}.", null=null)]
-    found += [
-        say(
-            "{form}: {name} = {value}, df = {df}, {p}",
-            form=say(form),
-            name=say(each.distribution),
-            value=fixed(each.statistic, 3),
-            df=degrees(each.df),
-            p=p_equals(each.pvalue),
-        )
-        for form, each in forms.items()
-        if each
+    def line(sentence: str, form: Statistic) -> Text:
+        name, value, df = say(form.distribution), fixed(form.statistic, 3), degrees(form.df)
+        return say(sentence, name=name, value=value, df=df, p=p_equals(form.pvalue))
+
+    verdict = "Rejected at the {level} level." if rejected else "Not rejected at the {level} level."
+    found = [
+        say("Null hypothesis: {null}.", null=null),
+        textbook and line("Textbook: {name} = {value}, df = {df}, {p}", textbook),
+        robust and line("Robust: {name} = {value}, df = {df}, {p}", robust),
+        say_if(rejected is not None, verdict, level=level(alpha)),
     ]
-    if rejected is not None:
-        verdict = (
-            "Rejected at the {level} level." if rejected else "Not rejected at the {level} level."
-        )
-        found.append(say(verdict, level=level(alpha)))
-    return found
+    return [text for text in found if text]
+
+
+def because(view: Presenter, obstacle: Obstacle | None) -> Text:
+    """A clause that follows the word "because"."""
+    assert obstacle
+    inference = view.fit.inference
+    fragile = inference.replicates.fragile.tolist() if obstacle == "fragile-column" else []
+    sets = inference.dependencies if obstacle == "singular" else []
+    dependent = [view.labelled(each, 5) for each in sets[:2]]
+    if len(sets) > 2:
+        dependent.append(plural(len(sets) - 2, "one more set", "{n} more sets"))
+    return say(
+        _REASONS[obstacle],
+        dependent=join(dependent, "; "),
+        fragile=view.labelled(fragile),
+        largest=LARGEST_BLOCK,
+    )

@@ -2,15 +2,16 @@
 
 import numpy as np
 
-from pcareport.arrays import Floats, Ints
+from pcareport.arrays import Floats, Ints, highest_in_turn, largest
 from pcareport.core.components import Components
-from pcareport.core.observations import FEW_ROWS, largest
+from pcareport.core.observations import FEW_ROWS
 from pcareport.document.charts import Arrow, Axis, Guide, Label, Scatter
 from pcareport.document.nodes import Figure
 from pcareport.document.text import Text, join, say
+from pcareport.reporting.blocks import figure_of
 from pcareport.reporting.names import variable_label
-from pcareport.reporting.subject import Subject, highest_in_turn
-from pcareport.reporting.wording import fitting
+from pcareport.reporting.presenter import Presenter
+from pcareport.reporting.wording import fitting, if_cut, listing, plain, with_value
 
 MOST_ARROWS = 16
 ARROW_CHARACTERS = 330
@@ -19,100 +20,85 @@ MOST_GROUPS = 8
 CROSS = (Guide("x", 0), Guide("y", 0))
 
 
-def _components(subject: Subject) -> Components:
-    return subject.study.extended(max(subject.plane) + 1)
+def _components(view: Presenter) -> Components:
+    return view.fit.extended(max(view.plane) + 1)
 
 
-def _axes(subject: Subject) -> tuple[Axis, Axis]:
-    shares = _components(subject).shares
-    first, second = (
-        Axis(
-            str(
-                say("{name} ({share})", name=subject.short_title(i), share=subject.share(shares[i]))
-            )
-        )
-        for i in subject.plane
-    )
-    return first, second
+def _axes(view: Presenter) -> tuple[Axis, Axis]:
+    shares = _components(view).shares
+    x, y = (Axis(str(with_value(view.short_title(i), view.share(shares[i])))) for i in view.plane)
+    return x, y
 
 
-def _plane(subject: Subject) -> Text:
-    first, second = map(subject.mention, subject.plane)
-    return say("{first} and {second}", first=first, second=second)
+def _plane(view: Presenter) -> Text:
+    return listing([view.mention(index) for index in view.plane])
 
 
-def _outermost(subject: Subject, tips: Floats, most: int) -> list[int]:
+def _outermost(view: Presenter, tips: Floats, most: int) -> list[int]:
     """The arrows that reach farthest in each of eight directions, in turn."""
     angles = np.pi / 4 * np.array([0, 2, 4, 6, 1, 3, 5, 7])
     reach = (tips @ [np.cos(angles), np.sin(angles)]).round(9)
     order = highest_in_turn(reach, most)
-    labels = [subject.labels[j] for j in order]
+    labels = [view.labels[j] for j in order]
     return order[: fitting(labels, ARROW_CHARACTERS * most // MOST_ARROWS)]
 
 
-def _arrows_note(subject: Subject, shown: int) -> Text | None:
-    if shown == len(subject.labels):
-        return None
-    return say(
-        "Shown are {n} of the {p} arrows: the outermost in each direction.",
-        n=shown,
-        p=len(subject.labels),
-    )
+def _arrows_note(view: Presenter, shown: int) -> Text | None:
+    sentence = "Shown are {n} of the {total} arrows: the outermost in each direction."
+    return if_cut(shown, len(view.labels), sentence)
 
 
-def correlation_circle(subject: Subject) -> Figure:
-    data = subject.study.data
-    tips = _components(subject).correlations[:, subject.plane]
-    shown = _outermost(subject, tips, MOST_ARROWS)
-    arrows = [Arrow(subject.labels[j], *tips[j]) for j in shown]
+def correlation_circle(view: Presenter) -> Figure:
+    data = view.fit.data
+    tips = _components(view).correlations[:, view.plane]
+    shown = _outermost(view, tips, MOST_ARROWS)
+    arrows = [Arrow(view.labels[j], *tips[j]) for j in shown]
     extra = []
     if data and data.supplementary:
-        found = np.array([subject.cloud.supplementary_correlations(i) for i in subject.plane]).T
+        found = np.array([view.cloud.supplementary_correlations(i) for i in view.plane]).T
         extra = [
             Arrow(variable_label(variable), found[j, 0], found[j, 1], dashed=True)
             for j, variable in enumerate(data.supplementary[: MOST_ARROWS // 2])
             if np.isfinite(found[j]).all()
         ]
-    oblique = subject.study.rotation == "promax"
+    oblique = view.fit.rotation == "promax"
     chart = Scatter(
-        *_axes(subject), arrows=(*arrows, *extra), unit_circle=True, equal_scales=True, guides=CROSS
+        *_axes(view), arrows=(*arrows, *extra), unit_circle=True, equal_scales=True, guides=CROSS
     )
     note = [
-        _arrows_note(subject, len(shown)),
+        _arrows_note(view, len(shown)),
         say("Dashed arrows are supplementary variables.") if extra else None,
         say("The components are correlated, so an arrow may pass the circle.") if oblique else None,
     ]
-    alt = say("Arrows show each variable's correlations with {plane}.", plane=_plane(subject))
-    return Figure("circle", say("Correlation circle"), str(alt), (chart,), join(note))
+    alt = say("Arrows show each variable's correlations with {plane}.", plane=_plane(view))
+    return figure_of("circle", "Correlation circle", alt, (chart,), *note)
 
 
-def _sample_note(subject: Subject) -> Text | None:
-    drawn, n = len(subject.cloud.tally.sample), subject.cloud.survey.n_rows
-    if drawn == n:
-        return None
-    return say("A random {drawn} of the {n} observations are drawn.", drawn=drawn, n=n)
+def _sample_note(view: Presenter) -> Text | None:
+    drawn, total = len(view.cloud.tally.sample), view.cloud.survey.n_rows
+    return if_cut(drawn, total, "A random {n} of the {total} observations are drawn.")
 
 
-def _z_scores(subject: Subject, sample: bool) -> Floats:
-    cloud = subject.cloud
+def _z_scores(view: Presenter, sample: bool) -> Floats:
+    cloud = view.cloud
     points = cloud.tally.sample if sample else cloud.notables
-    scores = np.column_stack([cloud.scores(index, points) for index in subject.plane])
-    return scores / np.sqrt(_components(subject).variances[list(subject.plane)])
+    scores = np.column_stack([cloud.scores(index, points) for index in view.plane])
+    return scores / np.sqrt(_components(view).variances[list(view.plane)])
 
 
-def score_map(subject: Subject) -> Figure:
-    cloud, data = subject.cloud, subject.study.data
+def score_map(view: Presenter) -> Figure:
+    cloud, data = view.cloud, view.fit.data
     assert data
-    spots = _z_scores(subject, sample=False)
+    spots = _z_scores(view, sample=False)
     # The ends of each axis come first, then the rest by their distance from the center.
-    ends = [row for i in subject.plane for sign in (1, -1) for row in cloud.highest(i, 2, sign)]
+    ends = [row for i in view.plane for sign in (1, -1) for row in cloud.highest(i, 2, sign)]
     order = list(dict.fromkeys([*ends, *largest(np.hypot(*spots.T), len(spots))]))
     most = FEW_ROWS if data.n_rows <= FEW_ROWS else MOST_LABELS
     order = order[: min(most, fitting([cloud.labels[row] for row in order], 150 + 10 * most))]
     grouped = data.group is not None and len(data.group.levels) <= MOST_GROUPS
     chart = Scatter(
-        *_axes(subject),
-        points=_z_scores(subject, sample=True),
+        *_axes(view),
+        points=_z_scores(view, sample=True),
         groups=cloud.tally.sample.groups if grouped else None,
         group_names=data.group.levels if data.group and grouped else (),
         labels=tuple(Label(cloud.labels[row], *spots[row]) for row in order),
@@ -120,21 +106,21 @@ def score_map(subject: Subject) -> Figure:
     )
     note = [
         say("Scores are in standard deviations. Labels go to the outermost observations first."),
-        _sample_note(subject),
+        _sample_note(view),
     ]
-    alt = say("Scatter plot of the observations' scores on {plane}.", plane=_plane(subject))
-    return Figure("score-map", say("Map of the observations"), str(alt), (chart,), join(note))
+    alt = say("Scatter plot of the observations' scores on {plane}.", plane=_plane(view))
+    return figure_of("score-map", "Map of the observations", alt, (chart,), *note)
 
 
-def biplot(subject: Subject) -> Figure:
-    points = _z_scores(subject, sample=True)
-    tips = _components(subject).loadings[:, subject.plane]
+def biplot(view: Presenter) -> Figure:
+    points = _z_scores(view, sample=True)
+    tips = _components(view).loadings[:, view.plane]
     tips = tips / np.hypot(*tips.T).max() * np.quantile(np.hypot(*points.T), 0.97)
-    shown = _outermost(subject, tips, MOST_ARROWS // 2)
+    shown = _outermost(view, tips, MOST_ARROWS // 2)
     chart = Scatter(
-        *_axes(subject),
+        *_axes(view),
         points=points,
-        arrows=tuple(Arrow(subject.labels[j], *tips[j]) for j in shown),
+        arrows=tuple(Arrow(view.labels[j], *tips[j]) for j in shown),
         equal_scales=True,
         guides=CROSS,
     )
@@ -143,19 +129,19 @@ def biplot(subject: Subject) -> Figure:
             "Arrows are loadings, all stretched by one factor. An observation that lies far along "
             "an arrow tends to be high in that variable."
         ),
-        _arrows_note(subject, len(shown)),
-        _sample_note(subject),
+        _arrows_note(view, len(shown)),
+        _sample_note(view),
     ]
-    alt = say("Observations as points and variables as arrows, on {plane}.", plane=_plane(subject))
-    return Figure("biplot", say("Biplot"), str(alt), (chart,), join(note))
+    alt = say("Observations as points and variables as arrows, on {plane}.", plane=_plane(view))
+    return figure_of("biplot", "Biplot", alt, (chart,), *note)
 
 
-def outlier_map(subject: Subject, rows: Ints) -> Figure:
-    cloud = subject.cloud
+def outlier_map(view: Presenter, rows: Ints) -> Figure:
+    cloud = view.cloud
     sample, notables, cutoffs = cloud.tally.sample, cloud.notables, cloud.survey.cutoffs
     chart = Scatter(
-        Axis(str(say("Score distance"))),
-        Axis(str(say("Residual distance"))),
+        Axis(plain("Score distance")),
+        Axis(plain("Residual distance")),
         points=np.column_stack([sample.score_distances, sample.residual_distances]),
         labels=tuple(
             Label(cloud.labels[i], notables.score_distances[i], notables.residual_distances[i])
@@ -164,5 +150,5 @@ def outlier_map(subject: Subject, rows: Ints) -> Figure:
         guides=(Guide("x", cutoffs.score), Guide("y", cutoffs.residual)),
     )
     alt = say("Scatter plot of score distance against residual distance, with the outliers named.")
-    note = join([say("The lines are the cutoffs."), _sample_note(subject)])
-    return Figure("outlier-map", say("Outlier map"), str(alt), (chart,), note)
+    note = join([say("The lines are the cutoffs."), _sample_note(view)])
+    return figure_of("outlier-map", "Outlier map", alt, (chart,), note)

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from pcareport.arrays import Floats
 from pcareport.core.components import leading_variables
 from pcareport.core.naming import key
-from pcareport.core.study import Study
 from pcareport.data.model import Variable
 from pcareport.document.text import Text, say
 from pcareport.reporting.wording import fitting, listing
@@ -35,7 +34,7 @@ def variable_labels(variables: Sequence[Variable]) -> list[str]:
 
 
 def component_title(index: int, name: str) -> Text:
-    return say("{key}: {name}", key=say(key(index)), name=name)
+    return say("{key}: {name}", key=key_text(index), name=name)
 
 
 def sides(loadings: Floats) -> tuple[list[int], list[int]]:
@@ -63,9 +62,9 @@ def built_name(loadings: Floats, labels: Sequence[str]) -> Text:
     return listed(up) if up else say("Low {down}", down=listed(down))
 
 
-def component_names(study: Study) -> list[str]:
-    labels, loadings = variable_labels(study.variables), study.components.loadings
-    return [
-        study.given_names.get(index) or str(built_name(loadings[:, index], labels))
-        for index in range(study.kept)
-    ]
+def key_text(index: int) -> Text:
+    return say(key(index))
+
+
+def component_mention(index: int, name: str) -> Text:
+    return say("{key} (“{name}”)", key=key_text(index), name=name)

@@ -4,14 +4,13 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from pcareport.arrays import Floats, Ints
+from pcareport.arrays import Floats, Ints, largest
 from pcareport.core.components import leading_variables
-from pcareport.core.observations import largest
 from pcareport.document.charts import Axis, Bars
 from pcareport.document.numbers import Number, fixed
 from pcareport.document.text import Text, say
 from pcareport.reporting.names import sides
-from pcareport.reporting.wording import fitting, listing, with_value
+from pcareport.reporting.wording import fitting, listing, plain, with_value
 
 BAR_CHARACTERS = 300  # of labels in one chart; long labels take more lines
 MOST_BARS = 10
@@ -46,10 +45,15 @@ def extremes(labels: Sequence[str], scores: Floats, high: Ints, low: Ints) -> Te
     return say(sentence, high=quoted(high), low=quoted(low))
 
 
+def largest_with_room(sizes: Floats, labels: Sequence[str]) -> Ints:
+    """The variables that one bar chart can show, the largest first."""
+    shown = largest(sizes, MOST_BARS)
+    return shown[: fitting([labels[j] for j in shown], BAR_CHARACTERS)]
+
+
 def loading_bars(loadings: Floats, labels: Sequence[str], axis: Axis) -> Bars:
     """The largest loadings, with the leading ones in colour."""
-    shown = largest(np.abs(loadings), MOST_BARS)
-    shown = shown[: fitting([labels[j] for j in shown], BAR_CHARACTERS)]
+    shown = largest_with_room(np.abs(loadings), labels)
     shown = shown[np.argsort(-loadings[shown], kind="stable")]
     title = "Loadings" if len(shown) == len(loadings) else "The {n} largest of {p} loadings"
     return Bars(
@@ -57,5 +61,5 @@ def loading_bars(loadings: Floats, labels: Sequence[str], axis: Axis) -> Bars:
         loadings[shown],
         axis,
         np.isin(shown, leading_variables(loadings)),
-        str(say(title, n=len(shown), p=len(loadings))),
+        plain(title, n=len(shown), p=len(loadings)),
     )

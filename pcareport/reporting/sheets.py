@@ -7,16 +7,18 @@ import numpy as np
 
 from pcareport.arrays import Floats
 from pcareport.core.components import Components
-from pcareport.core.naming import key
 from pcareport.data.model import Block, Dataset
 from pcareport.document.nodes import Sheet
 from pcareport.document.numbers import Kind
-from pcareport.document.text import say
-from pcareport.reporting.names import component_title
-from pcareport.reporting.sections.dimensions import intervals
-from pcareport.reporting.subject import Subject
+from pcareport.reporting.names import component_title, key_text
+from pcareport.reporting.presenter import Presenter
+from pcareport.reporting.wording import plain
 
 Columns: TypeAlias = dict[str, tuple[Kind, Floats]]  # by header
+_LIMITS = {
+    "robust": ("Robust lower", "Robust upper"),
+    "textbook": ("Textbook lower", "Textbook upper"),
+}
 
 
 def sheet(name: str, about: str, header: str, labels: Sequence[str], values: Columns) -> Sheet:
@@ -29,8 +31,12 @@ def in_own_units(values: Mapping[str, Floats]) -> Columns:
     return {header: ("significant", column) for header, column in values.items()}
 
 
+def of_one_kind(kind: Kind, headers: Sequence[str], values: Floats) -> Columns:
+    return {header: (kind, column) for header, column in zip(headers, values.T, strict=True)}
+
+
 def label_header(data: Dataset) -> str:
-    return data.label_header or str(say("Row"))
+    return data.label_header or plain("Row")
 
 
 def by_row(
@@ -55,7 +61,7 @@ def score_sheet(
     titles = [component_title(index, name) for index, name in enumerate(names)]
     kinds: dict[str, Kind] = dict.fromkeys(map(str, titles), _kind(components))
     for index in range(len(names)):
-        kinds[str(say("{key} in standard deviations", key=say(key(index))))] = "fixed"
+        kinds[plain("{key} in standard deviations", key=key_text(index))] = "fixed"
 
     def both(block: Block) -> Floats:
         found = scores(block)
@@ -70,71 +76,59 @@ def _kind(components: Components) -> Kind:
     return "fixed" if np.allclose(components.spread, 1) else "significant"
 
 
-def sheets(subject: Subject) -> list[Sheet]:
-    study, components = subject.study, subject.study.components
-    titles = [str(subject.title(index)) for index in range(study.kept)]
+def sheets(view: Presenter) -> list[Sheet]:
+    fit, components = view.fit, view.fit.components
+    titles, kind = [str(view.title(index)) for index in range(fit.kept)], _kind(components)
 
     def by_component(name: str, about: str, kind: Kind, values: Floats) -> Sheet:
-        numbers = {title: (kind, column) for title, column in zip(titles, values.T, strict=True)}
-        return sheet(name, about, "Variable", subject.labels, numbers)
+        return sheet(name, about, "Variable", view.labels, of_one_kind(kind, titles, values))
 
-    def scores(block: Block) -> Floats:
-        return components.scores(block.values)
-
+    scores = (
+        score_sheet(fit.data, components, view.names, lambda block: components.scores(block.values))
+        if fit.data
+        else None
+    )
+    loadings = "Eigenvectors times the roots of their eigenvalues, after any rotation"
+    correlations = "Of the variables with the components"
+    weights = "What each centered and scaled variable is multiplied by in a score"
+    contributions = "Each variable's share of a component's squared loadings"
     return [
-        *([score_sheet(study.data, components, subject.names, scores)] if study.data else []),
-        _eigenvalues(subject),
-        by_component(
-            "Loadings",
-            "Eigenvectors times the roots of their eigenvalues, after any rotation",
-            _kind(components),
-            components.loadings,
-        ),
-        by_component(
-            "Correlations", "Of the variables with the components", "fixed", components.correlations
-        ),
-        by_component(
-            "Weights",
-            "What each centered and scaled variable is multiplied by in a score",
-            _kind(components),
-            components.weights,
-        ),
-        by_component(
-            "Contributions",
-            "Each variable's share of a component's squared loadings",
-            "share",
-            components.contributions,
-        ),
-        _variables(subject),
+        *([scores] if scores else []),
+        _eigenvalues(view),
+        by_component("Loadings", loadings, kind, components.loadings),
+        by_component("Correlations", correlations, "fixed", components.correlations),
+        by_component("Weights", weights, kind, components.weights),
+        by_component("Contributions", contributions, "share", components.contributions),
+        _variables(view),
     ]
 
 
-def _eigenvalues(subject: Subject) -> Sheet:
-    decomposition = subject.study.decomposition
-    kind = _kind(subject.study.components)
+def _eigenvalues(view: Presenter) -> Sheet:
+    decomposition = view.fit.decomposition
+    kind = _kind(view.fit.components)
     values: Columns = {
         "Eigenvalue": (kind, decomposition.values),
         "Share": ("share", decomposition.shares),
         "Cumulative": ("share", decomposition.cumulative),
     }
-    for form, limits in intervals(subject).items():
-        values[f"{form} lower"] = (kind, limits.lower)
-        values[f"{form} upper"] = (kind, limits.upper)
-    labels = [str(subject.axis_title(index)) for index in range(decomposition.rank)]
+    for form, limits in view.fit.inference.eigenvalue_limits.items():
+        lower, upper = _LIMITS[form]
+        values |= {lower: (kind, limits.lower), upper: (kind, limits.upper)}
+    labels = [str(view.axis_title(index)) for index in range(decomposition.rank)]
     return sheet(
         "Eigenvalues", "Every eigenvalue, with its share and intervals", "Component", labels, values
     )
 
 
-def _variables(subject: Subject) -> Sheet:
-    study = subject.study
-    values = {"Std. dev.": study.moments.sd, "Scale": study.components.scale}
-    if study.data:
-        shape = study.descriptives
-        values = {"Mean": study.moments.mean, **values}
+def _variables(view: Presenter) -> Sheet:
+    fit = view.fit
+    values = {"Std. dev.": fit.moments.sd, "Scale": fit.components.scale}
+    if fit.data:
+        shape = fit.descriptives
+        values = {"Mean": fit.moments.mean, **values}
         values |= {"Minimum": shape.minimum, "Maximum": shape.maximum, "Skewness": shape.skewness}
-    values["Communality"] = study.components.communalities
-    if study.inference.adequacy:
-        values["KMO"] = study.inference.adequacy.by_variable
+    values["Communality"] = fit.components.communalities
+    if fit.inference.adequacy:
+        values["KMO"] = fit.inference.adequacy.by_variable
     about = "Descriptive statistics, and how well the components carry each variable"
-    return sheet("Variables", about, "Variable", subject.labels, in_own_units(values))
+    return sheet("Variables", about, "Variable", view.labels, in_own_units(values))

@@ -3,23 +3,20 @@
 import numpy as np
 
 from pcareport.core.gaps import FITTED_ROWS, MOST_ROUNDS, Imputation
-from pcareport.document.nodes import Paragraph
 from pcareport.document.numbers import fixed, share, significant
 from pcareport.document.text import Text, join, say
 from pcareport.options.model import PCAOptions
-from pcareport.reporting.subject import Subject
+from pcareport.reporting.presenter import Presenter
 from pcareport.reporting.wording import headed, plural
 
 
-def cautions(subject: Subject) -> list[Paragraph]:
-    """For the first page."""
-    imputation = subject.study.imputation
-    texts = [imputation and _filled(subject, imputation), _pairs(subject)]
-    return [Paragraph(text, "caution") for text in texts if text]
+def cautions(view: Presenter) -> list[Text | None]:
+    imputation = view.fit.imputation
+    return [_filled(view, imputation) if imputation else None, _pairs(view)]
 
 
-def _filled(subject: Subject, imputation: Imputation) -> Text:
-    cells, n_rows = int(imputation.gaps.sum()), subject.study.require_rows("gaps").n_rows
+def _filled(view: Presenter, imputation: Imputation) -> Text:
+    cells, n_rows = int(imputation.gaps.sum()), view.fit.require_rows("gaps").n_rows
     worst = int(np.argmax(imputation.gaps))
     extent = plural(
         cells,
@@ -27,7 +24,7 @@ def _filled(subject: Subject, imputation: Imputation) -> Text:
         "In all, {n} empty cells were filled in: {part} of the table, and {most} of {variable}.",
         part=share(cells / n_rows / len(imputation.gaps), 1 if cells > n_rows / 10 else 3),
         most=share(imputation.gaps[worst] / n_rows),
-        variable=subject.label(worst),
+        variable=view.label(worst),
     )
     effect = say(
         "The filled values are predicted from the other variables, so the components fit the "
@@ -45,8 +42,8 @@ def not_converged() -> Text:
     )
 
 
-def _pairs(subject: Subject) -> Text | None:
-    data, kind = subject.study.data, subject.study.pair_weights
+def _pairs(view: Presenter) -> Text | None:
+    data, kind = view.fit.data, view.fit.pair_weights
     if not (data and kind):
         return None
     if data.group and kind == "classes":
@@ -61,9 +58,9 @@ def _pairs(subject: Subject) -> Text | None:
     return join([aim, measure])
 
 
-def methods(subject: Subject) -> list[Text]:
-    study, found = subject.study, []
-    if imputation := study.imputation:
+def methods(view: Presenter) -> list[Text]:
+    fit, found = view.fit, []
+    if imputation := fit.imputation:
         model = plural(
             imputation.filler.rank,
             "A model with one factor was fitted to the observed cells by alternating least "
@@ -77,10 +74,10 @@ def methods(subject: Subject) -> list[Text]:
             error=fixed(imputation.error),
             means=fixed(imputation.error_of_means),
         )
-        sampled = study.require_rows("gaps").n_rows > FITTED_ROWS
+        sampled = fit.require_rows("gaps").n_rows > FITTED_ROWS
         sample = say("It was fitted to a seeded sample of about {n} rows.", n=FITTED_ROWS)
         found.append(headed("Gaps.", model, choice, sample if sampled else None))
-    if isinstance(study.options, PCAOptions) and study.pair_weights:
+    if isinstance(fit.options, PCAOptions) and fit.pair_weights:
         matrix = say(
             "The matrix that is decomposed sums d (x − y)(x − y)′ over all pairs of scaled rows x "
             "and y, and is rescaled to the ordinary total variance. A constant d would give the "
@@ -88,9 +85,9 @@ def methods(subject: Subject) -> list[Text]:
         )
         weight = say(
             "Here d is {between} for rows of different classes, and 1 for rows of the same class."
-            if study.pair_weights == "classes"
+            if fit.pair_weights == "classes"
             else "Here d is the inverse of the distance between the rows.",
-            between=significant(study.options.between_classes, 2),
+            between=significant(fit.options.between_classes, 2),
         )
         found.append(headed("Pair weights.", matrix, weight))
     return found

@@ -1,18 +1,15 @@
 """Small pieces of English that every section needs."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
-from pcareport.document.nodes import Cell, Column, Paragraph
 from pcareport.document.numbers import SMALLEST_PVALUE, Number, fixed, pvalue, share, significant
 from pcareport.document.text import AboutBold, Strong, Text, Value, as_text, join, say
 
-Entry = Text | Number | Cell | None
-Row = list[Entry]
+TABLE_CHARACTERS = 700  # of text in one table; long labels take more lines
 
 _SPELLED = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine")
 
-IN_EXPORTS = say("The Excel and JSON exports hold them all.")
 SMALL_SAMPLE = say("The sample is small, so treat every figure as rough.")
 
 
@@ -23,6 +20,30 @@ def spelled(number: int) -> Text:
 def plural(number: int, one: str, many: str, /, **values: Value) -> Text:
     """The sentence that fits `number`, which it may quote as {n}."""
     return say(one if number == 1 else many, n=spelled(number), **values)
+
+
+def if_any(number: int, one: str, many: str, /, **values: Value) -> Text | None:
+    """As `plural`, but nothing is said of none."""
+    return plural(number, one, many, **values) if number else None
+
+
+def say_if(condition: object, sentence: str, /, **values: Value) -> Text | None:
+    return say(sentence, **values) if condition else None
+
+
+def if_cut(n: int, total: int, sentence: str) -> Text | None:
+    """The note under a table or figure that shows only {n} of its {total} items."""
+    return say_if(n < total, sentence, n=n, total=total)
+
+
+def plain(sentence: str, /, **values: Value) -> str:
+    """For charts, whose text has no markup."""
+    return str(say(sentence, **values))
+
+
+def brief_listing(labels: Sequence[str], characters: int, most: int | None = None) -> Text:
+    """As many of the labels as fit in so many characters, and the number of the others."""
+    return listing(labels, fitting(labels[:most], characters))
 
 
 def listing(
@@ -48,10 +69,14 @@ def fitting(labels: Sequence[str], characters: int) -> int:
     return len(labels)
 
 
-def room_for(labels: Sequence[str], characters: int, most: int) -> int:
+def room_for(labels: Sequence[str], most: int) -> int:
     """How many rows a table may have. Long labels take more lines, so down to half of `most`."""
     typical = max(sum(map(len, labels)) / len(labels), 1)
-    return min(max(int(characters // typical), most // 2), most)
+    return min(max(int(TABLE_CHARACTERS // typical), most // 2), most)
+
+
+def confidence(alpha: float) -> Number:
+    return level(1 - alpha)
 
 
 def more_components(count: int) -> Text:
@@ -89,10 +114,6 @@ def degrees(df: float) -> Number:
     return fixed(df, 0 if isinstance(df, int) else 1)
 
 
-def paragraph(*sentences: Text | None) -> Paragraph:
-    return Paragraph(join(sentences))
-
-
 def headed(heading: str, *sentences: Text | None) -> Text:
     """Sentences behind a bold run-in heading."""
     return join([Strong(say(heading)), *sentences])
@@ -100,11 +121,3 @@ def headed(heading: str, *sentences: Text | None) -> Text:
 
 def about_bold(sentence: str) -> Text:
     return as_text(AboutBold(say(sentence)))
-
-
-def columns(*headers: str, spanner: Text | None = None) -> tuple[Column, ...]:
-    return tuple(Column(say(header), spanner) for header in headers)
-
-
-def rows(cells: Iterable[Iterable[Entry]]) -> tuple[tuple[Entry, ...], ...]:
-    return tuple(map(tuple, cells))

@@ -6,7 +6,7 @@ from typing import Self
 from pcareport.console import printable
 from pcareport.core.inference.outcomes import Outcome, Statistic
 from pcareport.reporting import hypotheses
-from pcareport.reporting.subject import Subject
+from pcareport.reporting.presenter import Presenter
 
 
 @dataclass(frozen=True, repr=False)
@@ -33,12 +33,11 @@ class HypothesisTest:
     alpha: float
 
     @classmethod
-    def of(cls, subject: Subject, null: str, outcome: Outcome) -> Self:
-        reason = hypotheses.reason(subject, outcome)
+    def of(cls, view: Presenter, null: str, outcome: Outcome) -> Self:
+        reason = hypotheses.reason(view, outcome)
         forms = outcome.textbook, outcome.robust
         return cls(null, *forms, outcome.rejected, reason, outcome.alpha)
 
     def __repr__(self) -> str:
-        forms = {"Textbook": self.textbook, "Robust": self.robust}
-        lines = hypotheses.lines(self.null, forms, self.rejected, self.alpha)
+        lines = hypotheses.lines(self.null, self.textbook, self.robust, self.rejected, self.alpha)
         return printable("\n".join([*map(str, lines), *filter(None, [self.reason])]))

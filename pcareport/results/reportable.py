@@ -10,6 +10,7 @@ from pcareport.options.keywords import ReportKeywords
 from pcareport.options.report import ReportOptions
 from pcareport.render import text
 from pcareport.report import Report
+from pcareport.reporting.contract import Contents
 
 
 class Summary(Printable):
@@ -36,10 +37,8 @@ class Summary(Printable):
 
 class Reportable(ABC):
     @abstractmethod
-    def _summary(self) -> Document: ...
-
-    @abstractmethod
-    def _report(self, options: ReportOptions) -> Report: ...
+    def _contents(self, options: ReportOptions | None) -> Contents:
+        """What the report holds; with no options, what the summary holds."""
 
     def summary(self) -> Summary:
         """The main results as R-style text.
@@ -56,7 +55,7 @@ class Reportable(ABC):
         >>> "PC1" in fit.summary()
         True
         """
-        return Summary(self._summary())
+        return Summary(self._contents(None).summary())
 
     @accepts(ReportOptions)
     def report(self, **options: Unpack[ReportKeywords]) -> Report:
@@ -74,7 +73,8 @@ class Reportable(ABC):
         >>> fit.report(title="Enterprises", sections=["findings"])
         <Report: Enterprises>
         """
-        return self._report(ReportOptions.among(options))
+        contents = self._contents(chosen := ReportOptions.among(options))
+        return Report(contents.document(chosen), contents.numbers, contents.inputs)
 
     def _repr_html_(self) -> str:
         return self.summary()._repr_html_()

@@ -119,7 +119,7 @@ def test_the_robust_test_keeps_its_size_where_the_textbook_one_does_not():
 
 
 def test_large_data_are_diagnosed_on_a_sample_and_say_so(table, monkeypatch, caplog):
-    monkeypatch.setattr("pcareport.methods.regression.fit.sample.MOST_ROWS", 300)
+    monkeypatch.setattr("pcareport.methods.regression.fit.diagnostics.MOST_ROWS", 300)
     model = pr.pcr(table(3000), "y")
     assert 250 < model.statsmodels.nobs < 350
     assert "sample" in caplog.text

@@ -181,6 +181,12 @@ class Inference:
         """The source of the robust intervals, unless `interval_obstacle` stands in the way."""
         return None if self.interval_obstacle else self.replicates
 
+    @property
+    def eigenvalue_limits(self) -> dict[str, Limits]:
+        """The intervals that may be reported: "robust", "textbook", both or neither."""
+        found = {"robust": self.jackknife.eigenvalues()} if self.jackknife else {}
+        return found if self.dependence.trending else found | {"textbook": self.textbook_limits}
+
     # Multiplicity
 
     @cached_property

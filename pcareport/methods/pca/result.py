@@ -2,32 +2,29 @@
 
 from collections.abc import Hashable, Iterable
 from dataclasses import dataclass
-from functools import cached_property, partial
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, Unpack
 
 import numpy as np
 
-from pcareport.arrays import Floats
+from pcareport.arrays import Floats, largest
 from pcareport.core import rowwise
 from pcareport.core.naming import require_position
-from pcareport.core.observations import largest
 from pcareport.core.scorer import Scorer
 from pcareport.core.study import Study
 from pcareport.data.reading import Reading
-from pcareport.document.nodes import Document
 from pcareport.errors import InputError, unknown
-from pcareport.methods.pca.export import pca_numbers
 from pcareport.methods.pca.model import FittedComponents
-from pcareport.methods.pca.report import documents
+from pcareport.methods.pca.report.contents import contents
 from pcareport.methods.ranking.options import IndexKeywords, IndexOptions
 from pcareport.options import forms
 from pcareport.options.declare import accepts
 from pcareport.options.report import ReportOptions
-from pcareport.report import Report
 from pcareport.reporting import dependence, hypotheses
-from pcareport.reporting.obstacles import because
-from pcareport.reporting.subject import Subject
+from pcareport.reporting.contract import Contents
+from pcareport.reporting.hypotheses import because
+from pcareport.reporting.presenter import Presenter
 from pcareport.results import frames
 from pcareport.results.hypotheses import HypothesisTest
 from pcareport.results.reportable import Reportable
@@ -45,17 +42,15 @@ class PCAResult(FittedComponents, Reportable):
     _study: Study
 
     @cached_property
-    def _subject(self) -> Subject:
-        return Subject(self._study)
+    def _view(self) -> Presenter:
+        return Presenter(self._study)
 
     @cached_property
     def _scorer(self) -> Scorer:
         study = self._study
         reading = Reading.of(study.data) if study.data else None
         filler = study.imputation.filler if study.imputation else None
-        return Scorer(
-            study.variables, reading, study.components, tuple(self._subject.names), filler
-        )
+        return Scorer(study.variables, reading, study.components, tuple(self._view.names), filler)
 
     @property
     def _inputs(self) -> tuple[Path, ...]:
@@ -217,10 +212,10 @@ class PCAResult(FittedComponents, Reportable):
         robust = forms.one_of("robust", "textbook").checked("method", method) == "robust"
         table = frames.frame(np.full((rank, 2), np.nan), frames.keys(rank), ["lower", "upper"])
         if robust and inference.interval_obstacle:
-            table.attrs["reason"] = str(because(self._subject, inference.interval_obstacle))
+            table.attrs["reason"] = str(because(self._view, inference.interval_obstacle))
             return table
         limits = inference.replicates.eigenvalues() if robust else inference.textbook_limits
-        if robust and (caveat := dependence.caveat(self._subject)):
+        if robust and (caveat := dependence.caveat(self._view)):
             table.attrs["caveat"] = str(caveat)
         return table.assign(lower=limits.lower, upper=limits.upper)
 
@@ -239,7 +234,7 @@ class PCAResult(FittedComponents, Reportable):
         >>> print(fit.wilks_test().rejected)
         True
         """
-        return HypothesisTest.of(self._subject, hypotheses.WILKS, self._study.inference.wilks)
+        return HypothesisTest.of(self._view, hypotheses.WILKS, self._study.inference.wilks)
 
     def diagonality_test(self) -> HypothesisTest:
         """Is the covariance matrix diagonal? This is Bartlett's test.
@@ -257,7 +252,7 @@ class PCAResult(FittedComponents, Reportable):
         True
         """
         outcome = self._study.inference.diagonality
-        return HypothesisTest.of(self._subject, hypotheses.DIAGONALITY, outcome)
+        return HypothesisTest.of(self._view, hypotheses.DIAGONALITY, outcome)
 
     def multiplicity_test(self, components: Iterable[int | str]) -> HypothesisTest:
         """Are these adjacent eigenvalues equal?
@@ -280,8 +275,8 @@ class PCAResult(FittedComponents, Reportable):
         True
         """
         block = _adjacent(components, self._study.decomposition.rank)
-        null = hypotheses.equal_eigenvalues(self._subject, block)
-        return HypothesisTest.of(self._subject, null, self._study.inference.multiplicity(block))
+        null = hypotheses.equal_eigenvalues(self._view, block)
+        return HypothesisTest.of(self._view, null, self._study.inference.multiplicity(block))
 
     @property
     def kmo(self) -> float:
@@ -299,7 +294,7 @@ class PCAResult(FittedComponents, Reportable):
     @property
     def retention(self) -> dict[str, int]:
         """How many components each rule would keep."""
-        return self._study.retention.counts(self._subject.target_share)
+        return self._study.retention.counts(self._study.target_share)
 
     @accepts(IndexOptions)
     def index(
@@ -327,19 +322,14 @@ class PCAResult(FittedComponents, Reportable):
         """
         from pcareport.methods.ranking.result import IndexResult
 
-        return IndexResult.of(
-            self._subject, IndexOptions.among({**options, "component": component})
-        )
+        return IndexResult.of(self._view, IndexOptions.among({**options, "component": component}))
 
     # Documents
 
-    def _summary(self) -> Document:
-        return documents.summary(self._subject)
-
-    def _report(self, options: ReportOptions) -> Report:
-        subject = Subject(self._study, options.plane) if options.plane else self._subject
-        numbers = partial(pca_numbers, subject)
-        return Report(documents.report(subject, options), numbers, self._inputs)
+    def _contents(self, options: ReportOptions | None) -> Contents:
+        return contents(
+            Presenter(self._study, options.plane) if options and options.plane else self._view
+        )
 
 
 def _adjacent(components: Iterable[int | str], rank: int) -> range:

@@ -2,7 +2,7 @@
 
 import logging
 from dataclasses import dataclass
-from functools import cached_property, partial
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -11,17 +11,15 @@ import numpy as np
 from pcareport.arrays import Floats
 from pcareport.core.naming import key
 from pcareport.core.passes import stacked
-from pcareport.document.nodes import Document
 from pcareport.methods.pca.result import PCAResult
-from pcareport.methods.regression.export import pcr_numbers
 from pcareport.methods.regression.fit.design import INTERCEPT
 from pcareport.methods.regression.fit.equation import Equation
 from pcareport.methods.regression.fit.model import Regression
 from pcareport.methods.regression.model import FittedEquation
-from pcareport.methods.regression.report import documents, remarks
-from pcareport.methods.regression.report.account import Account
+from pcareport.methods.regression.report import remarks
+from pcareport.methods.regression.report.contents import contents
 from pcareport.options.report import ReportOptions
-from pcareport.report import Report
+from pcareport.reporting.contract import Contents
 from pcareport.results import frames
 from pcareport.results.reportable import Reportable
 
@@ -34,10 +32,6 @@ class PCRResult(FittedEquation, Reportable):
     """A principal-component regression. Each table is a new pandas frame."""
 
     _model: Regression
-
-    @cached_property
-    def _account(self) -> Account:
-        return Account(self._model)
 
     @property
     def _equation(self) -> Equation:
@@ -55,7 +49,7 @@ class PCRResult(FittedEquation, Reportable):
         return self._model.options.alpha if alpha is None else super()._alpha(alpha)
 
     def _why_no_errors(self) -> str:
-        return str(remarks.errors(self._account))
+        return str(remarks.errors(self._model))
 
     def _by_term(self, values: Floats, name: str) -> "Series[float]":
         return frames.series(values, self._model.design.names, name)
@@ -75,7 +69,7 @@ class PCRResult(FittedEquation, Reportable):
     @cached_property
     def pca(self) -> PCAResult:
         """The principal-component analysis of the predictors, with the same components kept."""
-        return PCAResult(self._model.study)
+        return PCAResult(self._model.pca)
 
     # Coefficients
 
@@ -120,7 +114,7 @@ class PCRResult(FittedEquation, Reportable):
     @property
     def _missing_errors(self) -> dict[str, str]:
         reason = remarks.errors if self._model.no_errors else remarks.fragile
-        return {"reason": str(text)} if (text := reason(self._account)) else {}
+        return {"reason": str(text)} if (text := reason(self._model)) else {}
 
     def cov_params(self) -> "DataFrame":
         """The jackknife covariance matrix of the coefficients.
@@ -173,7 +167,7 @@ class PCRResult(FittedEquation, Reportable):
     @property
     def vif(self) -> "Series[float]":
         """Variance inflation factors: infinite in an exact relation, and NaN for wide data."""
-        found, names = self._account.verdicts.collinearity, self.pca.variables
+        found, names = self._model.verdicts.collinearity, self.pca.variables
         return frames.series(
             found.inflation if found else np.full(len(names), np.nan), names, "vif"
         )
@@ -181,7 +175,7 @@ class PCRResult(FittedEquation, Reportable):
     @property
     def collinearity(self) -> "DataFrame | None":
         """Each direction's `condition_index` and variance proportions; None for wide data."""
-        found = self._account.verdicts.collinearity
+        found = self._model.verdicts.collinearity
         if found is None:
             return None
         values = np.column_stack([found.condition_indices, found.proportions.T])
@@ -201,7 +195,7 @@ class PCRResult(FittedEquation, Reportable):
     @property
     def dropped_tests(self) -> "DataFrame":
         """F-tests of each dropped component, and of `all` together. Empty where none applies."""
-        verdicts = self._account.verdicts
+        verdicts = self._model.verdicts
         tests = {key(index): test for index, test in verdicts.each_dropped.items()}
         tests |= {"all": verdicts.dropped} if verdicts.dropped else {}
         values = [
@@ -239,7 +233,7 @@ class PCRResult(FittedEquation, Reportable):
         Its standard errors take the components as given, so they do not carry over to the
         predictors. On large data it is fitted to a sample, and a warning is logged.
         """
-        diagnostics = self._account.diagnostics
+        diagnostics = self._model.diagnostics
         sample, target = diagnostics.sample, self._model.design.target.name
         if diagnostics.sampled:
             message = "The statsmodels fit uses a sample of %s observations."
@@ -251,12 +245,8 @@ class PCRResult(FittedEquation, Reportable):
 
     # Documents
 
-    def _summary(self) -> Document:
-        return documents.summary(self._account)
-
-    def _report(self, options: ReportOptions) -> Report:
-        document = documents.report(self._account, options)
-        return Report(document, partial(pcr_numbers, self._account), self._inputs)
+    def _contents(self, options: ReportOptions | None) -> Contents:
+        return contents(self._model, options)
 
     def __repr__(self) -> str:
         design = self._model.design

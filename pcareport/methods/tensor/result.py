@@ -1,18 +1,15 @@
 """The result of `tensor_pca`."""
 
 from dataclasses import dataclass
-from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
 import numpy as np
 
-from pcareport.document.nodes import Document
-from pcareport.methods.tensor.export import tensor_numbers
 from pcareport.methods.tensor.fit.study import TensorStudy
-from pcareport.methods.tensor.report import documents
-from pcareport.methods.tensor.report.subject import TensorSubject
+from pcareport.methods.tensor.report.contents import contents
 from pcareport.options.report import ReportOptions
-from pcareport.report import Report
+from pcareport.reporting.contract import Contents
+from pcareport.reporting.presenter import Presenter
 from pcareport.results import frames
 from pcareport.results.reportable import Reportable
 
@@ -26,10 +23,6 @@ class TensorResult(Reportable):
     of score × loading × strength. Each table is a new pandas frame."""
 
     _study: TensorStudy
-
-    @cached_property
-    def _subject(self) -> TensorSubject:
-        return TensorSubject(self._study)
 
     @property
     def _keys(self) -> list[str]:
@@ -48,7 +41,7 @@ class TensorResult(Reportable):
     @property
     def names(self) -> dict[str, str]:
         """The components' names, keyed PC1, PC2, …."""
-        return dict(zip(self._keys, self._subject.names, strict=True))
+        return dict(zip(self._keys, Presenter(self._study).names, strict=True))
 
     @property
     def converged(self) -> bool:
@@ -101,12 +94,8 @@ class TensorResult(Reportable):
         )
         return frames.frame(values.reshape(len(index), -1), index, self.variables)
 
-    def _summary(self) -> Document:
-        return documents.summary(self._subject)
-
-    def _report(self, options: ReportOptions) -> Report:
-        subject, paths = TensorSubject(self._study, options.plane), self._study.data.origin.paths
-        return Report(documents.report(subject, options), partial(tensor_numbers, subject), paths)
+    def _contents(self, options: ReportOptions | None) -> Contents:
+        return contents(self._study, options)
 
     def __repr__(self) -> str:
         shape = " × ".join(map(str, self._study.panel.values.shape))

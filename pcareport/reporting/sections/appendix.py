@@ -1,145 +1,142 @@
 """The appendix: detailed tables, the scoring formula, and the methods."""
 
+from functools import partial
+
 from pcareport.core.components import leading_variables
-from pcareport.document.nodes import Cell, Section, Table
-from pcareport.document.numbers import Number, fixed, significant
-from pcareport.document.text import See, Text, join, say
-from pcareport.reporting import assemble, robust_methods, variants
+from pcareport.document.nodes import Section, Table
+from pcareport.document.numbers import fixed, significant
+from pcareport.document.text import Text, say
+from pcareport.reporting import variants
+from pcareport.reporting.blocks import Row, bold_if, columns, section_of, table_of
+from pcareport.reporting.presenter import Presenter
+from pcareport.reporting.reproduce import appendix_of
+from pcareport.reporting.sections.correlation_tests import informative_adequacy
 from pcareport.reporting.sections.meaning import loadings_are
-from pcareport.reporting.sections.warrant import informative_adequacy
-from pcareport.reporting.subject import Subject
-from pcareport.reporting.wording import (
-    Row,
-    about_bold,
-    columns,
-    headed,
-    in_units,
-    paragraph,
-    plural,
-    rows,
-)
+from pcareport.reporting.wording import about_bold, headed, in_units, plural, say_if, spelled
+
+_ROBUST_FORMS = {
+    "independent": "The robust forms take the observations as independent, but estimate their "
+    "tails from fourth moments.",
+    "clustered": "The robust tests sum each row's contribution within its cluster, and compare "
+    "the total with what random signs on those sums would give.",
+    "serial": "The robust Wilks test uses the residuals of each variable from {seasons:seasonal "
+    "means|a constant}, a trend and two of its own lags. The multiplicity test takes its long-run "
+    "variance from low-frequency cosine projections. No lag crosses a break in the dates.",
+}
 
 
-def section(subject: Subject) -> Section:
-    study = subject.study
-    details = [loadings(subject), *([_scoring(subject)] if study.data else [])]
-    return assemble.appendix(details, methods(subject), study.source, study.options)
+def section(view: Presenter) -> Section:
+    details = [loadings(view), _scoring(view) if view.fit.data else None]
+    return appendix_of(details, methods(view), view.fit.source, view.fit.options)
 
 
-def loadings(subject: Subject) -> Section:
-    return Section("details", say("Loadings"), (loadings_table(subject),))
+def loadings(view: Presenter) -> Section:
+    return section_of("details", "Loadings", loadings_table(view))
 
 
-def loadings_table(subject: Subject) -> Table:
-    study = subject.study
-    components, adequacy = study.components, informative_adequacy(subject)
-    leading = [set(leading_variables(components.loadings[:, i])) for i in study.described]
+def loadings_table(view: Presenter) -> Table:
+    fit, adequacy = view.fit, informative_adequacy(view)
+    leading = [set(leading_variables(fit.loadings[:, i])) for i in fit.described]
+    measures = [fit.components.communalities, *([adequacy.by_variable] if adequacy else [])]
 
-    def loading(j: int, i: int) -> Cell | Number:
-        number = subject.loading(j, i)
-        return Cell(number, "strong") if j in leading[i] else number
+    def row(j: int) -> Row:
+        loadings = [bold_if(j in leading[i], view.loading(j, i)) for i in fit.described]
+        return [view.label(j), *loadings, *(fixed(each[j]) for each in measures)]
 
-    communalities = components.communalities
-    cells: list[Row] = [
-        [
-            subject.label(j),
-            *(loading(j, i) for i in study.described),
-            fixed(communalities[j]),
-            *([fixed(adequacy.by_variable[j])] if adequacy else []),
-        ]
-        for j in subject.printed
-    ]
-    headers = columns("Variable") + subject.headers
-    headers += columns("Communality", *(["KMO"] if adequacy else []))
-    note = [
-        loadings_are(subject),
+    return table_of(
+        "loadings",
+        "Loadings and communalities",
+        columns("Variable") + view.headers + columns("Communality", "KMO")[: len(measures)],
+        map(row, view.printed),
+        loadings_are(view),
         about_bold("Leading variables are in bold."),
         plural(
-            study.kept,
+            fit.kept,
             "A communality is the share of a variable's variance that the kept component carries.",
             "A communality is the share of a variable's variance that the {n} kept components "
             "carry.",
         ),
-        say("KMO is the variable's sampling adequacy.") if adequacy else None,
-        subject.printed_note,
-    ]
-    return Table("loadings", say("Loadings and communalities"), headers, rows(cells), join(note))
+        say_if(adequacy, "KMO is the variable's sampling adequacy."),
+        view.printed_note,
+    )
 
 
-def _scoring(subject: Subject) -> Section:
-    study, components = subject.study, subject.study.components
-    sd = study.moments.sd
+def _scoring(view: Presenter) -> Section:
+    fit, components = view.fit, view.fit.components
+    weight = partial(fixed, decimals=4) if fit.standardized else partial(significant)
     formula = say(
         "To score an observation, subtract each variable's mean, divide by its scale, multiply by "
-        "the component's weight, and add up{see}. Dividing that score by the component's standard "
-        "deviation gives the figures quoted in this report.",
-        see=See("weights"),
+        "the component's weight, and add up{see:weights}. Dividing that score by the component's "
+        "standard deviation gives the figures quoted in this report."
     )
 
-    def weight(value: float) -> Number:
-        return fixed(value, 4) if subject.standardized else significant(value)
+    def row(j: int) -> Row:
+        mean = in_units(components.center[j], fit.moments.sd[j], 4)
+        weights = map(weight, components.weights[j, fit.described])
+        return [view.label(j), mean, significant(components.scale[j]), *weights]
 
+    deviations = map(weight, components.variances[fit.described] ** 0.5)
     cells: list[Row] = [
-        [
-            subject.label(j),
-            in_units(components.center[j], sd[j], 4),
-            significant(components.scale[j]),
-            *(weight(components.weights[j, i]) for i in study.described),
-        ]
-        for j in subject.printed
+        *map(row, view.printed),
+        [say("Std. dev. of the score"), None, None, *deviations],
     ]
-    deviations = [weight(components.variances[i] ** 0.5) for i in study.described]
-    note = [
-        None
-        if study.rotation
-        else say("The weights are the unit eigenvectors, which some programs call loadings."),
-        subject.printed_note,
-    ]
-    table = Table(
-        "weights",
-        say("Scoring weights"),
-        columns("Variable", "Mean", "Scale") + subject.headers,
-        rows([*cells, [say("Std. dev. of the score"), None, None, *deviations]]),
-        join(note),
-        footer_rows=1,
-    )
-    return Section("scoring", say("The scoring formula"), (paragraph(formula), table))
+    eigenvectors = "The weights are the unit eigenvectors, which some programs call loadings."
+    notes = say_if(not fit.rotation, eigenvectors), view.printed_note
+    headers = columns("Variable", "Mean", "Scale") + view.headers
+    table = table_of("weights", "Scoring weights", headers, cells, *notes, footer=1)
+    return section_of("scoring", "The scoring formula", formula, table)
 
 
-def methods(subject: Subject) -> list[Text]:
-    study = subject.study
-    texts: list[Text] = [
-        headed(
-            "Components.",
-            say(
-                "The components are the eigenvectors of the covariance matrix of the variables "
-                "as analysed, with the divisor n\u00a0−\u00a01. A loading is an eigenvector's "
-                "entry times the root of its eigenvalue. Unless the analyst gave a component its "
-                "direction, its sign makes the cubes of its correlations sum to a positive number."
-            ),
-            say("Varimax uses Kaiser's normalization.") if study.rotation else None,
-            say("Promax starts from it, with the power 4.") if study.rotation == "promax" else None,
+def methods(view: Presenter) -> list[Text | None]:
+    fit = view.fit
+    components = headed(
+        "Components.",
+        say(
+            "The components are the eigenvectors of the covariance matrix of the variables as "
+            "analysed, with the divisor n\u00a0−\u00a01. A loading is an eigenvector's entry "
+            "times the root of its eigenvalue. Unless the analyst gave a component its direction, "
+            "its sign makes the cubes of its correlations sum to a positive number."
         ),
-        *variants.methods(subject),
-        *([] if study.descriptive else _inference_methods(subject)),
-    ]
-    parallel = say(
-        "The thresholds come from {draws} seeded draws of independent normal variables, with the "
-        "number of observations and the variances of those analysed.",
-        draws=study.retention.draws,
+        say_if(fit.rotation, "Varimax uses Kaiser's normalization."),
+        say_if(fit.rotation == "promax", "Promax starts from it, with the power 4."),
     )
-    return [*texts, headed("Parallel analysis.", parallel)]
-
-
-def _inference_methods(subject: Subject) -> list[Text]:
     textbook = say(
         "With W = −ln det R for the correlation matrix R of p variables, the Wilks statistic is "
         "(n − (2p + 5)/6) W and Bartlett's is (n − (2p + 11)/6) W. Anderson's interval divides an "
         "eigenvalue by 1 ± z √(2/(n − 1)). The multiplicity statistic compares the arithmetic and "
         "geometric means of the eigenvalues tested."
     )
-    found = [headed("Textbook forms.", textbook)]
-    if subject.study.data:
-        basis = say("These forms rest on simulation, not on a citation.")
-        found.append(headed("Robust forms.", robust_methods.methods(subject), basis))
-    return found
+    parallel = say(
+        "The thresholds come from {draws} seeded draws of independent normal variables, with the "
+        "number of observations and the variances of those analysed.",
+        draws=fit.retention.draws,
+    )
+    tests = (
+        []
+        if fit.descriptive
+        else [headed("Textbook forms.", textbook), _robust(view) if fit.data else None]
+    )
+    return [components, *variants.methods(view), *tests, headed("Parallel analysis.", parallel)]
+
+
+def _robust(view: Presenter) -> Text:
+    inference, dependence = view.fit.inference, view.fit.inference.dependence
+    return headed(
+        "Robust forms.",
+        say("The textbook forms assume independent, normal observations."),
+        say_if(
+            dependence.kind == "serial" or dependence.trending,
+            "Series count as trending when a leading component is strongly autocorrelated, and the "
+            "augmented Dickey–Fuller test does not reject a unit root in it at the 5% level.",
+        ),
+        say(_ROBUST_FORMS[dependence.kind], seasons=bool(dependence.seasons)),
+        say_if(
+            not inference.interval_obstacle,
+            "Robust intervals come from a jackknife that refits the analysis without each of "
+            "{count} {rows:independent=groups of observations|clustered=groups of whole clusters"
+            "|serial=consecutive stretches of time}.",
+            count=spelled(inference.grouping.count),
+            rows=dependence.kind,
+        ),
+        say("These forms rest on simulation, not on a citation."),
+    )

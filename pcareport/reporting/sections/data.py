@@ -1,16 +1,29 @@
 """The data: where they came from, what was decided about them, and what they look like."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
+from pcareport.arrays import Floats
 from pcareport.core.matrix import Matrix
+from pcareport.data.model import Variable
 from pcareport.document.charts import Heatmap
-from pcareport.document.nodes import Bullets, Figure, Node, Section, Table
-from pcareport.document.numbers import Number, fixed
+from pcareport.document.nodes import Figure, Section, Table
+from pcareport.document.numbers import fixed
 from pcareport.document.text import See, Text, as_text, join, say
 from pcareport.reporting import notes
+from pcareport.reporting.blocks import (
+    Cells,
+    Row,
+    bullets,
+    by_column,
+    figure_of,
+    paragraph,
+    section_of,
+)
 from pcareport.reporting.names import common_step
-from pcareport.reporting.subject import Subject
-from pcareport.reporting.wording import columns, in_units, paragraph, rows
+from pcareport.reporting.presenter import Presenter
+from pcareport.reporting.wording import in_units, plain, say_if
 
 SKEWED = 2.0
 
@@ -22,25 +35,25 @@ _STEPS = {
 }
 
 
-def section(subject: Subject) -> Section:
-    data = subject.study.data
-    blocks: list[Node] = [paragraph(_source(subject), preprocessing(subject), _scaling(subject))]
-    if data and data.notes:
-        blocks.append(Bullets(tuple(map(notes.describe, data.notes))))
-    if data or not _is_correlation_matrix(subject):
-        blocks.append(descriptives(subject))
-    blocks.append(paragraph(_skewness(subject), _closest_pair(subject)))
-    if len(subject.labels) > 2:
-        blocks.append(heat_map(subject))
-    return Section("data", say("The data"), tuple(blocks))
+def section(view: Presenter) -> Section:
+    data = view.fit.data
+    return section_of(
+        "data",
+        "The data",
+        paragraph(_source(view), preprocessing(view), _scaling(view)),
+        bullets(map(notes.describe, data.notes)) if data else None,
+        None if _is_correlation_matrix(view) else descriptives(view),
+        paragraph(_skewness(view), _closest_pair(view)),
+        heat_map(view) if len(view.labels) > 2 else None,
+    )
 
 
-def _is_correlation_matrix(subject: Subject) -> bool:
-    return isinstance(subject.study.source, Matrix) and subject.study.source.is_correlation
+def _is_correlation_matrix(view: Presenter) -> bool:
+    return isinstance(view.fit.source, Matrix) and view.fit.source.is_correlation
 
 
-def _source(subject: Subject) -> Text:
-    source, p = subject.study.source, len(subject.labels)
+def _source(view: Presenter) -> Text:
+    source, p = view.fit.source, len(view.labels)
     if isinstance(source, Matrix):
         sentence = (
             "The input is a correlation matrix of {p} variables, from {n} observations."
@@ -49,27 +62,26 @@ def _source(subject: Subject) -> Text:
         )
         return say(sentence, p=p, n=source.n)
     return say(
-        "The analysis covers {n} observations of {p} variables{see}.",
+        "The analysis covers {n} observations of {p} variables{see:descriptives}.",
         n=source.n_rows,
         p=p,
-        see=See("descriptives"),
     )
 
 
-def preprocessing(subject: Subject) -> Text | None:
-    step = common_step(subject.study.variables)
+def preprocessing(view: Presenter) -> Text | None:
+    step = common_step(view.fit.variables)
     return say(_STEPS[step]) if step else None
 
 
-def _scaling(subject: Subject) -> Text:
-    scale = subject.study.options.scale
-    if subject.study.pair_weights and isinstance(scale, bool):
+def _scaling(view: Presenter) -> Text:
+    scale = view.fit.options.scale
+    if view.fit.pair_weights and isinstance(scale, bool):
         return say(
             "The variables are standardized before the pairs of observations are weighted."
             if scale
             else "The variables keep their units, so those that vary more count more."
         )
-    if scale is True or (scale is False and _is_correlation_matrix(subject)):
+    if scale is True or (scale is False and _is_correlation_matrix(view)):
         return say(
             "The variables are standardized, so that each counts equally whatever its unit: this "
             "is the normalized analysis, of the correlation matrix."
@@ -85,63 +97,60 @@ def _scaling(subject: Subject) -> Text:
     )
 
 
-def descriptives(subject: Subject) -> Table:
-    study = subject.study
-    mean, sd = study.moments.mean, study.moments.sd
-    cells: dict[str, list[Text | Number | None]] = {
-        "Variable": [subject.label(j) for j in subject.printed]
-    }
-    units = [study.variables[j].unit for j in subject.printed]
-    if any(units):
-        cells["Unit"] = [as_text(unit) if unit else None for unit in units]
-    measures = {"Std. dev.": sd}
-    if study.data:
-        shape = study.descriptives
-        measures = {"Mean": mean, **measures, "Minimum": shape.minimum, "Maximum": shape.maximum}
-    if not isinstance(study.options.scale, bool):
-        measures["Scale"] = study.decomposition.scale
-    for header, values in measures.items():
-        spreads = values if header == "Scale" else sd
-        cells[header] = [in_units(values[j], spreads[j]) for j in subject.printed]
-    if study.data:
-        cells["Skewness"] = [fixed(value) for value in shape.skewness[subject.printed]]
-    notes_below = [
-        say("Means, deviations and skewness are weighted.")
-        if study.data and study.data.weighting
-        else None,
-        say("Filled cells are included.") if study.imputation else None,
-    ]
-    return Table(
-        "descriptives",
-        say("Descriptive statistics"),
-        columns(*cells),
-        rows(zip(*cells.values(), strict=True)),
-        join([*notes_below, subject.printed_note]),
+def descriptives(view: Presenter) -> Table:
+    fit, shown = view.fit, view.printed
+    sd, scale, shape = (
+        fit.moments.sd,
+        fit.decomposition.scale,
+        fit.descriptives if fit.data else None,
     )
 
+    def column(values: Floats, spreads: Floats = sd) -> Row:
+        return [in_units(values[j], spreads[j]) for j in shown]
 
-def _skewness(subject: Subject) -> Text | None:
-    if not subject.study.data:
+    cells: Cells = {
+        "Variable": map(view.label, shown),
+        "Unit": unit_cells([fit.variables[j] for j in shown]),
+        "Mean": column(fit.moments.mean) if shape else None,
+        "Std. dev.": column(sd),
+        "Minimum": column(shape.minimum) if shape else None,
+        "Maximum": column(shape.maximum) if shape else None,
+        "Scale": None if isinstance(fit.options.scale, bool) else column(scale, scale),
+        "Skewness": map(fixed, shape.skewness[shown]) if shape else None,
+    }
+    weighted = say_if(
+        fit.data and fit.data.weighting, "Means, deviations and skewness are weighted."
+    )
+    remarks = weighted, say_if(fit.imputation, "Filled cells are included."), view.printed_note
+    return by_column("descriptives", "Descriptive statistics", cells, *remarks)
+
+
+def unit_cells(variables: Sequence[Variable]) -> Row | None:
+    units: Row = [as_text(each.unit) if each.unit else None for each in variables]
+    return units if any(units) else None
+
+
+def _skewness(view: Presenter) -> Text | None:
+    if not view.fit.data:
         return None
-    sizes = np.abs(subject.study.descriptives.skewness)
+    sizes = np.abs(view.fit.descriptives.skewness)
     skewed = np.argsort(-sizes)[: (sizes > SKEWED).sum()].tolist()
-    if not skewed:
-        return None
-    return say(
+    return say_if(
+        skewed,
         "Skewness is beyond ±{limit} in {variables}, where a few extreme values carry much weight.",
         limit=fixed(SKEWED, 0),
-        variables=subject.labelled(skewed, 4),
+        variables=view.labelled(skewed, 4),
     )
 
 
-def _closest_pair(subject: Subject) -> Text:
-    printed = subject.printed
-    correlations = subject.study.moments.correlation(np.array(printed))
+def _closest_pair(view: Presenter) -> Text:
+    printed = view.printed
+    correlations = view.fit.moments.correlation(np.array(printed))
     first, second = np.triu_indices(len(printed), 1)
     best = np.argmax(np.abs(correlations[first, second]).round(12))
-    if len(subject.labels) == 2:
+    if len(view.labels) == 2:
         sentence = "The correlation between {a} and {b} is {r}."
-    elif subject.printed_note:
+    elif view.printed_note:
         sentence = (
             "Among the variables shown, the strongest correlation is {r}, between {a} and {b}{see}."
         )
@@ -149,23 +158,19 @@ def _closest_pair(subject: Subject) -> Text:
         sentence = "The strongest correlation is {r}, between {a} and {b}{see}."
     return say(
         sentence,
-        a=subject.label(printed[first[best]]),
-        b=subject.label(printed[second[best]]),
+        a=view.label(printed[first[best]]),
+        b=view.label(printed[second[best]]),
         r=fixed(correlations[first[best], second[best]]),
         see=See("correlations"),
     )
 
 
-def heat_map(subject: Subject) -> Figure:
-    correlations = subject.study.moments.correlation(np.array(subject.printed))
+def heat_map(view: Presenter) -> Figure:
+    correlations = view.fit.moments.correlation(np.array(view.printed))
     correlations[np.triu_indices(len(correlations))] = np.nan
-    labels = tuple(subject.labels[j] for j in subject.printed)
-    chart = Heatmap(labels[1:], labels[:-1], correlations[1:, :-1], str(say("Correlation")))
-    alt = join([say("Heat map of the correlations between the variables."), _closest_pair(subject)])
-    return Figure(
-        "correlations",
-        say("Correlations between the variables"),
-        str(alt),
-        (chart,),
-        subject.printed_note,
+    labels = tuple(view.labels[j] for j in view.printed)
+    chart = Heatmap(labels[1:], labels[:-1], correlations[1:, :-1], plain("Correlation"))
+    alt = join([say("Heat map of the correlations between the variables."), _closest_pair(view)])
+    return figure_of(
+        "correlations", "Correlations between the variables", alt, (chart,), view.printed_note
     )

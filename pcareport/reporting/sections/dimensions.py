@@ -2,16 +2,26 @@
 
 import numpy as np
 
-from pcareport.core.inference.outcomes import Limits
 from pcareport.document.charts import Axis, Guide, Lines, Series
 from pcareport.document.nodes import Figure, Section, Table
 from pcareport.document.numbers import count
-from pcareport.document.text import See, Text, join, say
+from pcareport.document.text import Text, join, say
+from pcareport.options.model import RULES
 from pcareport.reporting import dependence
-from pcareport.reporting.obstacles import because
+from pcareport.reporting.blocks import (
+    Cells,
+    Row,
+    by_column,
+    columns,
+    figure_of,
+    paragraph,
+    section_of,
+    table_of,
+)
+from pcareport.reporting.hypotheses import because
+from pcareport.reporting.presenter import Presenter
 from pcareport.reporting.sections import multiplicity
-from pcareport.reporting.subject import Subject
-from pcareport.reporting.wording import Row, columns, level, paragraph, plural, rows, spelled
+from pcareport.reporting.wording import confidence, if_cut, level, plain, plural, say_if, spelled
 
 MOST_PRINTED = 10
 FEWEST_SKIPPED = 3  # a shorter gap in the table would look like a misprint
@@ -19,6 +29,7 @@ MOST_DRAWN = 30
 LOG_SCALE_RATIO = 200  # of the first eigenvalue to the third
 
 _RULES = {
+    "information": ("Information content", "those before it fall short of {target}"),
     "kaiser": ("Kaiser's rule", "its eigenvalue is above the mean, {mean}"),
     "broken-stick": ("Broken stick", "its share beats that of a stick broken at random"),
     "scree": ("Scree elbow", "it comes before the elbow of the scree plot"),
@@ -26,20 +37,20 @@ _RULES = {
 }
 
 
-def section(subject: Subject) -> Section:
+def section(view: Presenter) -> Section:
     blocks = (
-        paragraph(choice(subject), _first_interval(subject), dependence.caveat(subject)),
-        eigenvalue_table(subject),
-        scree(subject),
-        paragraph(_agreement(subject)),
-        rules_table(subject),
-        *multiplicity.blocks(subject),
+        paragraph(choice(view), _first_interval(view), dependence.caveat(view)),
+        eigenvalue_table(view),
+        scree(view),
+        paragraph(_agreement(view)),
+        rules_table(view),
+        multiplicity.section(view),
     )
-    return Section("dimensions", say("How many components?"), blocks)
+    return section_of("dimensions", "How many components?", *blocks)
 
 
-def choice(subject: Subject) -> Text:
-    study, keep = subject.study, subject.study.options.keep
+def choice(view: Presenter) -> Text:
+    fit, keep = view.fit, view.fit.options.keep
     if isinstance(keep, float):
         rule = say(
             "The information content of the first components is their share of the total "
@@ -48,208 +59,150 @@ def choice(subject: Subject) -> Text:
         )
     elif keep in _RULES:
         rule = say("The number of components follows one rule: {rule}.", rule=say(_RULES[keep][0]))
-        if study.retention.by_rule(keep) == 0:
-            none = say("It would keep none, so the largest is kept for description only.")
-            rule = join([rule, none])
+        none = "It would keep none, so the largest is kept for description only."
+        rule = join([rule, say_if(fit.retention.by_rule(keep) == 0, none)])
     else:
         rule = say("The analyst chose the number of components.")
-    result = plural(
-        study.kept,
-        "One of the {rank} components is kept, with {total} of the variance{see}.",
-        "The first {n} of the {rank} components are kept, with {total} of the variance{see}.",
-        rank=spelled(study.decomposition.rank),
-        total=subject.kept_share,
-        see=See("eigenvalues"),
+    result = say_if(fit.kept == fit.rank, "Every component is kept{see:eigenvalues}.") or plural(
+        fit.kept,
+        "One of the {rank} components is kept, with {total} of the variance{see:eigenvalues}.",
+        "The first {n} of the {rank} components are kept, with {total} of the "
+        "variance{see:eigenvalues}.",
+        rank=spelled(fit.rank),
+        total=view.kept_share,
     )
-    if study.kept == study.decomposition.rank:
-        result = say("Every component is kept{see}.", see=See("eigenvalues"))
-    unrotated = say("This section concerns the principal axes, before their rotation.")
-    return join([rule, result, unrotated if study.rotation else None])
+    axes = say_if(fit.rotation, "This section concerns the principal axes, before their rotation.")
+    return join([rule, result, axes])
 
 
-def _first_interval(subject: Subject) -> Text | None:
-    inference = subject.study.inference
-    if inference.interval_obstacle:
-        reason = because(subject, inference.interval_obstacle)
+def _first_interval(view: Presenter) -> Text | None:
+    inference = view.fit.inference
+    if not inference.jackknife:
+        reason = because(view, inference.interval_obstacle)
         return say("The eigenvalues have no robust intervals, because {reason}.", reason=reason)
-    assert inference.jackknife
     limits = inference.jackknife.eigenvalues()
-    if not np.isfinite(limits.upper[0]):
-        return None
-    return say(
+    return say_if(
+        np.isfinite(limits.upper[0]),
         "The largest eigenvalue is {value}, with a robust {level} interval from {lower} to "
         "{upper}.",
-        value=subject.eigenvalue(subject.study.decomposition.values[0]),
-        level=subject.confidence,
-        lower=subject.eigenvalue(limits.lower[0]),
-        upper=subject.eigenvalue(limits.upper[0]),
+        value=view.eigenvalue(view.fit.decomposition.values[0]),
+        level=confidence(view.fit.options.alpha),
+        lower=view.eigenvalue(limits.lower[0]),
+        upper=view.eigenvalue(limits.upper[0]),
     )
 
 
-def intervals(subject: Subject) -> dict[str, Limits]:
-    """The eigenvalue intervals that may be printed, by form."""
-    inference = subject.study.inference
-    found = {"Robust": inference.jackknife.eigenvalues()} if inference.jackknife else {}
-    if not (inference.dependence.trending or subject.study.descriptive):
-        found["Textbook"] = inference.textbook_limits
-    return found
-
-
-def eigenvalue_table(subject: Subject) -> Table:
-    study, decomposition = subject.study, subject.study.decomposition
-    printed = [*range(min(decomposition.rank, max(MOST_PRINTED, study.kept + 1)))]
-    skips = study.kept - 1 - MOST_PRINTED >= FEWEST_SKIPPED
-    if skips:
-        del printed[MOST_PRINTED : study.kept - 1]
-    limits = intervals(subject)
-    headers = columns("Component", "Eigenvalue", "Share", "Cumulative")
+def eigenvalue_table(view: Presenter) -> Table:
+    fit, found, limits = view.fit, view.fit.decomposition, view.fit.inference.eigenvalue_limits
+    printed = [*range(min(fit.rank, max(MOST_PRINTED, fit.kept + 1)))]
+    if skips := fit.kept - 1 - MOST_PRINTED >= FEWEST_SKIPPED:
+        del printed[MOST_PRINTED : fit.kept - 1]
+    headers, coverage = (
+        columns("Component", "Eigenvalue", "Share", "Cumulative"),
+        confidence(fit.options.alpha),
+    )
     for form in limits:
-        spanner = say("{form} {level} interval", form=say(form), level=subject.confidence)
-        headers += columns("Lower", "Upper", spanner=spanner)
-    cells: list[Row] = [
-        [
-            subject.axis_title(i) if i in study.described else subject.axis_key(i),
-            subject.eigenvalue(decomposition.values[i]),
-            subject.share(decomposition.shares[i]),
-            subject.share(decomposition.cumulative[i]),
-            *(
-                subject.eigenvalue(end[i])
-                for each in limits.values()
-                for end in (each.lower, each.upper)
-            ),
-        ]
-        for i in printed
-    ]
-    dropped = sum(i >= study.kept for i in printed)
-    note = [
-        say("The components below the rule are dropped.") if dropped else None,
-        say("Shown are {shown} of the {rank}.", shown=len(printed), rank=decomposition.rank)
-        if len(printed) < decomposition.rank
-        else None,
-        say(
-            "The rows skip from {before} to {after}.",
-            before=subject.axis_key(MOST_PRINTED - 1),
-            after=subject.axis_key(study.kept - 1),
+        spanner = say(
+            "{form:robust=Robust|textbook=Textbook} {level} interval", form=form, level=coverage
         )
-        if skips
-        else None,
-        say("Textbook intervals (Anderson's) assume independent, normal observations.")
-        if "Textbook" in limits
-        else None,
+        headers += columns("Lower", "Upper", spanner=spanner)
+
+    def row(i: int) -> Row:
+        name = view.axis_title(i) if i in fit.described else view.axis_key(i)
+        shares = view.share(found.shares[i]), view.share(found.cumulative[i])
+        ends = [view.eigenvalue(end[i]) for x in limits.values() for end in (x.lower, x.upper)]
+        return [name, view.eigenvalue(found.values[i]), *shares, *ends]
+
+    dropped = sum(i >= fit.kept for i in printed)
+    before, after = view.axis_key(MOST_PRINTED - 1), view.axis_key(fit.kept - 1)
+    anderson = "Textbook intervals (Anderson's) assume independent, normal observations."
+    notes = [
+        say_if(dropped, "The components below the rule are dropped."),
+        if_cut(len(printed), fit.rank, "Shown are {n} of the {total}."),
+        say_if(skips, "The rows skip from {before} to {after}.", before=before, after=after),
+        say_if("textbook" in limits, anderson),
     ]
-    return Table("eigenvalues", say("Eigenvalues"), headers, rows(cells), join(note), dropped)
+    cells = map(row, printed)
+    return table_of("eigenvalues", "Eigenvalues", headers, cells, *notes, footer=dropped)
 
 
-def scree(subject: Subject) -> Figure:
-    study, decomposition = subject.study, subject.study.decomposition
-    shown = slice(min(decomposition.rank, MOST_DRAWN))
-    numbers = np.arange(1.0, decomposition.rank + 1)
-    dropped = numbers > study.kept
-    form, limits = next(iter(intervals(subject).items()), (None, None))
-    values = decomposition.values
-    steep = values[0] > LOG_SCALE_RATIO * values[min(2, len(values) - 1)]
+def scree(view: Presenter) -> Figure:
+    fit, values = view.fit, view.fit.decomposition.values
+    numbers, shown = np.arange(1.0, fit.rank + 1), slice(MOST_DRAWN)
+    dropped = numbers > fit.kept
+    form, limits = next(iter(fit.inference.eigenvalue_limits.items()), ("", None))
+    lower, upper = (limits.lower[shown], limits.upper[shown]) if limits else (None, None)
     observed = Series(
-        str(say("Observed")),
-        numbers[shown],
-        values[shown],
-        limits.lower[shown] if limits else None,
-        limits.upper[shown] if limits else None,
-        hollow=dropped[shown],
+        plain("Observed"), numbers[shown], values[shown], lower, upper, hollow=dropped[shown]
     )
-    chance = Series(
-        str(say("Unrelated variables")),
-        numbers[shown],
-        study.retention.parallel[shown],
-        role="reference",
-        markers=False,
-    )
-    x = Axis(str(say("Axis" if study.rotation else "Component")), "integer")
-    plot = Lines(
-        x,
-        Axis(str(say("Eigenvalue")), "log" if steep else "linear"),
-        (observed, chance),
-        title=str(say("Scree plot")),
-    )
-    reach = slice(max(MOST_DRAWN, study.kept + MOST_DRAWN // 3))
-    running = decomposition.cumulative[reach]
+    bars = numbers[shown], fit.retention.parallel[shown]
+    chance = Series(plain("Unrelated variables"), *bars, role="reference", markers=False)
+    steep = values[0] > LOG_SCALE_RATIO * values[min(2, len(values) - 1)]
+    x = Axis(plain("Axis" if fit.rotation else "Component"), "integer")
+    y = Axis(plain("Eigenvalue"), "log" if steep else "linear")
+    plot = Lines(x, y, (observed, chance), title=plain("Scree plot"))
+
+    reach = slice(max(MOST_DRAWN, fit.kept + MOST_DRAWN // 3))
+    running = fit.cumulative[reach]
     content = Lines(
         x,
-        Axis(str(say("Cumulative share")), "percent", (0, 1.04)),
+        Axis(plain("Cumulative share"), "percent", (0, 1.04)),
         (Series("", numbers[reach], running, markers=len(running) <= 50, hollow=dropped[reach]),),
-        (Guide("y", subject.target_share, str(level(subject.target_share))),),
-        str(say("Information content")),
+        (Guide("y", fit.target_share, str(level(fit.target_share))),),
+        plain("Information content"),
     )
-    note = [
-        say("Hollow markers are dropped components.") if dropped[shown].any() else None,
-        say(
-            "Whiskers are {form} {level} intervals.",
-            form=say(form.lower()),
-            level=subject.confidence,
-        )
-        if form
-        else None,
+    whiskers = "Whiskers are {form:robust=robust|textbook=textbook} {level} intervals."
+    notes = [
+        say_if(dropped[shown].any(), "Hollow markers are dropped components."),
+        say_if(form, whiskers, form=form, level=confidence(fit.options.alpha)),
         say("The line for unrelated variables is the 95th percentile from parallel analysis."),
     ]
-    alt = join([say("Scree plot, and cumulative share of the variance."), choice(subject)])
-    caption = say("Eigenvalues and information content")
-    return Figure("scree", caption, str(alt), (plot, content), join(note))
+    alt = join([say("Scree plot, and cumulative share of the variance."), choice(view)])
+    return figure_of("scree", "Eigenvalues and information content", alt, (plot, content), *notes)
 
 
-def _counts(subject: Subject) -> dict[str, int]:
-    return {rule: subject.study.retention.by_rule(rule) for rule in _RULES}
-
-
-def _agreement(subject: Subject) -> Text:
-    counts, retention = _counts(subject).values(), subject.study.retention
+def _agreement(view: Presenter) -> Text:
+    retention, target = view.fit.retention, view.fit.target_share
     purpose = plural(
-        retention.by_information(subject.target_share),
-        "Reaching {target} takes one component. That is a goal of compression, not evidence of "
-        "structure, so other rules stand beside it{see}.",
-        "Reaching {target} takes {n} components. That is a goal of compression, not evidence of "
-        "structure, so other rules stand beside it{see}.",
-        target=level(subject.target_share),
-        see=See("rules"),
+        retention.by_information(target),
+        "Reaching {target} takes one component.",
+        "Reaching {target} takes {n} components.",
+        target=level(target),
     )
-    fewest, most = min(counts), max(counts)
-    if fewest == most:
-        spread = plural(most, "They all keep one component.", "They all keep {n} components.")
-    else:
-        sentence = (
-            "They keep {a} or {b}." if len(set(counts)) == 2 else "They keep from {a} to {b}."
+    others = say(
+        "That is a goal of compression, not evidence of structure, so other rules stand beside "
+        "it{see:rules}."
+    )
+    counts = set(map(retention.by_rule, RULES))
+    if len(counts) == 1:
+        spread = plural(
+            max(counts), "They all keep one component.", "They all keep {n} components."
         )
-        spread = say(sentence, a=fewest, b=most)
-    return join([purpose, spread])
+    else:
+        sentence = "They keep {a} or {b}." if len(counts) == 2 else "They keep from {a} to {b}."
+        spread = say(sentence, a=min(counts), b=max(counts))
+    return join([purpose, others, spread])
 
 
-def rules_table(subject: Subject) -> Table:
-    study, retention = subject.study, subject.study.retention
-    target = subject.target_share
-    mean = subject.eigenvalue(retention.mean_eigenvalue)
-    rules = [
-        (
-            say("Information content"),
-            say("those before it fall short of {target}", target=level(target)),
-            retention.by_information(target),
-        ),
-        *(
-            (say(_RULES[rule][0]), say(_RULES[rule][1], mean=mean), kept)
-            for rule, kept in _counts(subject).items()
-        ),
-    ]
-    shares = [0.0, *study.decomposition.cumulative]
-    note = [
-        say(
-            "The elbow is the point farthest below the straight line from the first to the last "
-            "point of the scree plot."
-        ),
-        say("Parallel analysis assumes plain, independent rows, so here it may keep too many.")
-        if study.inference.dependence.kind != "independent" or study.descriptive
-        else None,
-    ]
-    return Table(
-        "rules",
-        say("The number of components, by five rules"),
-        columns("Rule", "Keeps a component while", "Components", "Share"),
-        rows([name, test, count(kept), subject.share(shares[kept])] for name, test, kept in rules),
-        join(note),
+def rules_table(view: Presenter) -> Table:
+    fit, shares = view.fit, [0.0, *view.fit.cumulative]
+    counts = fit.retention.counts(fit.target_share)
+    bars = {
+        "target": level(fit.target_share),
+        "mean": view.eigenvalue(fit.retention.mean_eigenvalue),
+    }
+    cells: Cells = {
+        "Rule": [say(_RULES[rule][0]) for rule in counts],
+        "Keeps a component while": [say(_RULES[rule][1], **bars) for rule in counts],
+        "Components": map(count, counts.values()),
+        "Share": [view.share(shares[kept]) for kept in counts.values()],
+    }
+    elbow = say(
+        "The elbow is the point farthest below the straight line from the first to the last point "
+        "of the scree plot."
     )
+    caveat = say_if(
+        fit.inference.dependence.kind != "independent" or fit.descriptive,
+        "Parallel analysis assumes plain, independent rows, so here it may keep too many.",
+    )
+    return by_column("rules", "The number of components, by five rules", cells, elbow, caveat)

@@ -4,47 +4,48 @@ import numpy as np
 
 from pcareport.core.naming import key
 from pcareport.document.charts import Axis, Bars, Chart, Guide, Lines, Series
-from pcareport.document.nodes import Figure, Node, Section
+from pcareport.document.nodes import Figure, Section
 from pcareport.document.numbers import fixed, share
 from pcareport.document.text import See, Text, join, say
 from pcareport.reporting import cautions, maps
-from pcareport.reporting.names import sides
+from pcareport.reporting.blocks import figure_of, paragraph, section_of
+from pcareport.reporting.names import key_text, sides
 from pcareport.reporting.portrait import direction, extremes, loading_bars
+from pcareport.reporting.presenter import Presenter
 from pcareport.reporting.sections import concepts, supplementary
-from pcareport.reporting.subject import Subject
-from pcareport.reporting.wording import paragraph, plural
+from pcareport.reporting.wording import plain, plural, say_if
 
 
-def section(subject: Subject, with_circle: bool = True) -> Section:
-    blocks: list[Node] = [
-        paragraph(_introduction(subject), _rotation(subject), subject.featured_note),
-        *concepts.blocks(subject),
-        *(_component(subject, index) for index in subject.featured),
-        *supplementary.blocks(subject),
-    ]
-    if subject.plane and with_circle:
-        reading = say(
-            "Each arrow's coordinates are the variable's correlations with the two "
-            "components{see}.",
-            see=See("circle"),
-        )
-        lengths = say(
-            "An arrow near the circle is well represented by them; such arrows point the same way "
-            "when their variables rise together."
-        )
-        oblique = subject.study.rotation == "promax"
-        circle = (
-            paragraph(reading, None if oblique else lengths),
-            maps.correlation_circle(subject),
-        )
-        blocks.append(Section("variable-map", say("The variables together"), circle))
-    return Section("meaning", say("What the components mean"), tuple(blocks))
+def section(view: Presenter, with_circle: bool = True) -> Section:
+    return section_of(
+        "meaning",
+        "What the components mean",
+        paragraph(_introduction(view), _rotation(view), view.featured_note),
+        *concepts.blocks(view),
+        *(_component(view, index) for index in view.featured),
+        supplementary.variables(view),
+        _variable_map(view) if view.plane and with_circle else None,
+    )
 
 
-def loadings_are(subject: Subject) -> Text:
-    if subject.study.rotation == "promax":
+def _variable_map(view: Presenter) -> Section:
+    reading = say(
+        "Each arrow's coordinates are the variable's correlations with the two "
+        "components{see:circle}."
+    )
+    lengths = say_if(
+        view.fit.rotation != "promax",
+        "An arrow near the circle is well represented by them; such arrows point the same way when "
+        "their variables rise together.",
+    )
+    circle = maps.correlation_circle(view)
+    return section_of("variable-map", "The variables together", paragraph(reading, lengths), circle)
+
+
+def loadings_are(view: Presenter) -> Text:
+    if view.fit.rotation == "promax":
         return say("A loading is a component's weight in explaining a variable, the others fixed.")
-    if subject.study.scale is True:
+    if view.fit.scale is True:
         return say("A loading is the correlation between a variable and a component.")
     return say(
         "A loading is the change in a variable, in the units analysed, that goes with a rise of "
@@ -52,51 +53,51 @@ def loadings_are(subject: Subject) -> Text:
     )
 
 
-def _introduction(subject: Subject) -> Text:
+def _introduction(view: Presenter) -> Text:
     leading = say(
         "A component's leading variables are the fewest that carry 75% of its squared loadings, "
         "and any that load nearly as much."
     )
     scores = say("Scores are quoted in standard deviations from the mean.")
-    return join([loadings_are(subject), leading, scores if subject.study.data else None])
+    return join([loadings_are(view), leading, scores if view.fit.data else None])
 
 
-def _rotation(subject: Subject) -> Text | None:
-    study = subject.study
-    if study.rotation is None:
+def _rotation(view: Presenter) -> Text | None:
+    fit = view.fit
+    if fit.rotation is None:
         return None
-    if study.rotation == "varimax":
+    if fit.rotation == "varimax":
         return say(
             "The components are rotated by varimax and renumbered by variance. They stay "
             "uncorrelated, and together they carry what they did before."
         )
-    between = np.triu(study.components.intercorrelations, 1)
+    between = np.triu(fit.components.intercorrelations, 1)
     first, second = np.unravel_index(np.argmax(np.abs(between)), between.shape)
     return say(
         "The components are rotated by promax and renumbered by variance. They may be correlated: "
         "the strongest correlation is {r}, between {first} and {second}.",
         r=fixed(between[first, second]),
-        first=say(key(int(first))),
-        second=say(key(max(int(second), 1))),
+        first=key_text(int(first)),
+        second=key_text(max(int(second), 1)),
     )
 
 
-def _component(subject: Subject, index: int) -> Section:
-    sentences = [
-        evidence(subject, index),
-        _extremes(subject, index) if subject.study.data else None,
-        *(cautions.driven(subject, each) for each in subject.drivers if each.component == index),
-        cautions.tentative_name(subject, index),
-    ]
-    blocks = (paragraph(*sentences), _figure(subject, index))
-    return Section(key(index).lower(), subject.title(index), blocks)
+def _component(view: Presenter, index: int) -> Section:
+    cloud = view.cloud if view.fit.data else None
+    text = paragraph(
+        evidence(view, index),
+        extremes(cloud.labels, cloud.z_scores(index), *cloud.ends(index, 3)) if cloud else None,
+        *(cautions.driven(view, each) for each in view.drivers if each.component == index),
+        cautions.tentative_name(view, index),
+    )
+    return section_of(key(index).lower(), view.title(index), text, _figure(view, index))
 
 
-def evidence(subject: Subject, index: int) -> Text:
-    components = subject.study.components
+def evidence(view: Presenter, index: int) -> Text:
+    components = view.fit.components
     loadings = components.loadings[:, index]
     up, down = sides(loadings)
-    moves = direction(loadings, subject.labels, lambda j: subject.loading(j, index))
+    moves = direction(loadings, view.labels, lambda j: view.loading(j, index))
     carried = plural(
         len(up) + len(down),
         "That variable holds {part} of its squared loadings.",
@@ -105,54 +106,40 @@ def evidence(subject: Subject, index: int) -> Text:
     )
     size = say(
         "This component carries {share} of the variance{see}.",
-        share=subject.share(components.shares[index]),
+        share=view.share(components.shares[index]),
         see=See(f"loadings-{key(index).lower()}"),
     )
     return join([size, moves, carried])
 
 
-def _extremes(subject: Subject, index: int) -> Text:
-    cloud = subject.cloud
-    ends = (cloud.highest(index, 3, sign) for sign in (1, -1))
-    return extremes(cloud.labels, cloud.z_scores(index), *ends)
-
-
-def _loadings_chart(subject: Subject, index: int) -> Chart:
-    loadings = subject.study.components.loadings[:, index]
-    bounded = subject.study.scale is True and subject.study.rotation != "promax"
+def _loadings_chart(view: Presenter, index: int) -> Chart:
+    loadings = view.fit.loadings[:, index]
+    bounded = view.fit.scale is True and view.fit.rotation != "promax"
     axis = Axis(limits=(-1.0, 1.0) if bounded else None)
-    if not subject.is_sequence:
-        return loading_bars(loadings, subject.labels, axis)
+    if not view.is_sequence:
+        return loading_bars(loadings, view.labels, axis)
     line = Series("", np.arange(float(len(loadings))), loadings, markers=len(loadings) <= 30)
-    x = Axis(categories=tuple(subject.labels))
-    return Lines(x, axis, (line,), (Guide("y", 0),), str(say("Loadings")))
+    x = Axis(categories=tuple(view.labels))
+    return Lines(x, axis, (line,), (Guide("y", 0),), plain("Loadings"))
 
 
-def _scores_chart(subject: Subject, index: int) -> Bars:
-    cloud = subject.cloud
+def _scores_chart(view: Presenter, index: int) -> Bars:
+    cloud = view.cloud
     each_side = 4 if np.mean([len(label) for label in cloud.labels]) < 30 else 3
     shown = [*cloud.highest(index, each_side), *cloud.highest(index, each_side, -1)[::-1]]
     return Bars(
         tuple(cloud.labels[row] for row in shown),
         cloud.z_scores(index)[shown],
-        Axis(str(say("Standard deviations"))),
-        title=str(say("Highest and lowest scores")),
+        Axis(plain("Standard deviations")),
+        title=plain("Highest and lowest scores"),
     )
 
 
-def _figure(subject: Subject, index: int) -> Figure:
-    loadings = _loadings_chart(subject, index)
-    panels = (loadings, _scores_chart(subject, index)) if subject.study.data else (loadings,)
-    alt = join(
-        [
-            say("Chart of the loadings of {name}.", name=subject.mention(index)),
-            evidence(subject, index),
-        ]
-    )
+def _figure(view: Presenter, index: int) -> Figure:
+    loadings, name = _loadings_chart(view, index), view.mention(index)
+    panels = (loadings, _scores_chart(view, index)) if view.fit.data else (loadings,)
+    caption = "Loadings and extreme scores of {name}" if view.fit.data else "Loadings of {name}"
+    alt = join([say("Chart of the loadings of {name}.", name=name), evidence(view, index)])
     mixed = isinstance(loadings, Bars) and not np.all(loadings.emphasis)
-    note = say("The leading variables are in colour.") if mixed else None
-    caption = say(
-        "Loadings of {name}" if len(panels) == 1 else "Loadings and extreme scores of {name}",
-        name=subject.mention(index),
-    )
-    return Figure(f"loadings-{key(index).lower()}", caption, str(alt), panels, note)
+    note = say_if(mixed, "The leading variables are in colour.")
+    return figure_of(f"loadings-{key(index).lower()}", say(caption, name=name), alt, panels, note)

@@ -3,95 +3,92 @@
 import numpy as np
 
 from pcareport.core.inference.outcomes import Outcome
-from pcareport.document.nodes import Node, Section, Table
-from pcareport.document.text import See, Text, join, say
-from pcareport.reporting.obstacles import because
-from pcareport.reporting.sections.warrant import statistic_cells
-from pcareport.reporting.subject import Subject
-from pcareport.reporting.wording import columns, level, paragraph, rows
+from pcareport.document.nodes import Section, Table
+from pcareport.document.text import Text, join, say
+from pcareport.reporting.blocks import Row, columns, paragraph, section_of, table_of
+from pcareport.reporting.hypotheses import because
+from pcareport.reporting.presenter import Presenter
+from pcareport.reporting.sections.correlation_tests import statistic_cells
+from pcareport.reporting.wording import level, say_if
 
 
-def blocks(subject: Subject) -> list[Node]:
-    table = multiplicity_table(subject)
-    if table is None:
-        return []
+def section(view: Presenter) -> Section | None:
+    if not (table := multiplicity_table(view)):
+        return None
     purpose = say(
         "When two eigenvalues are equal, any mix of their components fits as well as they do, and "
         "neither has a meaning of its own. The multiplicity test asks whether that could be "
-        "so{see}.",
-        see=See("multiplicity"),
+        "so{see:multiplicity}."
     )
-    text = paragraph(purpose, _verdict(subject), *_tied_means(subject), _dropped(subject))
-    return [Section("distinctness", say("Are the components distinct?"), (text, table))]
+    text = paragraph(purpose, _verdict(view), *_tied_means(view), _dropped(view))
+    return section_of("distinctness", "Are the components distinct?", text, table)
 
 
-def _outcomes(subject: Subject) -> dict[range, Outcome]:
-    """Those about the described components, the cut, and the dropped block."""
-    study, inference = subject.study, subject.study.inference
-    tested = [
-        block
-        for block in inference.default_blocks
-        if block.start in study.described or block.start >= study.kept - 1
-    ]
-    return {block: inference.multiplicity(block) for block in tested}
+def _outcomes(view: Presenter) -> dict[range, Outcome]:
+    """The tests of the described components, of the cut, and of the dropped block."""
+    fit = view.fit
+    return {
+        block: fit.inference.multiplicity(block)
+        for block in fit.inference.default_blocks
+        if block.start in fit.described or block.start >= fit.kept - 1
+    }
 
 
-def _pairs(subject: Subject) -> dict[range, bool | None]:
+def _pairs(view: Presenter) -> dict[range, bool | None]:
     """Whether the printed pairs are distinct, among the kept components and at the cut."""
-    study = subject.study
-    pairs = (block for block in _outcomes(subject) if len(block) == 2 and block.start < study.kept)
-    return {pair: study.inference.distinct(pair) for pair in pairs}
+    fit = view.fit
+    pairs = (block for block in _outcomes(view) if len(block) == 2 and block.start < fit.kept)
+    return {pair: fit.inference.distinct(pair) for pair in pairs}
 
 
-def _verdict(subject: Subject) -> Text | None:
-    pairs = _pairs(subject).values()
+def _verdict(view: Presenter) -> Text | None:
+    pairs = _pairs(view).values()
     if pairs and all(pairs):
         return say("Each pair tested among the kept components and at the cut is distinct.")
-    if ties := _ties(subject):
-        runs = [
-            say("{axes}" if len(run) == 2 else "neighbours from {axes}", axes=subject.axes(run))
-            for run in ties
-        ]
-        return say(
-            "It does not tell apart {runs}. That does not prove them equal: the test needs many "
-            "observations to separate close eigenvalues.",
-            runs=join(runs, ", or "),
-        )
-    return None
+    runs = [
+        say("{axes}" if len(run) == 2 else "neighbours from {axes}", axes=view.axes(run))
+        for run in _ties(view)
+    ]
+    return say_if(
+        runs,
+        "It does not tell apart {runs}. That does not prove them equal: the test needs many "
+        "observations to separate close eigenvalues.",
+        runs=join(runs, ", or "),
+    )
 
 
-def _ties(subject: Subject) -> list[range]:
+def _ties(view: Presenter) -> list[range]:
     """Runs of neighbours that the printed table does not tell apart."""
     runs: list[range] = []
-    for pair, distinct in _pairs(subject).items():
+    for pair, distinct in _pairs(view).items():
         if distinct is False:
             continues = runs and runs[-1].stop == pair.start + 1
             runs.append(range(runs.pop().start if continues else pair.start, pair.stop))
     return runs
 
 
-def _tied_means(subject: Subject) -> list[Text]:
-    jackknife, values = subject.study.inference.jackknife, subject.study.decomposition.values
-    if jackknife is None or subject.study.inference.inconclusive:
+def _tied_means(view: Presenter) -> list[Text]:
+    jackknife, values = view.fit.inference.jackknife, view.fit.decomposition.values
+    if jackknife is None or view.fit.inference.inconclusive:
         return []
     return [
         say(
             "For {block}, the interval of the mean eigenvalue is safer than the single ones: the "
             "mean is {mean}, and lies between {lower} and {upper}.",
-            block=subject.axes(block),
-            mean=subject.eigenvalue(values[block].mean()),
-            lower=subject.eigenvalue(limits.lower[0]),
-            upper=subject.eigenvalue(limits.upper[0]),
+            block=view.axes(block),
+            mean=view.eigenvalue(values[block].mean()),
+            lower=view.eigenvalue(limits.lower[0]),
+            upper=view.eigenvalue(limits.upper[0]),
         )
-        for block in _ties(subject)[:2]
+        for block in _ties(view)[:2]
         if len(block) < len(values)
         and np.isfinite((limits := jackknife.block_mean(block)).upper[0])
     ]
 
 
-def _dropped(subject: Subject) -> Text | None:
-    study = subject.study
-    outcome = _outcomes(subject).get(range(study.kept, study.decomposition.rank))
+def _dropped(view: Presenter) -> Text | None:
+    fit = view.fit
+    outcome = _outcomes(view).get(range(fit.kept, fit.rank))
     if outcome is None or outcome.rejected is None:
         return None
     return say(
@@ -101,48 +98,39 @@ def _dropped(subject: Subject) -> Text | None:
     )
 
 
-def multiplicity_table(subject: Subject) -> Table | None:
-    outcomes = {block: each for block, each in _outcomes(subject).items() if each.textbook}
-    if not outcomes or subject.study.inference.dependence.trending:
+def multiplicity_table(view: Presenter) -> Table | None:
+    outcomes = {block: each for block, each in _outcomes(view).items() if each.textbook}
+    if not outcomes or view.fit.inference.dependence.trending:
         return None
-    apart = [pair for pair, sure in _pairs(subject).items() if sure and not outcomes[pair].rejected]
+    apart = [pair for pair, sure in _pairs(view).items() if sure and not outcomes[pair].rejected]
     robust = any(outcome.robust for outcome in outcomes.values())
     headers = columns("Eigenvalues of") + columns("χ²", "df", "p-value", spanner=say("Textbook"))
-    if robust:
-        headers += columns("Q", "df", "p-value", spanner=say("Robust"))
-    cells = [
-        [
-            subject.axes(block),
-            *statistic_cells(outcome.textbook, critical=False),
-            *(statistic_cells(outcome.robust, critical=False) if robust else []),
-            _result(block, outcome, block in apart),
-        ]
-        for block, outcome in outcomes.items()
-    ]
-    obstacles = dict.fromkeys(each.obstacle for each in outcomes.values() if each.obstacle)
-    note = [
-        say(
-            "The null hypothesis is that the eigenvalues are equal, tested at the {level} level.",
-            level=level(subject.study.options.alpha),
-        ),
-        say("The robust form gives the verdict; Q is an F statistic, near 1 under the null.")
+    headers += columns("Q", "df", "p-value", spanner=say("Robust")) if robust else ()
+
+    def row(block: range, outcome: Outcome) -> Row:
+        forms = (outcome.textbook, outcome.robust)[: 1 + robust]
+        numbers = [cell for form in forms for cell in statistic_cells(form, critical=False)]
+        return [view.axes(block), *numbers, _result(block, outcome, block in apart)]
+
+    null = "The null hypothesis is that the eigenvalues are equal, tested at the {level} level."
+    missing = (
+        "Where it is missing, that is because {reason}."
         if robust
-        else None,
-        say("A pair also counts as distinct if its robust intervals do not overlap.")
-        if apart
-        else None,
-        *(
-            say(
-                "Where it is missing, that is because {reason}."
-                if robust
-                else "There is no robust form, because {reason}.",
-                reason=because(subject, obstacle),
-            )
-            for obstacle in obstacles
+        else "There is no robust form, because {reason}."
+    )
+    reasons = dict.fromkeys(each.obstacle for each in outcomes.values() if each.obstacle)
+    return table_of(
+        "multiplicity",
+        "Multiplicity tests",
+        headers + columns("Result"),
+        map(row, outcomes, outcomes.values()),
+        say(null, level=level(view.fit.options.alpha)),
+        say_if(
+            robust, "The robust form gives the verdict; Q is an F statistic, near 1 under the null."
         ),
-    ]
-    caption = say("Multiplicity tests")
-    return Table("multiplicity", caption, headers + columns("Result"), rows(cells), join(note))
+        say_if(apart, "A pair also counts as distinct if its robust intervals do not overlap."),
+        *(say(missing, reason=because(view, each)) for each in reasons),
+    )
 
 
 def _result(block: range, outcome: Outcome, apart: bool) -> Text:

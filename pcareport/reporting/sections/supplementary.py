@@ -2,98 +2,77 @@
 
 import numpy as np
 
-from pcareport.core.observations import largest
-from pcareport.document.nodes import Node, Section, Table
+from pcareport.arrays import largest
+from pcareport.document.nodes import Section
 from pcareport.document.numbers import count, fixed, share
-from pcareport.document.text import See, as_text, join, say
+from pcareport.document.text import as_text, say
+from pcareport.reporting.blocks import Row, columns, paragraph, section_of, table_of
 from pcareport.reporting.names import variable_label
-from pcareport.reporting.subject import Subject
-from pcareport.reporting.wording import Row, columns, paragraph, rows
+from pcareport.reporting.presenter import Presenter
+from pcareport.reporting.wording import if_cut, say_if, with_value
 
 MOST_ROWS = 12
 
 
-def blocks(subject: Subject) -> list[Node]:
-    data, described = subject.study.data, subject.study.described
-    if not data or not data.supplementary:
-        return []
-    labels = [variable_label(variable) for variable in data.supplementary]
-    found = np.array([subject.cloud.supplementary_correlations(i) for i in described]).T
+def variables(view: Presenter) -> Section | None:
+    if not view.fit.data or not view.fit.data.supplementary:
+        return None
+    labels = list(map(variable_label, view.fit.data.supplementary))
+    found = np.array([view.cloud.supplementary_correlations(i) for i in view.fit.described]).T
     sizes = np.nan_to_num(np.abs(found))
     shown = np.sort(largest(sizes.max(axis=1), MOST_ROWS))
     row, column = np.unravel_index(np.argmax(sizes), sizes.shape)
     role = say(
-        "Supplementary variables played no part in making the components{see}.",
-        see=See("supplementary"),
+        "Supplementary variables played no part in making the components{see:supplementary}."
     )
-    strongest = say(
+    strongest = say_if(
+        sizes.any(),
         "Their strongest correlation is {r}, between {variable} and {component}.",
         r=fixed(found[row, column]),
         variable=labels[row],
-        component=subject.mention(int(column)),
+        component=view.mention(int(column)),
     )
-    note = [
-        say("Each uses the observations in which it is present."),
-        say("Shown are the {n} most correlated of {all}.", n=len(shown), all=len(labels))
-        if len(shown) < len(labels)
-        else None,
-    ]
-    table = Table(
+    table = table_of(
         "supplementary",
-        say("Correlations of the supplementary variables with the components"),
-        columns("Variable") + subject.headers,
-        rows([as_text(labels[j]), *map(fixed, found[j])] for j in shown),
-        join(note),
+        "Correlations of the supplementary variables with the components",
+        columns("Variable") + view.headers,
+        ([as_text(labels[j]), *map(fixed, found[j])] for j in shown),
+        say("Each uses the observations in which it is present."),
+        if_cut(len(shown), len(labels), "Shown are the {n} most correlated of {total}."),
     )
-    text = paragraph(role, strongest if sizes.any() else None)
-    return [Section("supplementary-variables", say("Supplementary variables"), (text, table))]
+    text = paragraph(role, strongest)
+    return section_of("supplementary-variables", "Supplementary variables", text, table)
 
 
-def group_blocks(subject: Subject) -> list[Node]:
-    study, cloud = subject.study, subject.cloud
-    assert study.data
-    if not study.data.group or not cloud.tally.group_rows.any():
-        return []
-    levels, sizes = study.data.group.levels, cloud.tally.group_rows
+def groups(view: Presenter) -> Section | None:
+    fit, cloud, sizes = view.fit, view.cloud, view.cloud.tally.group_rows
+    if not (fit.data and (group := fit.data.group) and sizes.any()):
+        return None
     present = int(np.count_nonzero(sizes))
     shown = np.sort(largest(sizes.astype(float), min(MOST_ROWS, present)))
-    means = np.array([cloud.group_means(i) for i in study.described]).T
-    means /= np.sqrt(study.components.variances[study.described])
-    between = [cloud.between_groups(i) for i in study.described]
+    means = np.array([cloud.group_means(i) for i in fit.described]).T
+    means /= np.sqrt(fit.components.variances[fit.described])
+    between = [cloud.between_groups(i) for i in fit.described]
     most = int(np.argmax(between))
     high, low = shown[np.argmax(means[shown, most])], shown[np.argmin(means[shown, most])]
     text = say(
-        "The groups of {column} differ most on {component}, where the differences between them "
-        "make up {part} of its variance{see}. Among the groups in the table, the mean score is "
-        "highest for {high} ({top}) and lowest for {low} ({bottom}).",
-        column=study.data.group.column,
-        component=subject.mention(most),
+        "Only one group of {column} has observations."
+        if len(shown) == 1
+        else "The groups of {column} differ most on {component}, where the differences between "
+        "them make up {part} of its variance{see:group-means}. Among the groups in the table, the "
+        "mean score is highest for {high} and lowest for {low}.",
+        column=group.column,
+        component=view.mention(most),
         part=share(between[most]),
-        see=See("group-means"),
-        high=levels[high],
-        top=fixed(means[high, most]),
-        low=levels[low],
-        bottom=fixed(means[low, most]),
+        high=with_value(group.levels[high], fixed(means[high, most])),
+        low=with_value(group.levels[low], fixed(means[low, most])),
     )
-    if len(shown) == 1:
-        text = say("Only one group of {column} has observations.", column=study.data.group.column)
-    cells: list[Row] = [[as_text(levels[g]), count(sizes[g]), *map(fixed, means[g])] for g in shown]
-    note = [
-        say("Means are in standard deviations of the scores."),
-        say(
-            "Shown are the {n} largest of {all} groups.",
-            n=len(shown),
-            all=present,
-        )
-        if len(shown) < present
-        else None,
+    cells: list[Row] = [
+        [as_text(group.levels[g]), count(sizes[g]), *map(fixed, means[g])] for g in shown
     ]
-    table = Table(
-        "group-means",
-        say("Mean scores by group"),
-        columns("Group", "Rows") + subject.headers,
-        rows([*cells, [say("Variance between groups"), None, *map(share, between)]]),
-        join(note),
-        footer_rows=1,
-    )
-    return [Section("groups", say("Groups"), (paragraph(text), table))]
+    cells.append([say("Variance between groups"), None, *map(share, between)])
+    units = say("Means are in standard deviations of the scores.")
+    cut = if_cut(len(shown), present, "Shown are the {n} largest of {total} groups.")
+    headers = columns("Group", "Rows") + view.headers
+    table = table_of("group-means", "Mean scores by group", headers, cells, units, cut, footer=1)
+    return section_of("groups", "Groups", text, table)

@@ -1,6 +1,6 @@
 """One composite index: every number of it, computed on first use."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Self
@@ -10,9 +10,10 @@ import numpy as np
 from pcareport.arrays import Floats, Ints
 from pcareport.core.decomposition import Decomposition, decompose
 from pcareport.core.inference.outcomes import Obstacle
+from pcareport.core.naming import key, position
 from pcareport.core.study import Study
 from pcareport.data.model import Block, Dataset
-from pcareport.errors import InputError
+from pcareport.errors import InputError, unknown
 from pcareport.methods.ranking.fit import refits
 from pcareport.methods.ranking.fit.direction import OrientedStudy, declared_pattern, direction_of
 from pcareport.methods.ranking.fit.ranks import percentiles_of, quantiles_of, ranks_of
@@ -25,7 +26,7 @@ NO_WEIGHT = 1e-9
 
 @dataclass(frozen=True)
 class Ranking:
-    study: OrientedStudy
+    pca: OrientedStudy
     options: IndexOptions
     data: Dataset
     declared: Floats  # per variable: 1 if good, −1 if bad, else 0
@@ -34,11 +35,13 @@ class Ranking:
     def of(
         cls,
         study: Study,
-        component: int | None,
+        names: Sequence[str],
         options: IndexOptions,
         opposite: Callable[[str], str],
     ) -> Self:
-        """By one component, or for None by all the kept ones. Refuses a doubtful direction."""
+        """By the component in `options`, or by all the kept ones. Refuses a doubtful direction."""
+        asked = options.component
+        chosen = range(study.kept) if asked is None else [_ranked_by(study, names, asked)]
         data = study.require_rows("ranking")
         if data.n_rows > MOST_ROWS:
             raise InputError(
@@ -48,40 +51,43 @@ class Ranking:
         if study.options.alpha < SMALLEST_ALPHA:
             raise InputError(f"Rank intervals need an alpha of at least {SMALLEST_ALPHA}.")
         declared = declared_pattern(study, options)
-        chosen = range(study.kept) if component is None else [component]
+
         directions = [direction_of(study, each, declared, len(chosen) > 1) for each in chosen]
         return cls(OrientedStudy.along(study, directions, opposite), options, data, declared)
 
     @property
     def all_options(self) -> RankingOptions:
-        return RankingOptions(**self.study.options.given(), **self.options.given())
+        return RankingOptions(**self.pca.options.given(), **self.options.given())
 
     @cached_property
     def block(self) -> Block:
         return self.data.rows.whole()
 
+    def __len__(self) -> int:
+        return self.data.n_rows
+
     # The index
 
     @property
     def chosen(self) -> list[int]:
-        return self.study.chosen
+        return self.pca.chosen
 
     @property
     def component_weights(self) -> Floats:
-        variances = self.study.components.variances[self.chosen]
+        variances = self.pca.components.variances[self.chosen]
         return variances / variances.sum()
 
     @cached_property
     def _covariances(self) -> Decomposition:
         """Those of the rows themselves, which under pair weights the study did not decompose."""
-        study = self.study
+        study = self.pca
         return decompose(study.moments, study.scale) if study.pair_weights else study.decomposition
 
     @cached_property
     def weights(self) -> Floats:
         """What a rise of one standard deviation in each variable adds to the score."""
-        blended = refits.blend(self.study.components, self.chosen)
-        return refits.with_unit_variance(self._covariances, blended) * self.study.moments.sd
+        blended = refits.blend(self.pca.components, self.chosen)
+        return refits.with_unit_variance(self._covariances, blended) * self.pca.moments.sd
 
     @cached_property
     def correlations(self) -> Floats:
@@ -104,16 +110,16 @@ class Ranking:
     @property
     def undeclared(self) -> int:
         """How many variables have a direction from neither a declaration nor a concept."""
-        compasses = [direction.compass for direction in self.study.directions]
+        compasses = [direction.compass for direction in self.pca.directions]
         return int((~np.any([self.declared, *compasses], axis=0)).sum())
 
     def contributions(self, rows: Ints | slice) -> Floats:
         """Rows × variables. Each row adds up to its score."""
-        moments = self.study.moments
+        moments = self.pca.moments
         return (self.block.values[rows] - moments.mean) * (self.weights / moments.sd)
 
     def _scored(self, weights: Floats) -> Floats:
-        moments = self.study.moments
+        moments = self.pca.moments
         return refits.project(self.block.values, moments.mean, (weights / moments.sd)[None])[0]
 
     # The rows
@@ -149,14 +155,26 @@ class Ranking:
     @property
     def obstacle(self) -> Obstacle | None:
         """Why there are no rank intervals. A refit can do without a column that is constant."""
-        found = self.study.inference.interval_obstacle
+        found = self.pca.inference.interval_obstacle
         return None if found == "fragile-column" else found
 
     @cached_property
     def intervals(self) -> refits.RankIntervals | None:
         if self.obstacle:
             return None
-        return refits.rank_intervals(self.study, self.block, self.ranks)
+        return refits.rank_intervals(self.pca, self.block, self.ranks)
+
+    @cached_property
+    def moves(self) -> Ints:
+        """The places that each row gains under equal weights."""
+        return self.ranks - self.equal_ranks
+
+    def ends(self, each: int) -> Ints:
+        """The first and the last rows of the ranking; all of them if they are few."""
+        return self.order if len(self) <= 2 * each else np.r_[self.order[:each], self.order[-each:]]
+
+    def labels(self, rows: Ints) -> list[str]:
+        return self.block.labels.spoken(rows)
 
     def columns(self) -> dict[str, Floats | Ints]:
         """Everything that is known of each row, in the order of the data."""
@@ -170,3 +188,21 @@ class Ranking:
             "quantile": self.quantiles,
             "equal_weights_rank": self.equal_ranks,
         }
+
+
+def _ranked_by(fit: Study, names: Sequence[str], asked: str) -> int:
+    """The index of the kept component with this name, key or number."""
+    rank, kept = fit.rank, fit.kept
+    index = position(asked, rank, names)
+    if index is None:
+        for match in fit.matches:
+            if match.name.casefold() == asked.casefold():
+                raise InputError(
+                    f'The concept "{match.name}" names no component, so it cannot rank the rows. '
+                    f"The closest is {key(match.component)}, with a congruence of "
+                    f"{match.congruence:.2f}: rank by that, and declare variables good or bad."
+                )
+        raise unknown("component", asked, [*fit.given_names.values(), *map(key, range(kept))])
+    if index >= kept:
+        raise InputError(f"{key(index)} is not kept. Set keep to {index + 1} to rank by it.")
+    return index

@@ -2,15 +2,26 @@
 
 import numpy as np
 
-from pcareport.arrays import Ints
-from pcareport.core.observations import largest
+from pcareport.arrays import Ints, largest
 from pcareport.document.charts import Axis, Ranges
-from pcareport.document.nodes import Column, Figure, Node, Section, Table
+from pcareport.document.nodes import Column, Node, Section, Table
 from pcareport.document.numbers import count, fixed, share
-from pcareport.document.text import See, Text, as_text, join, say
+from pcareport.document.text import as_text, join, say
+from pcareport.methods.ranking.fit.ranking import Ranking
 from pcareport.methods.ranking.report import findings
-from pcareport.methods.ranking.report.league import League
-from pcareport.reporting.wording import Row, columns, paragraph, plural, rows, spelled
+from pcareport.methods.ranking.report.rows import ends_note, group_name, ranks_table, row_label
+from pcareport.reporting.blocks import (
+    Cells,
+    Row,
+    by_column,
+    columns,
+    figure_of,
+    paragraph,
+    section_of,
+    table_of,
+)
+from pcareport.reporting.presenter import Presenter
+from pcareport.reporting.wording import confidence, if_any, if_cut, plain, say_if, spelled
 
 IN_FULL = 60  # a ranking up to this long is printed whole, if its labels are short
 SHORT_LABEL = 28
@@ -18,167 +29,135 @@ MOST_MOVERS = 5
 MOST_GROUPS = 10
 
 
-def printed(league: League) -> Ints:
-    if league.label_length > SHORT_LABEL:
-        return league.ends(5)
-    return league.ends(IN_FULL // 2 if len(league) <= IN_FULL else 10)
+def printed(ranking: Ranking) -> Ints:
+    if max(map(len, ranking.labels(ranking.ends(IN_FULL // 2)))) > SHORT_LABEL:
+        return ranking.ends(5)
+    return ranking.ends(IN_FULL // 2 if len(ranking) <= IN_FULL else 10)
 
 
-def section(league: League) -> Section:
-    shown = printed(league)
-    introduction = [
-        say("Rank 1 has the highest score{see}.", see=See("ranks")),
-        _ties(league),
-        say("Each row takes one place, whatever its weight.")
-        if league.ranking.data.weighting
-        else None,
-        say("The CSV and Excel exports hold the whole ranking.")
-        if len(shown) < len(league)
-        else None,
-    ]
-    blocks: list[Node] = [
-        paragraph(*introduction),
-        league.table("ranks", say("The ranking"), shown, findings.legend(league)),
-        Section("rank-intervals", say("How firm are the ranks?"), _intervals(league)),
-        Section("equal-weights", say("Under equal weights"), _equal_weights(league)),
-        Section("quantiles", say("Quantile groups"), _groups(league)),
-    ]
-    return Section("ranking", say("The ranking"), tuple(blocks))
+def table(ranking: Ranking) -> Table:
+    return ranks_table(ranking, "ranks", "The ranking", printed(ranking))
 
 
-def _ties(league: League) -> Text | None:
-    sharing = np.bincount(league.ranking.ranks)
-    if sharing.max() == 1:
-        return None
-    return say(
-        "Equal scores share the best of their ranks, which applies to {n} observations.",
-        n=spelled(int(sharing[sharing > 1].sum())),
+def section(ranking: Ranking, view: Presenter) -> Section:
+    sharing = np.bincount(ranking.ranks)
+    tied = int(sharing[sharing > 1].sum())
+    ties = "Equal scores share the best of their ranks, which applies to {n} observations."
+    introduction = paragraph(
+        say("Rank 1 has the highest score{see:ranks}."),
+        say_if(tied, ties, n=spelled(tied)),
+        say_if(ranking.data.weighting, "Each row takes one place, whatever its weight."),
+        say_if(
+            len(printed(ranking)) < len(ranking),
+            "The CSV and Excel exports hold the whole ranking.",
+        ),
     )
+    parts = [
+        section_of("rank-intervals", "How firm are the ranks?", *_intervals(ranking, view)),
+        section_of("equal-weights", "Under equal weights", *_equal_weights(ranking)),
+        section_of("quantiles", "Quantile groups", *_groups(ranking)),
+    ]
+    return section_of("ranking", "The ranking", introduction, table(ranking), *parts)
 
 
-def _intervals(league: League) -> tuple[Node, ...]:
-    ranking, intervals = league.ranking, league.ranking.intervals
-    if not intervals:
-        return (paragraph(findings.precision(league)),)
-    units = {
-        "independent": "resampled observations",
-        "clustered": "resampled clusters of observations",
-        "serial": "resampled stretches of time",
-    }
+def _intervals(ranking: Ranking, view: Presenter) -> list[Node]:
+    if not (intervals := ranking.intervals):
+        return [paragraph(findings.precision(ranking, view))]
+    coverage = confidence(view.fit.options.alpha)
     method = say(
-        "The analysis was refitted {n} times on {units}, and the same observations were ranked by "
-        "each refit's weights. An interval holds the middle {level} of an observation's "
-        "ranks{see}, and is widened when there is little to resample.",
+        "The analysis was refitted {n} times on resampled {rows:independent=observations|clustered="
+        "clusters of observations|serial=stretches of time}, and the same observations were ranked "
+        "by each refit's weights. An interval holds the middle {level} of an observation's "
+        "ranks{see:rank-chart}, and is widened when there is little to resample.",
         n=intervals.refits,
-        units=say(units[ranking.study.inference.dependence.kind]),
-        level=league.subject.confidence,
-        see=See("rank-chart"),
+        rows=view.fit.inference.dependence.kind,
+        level=coverage,
     )
     spans = (intervals.worst - intervals.best)[ranking.order]
     row = int(ranking.order[np.argmax(spans)])
     widest = say(
-        "None is wider than that of {row}, from {best} to {worst}.",
-        row=league.label(row),
+        "None is wider than that of {row}, from {best} to {worst}."
+        if spans.any()
+        else "Every interval is a single rank.",
+        row=row_label(ranking, row),
         best=int(intervals.best[row]),
         worst=int(intervals.worst[row]),
     )
-    shown = printed(league)
+    shown = printed(ranking)
+    whole = len(shown) == len(ranking)
+    axis = Axis(plain("Rank"), "integer", (0, len(ranking) + 1) if whole else None)
+
+    def chart(rows: Ints) -> Ranges:
+        found = ranking.ranks, intervals.best, intervals.worst, ranking.equal_ranks
+        ranks, best, worst, equal = (each[rows].astype(float) for each in found)
+        legend = plain("Index"), plain("Equal weights")
+        return Ranges(tuple(ranking.labels(rows)), ranks, best, worst, axis, equal, legend)
+
     # The two ends of a long ranking are too far apart for one axis.
-    halves = [shown] if len(shown) == len(league) <= 30 else np.array_split(shown, 2)
-    whole = len(shown) == len(league)
-    charts = tuple(
-        Ranges(
-            tuple(league.labels(half)),
-            ranking.ranks[half].astype(float),
-            intervals.best[half].astype(float),
-            intervals.worst[half].astype(float),
-            Axis(str(say("Rank")), "integer", (0, len(league) + 1) if whole else None),
-            ranking.equal_ranks[half].astype(float),
-            (str(say("Index")), str(say("Equal weights"))),
-        )
-        for half in halves
-    )
-    alt = join([say("Chart of the ranks with their intervals."), findings.precision(league)])
-    caption = say("Ranks with their {level} intervals", level=league.subject.confidence)
-    return (
-        paragraph(method, widest if spans.any() else say("Every interval is a single rank.")),
-        Figure("rank-chart", caption, str(alt), charts, league.ends_note(shown)),
-    )
+    charts = map(chart, np.array_split(shown, 1 if whole and len(shown) <= 30 else 2))
+    alt = join([say("Chart of the ranks with their intervals."), findings.precision(ranking, view)])
+    caption = say("Ranks with their {level} intervals", level=coverage)
+    figure = figure_of("rank-chart", caption, alt, charts, ends_note(ranking, shown))
+    return [paragraph(method, widest), figure]
 
 
-def _equal_weights(league: League) -> tuple[Node, ...]:
-    ranking, sizes = league.ranking, np.abs(league.moves)
+def _equal_weights(ranking: Ranking) -> list[Node]:
+    sizes = np.abs(ranking.moves)
     method = say(
         "The usual alternative is a plain average of the standardized variables. Each counts in "
         "its declared direction, or else in the one that the index gives it."
     )
     if not sizes.any():
-        return (
-            paragraph(method, say("It would give every observation the same rank as the index.")),
-        )
-    agreement = plural(
-        int(np.count_nonzero(sizes)),
-        "It would change one of the {total} ranks{see}.",
-        "It would change {n} of the {total} ranks{see}.",
-        total=len(league),
-        see=See("movers"),
-    )
-    movers = ranking.order[largest(sizes[ranking.order].astype(float), MOST_MOVERS)]
-    cells: list[Row] = [
-        [
-            as_text(label),
-            *(count(each[row]) for each in (ranking.ranks, ranking.equal_ranks, league.moves)),
+        return [
+            paragraph(method, say("It would give every observation the same rank as the index."))
         ]
-        for row, label in zip(movers, league.labels(movers), strict=True)
-        if sizes[row]
-    ]
-    headers = columns("Observation", "Rank", "Equal weights", "Places gained")
-    table = Table("movers", say("The largest moves under equal weights"), headers, rows(cells))
-    return paragraph(method, agreement, findings.equal_leaders(league)), table
+    changed = int(np.count_nonzero(sizes))
+    agreement = say(
+        "It would change {n} of the {total} ranks{see:movers}.",
+        n=spelled(changed),
+        total=len(ranking),
+    )
+    movers = ranking.order[largest(sizes[ranking.order].astype(float), min(MOST_MOVERS, changed))]
+    cells: Cells = {
+        "Observation": map(as_text, ranking.labels(movers)),
+        "Rank": map(count, ranking.ranks[movers]),
+        "Equal weights": map(count, ranking.equal_ranks[movers]),
+        "Places gained": map(count, ranking.moves[movers]),
+    }
+    text = paragraph(method, agreement, findings.equal_leaders(ranking))
+    return [text, by_column("movers", "The largest moves under equal weights", cells)]
 
 
-def _groups(league: League) -> tuple[Node, ...]:
-    ranking, weights = league.ranking, league.ranking.block.weights
-    asked, groups = ranking.options.quantiles, ranking.quantiles
+def _groups(ranking: Ranking) -> list[Node]:
+    asked, groups, weights = ranking.options.quantiles, ranking.quantiles, ranking.block.weights
     sizes, masses = np.bincount(groups), np.bincount(groups, weights)
-    filled = np.flatnonzero(sizes)[::-1]
-    method = say(
-        "The ranking is cut into {n} groups of nearly equal size{see}."
-        if weights is None
-        else "The ranking is cut into {n} groups of nearly equal total weight{see}.",
-        n=spelled(asked),
-        see=See("quantile-table"),
-    )
-    lumpy = masses.max() > 1.5 * masses.sum() / asked or len(filled) < asked
-    if lumpy:
-        method = say(
-            "The ranking is cut into {n} groups{see}. They are far from equal, because neither an "
-            "observation nor a tie is ever split.",
-            n=spelled(asked),
-            see=See("quantile-table"),
-        )
-    empty = plural(asked - len(filled), "One group is empty.", "In all, {n} groups are empty.")
-    shown = filled
+    shown = filled = np.flatnonzero(sizes)[::-1]
     if len(filled) > MOST_GROUPS:
-        shown = np.concatenate([filled[: MOST_GROUPS // 2], filled[-MOST_GROUPS // 2 :]])
-    cells: list[Row] = [
-        [
-            as_text(int(group)),
-            count(sizes[group]),
-            share(masses[group] / masses.sum()),
-            fixed(ranking.scores[groups == group].min()),
-            fixed(ranking.scores[groups == group].max()),
-        ]
-        for group in shown
-    ]
-    headers = columns("Observations", "Share" if weights is None else "Share of the weight")
-    table = Table(
-        "quantile-table",
-        say("The groups, from the highest to the lowest"),
-        (Column(league.group_name), *headers, *columns("Lowest", "Highest", spanner=say("Score"))),
-        rows(cells),
-        say("Shown are the {n} outermost groups.", n=len(shown))
-        if len(shown) < len(filled)
-        else None,
+        shown = np.r_[filled[: MOST_GROUPS // 2], filled[-MOST_GROUPS // 2 :]]
+    method = say(
+        "The ranking is cut into {n} groups{see:quantile-table}. They are far from equal, because "
+        "neither an observation nor a tie is ever split."
+        if masses.max() > 1.5 * masses.sum() / asked or len(filled) < asked
+        else "The ranking is cut into {n} groups of nearly equal {weighted:total weight|size}"
+        "{see:quantile-table}.",
+        n=spelled(asked),
+        weighted=weights is not None,
     )
-    return paragraph(method, empty if len(filled) < asked else None), table
+    empty = if_any(asked - len(filled), "One group is empty.", "In all, {n} groups are empty.")
+
+    def row(group: int) -> Row:
+        scores, part = ranking.scores[groups == group], share(masses[group] / masses.sum())
+        return [as_text(group), count(sizes[group]), part, fixed(scores.min()), fixed(scores.max())]
+
+    headers = columns("Observations", "Share" if weights is None else "Share of the weight")
+    headers = (
+        Column(group_name(ranking)),
+        *headers,
+        *columns("Lowest", "Highest", spanner=say("Score")),
+    )
+    cut = if_cut(len(shown), len(filled), "Shown are the {n} outermost groups.")
+    caption = "The groups, from the highest to the lowest"
+    return [
+        paragraph(method, empty),
+        table_of("quantile-table", caption, headers, map(row, shown), cut),
+    ]

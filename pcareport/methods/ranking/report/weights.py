@@ -2,87 +2,89 @@
 
 import numpy as np
 
-from pcareport.core.naming import key
-from pcareport.core.observations import largest
+from pcareport.arrays import Floats, largest
 from pcareport.document.charts import Axis, Bars
-from pcareport.document.nodes import Figure, Node, Section, Table
+from pcareport.document.nodes import Figure, Section, Table
 from pcareport.document.numbers import fixed, share
-from pcareport.document.text import See, Text, join, say
+from pcareport.document.text import Text, join, say
 from pcareport.methods.ranking.fit.direction import Direction
+from pcareport.methods.ranking.fit.ranking import Ranking
 from pcareport.methods.ranking.report import findings
-from pcareport.methods.ranking.report.league import League
+from pcareport.methods.ranking.report.rows import row_label
+from pcareport.reporting.blocks import Cells, by_column, figure_of, paragraph, section_of
+from pcareport.reporting.names import key_text
+from pcareport.reporting.portrait import largest_with_room
+from pcareport.reporting.presenter import Presenter
 from pcareport.reporting.wording import (
-    IN_EXPORTS,
-    Row,
-    columns,
-    fitting,
+    brief_listing,
+    if_any,
+    if_cut,
     listing,
-    paragraph,
-    plural,
-    rows,
+    plain,
+    say_if,
     spelled,
 )
 
-MOST_BARS = 10
 
-
-def section(league: League) -> Section:
+def section(ranking: Ranking, view: Presenter) -> Section:
     formula = say(
         "To score an observation, subtract each variable's mean, divide by its standard deviation, "
-        "multiply by its weight, and add up{see}. Scores have a mean of 0 and a standard deviation "
-        "of 1.",
-        see=See("index-weights"),
+        "multiply by its weight, and add up{see:index-weights}. Scores have a mean of 0 and a "
+        "standard deviation of 1."
     )
-    blocks: list[Node] = [paragraph(_construction(league), _reversals(league))]
-    if league.combined:
-        blocks.append(components_table(league))
-    blocks += [
-        paragraph(formula, findings.perverse(league), _check_signs(league)),
-        weights_table(league),
-        paragraph(_explained(league)),
-        _contributions(league),
-    ]
-    return Section("index", say("How the index is built"), tuple(blocks))
+    signs = say_if(
+        ranking.undeclared,
+        "Signs follow the correlations in the data, so check that each one makes sense for its "
+        "variable.",
+    )
+    return section_of(
+        "index",
+        "How the index is built",
+        paragraph(_construction(ranking, view), _reversals(ranking)),
+        components_table(ranking, view),
+        paragraph(formula, findings.perverse(ranking, view), signs),
+        weights_table(ranking, view),
+        _explained(ranking, view),
+        _contributions(ranking, view),
+    )
 
 
-def _construction(league: League) -> Text:
-    subject, directions = league.subject, league.ranking.study.directions
-    if league.combined:
+def _construction(ranking: Ranking, view: Presenter) -> Text:
+    directions = ranking.pca.directions
+    if len(ranking.chosen) > 1:
         return say(
             "The index is an average of the standardized scores on the {n} kept components, each "
-            "weighted by its variance{see}. Together they carry {total} of the variance.",
+            "weighted by its variance{see:index-components}. Together they carry {total} of the "
+            "variance.",
             n=spelled(len(directions)),
-            total=subject.kept_share,
-            see=See("index-components"),
+            total=view.kept_share,
         )
     index = directions[0].component
     return say(
         "The index is the standardized score on {component}, which carries {share} of the "
         "variance. Its direction comes from {source}.",
-        component=subject.mention(index),
-        share=subject.share(subject.study.components.shares[index]),
-        source=_source(league, directions[0]),
+        component=view.mention(index),
+        share=view.share(view.fit.components.shares[index]),
+        source=_source(ranking, view, directions[0]),
     )
 
 
-def _source(league: League, direction: Direction) -> Text:
+def _source(ranking: Ranking, view: Presenter, direction: Direction) -> Text:
     """A phrase that follows "comes from"."""
-    study, labels = league.ranking.study, league.subject.labels
+    fit, labels = ranking.pca, view.labels
     if direction.by_concept:
-        return say("the concept “{name}”", name=study.matched[direction.component].name)
+        return say("the concept “{name}”", name=fit.matched[direction.component].name)
     good, bad = ([labels[j] for j in np.flatnonzero(direction.compass == s)] for s in (1, -1))
     if good and bad:
         phrase = "declaring {good} good, and {bad} bad"
     else:
         phrase = "declaring {good} good" if good else "declaring {bad} bad"
-    return say(phrase, good=listing(good, fitting(good, 60)), bad=listing(bad, fitting(bad, 60)))
+    return say(phrase, good=brief_listing(good, 60), bad=brief_listing(bad, 60))
 
 
-def _reversals(league: League) -> Text | None:
-    turned = [say(key(each.component)) for each in league.ranking.study.directions if each.reversed]
-    if not turned:
-        return None
-    return plural(
+def _reversals(ranking: Ranking) -> Text | None:
+    turned = [key_text(each.component) for each in ranking.pca.directions if each.reversed]
+    return if_any(
         len(turned),
         "So that a higher score is better, {keys} is reversed throughout this report: its signs "
         "are opposite to those of a plain analysis.",
@@ -92,114 +94,75 @@ def _reversals(league: League) -> Text | None:
     )
 
 
-def components_table(league: League) -> Table:
-    subject, ranking = league.subject, league.ranking
-    cells: list[Row] = [
-        [
-            subject.title(index),
-            subject.share(subject.study.components.shares[index]),
-            share(ranking.component_weights[index]),
-            _source(league, ranking.study.directions[index]),
-        ]
-        for index in subject.study.described
-    ]
-    return Table(
-        "index-components",
-        say("The components of the index"),
-        columns("Component", "Share", "Weight", "Direction from"),
-        rows(cells),
-        say("Shown are the first {n} of {kept}.", n=len(cells), kept=len(ranking.chosen))
-        if len(cells) < len(ranking.chosen)
-        else None,
-    )
-
-
-def weights_table(league: League) -> Table:
-    subject, ranking = league.subject, league.ranking
-    shown, declared = league.heaviest(len(subject.printed)), ranking.declared.any()
-    words = {1: say("Good"), -1: say("Bad"), 0: None}
-    cells: list[Row] = [
-        [
-            subject.label(j),
-            *([words[int(ranking.declared[j])]] if declared else []),
-            fixed(ranking.weights[j], 3),
-            fixed(ranking.correlations[j]),
-            share(ranking.shares[j]),
-        ]
-        for j in shown
-    ]
-    note = [
-        say(
-            "The correlation is with the index. The share is the variable's part in the variance "
-            "of the index: its weight times its correlation."
-        ),
-        say(
-            "Shown are the {n} heaviest of {p} variables. {exports}",
-            exports=IN_EXPORTS,
-            n=len(shown),
-            p=len(subject.labels),
-        )
-        if len(shown) < len(subject.labels)
-        else None,
-    ]
-    headers = columns("Variable", *["Declared"] * int(declared), "Weight", "Correlation", "Share")
-    return Table("index-weights", say("The weights of the index"), headers, rows(cells), join(note))
-
-
-def _check_signs(league: League) -> Text | None:
-    if not league.ranking.undeclared:
+def components_table(ranking: Ranking, view: Presenter) -> Table | None:
+    if len(ranking.chosen) == 1:
         return None
-    return say(
-        "Signs follow the correlations in the data, so check that each one makes sense for its "
-        "variable."
+    shown = view.fit.described
+    cells: Cells = {
+        "Component": map(view.title, shown),
+        "Share": map(view.share, view.fit.components.shares[shown]),
+        "Weight": map(share, ranking.component_weights[shown]),
+        "Direction from": [_source(ranking, view, ranking.pca.directions[i]) for i in shown],
+    }
+    cut = if_cut(len(shown), len(ranking.chosen), "Shown are the first {n} of {total}.")
+    return by_column("index-components", "The components of the index", cells, cut)
+
+
+def weights_table(ranking: Ranking, view: Presenter) -> Table:
+    shown = largest(np.abs(ranking.weights).round(12), len(view.printed))
+    declared = [say_if(sign, "Good" if sign > 0 else "Bad") for sign in ranking.declared[shown]]
+    cells: Cells = {
+        "Variable": map(view.label, shown),
+        "Declared": declared if ranking.declared.any() else None,
+        "Weight": [fixed(weight, 3) for weight in ranking.weights[shown]],
+        "Correlation": map(fixed, ranking.correlations[shown]),
+        "Share": map(share, ranking.shares[shown]),
+    }
+    meaning = say(
+        "The correlation is with the index. The share is the variable's part in the variance of "
+        "the index: its weight times its correlation."
     )
+    cut = (
+        "Shown are the {n} heaviest of {total} variables. The Excel and JSON exports hold them all."
+    )
+    notes = meaning, if_cut(len(shown), len(view.labels), cut)
+    return by_column("index-weights", "The weights of the index", cells, *notes)
 
 
-def _explained(league: League) -> Text:
-    ranking, ends = league.ranking, league.ends(1)
-    sentences = [
-        say("A score is the sum of the variables' contributions{see}.", see=See("contributions"))
-    ]
-    for row, parts, sign in zip(ends, ranking.contributions(ends), (1, -1), strict=True):
+def _explained(ranking: Ranking, view: Presenter) -> Text:
+    def largest_part(row: int, sign: int) -> Text:
+        parts = ranking.contributions(np.array([row]))[0]
         j = int(np.argmax(sign * parts))
-        sentences.append(
-            say(
-                "The largest gain for {row} is {part}, from being {side} the mean in {variable}."
-                if sign > 0
-                else "The largest loss for {row} is {part}, from being {side} the mean in "
-                "{variable}.",
-                row=league.label(row),
-                part=fixed(abs(parts[j])),
-                side=say("above" if sign * ranking.weights[j] > 0 else "below"),
-                variable=league.subject.label(j),
-            )
+        return say(
+            "The largest {gain:gain|loss} for {row} is {part}, from being {above:above|below} the "
+            "mean in {variable}.",
+            gain=sign > 0,
+            row=row_label(ranking, row),
+            part=fixed(abs(parts[j])),
+            above=bool(sign * ranking.weights[j] > 0),
+            variable=view.label(j),
         )
-    return join([*sentences, say("The Excel export splits every score.")])
+
+    opening = say("A score is the sum of the variables' contributions{see:contributions}.")
+    ends = map(largest_part, ranking.ends(1), (1, -1))
+    return join([opening, *ends, say("The Excel export splits every score.")])
 
 
-def _contributions(league: League) -> Figure:
-    ranking, labels = league.ranking, league.subject.labels
-    ends = league.ends(2 if len(league) >= 4 else 1)
+def _contributions(ranking: Ranking, view: Presenter) -> Figure:
+    ends = ranking.ends(2 if len(ranking) >= 4 else 1)
     parts = ranking.contributions(ends)
-    shown = largest(np.abs(parts).max(axis=0).round(12), MOST_BARS)
-    shown = shown[: fitting([labels[j] for j in shown], 300)]
-    panels = tuple(
-        Bars(
-            tuple(labels[j] for j in shown),
-            values[shown],
-            Axis(),
-            title=str(say("{rank}. {row}", rank=int(ranking.ranks[row]), row=league.label(row))),
-        )
-        for row, values in zip(ends, parts, strict=True)
+    shown = largest_with_room(np.abs(parts).max(axis=0).round(12), view.labels)
+
+    def panel(row: int, values: Floats) -> Bars:
+        title = plain("{rank}. {row}", rank=int(ranking.ranks[row]), row=row_label(ranking, row))
+        return Bars(tuple(view.labels[j] for j in shown), values[shown], Axis(), title=title)
+
+    alt = join(
+        [say("Bar charts of the contributions to the extreme scores."), _explained(ranking, view)]
     )
-    alt = join([say("Bar charts of the contributions to the extreme scores."), _explained(league)])
-    note = say(
-        "Shown are the {n} of {p} variables that add or take most.", n=len(shown), p=len(labels)
+    cut = "Shown are the {n} of {total} variables that add or take most."
+    caption, note = (
+        "What makes the highest and the lowest scores",
+        if_cut(len(shown), len(view.labels), cut),
     )
-    return Figure(
-        "contributions",
-        say("What makes the highest and the lowest scores"),
-        str(alt),
-        panels,
-        note if len(shown) < len(labels) else None,
-    )
+    return figure_of("contributions", caption, alt, map(panel, ends, parts), note)

@@ -1,24 +1,33 @@
-"""Checks of the residuals, by statsmodels, which is slow to import and so imported late."""
+"""Checks of the residuals, on a bounded sample of the rows. statsmodels is imported late."""
 
-from dataclasses import dataclass
+from __future__ import annotations
+
+from dataclasses import dataclass, fields
 from functools import cached_property
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any, Literal, Self
 
 import numpy as np
 from scipy import special
 
-from pcareport.arrays import Floats
+from pcareport.arrays import Floats, Ints
 from pcareport.core.inference.series import Calendar
-from pcareport.core.moments import is_counted
-from pcareport.methods.regression.fit.drift import Drift
-from pcareport.methods.regression.fit.model import Regression
-from pcareport.methods.regression.fit.sample import Sample, draw_sample, sampled_share
+from pcareport.core.inference.unit_root import UnitRoot, unit_root
+from pcareport.core.moments import count_units, is_counted
+from pcareport.core.passes import gather, positions, scramble, weights_of
+from pcareport.data.model import Block
+from pcareport.methods.regression.fit.design import terms_of
+
+if TYPE_CHECKING:
+    from pcareport.methods.regression.fit.model import Regression
 
 MOST_REGRESSORS = 300
 FEWEST_DF = 3
 INFLUENTIAL = 1.0  # Cook's distance
 
 NoChecks = Literal["exact", "few-df", "many-terms"]
+MOST_ROWS = 100_000
+FIT_BUDGET = 1e8  # multiplications for one fit on the sample
+STRETCH = 100  # dated rows are sampled in runs, which keeps their neighbours
 
 
 @dataclass(frozen=True)
@@ -156,3 +165,79 @@ class Diagnostics:
         """For trending levels only."""
         model = self.model
         return Drift.of(model) if model.dependence.trending and not self.obstacle else None
+
+
+@dataclass(frozen=True)
+class Sample:
+    """Rows in their order; one with a frequency is repeated."""
+
+    positions: Ints
+    labels: tuple[str, ...]
+    regressors: Floats  # the kept components' z-scores, then the controls
+    target: Floats
+    fitted: Floats
+    weights: Floats  # sampling weights, or ones
+    clusters: Ints
+    reach: Floats  # blocks × (terms, z-scores): the largest sizes, in all rows
+
+    def __add__(self, later: Self) -> Self:
+        pairs = ((getattr(self, each.name), getattr(later, each.name)) for each in fields(self))
+        parts: list[Any] = [a + b if type(a) is tuple else np.concatenate([a, b]) for a, b in pairs]
+        return type(self)(*parts)
+
+    def __len__(self) -> int:
+        return len(self.target)
+
+    @property
+    def residuals(self) -> Floats:
+        return self.target - self.fitted
+
+
+def sampled_share(model: Regression) -> float:
+    width = model.kept + model.design.n_control_columns + 1
+    most = max(min(MOST_ROWS, FIT_BUDGET // width**2), 5 * width)
+    units = count_units(model.data, model.path.moments)
+    return min(most / units, 1.0)
+
+
+def draw_sample(model: Regression) -> Sample:
+    components, line, share = model.pca.components, model.line, sampled_share(model)
+    counted, stretch = is_counted(model.data), STRETCH if model.data.time else 1
+
+    def summarize(block: Block) -> Sample:
+        weights = weights_of(block)
+        chance = (scramble(-1 - positions(block) // stretch) >> 32) / 2.0**31
+        copies = np.floor(share * (weights if counted else 1) + chance).astype(np.int64)
+        rows, terms = np.repeat(np.arange(len(block)), copies), terms_of(block)
+        z = components.z_scores(components.scores(block.values))
+        assert block.target is not None
+        return Sample(
+            positions=block.start + rows,
+            labels=tuple(block.labels.spoken(rows)),
+            regressors=np.hstack([z[rows], terms[rows, len(components.scale) :]]),
+            target=block.target[rows],
+            fitted=line.predict(block)[rows],
+            weights=np.ones(len(rows)) if counted else weights[rows],
+            clusters=0 * rows if block.clusters is None else block.clusters[rows],
+            reach=np.concatenate([np.abs(each).max(axis=0) for each in (terms, z)])[None],
+        )
+
+    return gather(model.data, summarize)
+
+
+@dataclass(frozen=True)
+class Drift:
+    test: UnitRoot | None  # Engle–Granger's, on the residuals
+    changes_explained: float  # the equation's R² for changes from one period to the next
+
+    @classmethod
+    def of(cls, model: Regression) -> Self:
+        block, calendar = model.data.rows.whole(), Calendar.of(model.data)
+        assert block.target is not None
+        residuals = model.line.residuals(block)
+        now, before = calendar.histories(1).T
+        left, total = ((each[now] - each[before]) for each in (residuals, block.target))
+        varies = len(now) > 2 and total.std() > 1e-9 * np.abs(total).max()
+        numeric = sum(control.levels is None for control in model.design.controls)
+        test = unit_root(residuals, calendar, model.kept + numeric)
+        return cls(test, float(1 - left.var() / total.var()) if varies else np.nan)

@@ -6,26 +6,28 @@ from typing import Literal, Self
 
 import numpy as np
 
-from pcareport.arrays import Floats
+from pcareport.arrays import Floats, largest
 from pcareport.core import groups
+from pcareport.core.concepts import match_concepts
 from pcareport.core.decomposition import Scale, resolve_scale
 from pcareport.core.inference.dependence import Dependence, diagnose, jackknife_groups
 from pcareport.core.inference.seasons import Seasons
 from pcareport.core.inference.series import Calendar
 from pcareport.core.lazy import Recomputed
 from pcareport.core.moments import CrossProducts, Moments, is_counted, is_wide, screened
+from pcareport.core.naming import require_position
 from pcareport.core.retention import Retention
 from pcareport.core.study import Study
 from pcareport.data.model import Dataset
 from pcareport.errors import InputError
 from pcareport.methods.regression.fit import ftests
 from pcareport.methods.regression.fit.design import INTERCEPT, Design, joint
-from pcareport.methods.regression.fit.equation import Equation
+from pcareport.methods.regression.fit.diagnostics import Diagnostics
+from pcareport.methods.regression.fit.equation import Equation, with_errors
 from pcareport.methods.regression.fit.jackknife import Estimates, jackknife
-from pcareport.methods.regression.fit.naming import named_study
 from pcareport.methods.regression.fit.path import Path
-from pcareport.methods.regression.fit.prediction import with_errors
 from pcareport.methods.regression.fit.validation import Folds, Validation
+from pcareport.methods.regression.fit.verdicts import Verdicts
 from pcareport.methods.regression.options import RegressionOptions
 
 FEWEST_GROUPS = 4
@@ -48,7 +50,7 @@ class Regression(Recomputed):
         path = Path.of(design, _joint_moments(data, design), scale)
         _refuse_unfit(path)
         regression = cls(data, options, scale, path)
-        _ = regression.folds, regression.study.given_names
+        _ = regression.folds, regression.pca.given_names
         return regression
 
     @property
@@ -128,7 +130,7 @@ class Regression(Recomputed):
         return named_study(whole, self.kept)
 
     @property
-    def study(self) -> Study:
+    def pca(self) -> Study:
         """The principal-component analysis of the predictors."""
         return self._named[0]
 
@@ -146,7 +148,7 @@ class Regression(Recomputed):
     @property
     def component_coefficients(self) -> Floats:
         """Of the constant, the kept components' z-scores (as rotated), and the controls."""
-        components, mean = self.study.components, self.path.moments.mean
+        components, mean = self.pca.components, self.path.moments.mean
         slopes, controls = np.split(self.coefficients[1:], [len(self.design.variables)])
         constant = mean[-1] - mean[self.design.control_columns] @ controls
         on_scores = (slopes * components.scale) @ components.loadings
@@ -216,6 +218,38 @@ class Regression(Recomputed):
         line = replace(self.line, alpha=self.options.alpha)
         return with_errors(line, self.path, self.kept, self.estimates, self.validation)
 
+    @property
+    def p(self) -> int:
+        """The number of predictors."""
+        return len(self.design.variables)
+
+    @property
+    def is_ols(self) -> bool:
+        return not self.dropped and not self.no_ols
+
+    @property
+    def by_information(self) -> int:
+        """How many components reach the usual share of the predictors' variance."""
+        return self.pca.retention.by_information(self.pca.target_share)
+
+    def standardized(self, slopes: Floats) -> Floats:
+        """In standard deviations of the target, per standard deviation of each term."""
+        sd = self.path.moments.sd
+        return (slopes.T * sd[:-1]).T / sd[-1]
+
+    def strongest(self, most: int) -> list[int]:
+        """The predictors with the largest standardized slopes, in the order of the data."""
+        sizes = np.abs(self.standardized(self.coefficients[1:])[: self.p])
+        return sorted(largest(sizes.round(12), most).tolist())
+
+    @cached_property
+    def verdicts(self) -> Verdicts:
+        return Verdicts(self)
+
+    @cached_property
+    def diagnostics(self) -> Diagnostics:
+        return Diagnostics(self)
+
 
 def _refuse_unfit(path: Path) -> None:
     design = path.design
@@ -254,3 +288,24 @@ def _joint_moments(data: Dataset, design: Design) -> Moments:
             "compute with, so it cannot enter a regression."
         )
     return moments
+
+
+def named_study(whole: Study, kept: int) -> tuple[Study, dict[int, str]]:
+    """The study of the kept components, and the names that belong to dropped ones."""
+    options, rank = whole.options, whole.decomposition.rank
+    keep = kept if options.keep == "cv" else options.keep
+    study = replace(whole, options=replace(options, keep=keep, names=None))
+    concepts, dropped = dict(options.concepts or {}), {}
+    if homeless := {each.name: concepts[each.name] for each in study.matches if each.mismatch}:
+        for match in match_concepts(homeless, study.variables, study.unrotated(rank)):
+            if match.component >= kept and not match.mismatch:
+                dropped[match.component] = match.name
+                del concepts[match.name]
+    names = {}
+    for asked, name in (options.names or {}).items():
+        if (index := require_position(asked, rank)) < kept:
+            names[asked] = name
+        else:
+            dropped[index] = name
+    options = replace(options, keep=keep, names=names, concepts=concepts)
+    return replace(whole, options=options), dict(sorted(dropped.items()))

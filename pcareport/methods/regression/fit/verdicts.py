@@ -1,7 +1,10 @@
 """What the tests and the held-out errors say of the kept and the dropped components."""
 
+from __future__ import annotations
+
 from dataclasses import dataclass
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -10,7 +13,9 @@ from pcareport.core.decomposition import decompose
 from pcareport.methods.regression.fit import ftests
 from pcareport.methods.regression.fit.collinearity import Collinearity
 from pcareport.methods.regression.fit.ftests import FTest
-from pcareport.methods.regression.fit.model import Regression
+
+if TYPE_CHECKING:
+    from pcareport.methods.regression.fit.model import Regression
 
 CLEAR_GAIN = 0.25  # of the held-out squared error; it needs no test to confirm it
 
@@ -106,7 +111,7 @@ class Verdicts:
         model = self.model
         if model.no_ols == "wide":
             return None
-        study = model.study
+        study = model.pca
         normalized = study.decomposition if model.scale is True else decompose(study.moments, True)
         return Collinearity.of(model.path, normalized)
 

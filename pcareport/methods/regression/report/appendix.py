@@ -3,8 +3,10 @@
 from pcareport.document.nodes import Section
 from pcareport.document.text import Text, say
 from pcareport.methods.regression.fit.ftests import NEGLIGIBLE
-from pcareport.methods.regression.report.account import Account
-from pcareport.reporting import assemble
+from pcareport.methods.regression.fit.model import Regression
+from pcareport.reporting.blocks import section_of
+from pcareport.reporting.presenter import Presenter
+from pcareport.reporting.reproduce import appendix_of
 from pcareport.reporting.sections import dimensions
 from pcareport.reporting.wording import headed, level
 
@@ -15,16 +17,14 @@ _GROUPS = {
 }
 
 
-def section(account: Account) -> Section:
-    model = account.model
-    details = Section(
-        "details", say("Eigenvalues"), (dimensions.eigenvalue_table(account.subject),)
+def section(model: Regression) -> Section:
+    details = section_of(
+        "details", "Eigenvalues", dimensions.eigenvalue_table(Presenter(model.pca))
     )
-    return assemble.appendix([details], _methods(account), model.data, model.options)
+    return appendix_of([details], _methods(model), model.data, model.options)
 
 
-def _methods(account: Account) -> list[Text]:
-    model = account.model
+def _methods(model: Regression) -> list[Text | None]:
     weighting = model.data.weighting
     fit = say(
         "The components are the eigenvectors of the covariance matrix of the centered and scaled "
@@ -32,20 +32,20 @@ def _methods(account: Account) -> list[Text]:
         "the coefficients are carried back to the original units."
     )
     weighted = (
-        None
-        if weighting is None
-        else say(
+        say(
             "Every step is weighted, and the tests count Kish's effective number of observations."
             if weighting.kind == "sampling"
             else "Each row counts as often as its frequency says."
         )
+        if weighting
+        else None
     )
     choice = say(
         "It starts from the fewest components whose mean squared error is within one standard "
-        "error of the smallest, and adds more until the dropped ones pass the {form} F-test or "
-        "hold less than {part} of what all the components explain. The error of a number so "
-        "chosen is slightly optimistic.",
-        form=say("robust" if model.needs_robust_test else "textbook"),
+        "error of the smallest, and adds more until the dropped ones pass the "
+        "{robust:robust|textbook} F-test or hold less than {part} of what all the components "
+        "explain. The error of a number so chosen is slightly optimistic.",
+        robust=model.needs_robust_test,
         part=level(NEGLIGIBLE),
     )
     errors = say(
@@ -60,14 +60,11 @@ def _methods(account: Account) -> list[Text]:
         "groups, and sets their total against their spread, with Satterthwaite's degrees of "
         "freedom. It rests on simulation, not on a citation."
     )
-    texts = [headed("Regression.", fit, weighted)]
-    if model.options.keep == "cv":
-        texts.append(headed("The choice by cross-validation.", choice))
-    if not model.no_errors:
-        texts.append(
-            headed("Standard errors.", errors, say(_GROUPS[model.dependence.kind]), robust)
-        )
-    if account.diagnostics.obstacle is None:
-        source = say("They come from statsmodels, for the regression on the kept components.")
-        texts.append(headed("Residual checks.", source))
-    return texts
+    groups = say(_GROUPS[model.dependence.kind])
+    checks = say("They come from statsmodels, for the regression on the kept components.")
+    return [
+        headed("Regression.", fit, weighted),
+        headed("The choice by cross-validation.", choice) if model.options.keep == "cv" else None,
+        None if model.no_errors else headed("Standard errors.", errors, groups, robust),
+        None if model.diagnostics.obstacle else headed("Residual checks.", checks),
+    ]

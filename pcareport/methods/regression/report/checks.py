@@ -1,16 +1,29 @@
 """The residuals: their plots, their tests, and the observations that weigh most."""
 
+from functools import partial
+
 import numpy as np
 from scipy import special
 
 from pcareport.document.charts import Axis, Chart, Guide, Label, Lines, Scatter, Series
 from pcareport.document.nodes import Figure, Node, Section, Table
 from pcareport.document.numbers import count, fixed, pvalue, significant
-from pcareport.document.text import See, Text, as_text, join, say
-from pcareport.methods.regression.fit.diagnostics import INFLUENTIAL, MOST_REGRESSORS, Check
+from pcareport.document.text import Text, as_text, join, say
+from pcareport.methods.regression.fit.diagnostics import INFLUENTIAL, MOST_REGRESSORS
+from pcareport.methods.regression.fit.model import Regression
 from pcareport.methods.regression.report import remarks
-from pcareport.methods.regression.report.account import Account, shortened
-from pcareport.reporting.wording import Row, columns, in_units, paragraph, rows
+from pcareport.methods.regression.report.terms import shortened
+from pcareport.reporting.blocks import (
+    Cells,
+    Row,
+    by_column,
+    columns,
+    figure_of,
+    paragraph,
+    section_of,
+    table_of,
+)
+from pcareport.reporting.wording import in_units, plain, say_if
 
 MOST_INFLUENTIAL = 3
 MOST_QUANTILES = 300
@@ -23,43 +36,30 @@ _OBSTACLES = {
 }
 
 
-def section(account: Account) -> Section:
-    diagnostics = account.diagnostics
-    blocks: list[Node]
-    if diagnostics.obstacle:
-        blocks = [paragraph(say(_OBSTACLES[diagnostics.obstacle], most=MOST_REGRESSORS))]
-        if diagnostics.obstacle == "many-terms":
-            blocks += [paragraph(_basis(account)), _plots(account)]
-    else:
-        blocks = [
-            paragraph(_basis(account), _spread(account), _memory(account)),
-            *([paragraph(trending)] if (trending := remarks.trending(account)) else []),
-            _tests(account),
-            _plots(account),
-            *_influence(account),
-        ]
-    return Section("diagnostics", say("Do the residuals behave?"), tuple(blocks))
+def section(model: Regression) -> Section:
+    titled = partial(section_of, "diagnostics", "Do the residuals behave?")
+    if reason := model.diagnostics.obstacle:
+        drawn: list[Node] = (
+            [paragraph(_basis(model)), _plots(model)] if reason == "many-terms" else []
+        )
+        return titled(say(_OBSTACLES[reason], most=MOST_REGRESSORS), *drawn)
+    text = paragraph(_basis(model), _spread(model), _memory(model))
+    return titled(text, remarks.trending(model), _tests(model), _plots(model), *_influence(model))
 
 
-def _basis(account: Account) -> Text:
-    diagnostics = account.diagnostics
-    if not diagnostics.sampled:
-        return say("These checks take the components as given{see}.", see=See("checks"))
+def _basis(model: Regression) -> Text:
     return say(
-        "These checks take the components as given, and use a sample of {n} observations{see}.",
-        n=len(diagnostics.sample),
-        see=See("checks"),
+        "These checks take the components as given{sampled:, and use a sample of {n} "
+        "observations|}{see:checks}.",
+        sampled=model.diagnostics.sampled,
+        n=len(model.diagnostics.sample),
     )
 
 
-def _rejects(account: Account, check: Check) -> bool:
-    return check.pvalue < account.model.options.alpha
-
-
-def _spread(account: Account) -> Text:
-    check = account.diagnostics.heteroscedasticity
+def _spread(model: Regression) -> Text:
+    check = model.diagnostics.heteroscedasticity
     assert check
-    if not _rejects(account, check):
+    if check.pvalue >= model.options.alpha:
         return say("The residuals' spread is not shown to vary with the regressors.")
     return say(
         "The residuals' spread varies with the regressors. The slopes' standard errors allow for "
@@ -68,21 +68,21 @@ def _spread(account: Account) -> Text:
     )
 
 
-def _memory(account: Account) -> Text | None:
-    diagnostics, model = account.diagnostics, account.model
+def _memory(model: Regression) -> Text | None:
+    diagnostics = model.diagnostics
     check, correlation = diagnostics.autocorrelation, diagnostics.lag_correlation
     if check is None or correlation is None:
         undated = say("The observations have no dates, so there is no verdict on autocorrelation.")
         return None if model.data.time else undated
-    if not _rejects(account, check):
+    if check.pvalue >= model.options.alpha:
         return say("A residual is not shown to depend on the one before it.")
     found = say("Each residual is correlated with the one before it, at {r}.", r=fixed(correlation))
     allowed = model.dependence.kind != "independent"
     return join([found, say("The standard errors allow for that.") if allowed else None])
 
 
-def _tests(account: Account) -> Table:
-    diagnostics = account.diagnostics
+def _tests(model: Regression) -> Table:
+    diagnostics = model.diagnostics
     checks = {
         ("Breusch–Pagan", "The spread is constant"): diagnostics.heteroscedasticity,
         ("Breusch–Godfrey", "No autocorrelation at lag 1"): diagnostics.autocorrelation,
@@ -93,13 +93,13 @@ def _tests(account: Account) -> Table:
         if check
     ]
     note = [say("Breusch–Pagan is in Koenker's form, which does not assume normal errors.")]
-    if account.model.dependence.kind != "independent":
+    if model.dependence.kind != "independent":
         note.append(say("It does assume independent ones, so here it may reject too often."))
     if diagnostics.durbin_watson is not None:
         null = say("No autocorrelation at lag 1")
         cells.append([say("Durbin–Watson"), null, fixed(diagnostics.durbin_watson), None, None])
         note.append(say("Durbin–Watson is near 2 under its hypothesis."))
-        if not account.model.data.time:
+        if not model.data.time:
             note.append(say("Here it reflects only the order of the rows."))
     if diagnostics.drift and (test := diagnostics.drift.test):
         null = say("The residuals have a unit root")
@@ -107,33 +107,33 @@ def _tests(account: Account) -> Table:
         sentence = "Engle–Granger rejects at 5% below {value}."
         note.append(say(sentence, value=fixed(test.critical_value)))
     headers = columns("Test", "Null hypothesis", "Statistic", "df", "p-value")
-    return Table("checks", say("Tests of the residuals"), headers, rows(cells), join(note))
+    return table_of("checks", "Tests of the residuals", headers, cells, *note)
 
 
-def _plots(account: Account) -> Figure:
-    diagnostics, data = account.diagnostics, account.model.data
-    sample, axis = diagnostics.sample, Axis(str(say("Residual")))
+def _plots(model: Regression) -> Figure:
+    diagnostics, data = model.diagnostics, model.data
+    sample, axis = diagnostics.sample, Axis(plain("Residual"))
     residuals, zero = sample.residuals, (Guide("y", 0),)
     labels = tuple(
         Label(shortened(sample.labels[row]), sample.fitted[row], residuals[row])
         for row in diagnostics.most_influential(MOST_INFLUENTIAL)
     )
     points = np.column_stack([sample.fitted, residuals])
-    title = str(say("Against the fit"))
+    title = plain("Against the fit")
     panels: list[Chart] = [
-        Scatter(Axis(str(say("Fitted"))), axis, points, labels=labels, guides=zero, title=title),
-        _quantiles(account, axis),
+        Scatter(Axis(plain("Fitted")), axis, points, labels=labels, guides=zero, title=title),
+        _quantiles(model, axis),
     ]
     if data.time and not data.cluster:
         series = Series("", data.time.years[sample.positions], residuals, markers=len(sample) < 40)
-        panels.append(Lines(Axis(scale="years"), axis, (series,), zero, str(say("Over time"))))
+        panels.append(Lines(Axis(scale="years"), axis, (series,), zero, plain("Over time")))
     alt = say("The residuals against the fitted values, and against the normal distribution.")
     note = say("The labelled observations have the most influence.") if labels else None
-    return Figure("residuals", say("The residuals"), str(alt), tuple(panels), note)
+    return figure_of("residuals", "The residuals", alt, panels, note)
 
 
-def _quantiles(account: Account, axis: Axis) -> Lines:
-    residuals = np.sort(account.diagnostics.sample.residuals)
+def _quantiles(model: Regression, axis: Axis) -> Lines:
+    residuals = np.sort(model.diagnostics.sample.residuals)
     normal = special.ndtri((np.arange(len(residuals)) + 0.5) / len(residuals))
     even = np.linspace(normal[0], normal[-1], MOST_QUANTILES)
     drawn = np.unique(np.searchsorted(normal, even).clip(max=len(normal) - 1))
@@ -143,42 +143,33 @@ def _quantiles(account: Account, axis: Axis) -> Lines:
         Series("", normal[drawn], residuals[drawn], markers=len(drawn) <= 60),
         Series("", ends, expected, role="reference", markers=False),
     )
-    return Lines(
-        Axis(str(say("Normal quantile"))), axis, series, title=str(say("Against normal errors"))
-    )
+    return Lines(Axis(plain("Normal quantile")), axis, series, title=plain("Against normal errors"))
 
 
-def _influence(account: Account) -> list[Node]:
-    diagnostics, path = account.diagnostics, account.model.path
-    found, sample = diagnostics.influence, diagnostics.sample
+def _influence(model: Regression) -> list[Node]:
+    found, sample = model.diagnostics.influence, model.diagnostics.sample
     assert found
-    shown = diagnostics.most_influential(MOST_INFLUENTIAL)
-    spread = np.sqrt(path.variance * path.unexplained[account.model.kept])
-    cells: list[Row] = [
-        [
-            as_text(sample.labels[row]),
-            *(
-                in_units(each[row], spread)
-                for each in (sample.target, sample.fitted, sample.residuals)
-            ),
-            significant(found.leverages[row], 2),
-            significant(found.distances[row], 2),
-        ]
-        for row in shown
-    ]
-    reading = say(
-        "Cook's distance measures how far the coefficients move without an observation{see}. "
+    shown = model.diagnostics.most_influential(MOST_INFLUENTIAL)
+    spread = np.sqrt(model.path.variance * model.path.unexplained[model.kept])
+    cells: Cells = {
+        "Observation": [as_text(sample.labels[row]) for row in shown],
+        "Actual": [in_units(value, spread) for value in sample.target[shown]],
+        "Fitted": [in_units(value, spread) for value in sample.fitted[shown]],
+        "Residual": [in_units(value, spread) for value in sample.residuals[shown]],
+        "Leverage": [significant(value, 2) for value in found.leverages[shown]],
+        "Cook's distance": [significant(value, 2) for value in found.distances[shown]],
+    }
+    meaning = (
+        "Cook's distance measures how far the coefficients move without an "
+        "observation{see:influence}."
+    )
+    verdict = say(
         "It passes the usual limit of {limit} for {row}."
         if found.distances[shown[0]] > INFLUENTIAL
-        else "Cook's distance measures how far the coefficients move without an observation{see}. "
-        "It stays within the usual limit of {limit} for all that were checked.",
-        see=See("influence"),
+        else "It stays within the usual limit of {limit} for all that were checked.",
         limit=fixed(INFLUENTIAL, 0),
         row=shortened(sample.labels[shown[0]]),
     )
-    alone = say("An observation that has a coefficient to itself has no such distance.")
-    headers = columns("Observation", "Actual", "Fitted", "Residual", "Leverage", "Cook's distance")
-    return [
-        paragraph(reading, alone if np.isnan(found.distances).any() else None),
-        Table("influence", say("The most influential observations"), headers, rows(cells)),
-    ]
+    alone = "An observation that has a coefficient to itself has no such distance."
+    text = paragraph(say(meaning), verdict, say_if(np.isnan(found.distances).any(), alone))
+    return [text, by_column("influence", "The most influential observations", cells)]

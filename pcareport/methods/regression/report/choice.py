@@ -3,183 +3,177 @@
 import numpy as np
 
 from pcareport.document.charts import Axis, Guide, Lines, Series
-from pcareport.document.nodes import Figure, Node, Section, Table
+from pcareport.document.nodes import Figure, Node, Paragraph, Section, Table
 from pcareport.document.numbers import count, fixed, pvalue, significant
-from pcareport.document.text import See, Text, join, say
+from pcareport.document.text import Text, join, say
 from pcareport.methods.regression.fit.ftests import NEGLIGIBLE
+from pcareport.methods.regression.fit.model import Regression
 from pcareport.methods.regression.fit.verdicts import BlockTest
 from pcareport.methods.regression.report import remarks
-from pcareport.methods.regression.report.account import Account, percent
+from pcareport.methods.regression.report.terms import (
+    dropped_name,
+    held_out_error,
+    listed,
+    n_components,
+    percent,
+    r_squared,
+)
+from pcareport.reporting.blocks import (
+    Cells,
+    Row,
+    by_column,
+    columns,
+    figure_of,
+    paragraph,
+    section_of,
+    table_of,
+)
+from pcareport.reporting.presenter import Presenter
 from pcareport.reporting.sections import dimensions
-from pcareport.reporting.wording import Row, columns, degrees, level, p_equals, paragraph, rows
+from pcareport.reporting.wording import degrees, if_cut, level, p_equals, plain, say_if
 
 MOST_PRINTED = 8
 MOST_MARKERS = 40
 LOG_SCALE_RATIO = 8
 
-_FOLDS = {
-    ("rows", True): "Cross-validation leaves out each of the {units} observations in turn",
-    (
-        "rows",
-        False,
-    ): "Cross-validation leaves out each of {n} random groups of observations in turn",
-    ("clusters", True): "Cross-validation leaves out each of the {units} clusters in turn",
-    ("clusters", False): "Cross-validation leaves out each of {n} groups of whole clusters in turn",
-    ("periods", True): "Cross-validation leaves out each of the {units} periods in turn",
-    ("periods", False): "Cross-validation leaves out each of {n} stretches of time in turn",
-}
+
+def section(model: Regression) -> Section:
+    text = paragraph(_method(model), _rule(model), _information(model))
+    blocks = text, _curve(model), validation_table(model), _kept(model), *_dropped(model)
+    return section_of("dimensions", "How many components?", *blocks)
 
 
-def section(account: Account) -> Section:
-    blocks: list[Node] = [
-        paragraph(_method(account), _unseen(account), _rule(account), _information(account)),
-        _curve(account),
-        validation_table(account),
-        *_kept(account),
-        *_dropped(account),
-    ]
-    return Section("dimensions", say("How many components?"), tuple(blocks))
-
-
-def _method(account: Account) -> Text:
-    folds = account.model.folds
-    leaves = say(_FOLDS[folds.unit, folds.count == folds.units], units=folds.units, n=folds.count)
-    return say(
-        "{leaves}, refits the scaling, the components and the regression on the rest, and "
-        "predicts what was left out{see}.",
-        leaves=leaves,
-        see=See("curve"),
+def _method(model: Regression) -> Text:
+    folds = model.folds
+    method = say(
+        "Cross-validation leaves out each of the {n} {unit:rows=observations|clusters=clusters|"
+        "periods=periods} in turn, refits the scaling, the components and the regression on the "
+        "rest, and predicts what was left out{see:curve}."
+        if folds.count == folds.units
+        else "Cross-validation leaves out each of {n} {unit:rows=random groups of observations|"
+        "clusters=groups of whole clusters|periods=stretches of time} in turn, refits the scaling, "
+        "the components and the regression on the rest, and predicts what was left out{see:curve}.",
+        n=folds.count,
+        unit=folds.unit,
     )
-
-
-def _unseen(account: Account) -> Text | None:
-    if not account.model.validation.unseen_levels:
-        return None
-    return say(
+    unseen = say_if(
+        model.validation.unseen_levels,
         "Some folds hold every observation of a control's level, whose effect cannot then be "
-        "predicted. Only the differences among such observations count as errors."
+        "predicted. Only the differences among such observations count as errors.",
     )
+    return join([method, unseen])
 
 
-def _rule(account: Account) -> Text:
-    model = account.model
+def _rule(model: Regression) -> Text:
     best, simplest = model.validation.best(model.most), model.validation.simplest(model.most)
     smallest = say(
         "The error is smallest with {best}, at {error}."
         if model.validation.errors[best] < model.validation.errors[0]
-        else "No number of components predicts better than {baseline}. Among them, the error is "
-        "smallest with {best}, at {error}.",
-        best=account.components(best),
-        error=account.error(best),
-        baseline=account.baseline,
+        else "No number of components predicts better than the {controls:controls|mean} alone. "
+        "Among them, the error is smallest with {best}, at {error}.",
+        best=n_components(best),
+        error=held_out_error(model, best),
+        controls=bool(model.design.controls),
     )
     if model.options.keep != "cv":
-        return join([smallest, dimensions.choice(account.subject)])
+        return join([smallest, dimensions.choice(Presenter(model.pca))])
     fewest = say(
         "No fewer come within one standard error of that."
         if simplest == best
         else "It is within one standard error of that with only {fewest}.",
-        fewest=account.components(simplest),
+        fewest=n_components(simplest),
     )
     kept = say(
         "The regression keeps {kept}."
         if simplest == model.kept
         else "The regression keeps {kept}, because with fewer the dropped ones are significant "
         "and hold at least {part} of the fit.",
-        kept=account.components(model.kept),
+        kept=n_components(model.kept),
         part=level(NEGLIGIBLE),
     )
     return join([smallest, None if best == 1 else fewest, kept])
 
 
-def _information(account: Account) -> Text | None:
-    model, k = account.model, account.by_information
+def _information(model: Regression) -> Text | None:
+    k = model.by_information
     if isinstance(model.options.keep, float):
         return None
-    values = {"target": level(account.subject.target_share), "error": account.error(k)}
+    values = {"target": level(model.pca.target_share), "error": held_out_error(model, k)}
     if k == model.kept:
         return say("Keeping {target} of the predictors' variance gives the same number.", **values)
     other = say(
         "Keeping {target} of the predictors' variance would take {k}, with an error of {error}.",
-        k=account.components(k),
+        k=n_components(k),
         **values,
     )
-    slopes = account.standardized(np.column_stack([model.path.slopes(k), model.coefficients[1:]]))
-    changed = np.flatnonzero(np.sign(slopes[: account.p].round(9)).prod(axis=1) < 0).tolist()
-    signs = say("It would change the sign on {terms}.", terms=account.listed(changed))
+    slopes = model.standardized(np.column_stack([model.path.slopes(k), model.coefficients[1:]]))
+    changed = np.flatnonzero(np.sign(slopes[: model.p].round(9)).prod(axis=1) < 0).tolist()
+    signs = say("It would change the sign on {terms}.", terms=listed(model, changed))
     return join([other, signs if changed else None])
 
 
-def _curve(account: Account) -> Figure:
-    model, validation = account.model, account.model.validation
+def _curve(model: Regression) -> Figure:
+    validation = model.validation
     ks = np.arange(model.path.rank + 1.0)
     lower = np.sqrt(np.maximum(validation.errors - validation.standard_errors, 0))
     upper = np.sqrt(validation.errors + validation.standard_errors)
     steep = lower.min() > 0 and validation.rmse.max() > LOG_SCALE_RATIO * validation.rmse.min()
     series = Series("", ks, validation.rmse, lower, upper, markers=len(ks) <= MOST_MARKERS)
-    target = level(account.subject.target_share)
-    marks = {account.by_information: say("{target} of variance", target=target)}
+    target = level(model.pca.target_share)
+    marks = {model.by_information: say("{target} of variance", target=target)}
     marks[model.kept] = join([say("Kept"), marks.get(model.kept)], "; ")
     chart = Lines(
-        Axis(str(say("Components")), "integer"),
-        Axis(str(say("Root mean squared error")), "log" if steep else "linear"),
+        Axis(plain("Components"), "integer"),
+        Axis(plain("Root mean squared error"), "log" if steep else "linear"),
         (series,),
         tuple(Guide("x", k, str(label)) for k, label in marks.items()),
     )
-    alt = join([say("The held-out error against the number of components."), _rule(account)])
+    alt = join([say("The held-out error against the number of components."), _rule(model)])
     note = say(
         "The limits are one standard error of the mean squared error. No components means "
-        "{baseline}.",
-        baseline=account.baseline,
+        "the {controls:controls|mean} alone.",
+        controls=bool(model.design.controls),
     )
-    return Figure("curve", say("The error on held-out data"), str(alt), (chart,), note)
+    return figure_of("curve", "The error on held-out data", alt, (chart,), note)
 
 
-def validation_table(account: Account) -> Table:
-    model, rank = account.model, account.model.path.rank
-    target = level(account.subject.target_share)
+def validation_table(model: Regression) -> Table:
+    rank, shares = model.path.rank, [0.0, *model.pca.cumulative]
     roles = [
         (0, say("Controls alone" if model.design.controls else "Mean alone")),
         (model.kept, say("Kept")),
         (model.validation.best(model.most), say("Smallest error")),
-        (account.by_information, say("Reaches {target}", target=target)),
+        (model.by_information, say("Reaches {target}", target=level(model.pca.target_share))),
         (rank, say("All" if model.no_ols else "OLS")),
     ]
-    printed = {k for k, _ in roles} | {model.validation.simplest(model.most)}
-    printed |= set(range(rank if rank <= MOST_PRINTED else MOST_PRINTED // 2))
-    shares = [0.0, *model.path.decomposition.cumulative]
-    cells: list[Row] = [
-        [
-            count(k),
-            percent(shares[k]),
-            account.r_squared(k),
-            account.error(k),
-            join([role for at, role in roles if at == k], "; "),
-        ]
-        for k in sorted(printed)
-    ]
-    note = [
-        say("The held-out error is a root mean square, in the units of the target."),
-        say("The Excel and JSON exports hold every number of components.")
-        if len(printed) <= rank
-        else None,
-    ]
-    headers = columns("Components", "Predictors' variance", "R²", "Held-out error", "Remark")
-    caption = say("Fit and error, by the number of components")
-    return Table("validation", caption, headers, rows(cells), join(note))
+    first = range(rank if rank <= MOST_PRINTED else MOST_PRINTED // 2)
+    printed = sorted({*first, *(k for k, _ in roles), model.validation.simplest(model.most)})
+    cells: Cells = {
+        "Components": map(count, printed),
+        "Predictors' variance": [percent(shares[k]) for k in printed],
+        "R²": [r_squared(model, k) for k in printed],
+        "Held-out error": [held_out_error(model, k) for k in printed],
+        "Remark": [join([role for at, role in roles if at == k], "; ") for k in printed],
+    }
+    units = say("The held-out error is a root mean square, in the units of the target.")
+    cut = if_cut(
+        len(printed), rank + 1, "The Excel and JSON exports hold every number of components."
+    )
+    return by_column("validation", "Fit and error, by the number of components", cells, units, cut)
 
 
-def _kept(account: Account) -> list[Node]:
+def _kept(model: Regression) -> Paragraph | None:
     """The evidence behind the first page's verdict."""
-    test, options = account.verdicts.kept, account.model.options
+    test, options = model.verdicts.kept, model.options
     if test is None:
-        return []
+        return None
     found = say(
-        "The F-test of what is kept against {baseline} gives {textbook} in its textbook form, and "
-        "{robust} in its robust form."
+        "The F-test of what is kept against the {controls:controls|mean} alone gives {textbook} "
+        "in its textbook form, and {robust} in its robust form."
         if test.robust
-        else "The F-test of what is kept against {baseline} gives {textbook} in its textbook form.",
-        baseline=account.baseline,
+        else "The F-test of what is kept against the {controls:controls|mean} alone gives "
+        "{textbook} in its textbook form.",
+        controls=bool(model.design.controls),
         textbook=p_equals(test.textbook.pvalue),
         robust=p_equals(test.robust_pvalue),
     )
@@ -190,82 +184,63 @@ def _kept(account: Account) -> list[Node]:
         alpha=significant(options.alpha, 2),
     )
     clear = say(
-        "What is kept removes {gain} of the squared error on held-out {units}, which is clear "
-        "enough without the robust test.",
-        gain=percent(account.verdicts.gain),
-        units=account.held_out,
+        "What is kept removes {gain} of the squared error on held-out "
+        "{units:rows=observations|clusters=clusters|periods=periods}, which is clear enough "
+        "without the robust test.",
+        gain=percent(model.verdicts.gain),
+        units=model.folds.unit,
     )
-    by_gain = account.verdicts.explains and not test.confirmed
-    return [
-        paragraph(found, stricter if options.keep == "cv" else None, clear if by_gain else None)
-    ]
+    by_gain = model.verdicts.explains and not test.confirmed
+    return paragraph(found, stricter if options.keep == "cv" else None, clear if by_gain else None)
 
 
-def _dropped(account: Account) -> list[Node]:
-    model = account.model
+def _dropped(model: Regression) -> list[Node]:
     if not model.dropped:
         return []
-    if account.verdicts.dropped is None:
-        if model.path.exact(model.kept):
-            why = "The kept components fit exactly, so the dropped ones can add nothing."
-        elif model.path.df(model.path.rank) <= 0:
-            why = (
-                "The dropped components cannot be tested, because all the components together "
-                "leave no degree of freedom."
-            )
-        else:
-            why = "The dropped components hold nothing that the controls and the kept ones do not."
-        return [paragraph(say(why), remarks.unused_names(account))]
-    why_test = say("A component with little variance can still matter for the target.")
-    return [
-        paragraph(why_test, remarks.dropped(account), remarks.unused_names(account)),
-        dropped_table(account),
-    ]
+    if model.verdicts.dropped:
+        why = say("A component with little variance can still matter for the target.")
+        return [
+            paragraph(why, remarks.dropped(model), remarks.unused_names(model)),
+            dropped_table(model),
+        ]
+    if model.path.exact(model.kept):
+        why = say("The kept components fit exactly, so the dropped ones can add nothing.")
+    elif model.path.df(model.path.rank) <= 0:
+        why = say(
+            "The dropped components cannot be tested, because all the components together leave no "
+            "degree of freedom."
+        )
+    else:
+        why = say("The dropped components hold nothing that the controls and the kept ones do not.")
+    return [paragraph(why, remarks.unused_names(model))]
 
 
-def dropped_table(account: Account) -> Table:
-    path, verdicts = account.model.path, account.verdicts
-    assert verdicts.dropped
-    each = verdicts.each_dropped
-    shown = sorted(list(dict.fromkeys([*verdicts.mattering, *each]))[: MOST_PRINTED - 2])
+def dropped_table(model: Regression) -> Table:
+    path, joint, each = model.path, model.verdicts.dropped, model.verdicts.each_dropped
+    assert joint
+    shown = sorted(list(dict.fromkeys([*model.verdicts.mattering, *each]))[: MOST_PRINTED - 2])
 
     def row(label: Text, test: BlockTest) -> Row:
-        start, stop = test.block.start, test.block.stop
-        return [
-            label,
-            percent(path.decomposition.shares[start:stop].sum()),
-            percent(path.unexplained[start] - path.unexplained[stop]),
-            fixed(test.textbook.statistic),
-            pvalue(test.textbook.pvalue),
-            pvalue(test.robust_pvalue),
-        ]
+        size = percent(path.decomposition.shares[test.block].sum())
+        gain = percent(path.unexplained[test.block.start] - path.unexplained[test.block.stop])
+        pvalues = pvalue(test.textbook.pvalue), pvalue(test.robust_pvalue)
+        return [label, size, gain, fixed(test.textbook.statistic), *pvalues]
 
-    cells = [row(account.component(index), each[index]) for index in shown]
-    several = len(each) > 1
-    cells += [row(say("All dropped"), verdicts.dropped)] if several else []
-    first, second = (degrees(int(df) if df % 1 == 0 else df) for df in verdicts.dropped.textbook.df)
-    note = [
-        say(
-            "The joint F has {first} and {second} degrees of freedom."
-            if several
-            else "F has {first} and {second} degrees of freedom.",
-            first=first,
-            second=second,
-        ),
-        say(
-            "A single component counts as significant when its p-value is below {alpha} divided "
-            "by {n}.",
-            alpha=level(account.model.options.alpha),
-            n=len(account.model.dropped),
-        )
-        if several
-        else None,
+    cells = [row(dropped_name(model, index), each[index]) for index in shown]
+    if several := len(each) > 1:
+        cells.append(row(say("All dropped"), joint))
+    first, second = (degrees(int(df) if df % 1 == 0 else df) for df in joint.textbook.df)
+    freedom = "{several:The joint F|F} has {first} and {second} degrees of freedom."
+    bar = (
+        "A single component counts as significant when its p-value is below {alpha} divided by {n}."
+    )
+    notes = [
+        say(freedom, several=several, first=first, second=second),
+        say_if(several, bar, alpha=level(model.options.alpha), n=len(model.dropped)),
         say("The textbook form assumes independent errors of equal variance."),
-        say("Shown are {shown} of the {n}.", shown=len(shown), n=len(each))
-        if len(shown) < len(each)
-        else None,
+        if_cut(len(shown), len(each), "Shown are {n} of the {total}."),
     ]
     headers = columns("Component", "Predictors' variance", "Adds to R²", "F")
     headers += columns("Textbook", "Robust", spanner=say("p-value"))
-    caption = say("Tests of the dropped components")
-    return Table("dropped", caption, headers, rows(cells), join(note), int(several))
+    caption = "Tests of the dropped components"
+    return table_of("dropped", caption, headers, cells, *notes, footer=int(several))

@@ -1,50 +1,61 @@
 """The first page: the answer, what it gains and costs, and how far to trust it."""
 
+from collections.abc import Iterator
+
 import numpy as np
 
-from pcareport.document.nodes import Cell, Node, Paragraph, Table
+from pcareport.document.nodes import Node, Paragraph, Table
 from pcareport.document.numbers import fixed, significant
 from pcareport.document.text import See, Text, Value, as_text, join, say
 from pcareport.methods.regression.fit.collinearity import MODERATE, SEVERE
+from pcareport.methods.regression.fit.model import Regression
 from pcareport.methods.regression.report import remarks
-from pcareport.methods.regression.report.account import Account, shortened
-from pcareport.reporting import cautions, first_page
-from pcareport.reporting.first_page import losses
-from pcareport.reporting.wording import Row, about_bold, columns, plural, rows, spelled
+from pcareport.methods.regression.report.terms import (
+    held_out_error,
+    r_squared,
+    shortened,
+    target_name,
+    term_label,
+)
+from pcareport.reporting import cautions
+from pcareport.reporting.blocks import Row, bold_if, columns, table_of
+from pcareport.reporting.presenter import Presenter
+from pcareport.reporting.wording import about_bold, confidence, if_cut, plural, spelled
 
 USUAL_ROWS, MOST_ROWS = 6, 8
 
 
-def drafts(account: Account) -> first_page.Drafts:
-    opening: list[Node] = [Paragraph(lead(account), "lead"), *warnings(account)]
-    closing = first_page.remarks("gains", "Against ordinary least squares", against_ols(account))
-    closing += first_page.closing(trust(account, remarks.influential(account)), left_out(account))
-    if leading := remarks.leading(account):
-        for count in range(MOST_ROWS, USUAL_ROWS - 1, -1):
-            yield [*opening, Paragraph(leading), _slopes(account, count), *closing]
-    for count in range(MOST_ROWS, 1, -1):
-        yield [*opening, _slopes(account, count), *closing]
-    yield [*opening, *closing]
+def lead(model: Regression) -> Text:
+    return join([_fit(model), remarks.no_ols(model) or _overlap(model)])
 
 
-def lead(account: Account) -> Text:
-    return join([_fit(account), _problem(account)])
+def _overlap(model: Regression) -> Text:
+    assert model.verdicts.collinearity
+    worst = model.verdicts.collinearity.inflation.max()
+    return say(
+        "The predictors overlap little, so ordinary least squares (OLS) needs no remedy."
+        if worst < MODERATE
+        else "The predictors overlap {severe:severely|moderately}, which multiplies the standard "
+        "errors of ordinary least squares (OLS) by a factor of up to {times}.",
+        severe=bool(worst >= SEVERE),
+        times=fixed(np.sqrt(worst), 1),
+    )
 
 
-def _fit(account: Account) -> Text:
-    model = account.model
+def _fit(model: Regression) -> Text:
     values: dict[str, Value] = {
-        "regression": _regression(account),
-        "target": account.target,
-        "share": account.r_squared(model.kept),
-        "units": account.held_out,
-        "error": account.error(model.kept),
-        "baseline": account.baseline,
-        "usual": account.error(0),
+        "regression": _regression(model),
+        "target": target_name(model),
+        "share": r_squared(model, model.kept),
+        "units": model.folds.unit,
+        "error": held_out_error(model, model.kept),
+        "controls": bool(model.design.controls),
+        "usual": held_out_error(model, 0),
         "see": See("dimensions"),
     }
     held_out = say(
-        "On held-out {units} its typical error is {error}, against {usual} for {baseline}.",
+        "On held-out {units:rows=observations|clusters=clusters|periods=periods} its typical "
+        "error is {error}, against {usual} for the {controls:controls|mean} alone.",
         **values,
     )
     if model.path.exact(0):
@@ -53,17 +64,19 @@ def _fit(account: Account) -> Text:
         sentence = "{regression} reproduces {target} exactly, as so many terms are bound to."
     elif model.path.exact(model.kept):
         sentence = "{regression} reproduces {target} exactly."
-    elif account.verdicts.contested:
+    elif model.verdicts.contested:
         sentence = (
             "{regression} fits {share} of the variation in {target}, but only the textbook test, "
             "and not the robust one, finds that the components beat chance{see}."
         )
-    elif not account.verdicts.explains:
+    elif not model.verdicts.explains:
         sentence = (
-            "{regression} is not shown to predict {target} better than {baseline}, though it fits "
-            "{share} of the variation in this sample."
+            "{regression} is not shown to predict {target} better than the "
+            "{controls:controls|mean} alone, though it fits {share} of the variation in this "
+            "sample."
             if model.path.unexplained[model.kept] < 0.9
-            else "{regression} is not shown to predict {target} better than {baseline}."
+            else "{regression} is not shown to predict {target} better than the "
+            "{controls:controls|mean} alone."
         )
     elif model.design.controls:
         sentence = (
@@ -72,95 +85,62 @@ def _fit(account: Account) -> Text:
         )
     else:
         sentence = "{regression} explains {share} of the variation in {target}."
-    return join([say(sentence, start=account.r_squared(0), **values), held_out])
+    return join([say(sentence, start=r_squared(model, 0), **values), held_out])
 
 
-def _regression(account: Account) -> Text:
-    model = account.model
-    on = plural(
+def _regression(model: Regression) -> Text:
+    """The model's name, which is the subject of the lead."""
+    return plural(
         model.kept,
-        "one component of the {p} predictors",
-        "{n} components of the {p} predictors"
+        "A regression on one component of the {p} predictors{controls: and on the controls|}",
+        "A regression on {n} components of the {p} predictors{controls: and on the controls|}"
         if model.dropped
-        else "all {n} components of the predictors",
-        p=spelled(account.p),
-    )
-    controlled = "A regression on {on} and on the controls"
-    return say(controlled if model.design.controls else "A regression on {on}", on=on)
-
-
-def _problem(account: Account) -> Text:
-    collinearity = account.verdicts.collinearity
-    if absent := remarks.no_ols(account):
-        return absent
-    assert collinearity
-    worst = collinearity.inflation.max()
-    if worst < MODERATE:
-        return say(
-            "The predictors overlap little, so ordinary least squares (OLS) needs no remedy."
-        )
-    return say(
-        "The predictors overlap {how}, which multiplies the standard errors of ordinary least "
-        "squares (OLS) by a factor of up to {times}.",
-        how=say("severely" if worst >= SEVERE else "moderately"),
-        times=fixed(np.sqrt(worst), 1),
+        else "A regression on all {n} components of the predictors{controls: and on the controls|}",
+        p=spelled(model.p),
+        controls=bool(model.design.controls),
     )
 
 
-def warnings(account: Account) -> list[Paragraph]:
-    over_time = join([remarks.trending(account), remarks.seasonal(account)])
-    units = [] if account.is_ols else cautions.on_units(account.subject)
-    return [*([Paragraph(over_time, "caution")] if over_time else []), *units]
+def warnings(model: Regression) -> list[Text | None]:
+    units = None if model.is_ols else cautions.on_units(Presenter(model.pca))
+    return [join([remarks.trending(model), remarks.seasonal(model)]), units]
 
 
-def against_ols(account: Account) -> list[Text]:
-    if account.is_ols:
+def against_ols(model: Regression) -> list[Text | None]:
+    if model.is_ols:
         return [say("No component is dropped, so this is the OLS regression itself.")]
-    found = [join([remarks.signs(account), remarks.precision(account)]), remarks.cost(account)]
-    return [text for text in found if text]
+    return [join([remarks.signs(model), remarks.precision(model)]), remarks.cost(model)]
 
 
-def trust(account: Account, *more: Text | None) -> list[Text]:
-    found = [remarks.bias(account), remarks.errors(account), remarks.fragile(account), *more]
-    return [text for text in found if text]
+def exhibits(model: Regression) -> Iterator[list[Node]]:
+    if leading := remarks.leading(model):
+        for count in range(MOST_ROWS, USUAL_ROWS - 1, -1):
+            yield [Paragraph(leading), _slopes(model, count)]
+    for count in range(MOST_ROWS, 1, -1):
+        yield [_slopes(model, count)]
+    yield []
 
 
-def left_out(account: Account) -> list[Text]:
-    found = [*losses(account.model.data), remarks.unused_names(account)]
-    found.append(remarks.dropped(account) if account.model.dropped else None)
-    return [text for text in found if text]
-
-
-def _slopes(account: Account, count: int) -> Table:
-    model, shown = account.model, account.strongest(count)
-    limits, changed = model.estimates.limits(model.options.alpha), account.verdicts.sign_changes
-    headers = columns("Predictor", "Slope")
-    cells: list[Row] = [
-        [as_text(shortened(account.labels[j])), significant(model.coefficients[j + 1], 3)]
-        for j in shown
-    ]
+def _slopes(model: Regression, count: int) -> Table:
+    shown, changed = model.strongest(count), model.verdicts.sign_changes
+    headers, values = columns("Predictor", "Slope"), [model.coefficients]
     if not model.no_errors:
-        spanner = say("{level} interval", level=account.subject.confidence)
+        limits = model.estimates.limits(model.options.alpha)
+        spanner = say("{level} interval", level=confidence(model.options.alpha))
         headers += columns("Lower", "Upper", spanner=spanner)
-        for j, row in zip(shown, cells, strict=True):
-            row += [significant(end[j + 1], 3) for end in (limits.lower, limits.upper)]
-    if model.ols and not account.is_ols:
+        values += [limits.lower, limits.upper]
+    if ols := None if model.is_ols else model.ols:
         headers += columns("OLS slope")
-        for j, row in zip(shown, cells, strict=True):
-            number = significant(model.ols.values[j + 1], 3)
-            row.append(Cell(number, "strong") if j in changed else number)
-    note = [
-        say(
-            "A slope is the change in {target} for one more unit of a predictor, the others fixed.",
-            target=account.target,
-        ),
-        about_bold("Bold marks an opposite sign.") if set(changed) & set(shown) else None,
-        say(
-            "Shown are the {n} of {p} with the steepest slopes per standard deviation.",
-            n=len(shown),
-            p=account.p,
-        )
-        if len(shown) < account.p
-        else None,
-    ]
-    return Table("slopes", say("The slopes"), headers, rows(cells), join(note))
+
+    def row(j: int) -> Row:
+        ours = [significant(each[j + 1], 3) for each in values]
+        theirs = [bold_if(j in changed, significant(ols.values[j + 1], 3))] if ols else []
+        return [as_text(shortened(term_label(model, j))), *ours, *theirs]
+
+    meaning = (
+        "A slope is the change in {target} for one more unit of a predictor, the others fixed."
+    )
+    cut = "Shown are the {n} of {total} with the steepest slopes per standard deviation."
+    bold = about_bold("Bold marks an opposite sign.") if set(changed) & set(shown) else None
+    notes = say(meaning, target=target_name(model)), bold, if_cut(len(shown), model.p, cut)
+    return table_of("slopes", "The slopes", headers, map(row, shown), *notes)

@@ -6,19 +6,20 @@ from typing import Self
 
 import numpy as np
 
-from pcareport.arrays import Floats
+from pcareport.arrays import Floats, Ints, largest
 from pcareport.core.components import TIE, usual_sign
 from pcareport.core.decomposition import resolve_scale
 from pcareport.core.moments import EPSILON, in_range
 from pcareport.core.naming import given_names
 from pcareport.core.retention import ROUNDING
-from pcareport.data.model import Dataset
+from pcareport.data.model import Dataset, Variable
 from pcareport.errors import InputError
 from pcareport.methods.tensor.fit.panel import Panel
 from pcareport.methods.tensor.fit.terms import Term, terms_of
 from pcareport.methods.tensor.options import MOST_FOR_A_SHARE, TensorOptions
 
 MOST_CELLS = 30_000_000
+MOST_DESCRIBED = 4
 MOSTLY = 0.5  # of the sum of a vector's sizes: a sum above it shows one prevailing sign
 
 # The axes that each kind of centering averages over.
@@ -53,6 +54,36 @@ class TensorStudy:
     @property
     def kept(self) -> int:
         return len(self.terms)
+
+    @property
+    def rank(self) -> int:
+        """No component is found beyond those that are kept."""
+        return self.kept
+
+    @property
+    def described(self) -> range:
+        """The components that a report describes one by one."""
+        return range(min(self.kept, MOST_DESCRIBED))
+
+    @property
+    def variables(self) -> tuple[Variable, ...]:
+        return self.data.variables
+
+    @property
+    def standardized(self) -> bool:
+        return self.options.scale is True
+
+    @property
+    def share_margin(self) -> float:
+        """How near a total comes to the target that it misses, or to the whole."""
+        gaps = np.subtract.outer([1, min(self.options.keep, 1)], self.cumulative)
+        return gaps[gaps > 1e-9].min(initial=1)
+
+    def highest(self, index: int, count: int, sign: int = 1) -> Ints:
+        """The entities that score highest, or lowest for `sign` −1; never more than half."""
+        scores = sign * self.scores[:, index].round(9)
+        found = largest(scores, min(count, len(scores) // 2))
+        return found[scores[found] > scores.min()]
 
     @cached_property
     def given_names(self) -> dict[int, str]:

@@ -1,14 +1,28 @@
 """The panel, and how it was prepared."""
 
-from pcareport.document.nodes import Bullets, Node, Section, Table
-from pcareport.document.numbers import significant
-from pcareport.document.text import See, Text, as_text, join, say
-from pcareport.methods.tensor.report import findings
-from pcareport.methods.tensor.report.subject import TensorSubject
-from pcareport.reporting import notes
-from pcareport.reporting.names import STEPS, common_step
-from pcareport.reporting.wording import Row, columns, in_units, paragraph, rows
+from collections.abc import Callable
 
+import numpy as np
+
+from pcareport.arrays import Floats
+from pcareport.document.nodes import Section
+from pcareport.document.numbers import significant
+from pcareport.document.text import Text, join, say
+from pcareport.methods.tensor.fit.study import TensorStudy
+from pcareport.methods.tensor.report import findings
+from pcareport.methods.tensor.report.modes import INDICATORS, TensorView, printed
+from pcareport.reporting import notes
+from pcareport.reporting.blocks import Cells, Row, bullets, by_column, paragraph, section_of
+from pcareport.reporting.names import common_step
+from pcareport.reporting.sections.data import unit_cells
+from pcareport.reporting.wording import in_units, plural, say_if
+
+_SCALINGS = {
+    True: "Each is divided by its root mean square over the whole panel, so that all count equally "
+    "whatever their units.",
+    False: "They keep their units, so those with larger values count more.",
+    None: "Each is divided by a scale that the analyst chose.",
+}
 _CENTERINGS = {
     "period": "Each indicator is centered on its mean across the entities in each period.",
     "overall": "Each indicator is centered on its mean over all entities and periods.",
@@ -17,63 +31,45 @@ _CENTERINGS = {
 }
 
 
-def extent(subject: TensorSubject) -> Text:
-    entities, indicators, periods = subject.members
-    return say(
-        "{e} entities × {p} indicators × {t} periods, {first} to {last}"
-        if len(periods) > 1
-        else "{e} entities × {p} indicators × 1 period",
-        e=len(entities),
-        p=len(indicators),
-        t=len(periods),
-        first=periods[0],
-        last=periods[-1],
+def extent(fit: TensorStudy) -> Text:
+    e, p, t = fit.panel.values.shape
+    one = "{e} entities × {p} indicators × 1 period"
+    many = "{e} entities × {p} indicators × {t} periods, {first} to {last}"
+    return plural(
+        t, one, many, e=e, p=p, t=t, first=fit.panel.periods[0], last=fit.panel.periods[-1]
     )
 
 
-def preparation(subject: TensorSubject) -> Text:
-    options = subject.study.options
-    step = STEPS.get(common_step(subject.study.data.variables) or "")
-    if isinstance(options.scale, bool):
-        scaling = (
-            "Each is divided by its root mean square over the whole panel, so that all count "
-            "equally whatever their units."
-            if options.scale
-            else "They keep their units, so those with larger values count more."
-        )
-    else:
-        scaling = "Each is divided by a scale that the analyst chose."
-    entering = say("Every indicator enters as its {step}.", step=say(step)) if step else None
-    return join([entering, say(_CENTERINGS[options.center]), say(scaling)])
+def preparation(fit: TensorStudy) -> Text:
+    step = common_step(fit.variables) or ""
+    entering = "Every indicator enters as its {step:log=log|diff=change|logdiff=log change}."
+    scaling = _SCALINGS[fit.options.scale if isinstance(fit.options.scale, bool) else None]
+    return join(
+        [say_if(step, entering, step=step), say(_CENTERINGS[fit.options.center]), say(scaling)]
+    )
 
 
-def section(subject: TensorSubject) -> Section:
-    study, shown = subject.study, subject.printed(1)
-    source = say("The panel has {extent}{see}.", extent=extent(subject), see=See("descriptives"))
+def section(view: TensorView) -> Section:
+    fit, (shown, cut) = view.fit, printed(view, INDICATORS)
+    source = say("The panel has {extent}{see:descriptives}.", extent=extent(fit))
     # The note on a panel is about the units of the tests, of which there are none here.
-    told = [notes.describe(note) for note in study.data.notes if note.code != "panel"]
-    told += filter(None, [findings.unbalanced(study)])
-    units = any(study.data.variables[j].unit for j in shown)
-    cells: list[Row] = []
-    for j in shown:
-        values, unit = study.panel.values[:, j], study.data.variables[j].unit
-        measures = values.mean(), values.std(ddof=1), values.min(), values.max()
-        cells.append(
-            [
-                as_text(subject.labels[j]),
-                *([as_text(unit) if unit else None] if units else []),
-                *(in_units(each, measures[1] or 1) for each in measures),
-                significant(study.scale[j]),
-            ]
-        )
-    headers = columns("Indicator", *["Unit"] * units, "Mean", "Std. dev.", "Minimum", "Maximum")
-    table = Table(
-        "descriptives",
-        say("Descriptive statistics, over all entities and periods"),
-        headers + columns("Scale"),
-        rows(cells),
-        subject.shown_note(1),
+    told = [notes.describe(note) for note in fit.data.notes if note.code != "panel"]
+    values = [fit.panel.values[:, j] for j in shown]
+
+    def column(measure: Callable[[Floats], float]) -> Row:
+        return [in_units(measure(each), each.std(ddof=1) or 1) for each in values]
+
+    cells: Cells = {
+        "Indicator": map(view.label, shown),
+        "Unit": unit_cells([fit.variables[j] for j in shown]),
+        "Mean": column(np.mean),
+        "Std. dev.": column(lambda each: each.std(ddof=1)),
+        "Minimum": column(np.min),
+        "Maximum": column(np.max),
+        "Scale": map(significant, fit.scale[shown]),
+    }
+    table = by_column(
+        "descriptives", "Descriptive statistics, over all entities and periods", cells, cut
     )
-    bullets = [Bullets(tuple(told))] if told else []
-    blocks: tuple[Node, ...] = (paragraph(source, preparation(subject)), *bullets, table)
-    return Section("data", say("The data"), blocks)
+    decisions = bullets([*told, findings.unbalanced(fit)])
+    return section_of("data", "The data", paragraph(source, preparation(fit)), decisions, table)

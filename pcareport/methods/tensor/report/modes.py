@@ -1,83 +1,92 @@
 """The scores, the loadings and the strengths, as printed tables and as sheets."""
 
-from pcareport.arrays import Floats
-from pcareport.core.naming import key
-from pcareport.document.nodes import (
-    Column,
-    Sheet,
-    Table,
-)
-from pcareport.document.numbers import fixed, share
-from pcareport.document.text import as_text, join, say
-from pcareport.methods.tensor.report.subject import TensorSubject
-from pcareport.reporting.sheets import Columns, sheet
-from pcareport.reporting.wording import Row, columns, rows
+from collections.abc import Iterator, Sequence
+from typing import TypeAlias
 
-# For each mode: what its members are, what its numbers are, and its table's caption.
+from pcareport.arrays import Floats, evenly_spaced, largest_in_turn
+from pcareport.document.nodes import Column, Sheet, Table
+from pcareport.document.numbers import Kind, fixed, share
+from pcareport.document.text import Text, as_text, join, say
+from pcareport.methods.tensor.fit.study import TensorStudy
+from pcareport.reporting.blocks import Row, columns, table_of
+from pcareport.reporting.presenter import Presenter
+from pcareport.reporting.sheets import Columns, in_own_units, of_one_kind, sheet
+from pcareport.reporting.wording import if_cut, room_for, say_if
+
+MOST_PRINTED = 20  # entities, indicators or periods in one table
+ENTITIES, INDICATORS, PERIODS = range(3)
+
+TensorView: TypeAlias = Presenter[TensorStudy]
+
+# For each mode: its table's id, what its members are, what its numbers are, and the caption.
 _MODES = (
-    ("Entity", "Scores", "Scores of the entities"),
-    ("Indicator", "Loadings", "Loadings of the indicators"),
-    ("Period", "Strengths", "Strengths in the periods"),
+    ("scores", "Entity", "Scores", "Scores of the entities"),
+    ("loadings", "Indicator", "Loadings", "Loadings of the indicators"),
+    ("strengths", "Period", "Strengths", "Strengths in the periods"),
+)
+_CUTS = (
+    "Shown are the {n} of {total} entities with the most extreme scores.",
+    "Shown are the {n} of {total} indicators that load most.",
+    "Shown are {n} of {total} periods, evenly spaced.",
 )
 
 
-def _values(subject: TensorSubject, mode: int) -> Floats:
-    return (subject.study.scores, subject.study.loadings, subject.study.strengths)[mode]
+def members(view: TensorView, mode: int) -> Sequence[str]:
+    return (view.fit.panel.entities, view.labels, view.fit.panel.periods)[mode]
 
 
-def tables(subject: TensorSubject) -> tuple[Table, ...]:
-    return tuple(_table(subject, mode) for mode in (1, 0, 2))
+def _values(view: TensorView, mode: int) -> Floats:
+    return (view.fit.scores, view.fit.loadings, view.fit.strengths)[mode]
 
 
-def _table(subject: TensorSubject, mode: int) -> Table:
-    member, numbers, caption = _MODES[mode]
-    values, fits = _values(subject, mode), subject.study.fits(mode)
-    cells: list[Row] = [
-        [
-            as_text(subject.members[mode][i]),
-            *(
-                subject.loading(i, k) if mode == 1 else fixed(values[i, k])
-                for k in subject.described
-            ),
-            share(fits[i]),
-        ]
-        for i in subject.printed(mode)
-    ]
-    note = [
-        say("The fit is the share of the row's sum of squares that all the components explain."),
-        say("It is negative where they add more error than they remove.")
-        if (fits[subject.printed(mode)] <= -0.0005).any()
-        else None,
-        subject.shown_note(mode),
-    ]
-    titles = (
-        subject.title(k) if k in subject.study.given_names else say(key(k))
-        for k in subject.described
+def printed(view: TensorView, mode: int) -> tuple[list[int], Text | None]:
+    """The members that a table shows, and its note if they are not all."""
+    labels = members(view, mode)
+    most = room_for(labels, MOST_PRINTED)
+    if mode == PERIODS:
+        shown = evenly_spaced(len(labels), most)
+    else:
+        shown = largest_in_turn(_values(view, mode)[:, view.fit.described], most)
+    cut = if_cut(len(shown), len(labels), _CUTS[mode])
+    return shown, cut and join([cut, say("The Excel and JSON exports hold them all.")])
+
+
+def tables(view: TensorView) -> list[Table]:
+    return [_table(view, mode) for mode in (INDICATORS, ENTITIES, PERIODS)]
+
+
+def _table(view: TensorView, mode: int) -> Table:
+    id, member, _, caption = _MODES[mode]
+    (shown, cut), values, fits = printed(view, mode), _values(view, mode), view.fit.fits(mode)
+
+    def row(i: int) -> Row:
+        numbers = (
+            view.loading(i, k) if mode == INDICATORS else fixed(values[i, k])
+            for k in view.fit.described
+        )
+        return [as_text(members(view, mode)[i]), *numbers, share(fits[i])]
+
+    meaning = say(
+        "The fit is the share of the row's sum of squares that all the components explain."
     )
-    headers = (*columns(member), *map(Column, titles), *columns("Fit"))
-    return Table(numbers.lower(), say(caption), headers, rows(cells), join(note))
+    negative = "It is negative where they add more error than they remove."
+    notes = meaning, say_if((fits[shown] <= -0.0005).any(), negative), cut
+    titles = [Column(view.short_title(k, room=0)) for k in view.fit.described]
+    return table_of(
+        id, caption, (*columns(member), *titles, *columns("Fit")), map(row, shown), *notes
+    )
 
 
-def sheets(subject: TensorSubject) -> list[Sheet]:
-    study = subject.study
-    titles = [str(subject.title(index)) for index in range(study.kept)]
-    found = []
-    for mode, (member, numbers, caption) in enumerate(_MODES):
-        values: Columns = {
-            title: ("significant" if mode == 1 else "fixed", column)
-            for title, column in zip(titles, _values(subject, mode).T, strict=True)
-        }
-        values["Fit"] = ("share", study.fits(mode))
-        if mode == 1:
-            values["Scale"] = ("significant", study.scale)
-        found.append(sheet(numbers, caption, member, subject.members[mode], values))
-    shares: Columns = {
-        "Share": ("share", study.shares),
-        "Cumulative": ("share", study.cumulative),
-    }
-    return [
-        *found,
-        sheet(
-            "Shares", "What each component adds to the earlier ones", "Component", titles, shares
-        ),
-    ]
+def sheets(view: TensorView) -> Iterator[Sheet]:
+    fit = view.fit
+    titles = [str(view.title(index)) for index in range(fit.kept)]
+    for mode, (_, member, name, caption) in enumerate(_MODES):
+        kind: Kind = "significant" if mode == INDICATORS else "fixed"
+        values = of_one_kind(kind, titles, _values(view, mode))
+        values["Fit"] = "share", fit.fits(mode)
+        values |= in_own_units({"Scale": fit.scale} if mode == INDICATORS else {})
+        yield sheet(name, caption, member, members(view, mode), values)
+    shares: Columns = {"Share": ("share", fit.shares), "Cumulative": ("share", fit.cumulative)}
+    yield sheet(
+        "Shares", "What each component adds to the earlier ones", "Component", titles, shares
+    )

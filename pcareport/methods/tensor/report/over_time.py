@@ -46,14 +46,14 @@ class Course(NamedTuple):
     sentence: Text
 
 
-def course(study: TensorStudy, index: int) -> Course:
-    strengths, periods = study.strengths[:, index], study.panel.periods
+def course(fit: TensorStudy, index: int) -> Course:
+    strengths, periods = fit.strengths[:, index], fit.panel.periods
 
     def when(period: int) -> Text:
         counted = periods[0].isdigit() and len(periods[0]) < 4  # and not a year
         return say("period {label}" if counted else "{label}", label=periods[period])
 
-    shape = _shape(strengths, study.panel.steps)
+    shape = _shape(strengths, fit.panel.steps)
     brief, sentence = (
         say(
             words,
@@ -86,9 +86,9 @@ def _shape(strengths: Floats, steps: Ints) -> str:
     return "peaks"
 
 
-def strength_lines(study: TensorStudy, indices: Sequence[int], title: str = "") -> Lines:
+def strength_lines(fit: TensorStudy, indices: Sequence[int], title: str = "") -> Lines:
     """A line breaks where periods are missing."""
-    panel = study.panel
+    panel = fit.panel
     x, axis = panel.years, Axis(scale="years")
     if len(x) <= MOST_NAMED_PERIODS:
         x, axis = np.arange(float(len(x))), Axis(categories=panel.periods)
@@ -97,7 +97,7 @@ def strength_lines(study: TensorStudy, indices: Sequence[int], title: str = "") 
         Series(
             key(index),
             np.insert(x, holes, np.nan),
-            np.insert(study.strengths[:, index], holes, np.nan),
+            np.insert(fit.strengths[:, index], holes, np.nan),
             markers=len(x) <= MOST_MARKERS,
         )
         for index in indices

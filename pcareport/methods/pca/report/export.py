@@ -1,4 +1,4 @@
-"""A PCA."""
+"""The numbers of a PCA, for JSON."""
 
 from dataclasses import asdict
 from typing import Any
@@ -7,28 +7,27 @@ from pcareport.core.components import leading_variables
 from pcareport.core.doubts import doubt_about
 from pcareport.core.inference.outcomes import Outcome
 from pcareport.core.naming import key
-from pcareport.reporting.sections.dimensions import intervals
-from pcareport.reporting.subject import Subject
+from pcareport.reporting.presenter import Presenter
 from pcareport.results.frames import keys, row_labels
 from pcareport.results.provenance import MOST_SCORES, provenance
 
 
-def pca_numbers(subject: Subject) -> dict[str, Any]:
-    study, inference = subject.study, subject.study.inference
-    decomposition = study.decomposition
+def pca_numbers(view: Presenter) -> dict[str, Any]:
+    fit, inference = view.fit, view.fit.inference
+    decomposition = fit.decomposition
     numbers = {
-        **provenance("pca", study.source, study.options),
-        "n": study.moments.n,
-        "mean": study.moments.mean if study.data else None,
+        **provenance("pca", fit.source, fit.options),
+        "n": fit.moments.n,
+        "mean": fit.moments.mean if fit.data else None,
         "scale": decomposition.scale,
         "eigenvalues": decomposition.values,
         "shares": decomposition.shares,
         "cumulative": decomposition.cumulative,
-        "intervals": {form.lower(): asdict(each) for form, each in intervals(subject).items()},
-        "n_components": study.kept,
-        "rules": study.retention.counts(subject.target_share),
-        "components": {key(index): _component(subject, index) for index in range(study.kept)},
-        "communalities": study.components.communalities,
+        "intervals": {form: asdict(each) for form, each in inference.eigenvalue_limits.items()},
+        "n_components": fit.kept,
+        "rules": fit.retention.counts(view.fit.target_share),
+        "components": {key(index): _component(view, index) for index in range(fit.kept)},
+        "communalities": fit.components.communalities,
         "tests": {
             "wilks": _test(inference.wilks),
             "diagonality": _test(inference.diagonality),
@@ -42,21 +41,21 @@ def pca_numbers(subject: Subject) -> dict[str, Any]:
         },
         "kmo": inference.adequacy and asdict(inference.adequacy),
     }
-    if study.data and study.data.n_rows * study.kept <= MOST_SCORES:
-        scores = dict(zip(keys(study.kept), study.scores.T, strict=True))
-        numbers["scores"] = {"labels": row_labels(study.data), **scores}
+    if fit.data and fit.data.n_rows * fit.kept <= MOST_SCORES:
+        scores = dict(zip(keys(fit.kept), fit.scores.T, strict=True))
+        numbers["scores"] = {"labels": row_labels(fit.data), **scores}
     return numbers
 
 
-def _component(subject: Subject, index: int) -> dict[str, Any]:
-    study, components = subject.study, subject.study.components
+def _component(view: Presenter, index: int) -> dict[str, Any]:
+    fit, components = view.fit, view.fit.components
     leading = leading_variables(components.loadings[:, index])
     return {
-        "name": subject.names[index],
-        "tentative": doubt_about(study, index) is not None if index in study.described else None,
+        "name": view.names[index],
+        "tentative": doubt_about(fit, index) is not None if index in fit.described else None,
         "variance": components.variances[index],
         "share": components.shares[index],
-        "leading": [study.variables[j].name for j in leading],
+        "leading": [fit.variables[j].name for j in leading],
         "weights": components.weights[:, index],
         "loadings": components.loadings[:, index],
         "correlations": components.correlations[:, index],

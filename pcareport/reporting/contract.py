@@ -1,0 +1,129 @@
+"""What every kind of report holds, and how that becomes a document or a summary."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from pathlib import Path
+from typing import Any, TypeAlias
+
+from pcareport.core.matrix import Matrix
+from pcareport.data.model import Dataset
+from pcareport.document.nodes import Document, Layout, Node, Paragraph, Section, Sheet, Table
+from pcareport.document.text import Text, as_text, say
+from pcareport.errors import InputError, unknown
+from pcareport.options.report import ReportOptions
+from pcareport.reporting.blocks import bullets, paragraph, section_of
+from pcareport.reporting.first_page import fullest
+from pcareport.reporting.names import common_step
+
+Sentences: TypeAlias = Sequence[Text | None]  # None where a rule has nothing to say
+Outline: TypeAlias = dict[str, Callable[[], Section | None]]
+
+_SIZES = {
+    None: "{n} observations of {p} {predictors:predictors|variables}",
+    "log": "{n} observations of {p} {predictors:predictors|variables} in logarithms",
+    "diff": "{n} changes in {p} {predictors:predictors|variables}",
+    "logdiff": "{n} growth rates of {p} {predictors:predictors|variables}",
+}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Contents:
+    """The contract that each method fills in, in its `report/contents.py`."""
+
+    source: Dataset | Matrix
+    title: Text
+    subtitle: Text
+    # The first page, from top to bottom
+    lead: Text
+    cautions: Sentences
+    exhibits: Callable[[], Iterable[Sequence[Node]]]  # its table and figure, the fullest first
+    remarks: Sequence[tuple[str, str, Sentences]] = ()  # more lists: id, heading and items
+    trust: Sentences
+    left_out: Sentences
+    # The rest, each made when it is needed
+    sections: Outline  # by the names that users choose them with
+    tables: Callable[[], Iterable[Table | None]]  # of the summary
+    sheets: Callable[[], Iterable[Sheet]]  # for Excel; CSV holds the first
+    numbers: Callable[[], Mapping[str, Any]]  # for JSON
+
+    @property
+    def inputs(self) -> tuple[Path, ...]:
+        """The files that were read, which no output may overwrite."""
+        return self.source.origin.paths if isinstance(self.source, Dataset) else ()
+
+    @property
+    def _cautions(self) -> list[Paragraph]:
+        return [Paragraph(text, "caution") for text in self.cautions if text]
+
+    @property
+    def _lists(self) -> list[tuple[str, str, Sentences]]:
+        trust = "trust", "How far to trust it", self.trust
+        return [*self.remarks, trust, ("left-out", "What was left out", self.left_out)]
+
+    def summary(self) -> Document:
+        closing = bullets(item for *_, items in self._lists for item in items)
+        blocks = paragraph(self.lead), *self._cautions, *self.tables(), closing
+        body = replace(section_of("summary", "Summary", *blocks), role="opening")
+        return Document(self.title, (body,), self.subtitle)
+
+    def _drafts(self) -> Iterator[Section]:
+        closing = [
+            section_of(id, head, bullets(each)) for id, head, each in self._lists if any(each)
+        ]
+        for shown in self.exhibits():
+            blocks = Paragraph(self.lead, "lead"), *self._cautions, *shown, *closing
+            yield Section("findings", say("Findings"), blocks, "opening")
+
+    def document(self, options: ReportOptions) -> Document:
+        """A title of the user's own, or of the data's, moves ours into the subtitle."""
+        title, subtitle, comments = self.title, self.subtitle, options.comments or {}
+        if own := options.title or (isinstance(self.source, Dataset) and self.source.origin.title):
+            title, subtitle = as_text(own), say("{kind}: {scope}", kind=title, scope=subtitle)
+        page = title, subtitle, comments.get("findings", ""), options.paper
+        parts: Outline = {"findings": lambda: fullest(self._drafts(), *page), **self.sections}
+        chosen = options.sections or parts
+        for name in (*chosen, *comments):
+            if name not in parts:
+                raise unknown("section", name, parts)
+        built = {
+            name: part for name, build in parts.items() if name in chosen and (part := build())
+        }
+        if not built:
+            raise InputError("None of the chosen sections applies to these data.")
+        for name in sorted(comments.keys() - built.keys()):
+            raise InputError(
+                f'There is a comment for "{name}", but the report has no such section.'
+            )
+        sections = tuple(_commented(part, comments.get(name, "")) for name, part in built.items())
+        layout = Layout(options.paper, options.templates, options.stylesheet)
+        sheets = tuple(self.sheets())
+        return Document(title, sections, subtitle, options.author, options.date, sheets, layout)
+
+
+def _commented(section: Section, comment: str) -> Section:
+    """The analyst's paragraphs follow the lead, or else open the section."""
+    texts = [" ".join(text.split()) for text in re.split(r"\n\s*\n", comment) if text.strip()]
+    added = tuple(Paragraph(as_text(text), "comment") for text in texts)
+    place = int(section.role == "opening")
+    return replace(section, blocks=section.blocks[:place] + added + section.blocks[place:])
+
+
+def outline(fit: Any, /, **builders: Callable[[Any], Section | None]) -> Outline:
+    return {name: partial(build, fit) for name, build in builders.items()}
+
+
+def scope(source: Dataset | Matrix) -> Text:
+    """The size and the source of the data, for a subtitle."""
+    p = len(source.variables)
+    if isinstance(source, Matrix):
+        return say("A matrix of {p} variables, from {n} observations", p=p, n=source.n)
+    sentence = _SIZES[common_step(source.variables)]
+    return from_file(say(sentence, n=source.n_rows, p=p, predictors=bool(source.target)), source)
+
+
+def from_file(size: Text, data: Dataset) -> Text:
+    return (
+        say("{size}, from {file}", size=size, file=data.origin.name) if data.origin.paths else size
+    )

@@ -1,0 +1,126 @@
+"""Is the analysis warranted? The determinant tests and sampling adequacy."""
+
+import numpy as np
+
+from pcareport.core.inference.diagonality import Adequacy
+from pcareport.core.inference.outcomes import Statistic
+from pcareport.document.nodes import Section, Table
+from pcareport.document.numbers import Number, fixed, pvalue
+from pcareport.document.text import Text, join, say
+from pcareport.reporting import cautions, dependence
+from pcareport.reporting.blocks import Row, columns, section_of, table_of
+from pcareport.reporting.hypotheses import because
+from pcareport.reporting.presenter import Presenter
+from pcareport.reporting.wording import degrees, if_any, level, p_equals, say_if
+
+LOW_ADEQUACY = 0.5
+
+_ADEQUACY = (
+    (0.8, "Sampling adequacy (Kaiser–Meyer–Olkin) is {kmo}, which is good: the variables share "
+     "their variation widely, and not merely in pairs."),
+    (0.6, "Sampling adequacy (Kaiser–Meyer–Olkin) is {kmo}, which is acceptable: 0.6 is the "
+     "customary minimum, and 0.8 is good."),
+    (0.0, "Sampling adequacy (Kaiser–Meyer–Olkin) is {kmo}, below the customary minimum of 0.6: "
+     "whatever the variables share, they share mostly in pairs or small sets."),
+)  # fmt: skip
+
+
+def section(view: Presenter) -> Section:
+    purpose = say(
+        "Components can summarize variables only if these are correlated. The Wilks test asks "
+        "whether the correlation matrix is the identity, and Bartlett's diagonality test whether "
+        "the covariance matrix is diagonal. Both rest on one determinant, so they share one "
+        "conclusion."
+    )
+    more = [] if view.fit.descriptive else [dependence.explanation(view), _adequacy(view)]
+    blocks = purpose, conclusion(view), tests_table(view), *more
+    return section_of("tests", "Is the analysis warranted?", *blocks)
+
+
+def conclusion(view: Presenter) -> Text:
+    inference, wilks = view.fit.inference, view.fit.inference.wilks
+    if wilks.decisive is None:
+        verdict = say(
+            "Neither test gives a verdict here, because {reason}. The components still describe "
+            "these data.",
+            reason=because(view, wilks.obstacle),
+        )
+        remedy = if_any(
+            len(view.labels) - view.fit.rank if wilks.obstacle == "singular" else 0,
+            "Leaving out one redundant variable would restore the tests.",
+            "Leaving out {n} redundant variables would restore the tests.",
+        )
+        return join([verdict, remedy])
+    verdict = say(
+        "At the {level} level the hypothesis of uncorrelated variables is {rejected:rejected|not "
+        "rejected}, with {p}{see:determinant-tests}.",
+        level=level(wilks.alpha),
+        rejected=bool(wilks.rejected),
+        p=p_equals(wilks.decisive.pvalue),
+    )
+    dissent = say_if(
+        wilks.textbook and (wilks.textbook.pvalue < wilks.alpha) != wilks.rejected,
+        "The textbook form of the Wilks test says otherwise, but it assumes independent, normal "
+        "observations; the verdict follows the robust form.",
+    )
+    if inference.inconclusive:
+        meaning = cautions.inconclusive(view)
+    elif not wilks.rejected:
+        meaning = say("These data do not warrant reading a meaning into the components.")
+    elif inference.dependence.trending:
+        meaning = say("That warrants an analysis of the changes, but not of the trending levels.")
+    else:
+        meaning = say("The analysis is warranted.")
+    return join([verdict, dissent, meaning])
+
+
+def statistic_cells(statistic: Statistic | None, critical: bool = True) -> list[Number | None]:
+    """The statistic, its degrees of freedom, the critical value if wanted, and the p-value."""
+    if statistic is None:
+        return [None] * (3 + critical)
+    bar = [fixed(statistic.critical_value)] if critical else []
+    return [fixed(statistic.statistic), degrees(statistic.df), *bar, pvalue(statistic.pvalue)]
+
+
+def tests_table(view: Presenter) -> Table | None:
+    wilks, diagonality = view.fit.inference.wilks, view.fit.inference.diagonality
+    if not wilks.textbook:
+        return None
+    tests = [
+        ("Wilks, textbook", "Correlation matrix is the identity", wilks.textbook),
+        ("Diagonality, textbook", "Covariance matrix is diagonal", diagonality.textbook),
+        ("Both, robust", "Variables are uncorrelated", wilks.robust),
+    ]
+
+    def result(test: Statistic) -> Row:
+        verdict = "Rejected" if test.pvalue < wilks.alpha else "Not rejected"
+        return [*statistic_cells(test), say(verdict)]
+
+    critical = "Critical values are those of the chi-squared distribution at the {level} level."
+    missing = "There is no robust form, because {reason}."
+    return table_of(
+        "determinant-tests",
+        "Tests of whether the variables are correlated",
+        columns("Test", "Null hypothesis", "Statistic", "df", "Critical", "p-value", "Result"),
+        ([say(name), say(null), *result(test)] for name, null, test in tests if test),
+        say(critical, level=level(wilks.alpha)),
+        say_if(wilks.robust, "The robust form gives the verdict."),
+        wilks.obstacle and say(missing, reason=because(view, wilks.obstacle)),
+    )
+
+
+def informative_adequacy(view: Presenter) -> Adequacy | None:
+    """For two variables the measure is 0.5 whatever the data."""
+    found = view.fit.inference.adequacy
+    return found if found and np.isfinite(found.overall) and len(view.labels) > 2 else None
+
+
+def _adequacy(view: Presenter) -> Text | None:
+    if not (adequacy := informative_adequacy(view)):
+        return None
+    sentence = next(each for floor, each in _ADEQUACY if round(adequacy.overall, 2) >= floor)
+    by_variable, limit = adequacy.by_variable, fixed(LOW_ADEQUACY, 1)
+    low = np.argsort(by_variable)[: (by_variable.round(2) < LOW_ADEQUACY).sum()].tolist()
+    singly = "It is below {limit} for {variables}{see:loadings}."
+    overall = say(sentence, kmo=fixed(adequacy.overall))
+    return join([overall, say_if(low, singly, limit=limit, variables=view.labelled(low, 4))])
