@@ -5,8 +5,8 @@ from collections.abc import Callable
 import numpy as np
 
 from pcareport.arrays import Floats
+from pcareport.core.fit import Study
 from pcareport.core.passes import stacked, weights_of
-from pcareport.core.study import Study
 from pcareport.data.model import Block
 
 

@@ -3,15 +3,10 @@
 import numpy as np
 
 from pcareport.arrays import Floats
-from pcareport.core.doubts import Doubt
-from pcareport.core.influence import Driver
+from pcareport.core.stability import Doubt, Driver
 from pcareport.document.numbers import share
 from pcareport.document.text import See, Text, join, say
-from pcareport.reporting import dependence, variants
-from pcareport.reporting.hypotheses import because
-from pcareport.reporting.names import key_text
-from pcareport.reporting.presenter import Presenter
-from pcareport.reporting.wording import (
+from pcareport.document.wording import (
     SMALL_SAMPLE,
     brief_listing,
     confidence,
@@ -21,6 +16,10 @@ from pcareport.reporting.wording import (
     plural,
     say_if,
 )
+from pcareport.reporting import dependence
+from pcareport.reporting.hypotheses import because
+from pcareport.reporting.names import key_text
+from pcareport.reporting.presenter import Presenter
 
 OVERWEIGHT = 0.6  # of the total variance, and three times that of any other variable
 FEW_OBSERVATIONS = 30
@@ -38,7 +37,7 @@ def no_structure(view: Presenter) -> bool:
 
 def foremost(view: Presenter) -> list[Text | None]:
     """What a reader must know before the findings."""
-    return [dependence.caution(view), *variants.cautions(view), on_units(view)]
+    return [dependence.caution(view), *view.description.cautions, on_units(view)]
 
 
 def overweight(spread: Floats) -> tuple[int, float] | None:
@@ -66,7 +65,7 @@ def on_trust(view: Presenter) -> list[Text | None]:
 
 
 def _on_inference(view: Presenter) -> list[Text | None]:
-    if view.fit.descriptive:
+    if view.fit.inference.descriptive:
         sentence = (
             "This is a description of these data, with no tests or margins of error, because "
             "{reason}. The components' names are therefore tentative."

@@ -1,14 +1,13 @@
 """What the report says when the rows are not plain independent draws."""
 
-from pcareport.core.inference.dependence import COMMON_SHARE, Dependence
-from pcareport.core.inference.seasons import Seasons
+from pcareport.core.inference.dependence import COMMON_SHARE, Dependence, Seasons
 from pcareport.core.inference.suite import FEW_CLUSTERS
 from pcareport.core.moments import is_counted
 from pcareport.data.model import Dataset
 from pcareport.document.numbers import count, fixed, share
 from pcareport.document.text import Code, Strong, Text, Value, join, say
+from pcareport.document.wording import listing, plural, say_if, spelled
 from pcareport.reporting.presenter import Presenter
-from pcareport.reporting.wording import listing, plural, say_if, spelled
 
 COMPARED_SHARES = 3
 NOTABLE_SHARE = 0.02  # of a panel's variance, between periods

@@ -7,9 +7,9 @@ from pcareport.data.model import Dataset
 from pcareport.document.charts import Heatmap
 from pcareport.document.nodes import Bullets, Figure, Node, Paragraph, Section, Table
 from pcareport.document.text import Text, as_text, join, say
+from pcareport.document.wording import TABLE_CHARACTERS, brief_listing, fitting
 from pcareport.reporting import notes
 from pcareport.reporting.blocks import Entry, Row
-from pcareport.reporting.wording import TABLE_CHARACTERS, brief_listing, fitting
 
 # Rough measures in lines of body text.
 PAGE = {"Letter": 50, "A4": 53}

@@ -4,8 +4,8 @@ from pcareport.core.inference.multiplicity import LARGEST_BLOCK
 from pcareport.core.inference.outcomes import Obstacle, Outcome, Statistic
 from pcareport.document.numbers import fixed
 from pcareport.document.text import Text, join, say
+from pcareport.document.wording import degrees, level, p_equals, plain, plural, say_if
 from pcareport.reporting.presenter import Presenter
-from pcareport.reporting.wording import degrees, level, p_equals, plain, plural, say_if
 
 WILKS = "the correlation matrix is the identity"
 DIAGONALITY = "the covariance matrix is diagonal"
@@ -21,8 +21,6 @@ _REASONS: dict[str, str] = {
     "few-clusters": "there are too few clusters to compare with one another",
     "short-series": "too few periods follow one another to allow for how each depends on the last",
     "no-residual": "time alone explains the variables, and leaves nothing to correlate",
-    "filled": "filled cells are estimates, not observations",
-    "pair-weights": "the usual theory does not cover such a weighting",
 }
 
 
@@ -65,6 +63,9 @@ def lines(
 def because(view: Presenter, obstacle: Obstacle | None) -> Text:
     """A clause that follows the word "because"."""
     assert obstacle
+    if view.description.no_inference:
+        return view.description.no_inference
+
     inference = view.fit.inference
     fragile = inference.replicates.fragile.tolist() if obstacle == "fragile-column" else []
     sets = inference.dependencies if obstacle == "singular" else []

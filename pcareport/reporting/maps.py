@@ -8,10 +8,10 @@ from pcareport.core.observations import FEW_ROWS
 from pcareport.document.charts import Arrow, Axis, Guide, Label, Scatter
 from pcareport.document.nodes import Figure
 from pcareport.document.text import Text, join, say
+from pcareport.document.wording import fitting, if_cut, listing, plain, with_value
 from pcareport.reporting.blocks import figure_of
 from pcareport.reporting.names import variable_label
 from pcareport.reporting.presenter import Presenter
-from pcareport.reporting.wording import fitting, if_cut, listing, plain, with_value
 
 MOST_ARROWS = 16
 ARROW_CHARACTERS = 330

@@ -5,7 +5,7 @@ from typing import Any
 from pcareport.data.model import Note
 from pcareport.document.numbers import share
 from pcareport.document.text import Code, Text, Value, join, say
-from pcareport.reporting.wording import listing
+from pcareport.document.wording import listing
 
 LISTED = 6
 LISTED_BRIEFLY = 3

@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from functools import partial
 
 from pcareport.arrays import Floats
-from pcareport.core.paths import Paths
+from pcareport.core.inference.series import Paths
 from pcareport.document.charts import Axis, Lines, Series
 from pcareport.document.nodes import Node
 from pcareport.document.text import say
+from pcareport.document.wording import plain, plural, say_if
 from pcareport.reporting.blocks import figure_of, paragraph
 from pcareport.reporting.presenter import Presenter
-from pcareport.reporting.wording import plain, plural, say_if
 
 MOST_COMPONENTS = 4
 MOST_LINES = 4  # more entities than this are summarized

@@ -7,23 +7,16 @@ from typing import Generic, Protocol
 from typing_extensions import TypeVar
 
 from pcareport.arrays import Floats, largest_in_turn
-from pcareport.core.cloud import Cloud
-from pcareport.core.doubts import Doubt, doubt_about
-from pcareport.core.influence import Driver, drivers
+from pcareport.core.estimators.base import Description
+from pcareport.core.fit import Study
 from pcareport.core.naming import plane_of
-from pcareport.core.study import Study
+from pcareport.core.observations import Cloud
+from pcareport.core.stability import Doubt, Driver, doubt_about, drivers
 from pcareport.data.model import Variable
 from pcareport.document.nodes import Column
 from pcareport.document.numbers import Number, fixed, share, significant
 from pcareport.document.text import Text, as_text, say
-from pcareport.reporting.names import (
-    built_name,
-    component_mention,
-    component_title,
-    key_text,
-    variable_labels,
-)
-from pcareport.reporting.wording import (
+from pcareport.document.wording import (
     decimals_to_show,
     if_cut,
     in_units,
@@ -31,6 +24,13 @@ from pcareport.reporting.wording import (
     room_for,
     say_if,
     spelled,
+)
+from pcareport.reporting.names import (
+    built_name,
+    component_mention,
+    component_title,
+    key_text,
+    variable_labels,
 )
 
 MOST_VARIABLES = 24  # in a printed table or figure
@@ -212,3 +212,8 @@ class Presenter(Generic[Fit]):
     def axes(self: "Presenter", block: range) -> Text:
         first, last = self.axis_key(block[0]), self.axis_key(block[-1])
         return say("{a} and {b}" if len(block) == 2 else "{a} to {b}", a=first, b=last)
+
+    @cached_property
+    def description(self: "Presenter") -> Description:
+        """What the estimators say of the matrix."""
+        return self.fit.estimate.describe(self.labels)

@@ -13,9 +13,9 @@ from pcareport.core.matrix import Matrix
 from pcareport.data.model import Dataset
 from pcareport.document.nodes import Listing, Paragraph, Section
 from pcareport.document.text import Code, Text, as_text, join, say
+from pcareport.document.wording import say_if
 from pcareport.options.declare import Options
 from pcareport.reporting.blocks import paragraph, section_of
-from pcareport.reporting.wording import say_if
 from pcareport.version import VERSION
 
 LONGEST_LINE = 400

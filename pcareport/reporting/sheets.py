@@ -10,9 +10,9 @@ from pcareport.core.components import Components
 from pcareport.data.model import Block, Dataset
 from pcareport.document.nodes import Sheet
 from pcareport.document.numbers import Kind
+from pcareport.document.wording import plain
 from pcareport.reporting.names import component_title, key_text
 from pcareport.reporting.presenter import Presenter
-from pcareport.reporting.wording import plain
 
 Columns: TypeAlias = dict[str, tuple[Kind, Floats]]  # by header
 _LIMITS = {

@@ -11,10 +11,10 @@ from pcareport.data.model import Block, Dataset
 from pcareport.document.nodes import Sheet
 from pcareport.document.numbers import Kind
 from pcareport.document.text import say
+from pcareport.document.wording import level, plural
 from pcareport.methods.regression.fit.equation import Equation
 from pcareport.reporting.names import variable_label
 from pcareport.reporting.sheets import by_row, score_sheet
-from pcareport.reporting.wording import level, plural
 
 
 def of_components(data: Dataset, scorer: Scorer) -> Sheet:

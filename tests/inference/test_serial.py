@@ -9,8 +9,8 @@ import pcareport as pr
 from benchmarks.simulation.designs import UNRELATED
 from pcareport.core.inference import diagonality
 from pcareport.core.inference.dependence import diagnose
+from pcareport.core.inference.series import Paths
 from pcareport.core.moments import accumulate
-from pcareport.core.paths import Paths
 from tests.inference.samples import draw, first_page, statistics, values
 
 

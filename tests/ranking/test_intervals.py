@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 import pcareport as pr
-from pcareport.methods.ranking.fit import refits
+from pcareport.methods.ranking.fit import ranks as refits
 from tests import tables
 
 LOADINGS = np.array([[0.9, 0], [0.8, 0], [0.7, 0.1], [0.6, 0.3], [0.5, 0], [0, 0.8], [0.1, 0.7]])

@@ -9,7 +9,7 @@ import pytest
 
 import pcareport as pr
 from pcareport.document.nodes import Bullets, Paragraph
-from pcareport.methods.ranking.fit import refits
+from pcareport.methods.ranking.fit import ranks as refits
 from tests import tables
 from tests.conftest import ROOT
 from tests.golden_forms import form, has_pango, pdf_pages

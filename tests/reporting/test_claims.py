@@ -54,7 +54,7 @@ def printed_as(text, value):
 def test_sentences_follow_from_the_numbers(seed):
     table, fit = random_case(seed)
     report = fit.report()
-    total = table.shape[1] if fit._study.scale else table.var().sum()
+    total = table.shape[1] if fit._study.standardized else table.var().sum()
     for key in fit.names:
         if not (text := prose(report, key.lower())):
             continue

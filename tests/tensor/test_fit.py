@@ -9,7 +9,8 @@ from statsmodels.datasets import grunfeld
 
 import pcareport as pr
 from pcareport.cli import main
-from pcareport.methods.tensor.fit import study, terms
+from pcareport.methods.tensor.fit import model as study
+from pcareport.methods.tensor.fit import terms
 
 RAW = {"center": False, "scale": False}
 

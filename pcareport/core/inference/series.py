@@ -8,7 +8,7 @@ import numpy as np
 from pcareport.arrays import Floats, Ints
 from pcareport.core.decomposition import Scale, eigenvalues
 from pcareport.core.moments import CenteredRows, CrossProducts, is_counted
-from pcareport.core.passes import Standardized
+from pcareport.core.passes import Standardized, weights_of
 from pcareport.data.model import Dataset
 from pcareport.data.timing import previous_rows
 
@@ -154,3 +154,37 @@ def _ratio(top: Floats, bottom: Floats) -> Floats:
 
 def _ranks(values: Ints) -> Ints:
     return np.unique(values, return_inverse=True)[1]
+
+
+@dataclass(frozen=True)
+class Paths:
+    """The rows' places on an axis of dates, which has one spare place in each hole."""
+
+    years: Floats
+    places: Ints
+    clusters: Ints | None
+    weights: Floats
+
+    @classmethod
+    def of(cls, data: Dataset) -> Self:
+        assert data.time is not None
+        steps, periods = np.unique(data.time.steps, return_inverse=True)
+        places = np.append(0, np.cumsum(np.minimum(np.diff(steps), 2)))[periods]
+        years = np.full(places.max() + 1, np.nan)
+        years[places] = data.time.years
+        block = data.rows.whole()
+        return cls(years, places, block.clusters, weights_of(block))
+
+    def mean(self, scores: Floats, cluster: int | None = None) -> Floats:
+        """By date, over all rows or over those of one cluster."""
+        weights = self.weights if cluster is None else self.weights * (self.clusters == cluster)
+        masses = np.bincount(self.places, weights)
+        return np.bincount(self.places, weights * scores) / np.where(masses > 0, masses, np.nan)
+
+    def quantile(self, scores: Floats, share: float) -> Floats:
+        """By date: the lowest score at or below which this share of the weight lies."""
+        order = np.lexsort((scores, self.places))
+        masses = np.bincount(self.places, self.weights)
+        wanted = np.cumsum(masses) - (1 - share) * masses
+        found = np.searchsorted(np.cumsum(self.weights[order]), wanted).clip(max=len(order) - 1)
+        return np.where(masses > 0, scores[order[found]], np.nan)

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 
@@ -12,8 +12,8 @@ from pcareport.core import groups
 from pcareport.core.decomposition import Decomposition, Scale, decompose
 from pcareport.core.inference import diagonality, intervals, multiplicity, series
 from pcareport.core.inference.dependence import Dependence, diagnose
-from pcareport.core.inference.forms import FORMS, Form, Independent
 from pcareport.core.inference.outcomes import Caveat, Limits, Obstacle, Outcome, Statistic
+from pcareport.core.inference.robust import FORMS, Form, Independent
 from pcareport.core.moments import Moments, is_wide
 from pcareport.core.passes import Job, SecondPass, Standardized
 
@@ -26,45 +26,53 @@ FEW_PERIODS = 100  # too few to tell whether the swings come in spells
 
 @dataclass(frozen=True)
 class Inference:
+    """The textbook and the robust forms, for moments that come straight from the rows."""
+
     moments: Moments
     decomposition: Decomposition
     scale: Scale
     kept: int
     alpha: float
-    rows: SecondPass | None  # None for a matrix alone
+    second_pass: Callable[[], SecondPass]
     _tested: dict[range, Outcome] = field(default_factory=dict)
+    descriptive: ClassVar[bool] = False  # whether there is no test or interval at all
+
+    @cached_property
+    def rows(self) -> SecondPass:
+        return self.second_pass()
+
+    @property
+    def _n_rows(self) -> int:
+        return self.rows.data.n_rows
 
     @property
     def jobs(self) -> list[Job]:
         """All that a report will ask of the second pass."""
-        data = self._form.rows.data
+        data = self.rows.data
         grouped: list[Job] = [] if is_wide(data) else [self._form.group_job]
         ordered: list[Job] = [] if data.time or data.cluster else [series.Succession.of]
         return [*self._form.jobs, self._default_blocks_job, *grouped, *ordered]
 
     @cached_property
     def dependence(self) -> Dependence:
-        if not self.rows:
-            return Dependence()
         return diagnose(self.rows.data, self.moments, self.decomposition)
 
     @cached_property
     def _form(self) -> Form:
-        assert self.rows is not None
         fit = self.moments, self.decomposition, self.scale is True
         return FORMS[self.dependence.kind](self.rows, *fit, self.dependence, self.alpha)
 
     @cached_property
     def shares_in_differences(self) -> Floats | None:
         """For trending levels: the shares that their changes give."""
-        if not (self.rows and self.dependence.trending):
+        if not self.dependence.trending:
             return None
         return series.shares_in_differences(self.rows.data, self.scale)
 
     @property
     def order_autocorrelation(self) -> float | None:
         """For rows without dates or clusters: their median autocorrelation in the order given."""
-        if not self.rows or self.rows.data.time or self.rows.data.cluster:
+        if self.rows.data.time or self.rows.data.cluster:
             return None
         return self.rows.result(series.Succession.of).autocorrelation
 
@@ -83,7 +91,7 @@ class Inference:
     def singularity(self) -> Obstacle | None:
         """Why the correlation matrix has no useful determinant or inverse."""
         p = len(self.decomposition.scale)
-        if self.moments.n <= p or (self.rows and self.rows.data.n_rows <= p):
+        if min(self.moments.n, self._n_rows) <= p:
             return "wide"
         return "singular" if self.decomposition.rank < p else None
 
@@ -132,7 +140,7 @@ class Inference:
 
     @cached_property
     def _uncorrelated(self) -> Statistic | Obstacle:
-        return self._form.uncorrelated(self._w) if self.rows else "matrix"
+        return self._form.uncorrelated(self._w)
 
     # Intervals
 
@@ -146,14 +154,12 @@ class Inference:
 
     @cached_property
     def replicates(self) -> intervals.Jackknife:
-        rows, job = self._form.rows, self._form.group_job
+        rows, job = self.rows, self._form.group_job
         remainders = groups.leave_each_out(rows.data, self.grouping, known=lambda: rows.result(job))
         return intervals.Jackknife.of(self.decomposition, remainders, self.scale, self.alpha)
 
     @property
     def interval_obstacle(self) -> Obstacle | None:
-        if not self.rows:
-            return "matrix"
         if self.dependence.trending:
             return "trending"
         if min(self.grouping.count, self.moments.n) < FEWEST_UNITS:
@@ -167,7 +173,7 @@ class Inference:
             return None
         if self.replicates.skewness > HEAVY_SKEWNESS:
             return "heavy-tails"
-        data, dependence = self._form.rows.data, self.dependence
+        data, dependence = self.rows.data, self.dependence
         if dependence.kind == "clustered":
             assert data.cluster is not None
             little = len(data.cluster.levels) < FEW_UNITS
@@ -222,8 +228,6 @@ class Inference:
         return self._outcome(textbook, self._tied(block))
 
     def _tied(self, block: range) -> Statistic | Obstacle:
-        if not self.rows:
-            return "matrix"
         if self.dependence.trending:
             return "trending"
         if len(block) > multiplicity.LARGEST_BLOCK:
@@ -231,3 +235,51 @@ class Inference:
         usual = block in self.default_blocks
         job = self._default_blocks_job if usual else self._form.ties_job([block])
         return self._form.tied(block, self.rows.result(job)[block])
+
+
+@dataclass(frozen=True, kw_only=True)
+class NoInference(Inference):
+    """For an estimate that only describes the data, with no test or interval."""
+
+    obstacle: Obstacle
+    descriptive = True
+
+    @property
+    def jobs(self) -> list[Job]:
+        return []
+
+    @property
+    def singularity(self) -> Obstacle:
+        return self.obstacle
+
+    @property
+    def interval_obstacle(self) -> Obstacle:
+        return self.obstacle
+
+    @property
+    def textbook_limits(self) -> Limits:
+        unknown = np.full(self.decomposition.rank, np.nan)
+        return Limits(unknown, unknown)
+
+    def multiplicity(self, block: range) -> Outcome:
+        return Outcome(self.alpha, obstacle=self.obstacle)
+
+    @property
+    def eigenvalue_limits(self) -> dict[str, Limits]:
+        return {}
+
+
+class TextbookInference(Inference):
+    """For a matrix without its rows, which the robust forms would need."""
+
+    dependence = Dependence()
+    order_autocorrelation = None
+    interval_obstacle: Obstacle = "matrix"
+    _uncorrelated: Obstacle = "matrix"
+
+    @property
+    def _n_rows(self) -> int:
+        return round(self.moments.n)
+
+    def _tied(self, block: range) -> Obstacle:
+        return "matrix"

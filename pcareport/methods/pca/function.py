@@ -2,8 +2,8 @@
 
 from typing import Any, Unpack
 
+from pcareport.core.fit import Study
 from pcareport.core.matrix import Matrix
-from pcareport.core.study import Study
 from pcareport.errors import InputError
 from pcareport.inputs import log, read
 from pcareport.methods.pca.result import PCAResult
@@ -11,7 +11,7 @@ from pcareport.options.data import DataOptions
 from pcareport.options.declare import accepts
 from pcareport.options.keywords import PCAKeywords
 from pcareport.options.model import PCAOptions
-from pcareport.reporting import variants
+from pcareport.reporting.presenter import Presenter
 
 
 @accepts(PCAOptions, DataOptions)
@@ -38,8 +38,8 @@ def pca(data: Any, **options: Unpack[PCAKeywords]) -> PCAResult:
     chosen = PCAOptions.among(options)
     if not isinstance(data, Matrix):
         study = Study.of(read(data, options), chosen)
-        if study.imputation and not study.imputation.converged:
-            log.warning("%s", variants.not_converged())
+        for warning in Presenter(study).description.warnings:
+            log.warning("%s", warning)
         return PCAResult(study)
     for name in DataOptions.among(options).given():
         raise InputError(f"{name} applies to rows of data, not to a matrix.")

@@ -10,9 +10,9 @@ import numpy as np
 
 from pcareport.arrays import Floats, largest
 from pcareport.core import rowwise
+from pcareport.core.fit import Study
 from pcareport.core.naming import require_position
 from pcareport.core.scorer import Scorer
-from pcareport.core.study import Study
 from pcareport.data.reading import Reading
 from pcareport.errors import InputError, unknown
 from pcareport.methods.pca.model import FittedComponents
@@ -49,7 +49,7 @@ class PCAResult(FittedComponents, Reportable):
     def _scorer(self) -> Scorer:
         study = self._study
         reading = Reading.of(study.data) if study.data else None
-        filler = study.imputation.filler if study.imputation else None
+        filler = study.estimate.imputation.filler if study.estimate.imputation else None
         return Scorer(study.variables, reading, study.components, tuple(self._view.names), filler)
 
     @property

@@ -9,7 +9,7 @@ import polars as pl
 from pcareport.arrays import Floats
 from pcareport.errors import InputError
 from pcareport.inputs import log, read
-from pcareport.methods.tensor.fit.study import TensorStudy
+from pcareport.methods.tensor.fit.model import TensorStudy
 from pcareport.methods.tensor.options import TensorKeywords, TensorOptions
 from pcareport.methods.tensor.report.findings import unbalanced, unconverged
 from pcareport.methods.tensor.result import TensorResult

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from pcareport.methods.tensor.fit.study import TensorStudy
+from pcareport.methods.tensor.fit.model import TensorStudy
 from pcareport.methods.tensor.report.contents import contents
 from pcareport.options.report import ReportOptions
 from pcareport.reporting.contract import Contents

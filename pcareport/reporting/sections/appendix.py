@@ -6,13 +6,12 @@ from pcareport.core.components import leading_variables
 from pcareport.document.nodes import Section, Table
 from pcareport.document.numbers import fixed, significant
 from pcareport.document.text import Text, say
-from pcareport.reporting import variants
+from pcareport.document.wording import about_bold, headed, in_units, plural, say_if, spelled
 from pcareport.reporting.blocks import Row, bold_if, columns, section_of, table_of
 from pcareport.reporting.presenter import Presenter
 from pcareport.reporting.reproduce import appendix_of
 from pcareport.reporting.sections.correlation_tests import informative_adequacy
 from pcareport.reporting.sections.meaning import loadings_are
-from pcareport.reporting.wording import about_bold, headed, in_units, plural, say_if, spelled
 
 _ROBUST_FORMS = {
     "independent": "The robust forms take the observations as independent, but estimate their "
@@ -113,10 +112,10 @@ def methods(view: Presenter) -> list[Text | None]:
     )
     tests = (
         []
-        if fit.descriptive
+        if fit.inference.descriptive
         else [headed("Textbook forms.", textbook), _robust(view) if fit.data else None]
     )
-    return [components, *variants.methods(view), *tests, headed("Parallel analysis.", parallel)]
+    return [components, *view.description.methods, *tests, headed("Parallel analysis.", parallel)]
 
 
 def _robust(view: Presenter) -> Text:

@@ -6,10 +6,10 @@ from pcareport.core.concepts import GOOD_CONGRUENCE, Match
 from pcareport.document.nodes import Node, Table
 from pcareport.document.numbers import fixed
 from pcareport.document.text import Text, as_text, say
+from pcareport.document.wording import fitting, listing
 from pcareport.reporting.blocks import Cells, by_column, paragraph
 from pcareport.reporting.names import key_text
 from pcareport.reporting.presenter import Presenter
-from pcareport.reporting.wording import fitting, listing
 
 
 def blocks(view: Presenter) -> list[Node]:

@@ -7,11 +7,11 @@ from pcareport.core.inference.outcomes import Statistic
 from pcareport.document.nodes import Section, Table
 from pcareport.document.numbers import Number, fixed, pvalue
 from pcareport.document.text import Text, join, say
+from pcareport.document.wording import degrees, if_any, level, p_equals, say_if
 from pcareport.reporting import cautions, dependence
 from pcareport.reporting.blocks import Row, columns, section_of, table_of
 from pcareport.reporting.hypotheses import because
 from pcareport.reporting.presenter import Presenter
-from pcareport.reporting.wording import degrees, if_any, level, p_equals, say_if
 
 LOW_ADEQUACY = 0.5
 
@@ -32,7 +32,7 @@ def section(view: Presenter) -> Section:
         "the covariance matrix is diagonal. Both rest on one determinant, so they share one "
         "conclusion."
     )
-    more = [] if view.fit.descriptive else [dependence.explanation(view), _adequacy(view)]
+    more = [] if view.fit.inference.descriptive else [dependence.explanation(view), _adequacy(view)]
     blocks = purpose, conclusion(view), tests_table(view), *more
     return section_of("tests", "Is the analysis warranted?", *blocks)
 

@@ -5,12 +5,12 @@ from collections.abc import Sequence
 import numpy as np
 
 from pcareport.arrays import Floats
-from pcareport.core.matrix import Matrix
 from pcareport.data.model import Variable
 from pcareport.document.charts import Heatmap
 from pcareport.document.nodes import Figure, Section, Table
 from pcareport.document.numbers import fixed
 from pcareport.document.text import See, Text, as_text, join, say
+from pcareport.document.wording import in_units, plain, say_if
 from pcareport.reporting import notes
 from pcareport.reporting.blocks import (
     Cells,
@@ -23,7 +23,6 @@ from pcareport.reporting.blocks import (
 )
 from pcareport.reporting.names import common_step
 from pcareport.reporting.presenter import Presenter
-from pcareport.reporting.wording import in_units, plain, say_if
 
 SKEWED = 2.0
 
@@ -36,65 +35,23 @@ _STEPS = {
 
 
 def section(view: Presenter) -> Section:
-    data = view.fit.data
+    data, told = view.fit.data, view.description
+    size = "The analysis covers {n} observations of {p} variables{see:descriptives}."
+    source = told.source or say(size, n=data.n_rows if data else 0, p=len(view.labels))
     return section_of(
         "data",
         "The data",
-        paragraph(_source(view), preprocessing(view), _scaling(view)),
+        paragraph(source, preprocessing(view), told.scaling),
         bullets(map(notes.describe, data.notes)) if data else None,
-        None if _is_correlation_matrix(view) else descriptives(view),
+        descriptives(view) if told.descriptives else None,
         paragraph(_skewness(view), _closest_pair(view)),
         heat_map(view) if len(view.labels) > 2 else None,
-    )
-
-
-def _is_correlation_matrix(view: Presenter) -> bool:
-    return isinstance(view.fit.source, Matrix) and view.fit.source.is_correlation
-
-
-def _source(view: Presenter) -> Text:
-    source, p = view.fit.source, len(view.labels)
-    if isinstance(source, Matrix):
-        sentence = (
-            "The input is a correlation matrix of {p} variables, from {n} observations."
-            if source.is_correlation
-            else "The input is a covariance matrix of {p} variables, from {n} observations."
-        )
-        return say(sentence, p=p, n=source.n)
-    return say(
-        "The analysis covers {n} observations of {p} variables{see:descriptives}.",
-        n=source.n_rows,
-        p=p,
     )
 
 
 def preprocessing(view: Presenter) -> Text | None:
     step = common_step(view.fit.variables)
     return say(_STEPS[step]) if step else None
-
-
-def _scaling(view: Presenter) -> Text:
-    scale = view.fit.options.scale
-    if view.fit.pair_weights and isinstance(scale, bool):
-        return say(
-            "The variables are standardized before the pairs of observations are weighted."
-            if scale
-            else "The variables keep their units, so those that vary more count more."
-        )
-    if scale is True or (scale is False and _is_correlation_matrix(view)):
-        return say(
-            "The variables are standardized, so that each counts equally whatever its unit: this "
-            "is the normalized analysis, of the correlation matrix."
-        )
-    if scale is False:
-        return say(
-            "The variables are centered but keep their units, so those that vary more count more: "
-            "this is the centered analysis, of the covariance matrix."
-        )
-    return say(
-        "Each variable is centered and divided by a scale that the analyst chose, so those that "
-        "vary more against their scale count more."
-    )
 
 
 def descriptives(view: Presenter) -> Table:
@@ -115,13 +72,13 @@ def descriptives(view: Presenter) -> Table:
         "Std. dev.": column(sd),
         "Minimum": column(shape.minimum) if shape else None,
         "Maximum": column(shape.maximum) if shape else None,
-        "Scale": None if isinstance(fit.options.scale, bool) else column(scale, scale),
+        "Scale": column(scale, scale) if view.description.shows_scales else None,
         "Skewness": map(fixed, shape.skewness[shown]) if shape else None,
     }
     weighted = say_if(
         fit.data and fit.data.weighting, "Means, deviations and skewness are weighted."
     )
-    remarks = weighted, say_if(fit.imputation, "Filled cells are included."), view.printed_note
+    remarks = weighted, view.description.descriptives_note, view.printed_note
     return by_column("descriptives", "Descriptive statistics", cells, *remarks)
 
 

@@ -6,6 +6,7 @@ from pcareport.document.charts import Axis, Guide, Lines, Series
 from pcareport.document.nodes import Figure, Section, Table
 from pcareport.document.numbers import count
 from pcareport.document.text import Text, join, say
+from pcareport.document.wording import confidence, if_cut, level, plain, plural, say_if, spelled
 from pcareport.options.model import RULES
 from pcareport.reporting import dependence
 from pcareport.reporting.blocks import (
@@ -21,7 +22,6 @@ from pcareport.reporting.blocks import (
 from pcareport.reporting.hypotheses import because
 from pcareport.reporting.presenter import Presenter
 from pcareport.reporting.sections import multiplicity
-from pcareport.reporting.wording import confidence, if_cut, level, plain, plural, say_if, spelled
 
 MOST_PRINTED = 10
 FEWEST_SKIPPED = 3  # a shorter gap in the table would look like a misprint
@@ -202,7 +202,7 @@ def rules_table(view: Presenter) -> Table:
         "of the scree plot."
     )
     caveat = say_if(
-        fit.inference.dependence.kind != "independent" or fit.descriptive,
+        fit.inference.dependence.kind != "independent" or fit.inference.descriptive,
         "Parallel analysis assumes plain, independent rows, so here it may keep too many.",
     )
     return by_column("rules", "The number of components, by five rules", cells, elbow, caveat)

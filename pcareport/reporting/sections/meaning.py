@@ -7,13 +7,12 @@ from pcareport.document.charts import Axis, Bars, Chart, Guide, Lines, Series
 from pcareport.document.nodes import Figure, Section
 from pcareport.document.numbers import fixed, share
 from pcareport.document.text import See, Text, join, say
+from pcareport.document.wording import plain, plural, say_if
 from pcareport.reporting import cautions, maps
 from pcareport.reporting.blocks import figure_of, paragraph, section_of
-from pcareport.reporting.names import key_text, sides
-from pcareport.reporting.portrait import direction, extremes, loading_bars
+from pcareport.reporting.names import direction, extremes, key_text, loading_bars, sides
 from pcareport.reporting.presenter import Presenter
 from pcareport.reporting.sections import concepts, supplementary
-from pcareport.reporting.wording import plain, plural, say_if
 
 
 def section(view: Presenter, with_circle: bool = True) -> Section:
@@ -45,7 +44,7 @@ def _variable_map(view: Presenter) -> Section:
 def loadings_are(view: Presenter) -> Text:
     if view.fit.rotation == "promax":
         return say("A loading is a component's weight in explaining a variable, the others fixed.")
-    if view.fit.scale is True:
+    if view.fit.estimate.normalized:
         return say("A loading is the correlation between a variable and a component.")
     return say(
         "A loading is the change in a variable, in the units analysed, that goes with a rise of "
@@ -114,7 +113,7 @@ def evidence(view: Presenter, index: int) -> Text:
 
 def _loadings_chart(view: Presenter, index: int) -> Chart:
     loadings = view.fit.loadings[:, index]
-    bounded = view.fit.scale is True and view.fit.rotation != "promax"
+    bounded = view.fit.estimate.normalized and view.fit.rotation != "promax"
     axis = Axis(limits=(-1.0, 1.0) if bounded else None)
     if not view.is_sequence:
         return loading_bars(loadings, view.labels, axis)

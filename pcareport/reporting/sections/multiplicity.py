@@ -5,11 +5,11 @@ import numpy as np
 from pcareport.core.inference.outcomes import Outcome
 from pcareport.document.nodes import Section, Table
 from pcareport.document.text import Text, join, say
+from pcareport.document.wording import level, say_if
 from pcareport.reporting.blocks import Row, columns, paragraph, section_of, table_of
 from pcareport.reporting.hypotheses import because
 from pcareport.reporting.presenter import Presenter
 from pcareport.reporting.sections.correlation_tests import statistic_cells
-from pcareport.reporting.wording import level, say_if
 
 
 def section(view: Presenter) -> Section | None:

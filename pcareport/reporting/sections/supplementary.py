@@ -6,10 +6,10 @@ from pcareport.arrays import largest
 from pcareport.document.nodes import Section
 from pcareport.document.numbers import count, fixed, share
 from pcareport.document.text import as_text, say
+from pcareport.document.wording import if_cut, say_if, with_value
 from pcareport.reporting.blocks import Row, columns, paragraph, section_of, table_of
 from pcareport.reporting.names import variable_label
 from pcareport.reporting.presenter import Presenter
-from pcareport.reporting.wording import if_cut, say_if, with_value
 
 MOST_ROWS = 12
 

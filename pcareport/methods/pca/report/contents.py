@@ -3,7 +3,6 @@
 from functools import partial
 
 from pcareport.document.nodes import Table
-from pcareport.document.text import Text, say
 from pcareport.methods.pca.report import findings, observations
 from pcareport.methods.pca.report.export import pca_numbers
 from pcareport.reporting import cautions
@@ -25,7 +24,7 @@ def contents(view: Presenter) -> Contents:
     view.fit.prepare_report(view.plane)
     return Contents(
         source=view.fit.source,
-        title=_kind(view),
+        title=view.description.title,
         subtitle=scope(view.fit.source),
         lead=findings.lead(view),
         cautions=cautions.foremost(view),
@@ -60,11 +59,3 @@ def _tables(view: Presenter) -> list[Table | None]:
         multiplicity.multiplicity_table(view),
         dimensions.rules_table(view),
     ]
-
-
-def _kind(view: Presenter) -> Text:
-    if view.fit.standardized:
-        return say("Normalized principal component analysis")
-    if view.fit.options.scale is False:
-        return say("Centered principal component analysis")
-    return say("Scaled principal component analysis")

@@ -4,9 +4,9 @@ from dataclasses import asdict
 from typing import Any
 
 from pcareport.core.components import leading_variables
-from pcareport.core.doubts import doubt_about
 from pcareport.core.inference.outcomes import Outcome
 from pcareport.core.naming import key
+from pcareport.core.stability import doubt_about
 from pcareport.reporting.presenter import Presenter
 from pcareport.results.frames import keys, row_labels
 from pcareport.results.provenance import MOST_SCORES, provenance

@@ -8,13 +8,7 @@ from pcareport.document.charts import Heatmap
 from pcareport.document.nodes import Figure, Node
 from pcareport.document.numbers import fixed, share
 from pcareport.document.text import Text, Value, join, say
-from pcareport.reporting import cautions
-from pcareport.reporting.blocks import Row, columns, figure_of, table_of
-from pcareport.reporting.first_page import first_few, losses, rows_with_room
-from pcareport.reporting.names import sides
-from pcareport.reporting.presenter import Presenter
-from pcareport.reporting.sections.data import preprocessing
-from pcareport.reporting.wording import (
+from pcareport.document.wording import (
     brief_listing,
     more_components,
     plain,
@@ -22,6 +16,12 @@ from pcareport.reporting.wording import (
     say_if,
     spelled,
 )
+from pcareport.reporting import cautions
+from pcareport.reporting.blocks import Row, columns, figure_of, table_of
+from pcareport.reporting.first_page import first_few, losses, rows_with_room
+from pcareport.reporting.names import sides
+from pcareport.reporting.presenter import Presenter
+from pcareport.reporting.sections.data import preprocessing
 
 DOMINANT = 0.6  # of the variance, and three times the next component's share
 POORLY_REPRESENTED = 0.5
@@ -50,7 +50,7 @@ def _answer(view: Presenter) -> Text:
         "total": view.kept_share,
         "first": view.names[0],
         "share": view.share(shares[0]),
-        "weighted": bool(fit.pair_weights),
+        "weighted": view.description.weighted,
     }
     if cautions.no_structure(view):
         nothing = "These data do not show that the {p} variables have anything in common."

@@ -6,12 +6,12 @@ from pcareport.arrays import Ints
 from pcareport.document.nodes import Node, Section, Table
 from pcareport.document.numbers import fixed, significant
 from pcareport.document.text import Text, as_text, say
+from pcareport.document.wording import confidence, if_cut, plural, say_if
 from pcareport.reporting import cautions, maps
 from pcareport.reporting.blocks import Row, columns, paragraph, section_of, table_of
 from pcareport.reporting.over_time import over_time
 from pcareport.reporting.presenter import Presenter
 from pcareport.reporting.sections import supplementary
-from pcareport.reporting.wording import confidence, if_cut, plural, say_if
 
 MOST_OUTLIERS = 6
 

@@ -10,8 +10,8 @@ import numpy as np
 from pcareport.arrays import Floats
 from pcareport.core.components import Components, leading_variables
 from pcareport.core.concepts import Match, signed_pattern
+from pcareport.core.fit import MOST_DESCRIBED, Study
 from pcareport.core.naming import key
-from pcareport.core.study import MOST_DESCRIBED, Study
 from pcareport.errors import InputError
 from pcareport.methods.ranking.options import IndexOptions
 

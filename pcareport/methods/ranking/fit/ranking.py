@@ -9,14 +9,22 @@ import numpy as np
 
 from pcareport.arrays import Floats, Ints
 from pcareport.core.decomposition import Decomposition, decompose
+from pcareport.core.fit import Study
 from pcareport.core.inference.outcomes import Obstacle
 from pcareport.core.naming import key, position
-from pcareport.core.study import Study
 from pcareport.data.model import Block, Dataset
 from pcareport.errors import InputError, unknown
-from pcareport.methods.ranking.fit import refits
 from pcareport.methods.ranking.fit.direction import OrientedStudy, declared_pattern, direction_of
-from pcareport.methods.ranking.fit.ranks import percentiles_of, quantiles_of, ranks_of
+from pcareport.methods.ranking.fit.ranks import (
+    RankIntervals,
+    blend,
+    percentiles_of,
+    project,
+    quantiles_of,
+    rank_intervals,
+    ranks_of,
+    with_unit_variance,
+)
 from pcareport.methods.ranking.options import IndexOptions, RankingOptions
 
 MOST_ROWS = 5_000_000
@@ -79,15 +87,15 @@ class Ranking:
 
     @cached_property
     def _covariances(self) -> Decomposition:
-        """Those of the rows themselves, which under pair weights the study did not decompose."""
-        study = self.pca
-        return decompose(study.moments, study.scale) if study.pair_weights else study.decomposition
+        """The decomposition of the variables' own moments, even if the fit reweighted them."""
+        found = self.pca.estimate
+        return decompose(found.moments, found.scale) if found.reweighted else self.pca.decomposition
 
     @cached_property
     def weights(self) -> Floats:
         """What a rise of one standard deviation in each variable adds to the score."""
-        blended = refits.blend(self.pca.components, self.chosen)
-        return refits.with_unit_variance(self._covariances, blended) * self.pca.moments.sd
+        blended = blend(self.pca.components, self.chosen)
+        return with_unit_variance(self._covariances, blended) * self.pca.moments.sd
 
     @cached_property
     def correlations(self) -> Floats:
@@ -120,7 +128,7 @@ class Ranking:
 
     def _scored(self, weights: Floats) -> Floats:
         moments = self.pca.moments
-        return refits.project(self.block.values, moments.mean, (weights / moments.sd)[None])[0]
+        return project(self.block.values, moments.mean, (weights / moments.sd)[None])[0]
 
     # The rows
 
@@ -159,10 +167,10 @@ class Ranking:
         return None if found == "fragile-column" else found
 
     @cached_property
-    def intervals(self) -> refits.RankIntervals | None:
+    def intervals(self) -> RankIntervals | None:
         if self.obstacle:
             return None
-        return refits.rank_intervals(self.pca, self.block, self.ranks)
+        return rank_intervals(self.pca, self.block, self.ranks)
 
     @cached_property
     def moves(self) -> Ints:

@@ -5,6 +5,7 @@ from functools import partial
 from pcareport.document.nodes import Section
 from pcareport.document.numbers import fixed
 from pcareport.document.text import say
+from pcareport.document.wording import headed, plain
 from pcareport.methods.pca.report import contents as pca
 from pcareport.methods.ranking.fit.direction import CLEAR_LOADING
 from pcareport.methods.ranking.fit.ranking import Ranking
@@ -17,7 +18,6 @@ from pcareport.reporting.presenter import Presenter
 from pcareport.reporting.reproduce import appendix_of
 from pcareport.reporting.sections import appendix, meaning
 from pcareport.reporting.sheets import sheets
-from pcareport.reporting.wording import headed, plain
 
 
 def reversed_name(name: str) -> str:

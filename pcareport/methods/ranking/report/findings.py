@@ -4,19 +4,11 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from pcareport.core.doubts import doubt_about
-from pcareport.core.influence import drivers
-from pcareport.core.study import MOST_DESCRIBED
+from pcareport.core.fit import MOST_DESCRIBED
+from pcareport.core.stability import doubt_about, drivers
 from pcareport.document.nodes import Table
 from pcareport.document.text import See, Text, join, say
-from pcareport.methods.ranking.fit.ranking import Ranking
-from pcareport.methods.ranking.report.rows import named_rows, ranks_table, row_label
-from pcareport.reporting import cautions, dependence
-from pcareport.reporting.first_page import losses
-from pcareport.reporting.hypotheses import because
-from pcareport.reporting.names import key_text, sides
-from pcareport.reporting.presenter import Presenter
-from pcareport.reporting.wording import (
+from pcareport.document.wording import (
     brief_listing,
     confidence,
     if_any,
@@ -25,6 +17,13 @@ from pcareport.reporting.wording import (
     say_if,
     spelled,
 )
+from pcareport.methods.ranking.fit.ranking import Ranking
+from pcareport.methods.ranking.report.rows import named_rows, ranks_table, row_label
+from pcareport.reporting import cautions, dependence
+from pcareport.reporting.first_page import losses
+from pcareport.reporting.hypotheses import because
+from pcareport.reporting.names import key_text, sides
+from pcareport.reporting.presenter import Presenter
 
 MOST_AT_EACH_END = 5
 

@@ -7,6 +7,7 @@ from pcareport.document.charts import Axis, Ranges
 from pcareport.document.nodes import Column, Node, Section, Table
 from pcareport.document.numbers import count, fixed, share
 from pcareport.document.text import as_text, join, say
+from pcareport.document.wording import confidence, if_any, if_cut, plain, say_if, spelled
 from pcareport.methods.ranking.fit.ranking import Ranking
 from pcareport.methods.ranking.report import findings
 from pcareport.methods.ranking.report.rows import ends_note, group_name, ranks_table, row_label
@@ -21,7 +22,6 @@ from pcareport.reporting.blocks import (
     table_of,
 )
 from pcareport.reporting.presenter import Presenter
-from pcareport.reporting.wording import confidence, if_any, if_cut, plain, say_if, spelled
 
 IN_FULL = 60  # a ranking up to this long is printed whole, if its labels are short
 SHORT_LABEL = 28

@@ -6,9 +6,9 @@ from pcareport.arrays import Ints
 from pcareport.document.nodes import Column, Table
 from pcareport.document.numbers import count, fixed
 from pcareport.document.text import Text, as_text, say
+from pcareport.document.wording import confidence, fitting, listing, plain, say_if
 from pcareport.methods.ranking.fit.ranking import Ranking
 from pcareport.reporting.blocks import Row, columns, table_of
-from pcareport.reporting.wording import confidence, fitting, listing, plain, say_if
 
 _QUANTILES = {3: "Tercile", 4: "Quartile", 5: "Quintile", 10: "Decile"}
 

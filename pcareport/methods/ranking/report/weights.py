@@ -7,15 +7,7 @@ from pcareport.document.charts import Axis, Bars
 from pcareport.document.nodes import Figure, Section, Table
 from pcareport.document.numbers import fixed, share
 from pcareport.document.text import Text, join, say
-from pcareport.methods.ranking.fit.direction import Direction
-from pcareport.methods.ranking.fit.ranking import Ranking
-from pcareport.methods.ranking.report import findings
-from pcareport.methods.ranking.report.rows import row_label
-from pcareport.reporting.blocks import Cells, by_column, figure_of, paragraph, section_of
-from pcareport.reporting.names import key_text
-from pcareport.reporting.portrait import largest_with_room
-from pcareport.reporting.presenter import Presenter
-from pcareport.reporting.wording import (
+from pcareport.document.wording import (
     brief_listing,
     if_any,
     if_cut,
@@ -24,6 +16,13 @@ from pcareport.reporting.wording import (
     say_if,
     spelled,
 )
+from pcareport.methods.ranking.fit.direction import Direction
+from pcareport.methods.ranking.fit.ranking import Ranking
+from pcareport.methods.ranking.report import findings
+from pcareport.methods.ranking.report.rows import row_label
+from pcareport.reporting.blocks import Cells, by_column, figure_of, paragraph, section_of
+from pcareport.reporting.names import key_text, largest_with_room
+from pcareport.reporting.presenter import Presenter
 
 
 def section(ranking: Ranking, view: Presenter) -> Section:

@@ -10,14 +10,13 @@ from pcareport.arrays import Floats, largest
 from pcareport.core import groups
 from pcareport.core.concepts import match_concepts
 from pcareport.core.decomposition import Scale, resolve_scale
-from pcareport.core.inference.dependence import Dependence, diagnose, jackknife_groups
-from pcareport.core.inference.seasons import Seasons
+from pcareport.core.estimators import estimate
+from pcareport.core.fit import Study
+from pcareport.core.inference.dependence import Dependence, Seasons, diagnose, jackknife_groups
 from pcareport.core.inference.series import Calendar
-from pcareport.core.lazy import Recomputed
 from pcareport.core.moments import CrossProducts, Moments, is_counted, is_wide, screened
 from pcareport.core.naming import require_position
-from pcareport.core.retention import Retention
-from pcareport.core.study import Study
+from pcareport.core.passes import Recomputed
 from pcareport.data.model import Dataset
 from pcareport.errors import InputError
 from pcareport.methods.regression.fit import ftests
@@ -100,8 +99,7 @@ class Regression(Recomputed):
         if self.options.keep == "cv":
             start = self.validation.simplest(self.most)
             return next(k for k in range(start, self.path.rank + 1) if not self._needs_more(k))
-        retention = Retention(self.path.decomposition, self.path.moments.n, self.scale is True)
-        return retention.count(self.options.keep)
+        return self._unnamed.kept
 
     def _needs_more(self, k: int) -> bool:
         """Do the components after the first k add a significant and sizeable part of the fit?"""
@@ -124,10 +122,13 @@ class Regression(Recomputed):
         return range(self.kept, self.path.rank)
 
     @cached_property
-    def _named(self) -> tuple[Study, dict[int, str]]:
+    def _unnamed(self) -> Study:
         found = self.path.decomposition
-        whole = Study(self.data, self.options, self._predictors, self.scale, found)
-        return named_study(whole, self.kept)
+        return Study(estimate(self.data, self.options, self._predictors), self.options, found)
+
+    @cached_property
+    def _named(self) -> tuple[Study, dict[int, str]]:
+        return named_study(self._unnamed, self.kept)
 
     @property
     def pca(self) -> Study:

@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from pcareport.arrays import Floats
-from pcareport.core.decomposition import decompose
 from pcareport.methods.regression.fit import ftests
 from pcareport.methods.regression.fit.collinearity import Collinearity
 from pcareport.methods.regression.fit.ftests import FTest
@@ -111,9 +110,7 @@ class Verdicts:
         model = self.model
         if model.no_ols == "wide":
             return None
-        study = model.pca
-        normalized = study.decomposition if model.scale is True else decompose(study.moments, True)
-        return Collinearity.of(model.path, normalized)
+        return Collinearity.of(model.path, model.pca.inference.normalized)
 
     @cached_property
     def sign_changes(self) -> list[int]:

@@ -2,13 +2,13 @@
 
 from pcareport.document.nodes import Section
 from pcareport.document.text import Text, say
+from pcareport.document.wording import headed, level
 from pcareport.methods.regression.fit.ftests import NEGLIGIBLE
 from pcareport.methods.regression.fit.model import Regression
 from pcareport.reporting.blocks import section_of
 from pcareport.reporting.presenter import Presenter
 from pcareport.reporting.reproduce import appendix_of
 from pcareport.reporting.sections import dimensions
-from pcareport.reporting.wording import headed, level
 
 _GROUPS = {
     "independent": "The groups are single observations, or random sets where these are many.",

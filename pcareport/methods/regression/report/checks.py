@@ -9,6 +9,7 @@ from pcareport.document.charts import Axis, Chart, Guide, Label, Lines, Scatter,
 from pcareport.document.nodes import Figure, Node, Section, Table
 from pcareport.document.numbers import count, fixed, pvalue, significant
 from pcareport.document.text import Text, as_text, join, say
+from pcareport.document.wording import in_units, plain, say_if
 from pcareport.methods.regression.fit.diagnostics import INFLUENTIAL, MOST_REGRESSORS
 from pcareport.methods.regression.fit.model import Regression
 from pcareport.methods.regression.report import remarks
@@ -23,7 +24,6 @@ from pcareport.reporting.blocks import (
     section_of,
     table_of,
 )
-from pcareport.reporting.wording import in_units, plain, say_if
 
 MOST_INFLUENTIAL = 3
 MOST_QUANTILES = 300

@@ -6,6 +6,7 @@ from pcareport.document.charts import Axis, Guide, Lines, Series
 from pcareport.document.nodes import Figure, Node, Paragraph, Section, Table
 from pcareport.document.numbers import count, fixed, pvalue, significant
 from pcareport.document.text import Text, join, say
+from pcareport.document.wording import degrees, if_cut, level, p_equals, plain, say_if
 from pcareport.methods.regression.fit.ftests import NEGLIGIBLE
 from pcareport.methods.regression.fit.model import Regression
 from pcareport.methods.regression.fit.verdicts import BlockTest
@@ -30,7 +31,6 @@ from pcareport.reporting.blocks import (
 )
 from pcareport.reporting.presenter import Presenter
 from pcareport.reporting.sections import dimensions
-from pcareport.reporting.wording import degrees, if_cut, level, p_equals, plain, say_if
 
 MOST_PRINTED = 8
 MOST_MARKERS = 40

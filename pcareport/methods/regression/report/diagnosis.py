@@ -8,6 +8,7 @@ from pcareport.arrays import largest
 from pcareport.document.nodes import Bullets, Column, Section, Table
 from pcareport.document.numbers import Number, fixed
 from pcareport.document.text import Text, as_text, join, say
+from pcareport.document.wording import about_bold, if_any, if_cut, say_if
 from pcareport.methods.regression.fit.collinearity import INVOLVED, MODERATE, SEVERE, Collinearity
 from pcareport.methods.regression.fit.model import Regression
 from pcareport.methods.regression.report import remarks
@@ -22,7 +23,6 @@ from pcareport.reporting.blocks import (
     table_of,
 )
 from pcareport.reporting.names import key_text
-from pcareport.reporting.wording import about_bold, if_any, if_cut, say_if
 
 MOST_GROUPS = 5
 MOST_INDICES = 4

@@ -7,6 +7,7 @@ from pcareport.document.charts import Axis, Guide, Lines, Ranges, Series
 from pcareport.document.nodes import Cell, Figure, Node, Section, Table
 from pcareport.document.numbers import count, fixed, significant
 from pcareport.document.text import Text, as_text, join, say
+from pcareport.document.wording import confidence, listing, plain, say_if
 from pcareport.methods.regression.fit.jackknife import Estimates
 from pcareport.methods.regression.fit.model import Regression
 from pcareport.methods.regression.report import equations, remarks
@@ -31,7 +32,6 @@ from pcareport.reporting.blocks import (
     table_of,
 )
 from pcareport.reporting.names import variable_label
-from pcareport.reporting.wording import confidence, listing, plain, say_if
 
 MOST_PATHS, PATHS_PER_PANEL = 16, 4
 MOST_MARKERS = 15

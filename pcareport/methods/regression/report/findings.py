@@ -7,6 +7,7 @@ import numpy as np
 from pcareport.document.nodes import Node, Paragraph, Table
 from pcareport.document.numbers import fixed, significant
 from pcareport.document.text import See, Text, Value, as_text, join, say
+from pcareport.document.wording import about_bold, confidence, if_cut, plural, spelled
 from pcareport.methods.regression.fit.collinearity import MODERATE, SEVERE
 from pcareport.methods.regression.fit.model import Regression
 from pcareport.methods.regression.report import remarks
@@ -20,7 +21,6 @@ from pcareport.methods.regression.report.terms import (
 from pcareport.reporting import cautions
 from pcareport.reporting.blocks import Row, bold_if, columns, table_of
 from pcareport.reporting.presenter import Presenter
-from pcareport.reporting.wording import about_bold, confidence, if_cut, plural, spelled
 
 USUAL_ROWS, MOST_ROWS = 6, 8
 

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from pcareport.document.nodes import Section
 from pcareport.document.text import Strong, Text, join, say
+from pcareport.document.wording import brief_listing, if_any, in_units, plain
 from pcareport.methods.regression.fit.model import Regression
 from pcareport.methods.regression.report.terms import shortened
 from pcareport.reporting import cautions
@@ -11,7 +12,6 @@ from pcareport.reporting.blocks import bullets, paragraph, section_of
 from pcareport.reporting.names import variable_label
 from pcareport.reporting.presenter import Presenter
 from pcareport.reporting.sections import appendix, concepts, data, meaning
-from pcareport.reporting.wording import brief_listing, if_any, in_units, plain
 
 
 def data_section(model: Regression) -> Section:

@@ -5,6 +5,7 @@ import numpy as np
 from pcareport.core.inference.dependence import COMMON_SHARE
 from pcareport.document.numbers import fixed, share, significant
 from pcareport.document.text import See, Text, join, say
+from pcareport.document.wording import SMALL_SAMPLE, if_any, listing, plural, say_if
 from pcareport.methods.regression.fit import ftests
 from pcareport.methods.regression.fit.diagnostics import INFLUENTIAL
 from pcareport.methods.regression.fit.model import Regression
@@ -21,7 +22,6 @@ from pcareport.reporting import dependence
 from pcareport.reporting.cautions import FEW_OBSERVATIONS
 from pcareport.reporting.names import key_text
 from pcareport.reporting.presenter import Presenter
-from pcareport.reporting.wording import SMALL_SAMPLE, if_any, listing, plural, say_if
 
 _NO_OLS = {
     "wide": "there are more coefficients than observations",

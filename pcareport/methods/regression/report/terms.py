@@ -4,9 +4,9 @@ from collections.abc import Iterable
 
 from pcareport.document.numbers import Number, share, significant
 from pcareport.document.text import Text, as_text
+from pcareport.document.wording import brief_listing, decimals_to_show, if_cut, plural, room_for
 from pcareport.methods.regression.fit.model import Regression
 from pcareport.reporting.names import component_mention, key_text, variable_label
-from pcareport.reporting.wording import brief_listing, decimals_to_show, if_cut, plural, room_for
 
 MOST_PREDICTORS, MOST_CONTROLS = 16, 6  # in a printed table
 LONGEST_LABEL = 60  # in a sentence

@@ -4,8 +4,9 @@ from functools import partial
 
 from pcareport.document.nodes import Section
 from pcareport.document.text import join, say
+from pcareport.document.wording import headed
 from pcareport.methods.tensor.fit import terms
-from pcareport.methods.tensor.fit.study import TensorStudy
+from pcareport.methods.tensor.fit.model import TensorStudy
 from pcareport.methods.tensor.report import data, findings, meaning, modes, shares
 from pcareport.methods.tensor.report.export import tensor_numbers
 from pcareport.methods.tensor.report.modes import TensorView
@@ -14,7 +15,6 @@ from pcareport.reporting.blocks import section_of
 from pcareport.reporting.contract import Contents, from_file, outline
 from pcareport.reporting.presenter import Presenter
 from pcareport.reporting.reproduce import appendix_of
-from pcareport.reporting.wording import headed
 
 
 def contents(fit: TensorStudy, options: ReportOptions | None) -> Contents:

@@ -8,14 +8,14 @@ from pcareport.arrays import Floats
 from pcareport.document.nodes import Section
 from pcareport.document.numbers import significant
 from pcareport.document.text import Text, join, say
-from pcareport.methods.tensor.fit.study import TensorStudy
+from pcareport.document.wording import in_units, plural, say_if
+from pcareport.methods.tensor.fit.model import TensorStudy
 from pcareport.methods.tensor.report import findings
 from pcareport.methods.tensor.report.modes import INDICATORS, TensorView, printed
 from pcareport.reporting import notes
 from pcareport.reporting.blocks import Cells, Row, bullets, by_column, paragraph, section_of
 from pcareport.reporting.names import common_step
 from pcareport.reporting.sections.data import unit_cells
-from pcareport.reporting.wording import in_units, plural, say_if
 
 _SCALINGS = {
     True: "Each is divided by its root mean square over the whole panel, so that all count equally "

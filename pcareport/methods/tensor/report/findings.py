@@ -7,14 +7,14 @@ import numpy as np
 from pcareport.document.nodes import Node
 from pcareport.document.numbers import share
 from pcareport.document.text import Text, join, say
-from pcareport.methods.tensor.fit.study import TensorStudy
+from pcareport.document.wording import fitting, level, listing, more_components, plural, say_if
+from pcareport.methods.tensor.fit.model import TensorStudy
 from pcareport.methods.tensor.report.modes import TensorView
 from pcareport.methods.tensor.report.over_time import course, strength_lines
 from pcareport.reporting.blocks import Row, columns, figure_of, table_of
 from pcareport.reporting.cautions import overweight
 from pcareport.reporting.first_page import first_few, losses, rows_with_room
 from pcareport.reporting.names import component_title, key_text
-from pcareport.reporting.wording import fitting, level, listing, more_components, plural, say_if
 
 DRIVING_SHARE = 0.5
 FEWEST_FOR_A_DRIVER = 5  # among fewer, half is no more than a fair part

@@ -7,13 +7,12 @@ from pcareport.core.naming import key
 from pcareport.document.charts import Axis, Bars, Label, Scatter
 from pcareport.document.nodes import Section
 from pcareport.document.text import See, Text, join, say
+from pcareport.document.wording import plain, say_if, spelled
 from pcareport.methods.tensor.report import findings
 from pcareport.methods.tensor.report.modes import TensorView
 from pcareport.methods.tensor.report.over_time import course, strength_lines
 from pcareport.reporting.blocks import figure_of, paragraph, section_of
-from pcareport.reporting.names import key_text
-from pcareport.reporting.portrait import direction, extremes, loading_bars
-from pcareport.reporting.wording import plain, say_if, spelled
+from pcareport.reporting.names import direction, extremes, key_text, loading_bars
 
 MOST_BARS = 12
 MOST_LABELS = 25

@@ -7,11 +7,11 @@ from pcareport.arrays import Floats, evenly_spaced, largest_in_turn
 from pcareport.document.nodes import Column, Sheet, Table
 from pcareport.document.numbers import Kind, fixed, share
 from pcareport.document.text import Text, as_text, join, say
-from pcareport.methods.tensor.fit.study import TensorStudy
+from pcareport.document.wording import if_cut, room_for, say_if
+from pcareport.methods.tensor.fit.model import TensorStudy
 from pcareport.reporting.blocks import Row, columns, table_of
 from pcareport.reporting.presenter import Presenter
 from pcareport.reporting.sheets import Columns, in_own_units, of_one_kind, sheet
-from pcareport.reporting.wording import if_cut, room_for, say_if
 
 MOST_PRINTED = 20  # entities, indicators or periods in one table
 ENTITIES, INDICATORS, PERIODS = range(3)

@@ -10,7 +10,7 @@ from pcareport.core.naming import key
 from pcareport.document.charts import Axis, Guide, Lines, Series
 from pcareport.document.numbers import fixed
 from pcareport.document.text import Text, say
-from pcareport.methods.tensor.fit.study import TensorStudy
+from pcareport.methods.tensor.fit.model import TensorStudy
 
 STEADY = 0.7  # the lowest strength, as a share of the highest
 NEGLIGIBLE = 0.1  # of the highest strength; a dip below zero that is smaller reverses nothing

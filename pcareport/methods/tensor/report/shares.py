@@ -3,10 +3,10 @@
 from pcareport.document.nodes import Section, Table
 from pcareport.document.numbers import share
 from pcareport.document.text import Text, join, say
+from pcareport.document.wording import level, more_components, plural
 from pcareport.methods.tensor.report.modes import TensorView, members
 from pcareport.reporting.blocks import Row, columns, paragraph, section_of, table_of
 from pcareport.reporting.names import key_text
-from pcareport.reporting.wording import level, more_components, plural
 
 MOST_SHARES = 10
 

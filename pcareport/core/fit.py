@@ -6,54 +6,51 @@ from functools import cached_property
 import numpy as np
 
 from pcareport.arrays import Floats
-from pcareport.core import gaps
-from pcareport.core.cloud import Cloud
 from pcareport.core.components import Components
 from pcareport.core.concepts import Match, match_concepts
-from pcareport.core.declined import Declined
-from pcareport.core.decomposition import Decomposition, Scale, decompose, resolve_scale, scale_of
-from pcareport.core.descriptives import Descriptives
-from pcareport.core.gaps import Imputation
+from pcareport.core.decomposition import Decomposition
+from pcareport.core.estimators import estimate
+from pcareport.core.estimators.base import Estimate
 from pcareport.core.inference.suite import Inference
-from pcareport.core.lazy import Recomputed
 from pcareport.core.matrix import Matrix
-from pcareport.core.moments import CrossProducts, Moments, screened
+from pcareport.core.moments import Moments
 from pcareport.core.naming import given_names
-from pcareport.core.observations import Cutoffs, Survey
-from pcareport.core.pairs import pair_moments
-from pcareport.core.passes import SecondPass, stacked
+from pcareport.core.observations import Cloud, Cutoffs, Descriptives, Survey
+from pcareport.core.passes import Recomputed, SecondPass, stacked
 from pcareport.core.retention import ROUNDING, Retention
 from pcareport.data.model import Dataset, Variable
 from pcareport.errors import InputError
-from pcareport.options.model import DEFAULT_SHARE, ComponentOptions, PCAOptions
+from pcareport.options.model import DEFAULT_SHARE, ComponentOptions
 
 MOST_DESCRIBED = 6
 
 
 @dataclass(frozen=True)
 class Study(Recomputed):
-    source: Dataset | Matrix
+    estimate: Estimate
     options: ComponentOptions
-    moments: Moments
-    scale: Scale
     decomposition: Decomposition
-    imputation: Imputation | None = None  # if gaps were filled; `source` then holds the fills
     _surveys: dict[tuple[int, ...], Survey] = field(default_factory=dict, init=False)
 
     @classmethod
     def of(cls, source: Dataset | Matrix, options: ComponentOptions) -> "Study":
         """Run the first pass and the decomposition, and refuse options that do not fit them."""
-        scale = resolve_scale(options.scale, source.variables)
-        imputation = None
-        if isinstance(source, Dataset) and source.options.missing == "impute":
-            source, imputation = gaps.filled(source)
-        moments = decomposed = checked_moments(source)
-        if isinstance(options, PCAOptions) and options.pair_weights:
-            scale = scale_of(moments, scale)
-            decomposed = pair_moments(source, moments, scale, options)
-        study = cls(source, options, moments, scale, decompose(decomposed, scale), imputation)
+        found = estimate(source, options)
+        study = cls(found, options, found.decompose())
         _ = study.kept, study.given_names
         return study
+
+    @property
+    def source(self) -> Dataset | Matrix:
+        return self.estimate.source
+
+    @property
+    def moments(self) -> Moments:
+        return self.estimate.moments
+
+    @property
+    def standardized(self) -> bool:
+        return self.estimate.standardized
 
     @property
     def variables(self) -> tuple[Variable, ...]:
@@ -68,18 +65,9 @@ class Study(Recomputed):
             raise InputError(f"A matrix alone gives no {purpose}: that takes the rows of data.")
         return self.data
 
-    @property
-    def pair_weights(self) -> str | None:
-        return self.options.pair_weights if isinstance(self.options, PCAOptions) else None
-
-    @property
-    def descriptive(self) -> bool:
-        """Whether the analysis only describes the data, with no test or interval."""
-        return bool(self.pair_weights or self.imputation)
-
     @cached_property
     def retention(self) -> Retention:
-        return Retention(self.decomposition, self.moments.n, self.scale is True)
+        return Retention(self.decomposition, self.moments.n, self.estimate.normalized)
 
     @cached_property
     def kept(self) -> int:
@@ -143,11 +131,10 @@ class Study(Recomputed):
 
     @cached_property
     def inference(self) -> Inference:
-        rows = self.second_pass if self.data else None
-        fit = self.moments, self.decomposition, self.scale, self.kept, self.options.alpha
-        if self.descriptive:
-            return Declined(*fit, rows, obstacle="pair-weights" if self.pair_weights else "filled")
-        return Inference(*fit, rows)
+        found = self.moments, self.decomposition, self.estimate.scale
+        return self.estimate.inference(
+            *found, self.kept, self.options.alpha, lambda: self.second_pass
+        )
 
     @property
     def descriptives(self) -> Descriptives:
@@ -199,10 +186,6 @@ class Study(Recomputed):
         return self.decomposition.cumulative
 
     @property
-    def standardized(self) -> bool:
-        return self.options.scale is True
-
-    @property
     def target_share(self) -> float:
         return self.options.keep if isinstance(self.options.keep, float) else DEFAULT_SHARE
 
@@ -215,17 +198,5 @@ class Study(Recomputed):
     @cached_property
     def above_chance(self) -> int | None:
         """How many components beat parallel analysis; for dependent rows, that may be too many."""
-        applies = self.scale is True and not self.descriptive
+        applies = self.estimate.normalized and not self.inference.descriptive
         return self.retention.by_rule("parallel") if applies else None
-
-
-def checked_moments(source: Dataset | Matrix) -> Moments:
-    if isinstance(source, Matrix):
-        return CrossProducts.from_covariance(source.values, source.n)
-    moments, unusable = screened(source)
-    for index in unusable:
-        raise InputError(
-            f'The values of "{source.variables[index].name}" are too large, or differ too little, '
-            "to compute with. Rescale the column, or exclude it."
-        )
-    return moments

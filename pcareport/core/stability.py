@@ -1,14 +1,15 @@
-"""What becomes of a component when the row that drives it is left out."""
+"""How stable a component is: whether it is tied with another, or rests on one row."""
 
 from dataclasses import dataclass
+from typing import Literal
 
 import numpy as np
 
 from pcareport.core.components import Components
 from pcareport.core.decomposition import decompose
+from pcareport.core.fit import Study
 from pcareport.core.groups import Grouping, leave_each_out
 from pcareport.core.passes import positions
-from pcareport.core.study import Study
 
 SAME_PATTERN = 0.95
 
@@ -27,7 +28,7 @@ class Driver:
 
 
 def drivers(study: Study, components: range) -> list[Driver]:
-    if not study.data or study.pair_weights:
+    if not study.data or study.estimate.reweighted:
         return []
     cloud = study.cloud()
     rows = {index: row for index in components if (row := cloud.driver(index)) is not None}
@@ -45,6 +46,27 @@ def drivers(study: Study, components: range) -> list[Driver]:
 
 def _refit(study: Study, position: int) -> Components:
     apart = Grouping.of_rows(2, lambda block: (positions(block) != position).astype(np.int64))
-    decomposition = decompose(next(leave_each_out(study.require_rows("refit"), apart)), study.scale)
+    decomposition = decompose(
+        next(leave_each_out(study.require_rows("refit"), apart)), study.estimate.scale
+    )
     components = Components.leading(decomposition, min(study.kept, decomposition.rank))
     return components.rotated(study.rotation) if study.rotation and len(components) else components
+
+
+@dataclass(frozen=True)
+class Doubt:
+    reason: Literal["no-structure", "tied", "untested"]
+    pairs: tuple[range, ...] = ()  # the eigenvalues that are not shown to be distinct
+
+
+def doubt_about(study: Study, component: int) -> Doubt | None:
+    inference = study.inference
+    if inference.wilks.rejected is False:
+        return Doubt("untested" if inference.inconclusive else "no-structure")
+    # A rotation undoes any mixing among the kept components, so only the cut matters.
+    firsts = [study.kept - 1] if study.rotation else [component - 1, component]
+    pairs = [range(i, i + 2) for i in firsts if 0 <= i < study.decomposition.rank - 1]
+    verdicts = {pair: inference.distinct(pair) for pair in pairs}
+    if tied := tuple(pair for pair in pairs if verdicts[pair] is False):
+        return Doubt("tied", tied)
+    return Doubt("untested") if None in verdicts.values() else None

@@ -1,4 +1,4 @@
-"""Small pieces of English that every section needs."""
+"""Small pieces of English that every report needs: plurals, lists and rounded figures."""
 
 import math
 from collections.abc import Sequence

@@ -1,0 +1,90 @@
+"""The interface behind which each way of estimating the matrix sits."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from pcareport.core.decomposition import Decomposition, Scale, decompose
+from pcareport.core.gaps import Imputation
+from pcareport.core.inference.suite import Inference
+from pcareport.core.matrix import Matrix
+from pcareport.core.moments import Moments, screened
+from pcareport.data.model import Dataset
+from pcareport.document.text import Text
+from pcareport.errors import InputError
+from pcareport.options.model import ComponentOptions
+
+
+@dataclass(frozen=True)
+class Description:
+    """What a report says of an estimate."""
+
+    title: Text
+    scaling: Text  # opens the section on the data, after `source`
+    source: Text | None = None  # in place of the count of rows and variables
+    weighted: bool = False  # shares are of weighted variation
+    cautions: tuple[Text, ...] = ()  # for the first page
+    warnings: tuple[Text, ...] = ()  # for the analyst, at the time of the fit
+    methods: tuple[Text, ...] = ()  # for the appendix
+    descriptives: bool = True  # whether the variables' own statistics are worth a table
+    descriptives_note: Text | None = None
+    shows_scales: bool = False  # whether that table has a column of scales
+    no_inference: Text | None = None  # why there are no tests, as a clause after "because"
+
+
+@dataclass(frozen=True)
+class Estimate:
+    """The matrix to decompose, and what may be inferred from it."""
+
+    source: Dataset | Matrix
+    options: ComponentOptions
+    estimators: tuple["Estimator", ...]
+    scale: Scale = False
+    standardized: bool = False  # the variables were divided by their standard deviations
+    known: Moments | None = None  # the variables' moments, where a pass would not give them
+    reweighted: Moments | None = None  # what is decomposed, if not the variables' own moments
+    imputation: Imputation | None = None  # how gaps are filled, in `source` and in new rows
+    inference: Callable[..., Inference] = Inference  # makes the tests and intervals that hold
+
+    @cached_property
+    def moments(self) -> Moments:
+        if self.known:
+            return self.known
+        assert isinstance(self.source, Dataset)
+        moments, unusable = screened(self.source)
+        for index in unusable:
+            raise InputError(
+                f'The values of "{self.source.variables[index].name}" are too large, or differ too '
+                "little, to compute with. Rescale the column, or exclude it."
+            )
+        return moments
+
+    @property
+    def normalized(self) -> bool:
+        """Whether the matrix is that of the correlations."""
+        return self.scale is True
+
+    def decompose(self) -> Decomposition:
+        return decompose(self.reweighted or self.moments, self.scale)
+
+    def describe(self, labels: Sequence[str]) -> Description:
+        told = Description(Text(), Text())
+        for estimator in self.estimators:
+            told = estimator.describe(told, self, labels)
+        return told
+
+
+class Estimator(ABC):
+    """One way to estimate the matrix. Those that apply take turns, so they can be combined."""
+
+    @abstractmethod
+    def applies(self, source: Dataset | Matrix, options: ComponentOptions) -> bool: ...
+
+    def estimate(self, so_far: Estimate) -> Estimate:
+        """Change the estimate, and state which inference the result supports."""
+        return so_far
+
+    @abstractmethod
+    def describe(self, told: Description, found: Estimate, labels: Sequence[str]) -> Description:
+        """Add to what the report says. `found` is the estimate after all the estimators."""
