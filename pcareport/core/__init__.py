@@ -1,1 +1,1 @@
-"""Dataset → numbers and reason codes. No prose."""
+"""The statistics that all methods share: from a dataset to numbers and reason codes."""

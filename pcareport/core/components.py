@@ -152,8 +152,10 @@ def leading_variables(loadings: Floats) -> list[int]:
 
 
 def usual_sign(correlations: Floats, loadings: Floats, names: Sequence[str]) -> float:
-    """What makes the cubes of a component's correlations sum to a positive number. On a tie, it
-    makes the alphabetically first leading variable positive."""
+    """The sign that makes the cubes of a component's correlations sum to a positive number.
+
+    On a tie, it makes the alphabetically first leading variable positive.
+    """
     cubes = correlations * correlations * correlations
     if abs(cubes.sum()) > TIE * np.abs(cubes).sum():
         return float(np.sign(cubes.sum()))

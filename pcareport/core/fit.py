@@ -1,4 +1,4 @@
-"""One principal-component analysis: every number of it, computed on first use."""
+"""A principal-component analysis. Each of its numbers is computed on first use."""
 
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -15,7 +15,7 @@ from pcareport.core.inference.suite import Inference
 from pcareport.core.matrix import Matrix
 from pcareport.core.moments import Moments
 from pcareport.core.naming import given_names
-from pcareport.core.observations import Cloud, Cutoffs, Descriptives, Survey
+from pcareport.core.observations import Cutoffs, Descriptives, ObservationJob, Observations
 from pcareport.core.passes import Recomputed, SecondPass, stacked
 from pcareport.core.retention import ROUNDING, Retention
 from pcareport.data.model import Dataset, Variable
@@ -26,19 +26,21 @@ MOST_DESCRIBED = 6
 
 
 @dataclass(frozen=True)
-class Study(Recomputed):
+class PCAFit(Recomputed):
+    """The estimate, its decomposition, and the components that the options keep and name."""
+
     estimate: Estimate
     options: ComponentOptions
     decomposition: Decomposition
-    _surveys: dict[tuple[int, ...], Survey] = field(default_factory=dict, init=False)
+    _jobs: dict[tuple[int, ...], ObservationJob] = field(default_factory=dict, init=False)
 
     @classmethod
-    def of(cls, source: Dataset | Matrix, options: ComponentOptions) -> "Study":
+    def of(cls, source: Dataset | Matrix, options: ComponentOptions) -> "PCAFit":
         """Run the first pass and the decomposition, and refuse options that do not fit them."""
         found = estimate(source, options)
-        study = cls(found, options, found.decompose())
-        _ = study.kept, study.given_names
-        return study
+        fit = cls(found, options, found.decompose())
+        _ = fit.kept, fit.given_names
+        return fit
 
     @property
     def source(self) -> Dataset | Matrix:
@@ -113,7 +115,7 @@ class Study(Recomputed):
         return self._unoriented.flipped(signs)
 
     def extended(self, count: int) -> Components:
-        """The kept components, and dropped ones after them up to `count`."""
+        """The kept components, followed by dropped ones up to `count` in all."""
         if count <= self.kept:
             return self.components
         return self.components.followed_by(self.unrotated(count))
@@ -145,25 +147,25 @@ class Study(Recomputed):
         dropped, n_rows = self.decomposition.values[self.kept :], self.require_rows("scores").n_rows
         return Cutoffs.of(self.kept, dropped, n_rows, self.options.alpha)
 
-    def _survey(self, also: tuple[int, ...]) -> Survey:
+    def _observation_job(self, also: tuple[int, ...]) -> ObservationJob:
         data, values = self.require_rows("scores"), self.decomposition.values
         shown = tuple(sorted({*self.described, *range(min(len(values), 2)), *also}))
-        if shown not in self._surveys:
+        if shown not in self._jobs:
             n_groups = len(data.group.levels) if data.group else 0
             axes = self.extended(shown[-1] + 1)
-            survey = Survey(self.components, axes, shown, self.cutoffs, data.n_rows, n_groups)
-            self._surveys[shown] = survey
-        return self._surveys[shown]
+            job = ObservationJob(self.components, axes, shown, self.cutoffs, data.n_rows, n_groups)
+            self._jobs[shown] = job
+        return self._jobs[shown]
 
-    def cloud(self, also: tuple[int, ...] = ()) -> Cloud:
+    def observations(self, also: tuple[int, ...] = ()) -> Observations:
         """The rows on the described components, and on those in `also`."""
-        survey = self._survey(also)
-        return Cloud(survey, self.second_pass.result(survey), self.options.alpha)
+        job = self._observation_job(also)
+        return Observations(job, self.second_pass.result(job), self.options.alpha)
 
     def prepare_report(self, also: tuple[int, ...] = ()) -> None:
         """Gather everything that a report needs of the rows in a single pass."""
         if self.data:
-            self.second_pass.run(*self.inference.jobs, Descriptives.of, self._survey(also))
+            self.second_pass.run(*self.inference.jobs, Descriptives.of, self._observation_job(also))
 
     @cached_property
     def scores(self) -> Floats:

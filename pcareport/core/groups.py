@@ -1,6 +1,6 @@
-"""Rows dealt into groups, and the moments with each group left out.
+"""Rows assigned to groups, and the moments with each group left out.
 
-The jackknife, cross-validation and the refit without an outlier all go through here.
+The jackknife, cross-validation and the refit without an outlier all use these.
 """
 
 from collections.abc import Callable, Iterator
@@ -13,7 +13,7 @@ import numpy as np
 from pcareport.arrays import Floats, Ints, Mask
 from pcareport.core.moments import (
     CenteredRows,
-    Columns,
+    ColumnsOf,
     CrossProducts,
     Moments,
     is_counted,
@@ -30,10 +30,10 @@ BALANCED_UNITS = 10_000  # up to here groups are of equal size; beyond, chance m
 
 
 @dataclass(frozen=True)
-class Deal:
-    """Pieces of a block's rows, each in one group. A frequency splits a row into pieces.
+class Assignment:
+    """The group of each piece of a block's rows. A frequency splits a row into pieces.
 
-    Unless the data are wide, a row may also leave a `common` weight to every group.
+    Unless the data are wide, a row may also give a `common` weight to every group.
     """
 
     rows: Ints
@@ -41,12 +41,12 @@ class Deal:
     weights: Floats | None
     common: Floats | None = None
 
-    def in_pieces(self, count: int) -> "Deal":
-        """The same deal, with each common weight as one piece for each of `count` groups."""
+    def in_pieces(self, count: int) -> "Assignment":
+        """The same assignment, with each common weight as one piece in each of `count` groups."""
         assert self.weights is not None and self.common is not None
         rows, groups = np.nonzero(np.outer(self.common > 0, np.ones(count)))
         weights = np.append(self.weights, self.common[rows])
-        return Deal(np.append(self.rows, rows), np.append(self.groups, groups), weights)
+        return Assignment(np.append(self.rows, rows), np.append(self.groups, groups), weights)
 
     def taken(self, times: Ints | Mask, values: Floats, counted: bool) -> CenteredRows:
         """The moments of wide data, with each group taken so many times."""
@@ -57,12 +57,16 @@ class Deal:
 
 @dataclass(frozen=True)
 class Grouping:
+    """A rule that assigns the rows of any block to `count` groups."""
+
     count: int
-    deal: Callable[[Block], Deal]
+    assign: Callable[[Block], Assignment]
 
     @classmethod
     def of_rows(cls, count: int, groups: Callable[[Block], Ints]) -> "Grouping":
-        return cls(count, lambda block: Deal(np.arange(len(block)), groups(block), block.weights))
+        return cls(
+            count, lambda block: Assignment(np.arange(len(block)), groups(block), block.weights)
+        )
 
 
 def refit_cost(n: float, p: int) -> float:
@@ -95,7 +99,7 @@ def at_random(data: Dataset, count: int, units: int) -> Grouping:
     """Units in pseudo-random groups, because files arrive sorted."""
     if units > BALANCED_UNITS:
         if is_counted(data):
-            dealt = partial(_deal_frequencies, count=count, most=-(-BALANCED_UNITS // data.n_rows))
+            dealt = partial(_split_frequencies, count=count, most=-(-BALANCED_UNITS // data.n_rows))
             return Grouping(
                 count, (lambda b: dealt(b).in_pieces(count)) if is_wide(data) else dealt
             )
@@ -107,11 +111,11 @@ def at_random(data: Dataset, count: int, units: int) -> Grouping:
     frequencies = np.asarray(data.rows.whole().weights, dtype=np.int64)
     owners = np.repeat(np.arange(data.n_rows), frequencies)
 
-    def deal(block: Block) -> Deal:
+    def assign(block: Block) -> Assignment:
         inside = (owners >= block.start) & (owners < block.start + len(block))
-        return Deal(owners[inside] - block.start, table[inside], np.ones(inside.sum()))
+        return Assignment(owners[inside] - block.start, table[inside], np.ones(inside.sum()))
 
-    return Grouping(count, deal)
+    return Grouping(count, assign)
 
 
 def _balanced(units: int, count: int) -> Ints:
@@ -119,7 +123,7 @@ def _balanced(units: int, count: int) -> Ints:
     return order if units <= count else np.argsort(scramble(order)) % count
 
 
-def _deal_frequencies(block: Block, count: int, most: int) -> Deal:
+def _split_frequencies(block: Block, count: int, most: int) -> Assignment:
     """Deal at most `most` pieces of a row. With k pieces of weight √(f/k), and the rest spread
     evenly, the groups differ as much as if each of the row's f units had been dealt."""
     assert block.weights is not None
@@ -128,30 +132,34 @@ def _deal_frequencies(block: Block, count: int, most: int) -> Deal:
     piece = np.arange(len(rows)) - (np.cumsum(pieces) - pieces)[rows]
     groups = scramble((block.start + rows) * most + piece) % count
     weights = np.sqrt(block.weights / pieces)
-    return Deal(rows, groups, weights[rows], (block.weights - pieces * weights) / count)
+    return Assignment(rows, groups, weights[rows], (block.weights - pieces * weights) / count)
 
 
 def group_moments(
-    block: Block, grouping: Grouping, counted: bool, columns: Columns = variables_of
+    block: Block, grouping: Grouping, counted: bool, columns: ColumnsOf = variables_of
 ) -> list[CrossProducts]:
     """Each group's own moments within one block. Those of all blocks add up."""
-    deal = grouping.deal(block)
-    order = np.argsort(deal.groups.astype(np.min_scalar_type(grouping.count)), kind="stable")
-    ends = np.cumsum(np.bincount(deal.groups, minlength=grouping.count))
+    assigned = grouping.assign(block)
+    order = np.argsort(assigned.groups.astype(np.min_scalar_type(grouping.count)), kind="stable")
+    ends = np.cumsum(np.bincount(assigned.groups, minlength=grouping.count))
     values = columns(block)
     # Gathering along the axis that is contiguous in memory is several times faster.
     by_column = values.strides[0] < values.strides[1]
-    dealt = values.T.take(deal.rows[order], axis=1).T if by_column else values[deal.rows[order]]
+    dealt = (
+        values.T.take(assigned.rows[order], axis=1).T if by_column else values[assigned.rows[order]]
+    )
     weights = (
         [None] * grouping.count
-        if deal.weights is None
-        else np.split(deal.weights[order], ends[:-1])
+        if assigned.weights is None
+        else np.split(assigned.weights[order], ends[:-1])
     )
     pieces = zip(np.split(dealt, ends[:-1]), weights, strict=True)
     parts = [CrossProducts.of(rows, masses, counted) for rows, masses in pieces]
-    if deal.common is None:
+    if assigned.common is None:
         return parts
-    common = CrossProducts.of(values[deal.common > 0], deal.common[deal.common > 0], counted)
+    common = CrossProducts.of(
+        values[assigned.common > 0], assigned.common[assigned.common > 0], counted
+    )
     return [part + common for part in parts]
 
 
@@ -165,7 +173,7 @@ def complements(parts: list[CrossProducts]) -> Iterator[CrossProducts]:
 
 
 def own_moments(
-    data: Dataset, grouping: Grouping, columns: Columns = variables_of
+    data: Dataset, grouping: Grouping, columns: ColumnsOf = variables_of
 ) -> list[CrossProducts]:
     """Each group's moments, in one pass."""
     counted = is_counted(data)
@@ -175,7 +183,7 @@ def own_moments(
 def leave_each_out(
     data: Dataset,
     grouping: Grouping,
-    columns: Columns = variables_of,
+    columns: ColumnsOf = variables_of,
     known: Callable[[], list[CrossProducts]] | None = None,
 ) -> Iterator[Moments]:
     """The moments of all rows but those of each group in turn. `known` spares a pass, if the
@@ -186,7 +194,7 @@ def leave_each_out(
 
 
 def splits(
-    data: Dataset, grouping: Grouping, columns: Columns
+    data: Dataset, grouping: Grouping, columns: ColumnsOf
 ) -> Iterator[tuple[Moments, Moments]]:
     """For each group in turn: the moments of all other rows, and those of its own."""
     if is_wide(data):
@@ -197,9 +205,9 @@ def splits(
 
 
 def taken_in_turn(
-    data: Dataset, grouping: Grouping, choices: Ints | Mask, columns: Columns = variables_of
+    data: Dataset, grouping: Grouping, choices: Ints | Mask, columns: ColumnsOf = variables_of
 ) -> Iterator[Moments]:
     """For wide data. Each row of `choices` says how often each group is taken."""
     block = data.rows.whole()
-    deal, values = grouping.deal(block), columns(block)
-    return (deal.taken(times, values, is_counted(data)) for times in choices)
+    assigned, values = grouping.assign(block), columns(block)
+    return (assigned.taken(times, values, is_counted(data)) for times in choices)

@@ -1,4 +1,4 @@
-"""A published matrix, which stands in for data when there are no rows."""
+"""A published covariance or correlation matrix, checked so that it can be analysed."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass

@@ -19,11 +19,11 @@ EPSILON = float(np.finfo(np.float64).eps)
 MOST_COMPONENTS = 6_000
 CHUNK_CELLS = 2**18  # small enough to stay in the processor's cache
 
-Columns = Callable[[Block], Floats]
+ColumnsOf = Callable[[Block], Floats]
 Selection = Ints | slice
 ALL = slice(None)
 
-variables_of: Columns = operator.attrgetter("values")
+variables_of: ColumnsOf = operator.attrgetter("values")
 
 
 @dataclass(frozen=True)
@@ -242,7 +242,7 @@ def count_units(data: Dataset, moments: Moments) -> int:
     return round(moments.mass) if is_counted(data) else data.n_rows
 
 
-def accumulate(data: Dataset, columns: Columns = variables_of) -> Moments:
+def accumulate(data: Dataset, columns: ColumnsOf = variables_of) -> Moments:
     """The moments of all rows, in one pass."""
     counted, p = is_counted(data), len(data.variables)
     if min(data.n_rows, p) > MOST_COMPONENTS:
@@ -261,7 +261,7 @@ def in_range(sizes: Floats) -> Mask:
     return (sizes > 1e-70) & (sizes < 1e70)
 
 
-def screened(data: Dataset, columns: Columns = variables_of) -> tuple[Moments, Ints]:
+def screened(data: Dataset, columns: ColumnsOf = variables_of) -> tuple[Moments, Ints]:
     """The moments of all rows, and the columns that are constant or out of range."""
     with np.errstate(over="ignore", invalid="ignore"):
         moments = accumulate(data, columns)

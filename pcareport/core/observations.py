@@ -15,7 +15,7 @@ from pcareport.core.passes import Standardized, Sums, positions, scramble
 FEW_ROWS = 60  # so few that all of them keep their labels
 EXTREMES = 10
 SAMPLE_SIZE = 20_000
-DRIVING_SHARE = 0.25
+DOMINANT_SHARE = 0.25
 FEWEST_FOR_SHAPE = 30
 CURVED = 0.06  # a normal cloud has 0.5, and a uniform disc 0.17
 
@@ -41,10 +41,10 @@ class Cutoffs:
 
 @dataclass(frozen=True)
 class Points:
-    """Some rows, in their order in the data."""
+    """The scores and distances of some rows, in their order in the data."""
 
     positions: Ints
-    scores: Floats  # on the surveyed components
+    scores: Floats  # on the shown components
     score_distances: Floats
     residual_distances: Floats
     weights: Floats
@@ -72,7 +72,9 @@ class Points:
 
 
 @dataclass(frozen=True)
-class Notables:
+class NotableRows:
+    """The rows that are extreme on some measure, with their labels."""
+
     points: Points
     labels: tuple[str, ...]
     farthest: Ints  # the variable in which each row is most extreme
@@ -84,8 +86,10 @@ class Notables:
 
 
 @dataclass(frozen=True)
-class Tally(Sums):
-    notables: Notables
+class ObservationSums(Sums):
+    """What the job finds in a block of rows. Those of all blocks add up."""
+
+    notables: NotableRows
     sample: Points
     squares: Floats  # the weighted sums of squared scores
     outlying: Ints  # rows beyond the score cutoff, the residual cutoff, and either
@@ -95,8 +99,8 @@ class Tally(Sums):
 
 
 @dataclass(frozen=True, eq=False)
-class Survey:
-    """The second-pass job that tallies the rows on the `shown` components of `axes`.
+class ObservationJob:
+    """The second-pass job that scores the rows on the `shown` components of `axes`.
 
     `axes` begins with the `kept` components, in which the distances are measured.
     """
@@ -108,7 +112,7 @@ class Survey:
     n_rows: int
     n_groups: int
 
-    def __call__(self, rows: Standardized) -> Tally:
+    def __call__(self, rows: Standardized) -> ObservationSums:
         block, points = rows.block, self._points(rows)
         notable = points.notable()
         labels = tuple(block.labels.spoken(notable))
@@ -118,8 +122,8 @@ class Survey:
         grouped = points[points.groups >= 0]
         masses = [grouped.weights, *(grouped.scores.T * grouped.weights)]
         sums = [np.bincount(grouped.groups, each, self.n_groups) for each in masses]
-        return Tally(
-            notables=Notables(points[notable], labels, rows.squares[notable].argmax(axis=1)),
+        return ObservationSums(
+            notables=NotableRows(points[notable], labels, rows.squares[notable].argmax(axis=1)),
             sample=points[drawn],
             squares=points.weights @ points.scores**2,
             outlying=np.array([far.sum(), off.sum(), (far | off).sum()]),
@@ -161,32 +165,33 @@ def _with_scores(column: Floats, points: Points) -> CrossProducts:
 
 
 @dataclass(frozen=True)
-class Cloud:
-    """Components go by their index in the study; rows, by their place among the notables."""
+class Observations:
+    """The rows on the components. A component goes by its index, and a row by its place in
+    `notables`."""
 
-    survey: Survey
-    tally: Tally
+    job: ObservationJob
+    sums: ObservationSums
     alpha: float
 
     @property
     def labels(self) -> tuple[str, ...]:
-        return self.tally.notables.labels
+        return self.sums.notables.labels
 
     @property
     def notables(self) -> Points:
-        return self.tally.notables.points
+        return self.sums.notables.points
 
     def scores(self, component: int, points: Points | None = None) -> Floats:
         points = self.notables if points is None else points
-        return points.scores[:, self.survey.shown.index(component)]
+        return points.scores[:, self.job.shown.index(component)]
 
     def z_scores(self, component: int) -> Floats:
-        return self.scores(component) / np.sqrt(self.survey.axes.variances[component])
+        return self.scores(component) / np.sqrt(self.job.axes.variances[component])
 
     def highest(self, component: int, count: int, sign: int = 1) -> Ints:
         """The rows that score highest, or lowest for `sign` −1; only those on that side of zero."""
         scores = sign * self.z_scores(component)
-        rows = largest(scores, min(count, max(self.survey.n_rows // 2, 1)))
+        rows = largest(scores, min(count, max(self.job.n_rows // 2, 1)))
         return rows[scores[rows] >= 0.005]
 
     def ends(self, component: int, count: int) -> tuple[Ints, Ints]:
@@ -194,23 +199,23 @@ class Cloud:
         return self.highest(component, count), self.highest(component, count, -1)
 
     def _squares(self, component: int) -> float:
-        return self.tally.squares[self.survey.shown.index(component)]
+        return self.sums.squares[self.job.shown.index(component)]
 
     def contributions(self, component: int) -> Floats:
         """Each row's share of the component's variance."""
         return self.notables.weights * self.scores(component) ** 2 / self._squares(component)
 
-    def driver(self, component: int) -> int | None:
+    def dominant(self, component: int) -> int | None:
         """The row with a quarter of the component's variance, if chance does not explain that."""
-        n, contributions = self.survey.n_rows, self.contributions(component)
+        n, contributions = self.job.n_rows, self.contributions(component)
         by_chance = special.betainccinv(0.5, (n - 2) / 2, self.alpha / n) * (n - 1) / n
         row = int(np.argmax(contributions))
-        return row if contributions[row] > max(DRIVING_SHARE, by_chance) else None
+        return row if contributions[row] > max(DOMINANT_SHARE, by_chance) else None
 
     @cached_property
     def outlyingness(self) -> Floats:
         """The larger of a row's two distances, as a multiple of its cutoff."""
-        cutoffs, rows = self.survey.cutoffs, self.notables
+        cutoffs, rows = self.job.cutoffs, self.notables
         return np.maximum(
             rows.score_distances / cutoffs.score, rows.residual_distances / cutoffs.residual
         )
@@ -221,36 +226,36 @@ class Cloud:
 
     def group_means(self, component: int) -> Floats:
         """Of the scores; NaN for a group with no rows."""
-        sums = self.tally.group_sums
+        sums = self.sums.group_sums
         masses = np.where(sums[:, 0] > 0, sums[:, 0], np.nan)
-        return sums[:, 1 + self.survey.shown.index(component)] / masses
+        return sums[:, 1 + self.job.shown.index(component)] / masses
 
     def between_groups(self, component: int) -> float:
         """The share of the component's variance that lies between the groups."""
-        present = self.tally.group_rows > 0
-        masses, means = self.tally.group_sums[present, 0], self.group_means(component)[present]
+        present = self.sums.group_rows > 0
+        masses, means = self.sums.group_sums[present, 0], self.group_means(component)[present]
         between = masses @ (means - np.average(means, weights=masses)) ** 2
         return float(between / self._squares(component))
 
     def supplementary_correlations(self, component: int) -> Floats:
         """NaN where the variable is present in too few rows, or constant."""
-        pair = np.array([0, 1 + self.survey.shown.index(component)])
+        pair = np.array([0, 1 + self.job.shown.index(component)])
         return np.array(
             [
                 each.correlation(pair)[0, 1]
                 if each.mass and each.n > 2 and not each.constant[pair].any()
                 else np.nan
-                for each in self.tally.supplementary
+                for each in self.sums.supplementary
             ]
         )
 
     @cached_property
     def curved(self) -> bool:
         """Whether the bulk of the rows hugs a conic in the plane of the first two components."""
-        if self.survey.shown[:2] != (0, 1):
+        if self.job.shown[:2] != (0, 1):
             return False
-        plane = self.tally.sample.scores[:, :2]
-        plane = plane / np.sqrt(self.survey.axes.variances[:2])
+        plane = self.sums.sample.scores[:, :2]
+        plane = plane / np.sqrt(self.job.axes.variances[:2])
         bulk = plane[(plane**2).sum(axis=1) < 3.5**2]
         return len(bulk) >= FEWEST_FOR_SHAPE and distance_to_conic(bulk) < CURVED
 
@@ -269,6 +274,8 @@ def distance_to_conic(points: Floats) -> float:
 
 @dataclass(frozen=True)
 class Descriptives:
+    """Each variable's range and skewness."""
+
     minimum: Floats
     maximum: Floats
     mass: float

@@ -1,4 +1,4 @@
-"""A pass over the rows: summaries of blocks, added up."""
+"""Passes over the rows. Each block is summarized, and the summaries are added."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, field, fields, replace

@@ -7,7 +7,7 @@ import numpy as np
 
 from pcareport.core.components import Components
 from pcareport.core.decomposition import decompose
-from pcareport.core.fit import Study
+from pcareport.core.fit import PCAFit
 from pcareport.core.groups import Grouping, leave_each_out
 from pcareport.core.passes import positions
 
@@ -15,7 +15,9 @@ SAME_PATTERN = 0.95
 
 
 @dataclass(frozen=True)
-class Driver:
+class DominantRow:
+    """A row that supplies much of a component's variance, and what a refit without it gives."""
+
     label: str
     component: int
     contribution: float  # the row's share of the component's variance
@@ -27,45 +29,51 @@ class Driver:
         return self.congruence >= SAME_PATTERN
 
 
-def drivers(study: Study, components: range) -> list[Driver]:
-    if not study.data or study.estimate.reweighted:
+def dominant_rows(fit: PCAFit, components: range) -> list[DominantRow]:
+    if not fit.data or fit.estimate.reweighted:
         return []
-    cloud = study.cloud()
-    rows = {index: row for index in components if (row := cloud.driver(index)) is not None}
-    refits = {row: _refit(study, int(cloud.notables.positions[row])) for row in set(rows.values())}
+    observations = fit.observations()
+    rows = {index: row for index in components if (row := observations.dominant(index)) is not None}
+    refits = {
+        row: _refit(fit, int(observations.notables.positions[row])) for row in set(rows.values())
+    }
     found = []
     for index, row in rows.items():
-        ours, theirs = study.components.loadings[:, index], refits[row].loadings
+        ours, theirs = fit.components.loadings[:, index], refits[row].loadings
         cosines = np.abs(ours @ theirs) / np.linalg.norm(ours) / np.linalg.norm(theirs, axis=0)
         share = refits[row].shares[np.argmax(cosines)] if len(cosines) else 0.0
-        contribution = float(cloud.contributions(index)[row])
+        contribution = float(observations.contributions(index)[row])
         congruence = float(cosines.max(initial=0))
-        found.append(Driver(cloud.labels[row], index, contribution, float(share), congruence))
+        found.append(
+            DominantRow(observations.labels[row], index, contribution, float(share), congruence)
+        )
     return found
 
 
-def _refit(study: Study, position: int) -> Components:
+def _refit(fit: PCAFit, position: int) -> Components:
     apart = Grouping.of_rows(2, lambda block: (positions(block) != position).astype(np.int64))
     decomposition = decompose(
-        next(leave_each_out(study.require_rows("refit"), apart)), study.estimate.scale
+        next(leave_each_out(fit.require_rows("refit"), apart)), fit.estimate.scale
     )
-    components = Components.leading(decomposition, min(study.kept, decomposition.rank))
-    return components.rotated(study.rotation) if study.rotation and len(components) else components
+    components = Components.leading(decomposition, min(fit.kept, decomposition.rank))
+    return components.rotated(fit.rotation) if fit.rotation and len(components) else components
 
 
 @dataclass(frozen=True)
 class Doubt:
+    """Why a component's name is tentative."""
+
     reason: Literal["no-structure", "tied", "untested"]
     pairs: tuple[range, ...] = ()  # the eigenvalues that are not shown to be distinct
 
 
-def doubt_about(study: Study, component: int) -> Doubt | None:
-    inference = study.inference
+def doubt_about(fit: PCAFit, component: int) -> Doubt | None:
+    inference = fit.inference
     if inference.wilks.rejected is False:
         return Doubt("untested" if inference.inconclusive else "no-structure")
     # A rotation undoes any mixing among the kept components, so only the cut matters.
-    firsts = [study.kept - 1] if study.rotation else [component - 1, component]
-    pairs = [range(i, i + 2) for i in firsts if 0 <= i < study.decomposition.rank - 1]
+    firsts = [fit.kept - 1] if fit.rotation else [component - 1, component]
+    pairs = [range(i, i + 2) for i in firsts if 0 <= i < fit.decomposition.rank - 1]
     verdicts = {pair: inference.distinct(pair) for pair in pairs}
     if tied := tuple(pair for pair in pairs if verdicts[pair] is False):
         return Doubt("tied", tied)

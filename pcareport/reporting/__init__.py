@@ -1,1 +1,1 @@
-"""Numbers → Document. All wording lives here."""
+"""What all reports share: their contract, their presenter, and common sections and sentences."""

@@ -1,9 +1,9 @@
-"""What limits the findings. Each rule gives a sentence, or nothing."""
+"""Sentences on the limits of a PCA's findings. Each rule gives one, or None."""
 
 import numpy as np
 
 from pcareport.arrays import Floats
-from pcareport.core.stability import Doubt, Driver
+from pcareport.core.stability import DominantRow, Doubt
 from pcareport.document.numbers import share
 from pcareport.document.text import See, Text, join, say
 from pcareport.document.wording import (
@@ -23,7 +23,7 @@ from pcareport.reporting.presenter import Presenter
 
 OVERWEIGHT = 0.6  # of the total variance, and three times that of any other variable
 FEW_OBSERVATIONS = 30
-MOST_DRIVERS = 2
+MOST_DOMINANT = 2
 FAR_OUT = 2.0  # times an outlier cutoff
 
 
@@ -36,7 +36,7 @@ def no_structure(view: Presenter) -> bool:
 
 
 def foremost(view: Presenter) -> list[Text | None]:
-    """What a reader must know before the findings."""
+    """The cautions that stand right under the lead."""
     return [dependence.caution(view), *view.description.cautions, on_units(view)]
 
 
@@ -60,7 +60,7 @@ def on_units(view: Presenter) -> Text | None:
 
 
 def on_trust(view: Presenter) -> list[Text | None]:
-    dominant = [driven(view, driver) for driver in view.drivers[:MOST_DRIVERS]]
+    dominant = [dominated(view, dominant) for dominant in view.dominant_rows[:MOST_DOMINANT]]
     return [*_on_inference(view), _unmatched(view), *dominant, _stray(view), curved(view)]
 
 
@@ -70,7 +70,7 @@ def _on_inference(view: Presenter) -> list[Text | None]:
             "This is a description of these data, with no tests or margins of error, because "
             "{reason}. The components' names are therefore tentative."
         )
-        return [say(sentence, reason=because(view, view.fit.inference.interval_obstacle))]
+        return [say(sentence, reason=because(view, view.fit.inference.no_intervals))]
     related = join([_relatedness(view), _above_chance(view)])
     return [related, _precision(view), dependence.trust(view), _tentative(view)]
 
@@ -81,7 +81,7 @@ def _relatedness(view: Presenter) -> Text:
         return say(
             "The usual test of whether the variables are related gives no verdict, because "
             "{reason}{see:tests}.",
-            reason=because(view, wilks.obstacle),
+            reason=because(view, wilks.reason),
         )
     if inference.inconclusive:
         return inconclusive(view)
@@ -153,13 +153,13 @@ def _above_chance(view: Presenter) -> Text | None:
 
 def _precision(view: Presenter) -> Text | None:
     fit, inference = view.fit, view.fit.inference
-    if inference.interval_obstacle == "matrix":
+    if inference.no_intervals == "matrix":
         return say(
             "Only a matrix was given, so the tests have to assume independent, normal "
             "observations. On skewed or dated figures they overstate the evidence."
         )
     if not inference.jackknife:
-        reason = because(view, inference.interval_obstacle)
+        reason = because(view, inference.no_intervals)
         return say("The shares have no margins of error, because {reason}.", reason=reason)
     if inference.inconclusive and fit.moments.n >= FEW_OBSERVATIONS:
         return None
@@ -236,44 +236,44 @@ def _unmatched(view: Presenter) -> Text | None:
     )
 
 
-def driven(view: Presenter, driver: Driver) -> Text:
+def dominated(view: Presenter, dominant: DominantRow) -> Text:
     sentence = (
         "One observation, {row}, supplies {part} of the variation in {component}. Without it the "
         "component keeps its pattern, and its share is {share}."
-        if driver.survives
+        if dominant.survives
         else "One observation, {row}, supplies {part} of the variation in {component}. Without it "
         "the component changes its pattern, so it says more about that observation than about the "
         "rest."
     )
     return say(
         sentence,
-        row=driver.label,
-        part=share(driver.contribution, 0),
-        component=key_text(driver.component),
-        share=view.share(driver.share_without),
+        row=dominant.label,
+        part=share(dominant.contribution, 0),
+        component=key_text(dominant.component),
+        share=view.share(dominant.share_without),
     )
 
 
 def _stray(view: Presenter) -> Text | None:
-    """The farthest outlier, if it is far beyond a cutoff and not yet mentioned."""
+    """The sentence on the farthest outlier, if it is far beyond a cutoff and not yet mentioned."""
     if not view.fit.data:
         return None
-    cloud = view.cloud
-    row = int(np.argmax(cloud.outlyingness))
-    told = {driver.label for driver in view.drivers[:MOST_DRIVERS]}
-    if cloud.outlyingness[row] < FAR_OUT or cloud.labels[row] in told:
+    observations = view.observations
+    row = int(np.argmax(observations.outlyingness))
+    told = {dominant.label for dominant in view.dominant_rows[:MOST_DOMINANT]}
+    if observations.outlyingness[row] < FAR_OUT or observations.labels[row] in told:
         return None
     return say(
         "One observation, {row}, lies far outside the rest, most of all in {variable}. Its figures "
         "are worth checking{see:outlier-table}.",
-        row=cloud.labels[row],
-        variable=view.label(cloud.tally.notables.farthest[row]),
+        row=observations.labels[row],
+        variable=view.label(observations.sums.notables.farthest[row]),
     )
 
 
 def curved(view: Presenter) -> Text | None:
     return say_if(
-        view.fit.data and view.cloud.curved,
+        view.fit.data and view.observations.curved,
         "On the first two components the observations lie along a curve or in separate bands. "
         "Straight axes describe such a cloud badly: the components are uncorrelated, but not "
         "independent.",

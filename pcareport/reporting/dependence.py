@@ -35,7 +35,7 @@ def _worded(view: Presenter, *sentences: str | None) -> Text:
     data, inference = view.fit.require_rows("dependence"), view.fit.inference
     dependence = inference.dependence
     facts: dict[str, Value] = {"rows": data.n_rows, "units": count(view.fit.moments.n)}
-    facts |= {"seasons": bool(dependence.seasons), "intervals": not inference.interval_obstacle}
+    facts |= {"seasons": bool(dependence.seasons), "intervals": not inference.no_intervals}
     if data.cluster:
         facts |= {"clusters": spelled(len(data.cluster.levels)), "cluster": data.cluster.column}
     if data.time:
@@ -97,7 +97,9 @@ def seasonal(seasons: Seasons) -> Text:
 
 
 def _trend(view: Presenter, dependence: Dependence) -> Text:
-    opening = "These series trend." if dependence.wandering == 0 else "Some of these series trend."
+    opening = (
+        "These series trend." if dependence.first_trending == 0 else "Some of these series trend."
+    )
     danger = say(
         "Series that drift over time look related even when they are not, so the components may "
         "reflect only the passing of time."

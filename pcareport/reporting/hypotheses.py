@@ -1,7 +1,7 @@
 """Tests in words: why one does not apply, and how one prints at a prompt."""
 
 from pcareport.core.inference.multiplicity import LARGEST_BLOCK
-from pcareport.core.inference.outcomes import Obstacle, Outcome, Statistic
+from pcareport.core.inference.outcomes import Outcome, Reason, Statistic
 from pcareport.document.numbers import fixed
 from pcareport.document.text import Text, join, say
 from pcareport.document.wording import degrees, level, p_equals, plain, plural, say_if
@@ -29,14 +29,14 @@ def equal_eigenvalues(view: Presenter, block: range) -> str:
 
 
 def reason(view: Presenter, outcome: Outcome) -> str | None:
-    if outcome.obstacle is None:
+    if outcome.reason is None:
         return None
     sentence = (
         "The robust form gives no verdict, because {reason}."
         if outcome.textbook
         else "The test does not apply, because {reason}."
     )
-    return plain(sentence, reason=because(view, outcome.obstacle))
+    return plain(sentence, reason=because(view, outcome.reason))
 
 
 def lines(
@@ -60,20 +60,20 @@ def lines(
     return [text for text in found if text]
 
 
-def because(view: Presenter, obstacle: Obstacle | None) -> Text:
+def because(view: Presenter, reason: Reason | None) -> Text:
     """A clause that follows the word "because"."""
-    assert obstacle
+    assert reason
     if view.description.no_inference:
         return view.description.no_inference
 
     inference = view.fit.inference
-    fragile = inference.replicates.fragile.tolist() if obstacle == "fragile-column" else []
-    sets = inference.dependencies if obstacle == "singular" else []
+    fragile = inference.replicates.fragile.tolist() if reason == "fragile-column" else []
+    sets = inference.dependencies if reason == "singular" else []
     dependent = [view.labelled(each, 5) for each in sets[:2]]
     if len(sets) > 2:
         dependent.append(plural(len(sets) - 2, "one more set", "{n} more sets"))
     return say(
-        _REASONS[obstacle],
+        _REASONS[reason],
         dependent=join(dependent, "; "),
         fragile=view.labelled(fragile),
         largest=LARGEST_BLOCK,

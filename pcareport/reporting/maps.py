@@ -55,7 +55,7 @@ def correlation_circle(view: Presenter) -> Figure:
     arrows = [Arrow(view.labels[j], *tips[j]) for j in shown]
     extra = []
     if data and data.supplementary:
-        found = np.array([view.cloud.supplementary_correlations(i) for i in view.plane]).T
+        found = np.array([view.observations.supplementary_correlations(i) for i in view.plane]).T
         extra = [
             Arrow(variable_label(variable), found[j, 0], found[j, 1], dashed=True)
             for j, variable in enumerate(data.supplementary[: MOST_ARROWS // 2])
@@ -75,33 +75,35 @@ def correlation_circle(view: Presenter) -> Figure:
 
 
 def _sample_note(view: Presenter) -> Text | None:
-    drawn, total = len(view.cloud.tally.sample), view.cloud.survey.n_rows
+    drawn, total = len(view.observations.sums.sample), view.observations.job.n_rows
     return if_cut(drawn, total, "A random {n} of the {total} observations are drawn.")
 
 
 def _z_scores(view: Presenter, sample: bool) -> Floats:
-    cloud = view.cloud
-    points = cloud.tally.sample if sample else cloud.notables
-    scores = np.column_stack([cloud.scores(index, points) for index in view.plane])
+    observations = view.observations
+    points = observations.sums.sample if sample else observations.notables
+    scores = np.column_stack([observations.scores(index, points) for index in view.plane])
     return scores / np.sqrt(_components(view).variances[list(view.plane)])
 
 
 def score_map(view: Presenter) -> Figure:
-    cloud, data = view.cloud, view.fit.data
+    observations, data = view.observations, view.fit.data
     assert data
     spots = _z_scores(view, sample=False)
     # The ends of each axis come first, then the rest by their distance from the center.
-    ends = [row for i in view.plane for sign in (1, -1) for row in cloud.highest(i, 2, sign)]
+    ends = [row for i in view.plane for sign in (1, -1) for row in observations.highest(i, 2, sign)]
     order = list(dict.fromkeys([*ends, *largest(np.hypot(*spots.T), len(spots))]))
     most = FEW_ROWS if data.n_rows <= FEW_ROWS else MOST_LABELS
-    order = order[: min(most, fitting([cloud.labels[row] for row in order], 150 + 10 * most))]
+    order = order[
+        : min(most, fitting([observations.labels[row] for row in order], 150 + 10 * most))
+    ]
     grouped = data.group is not None and len(data.group.levels) <= MOST_GROUPS
     chart = Scatter(
         *_axes(view),
         points=_z_scores(view, sample=True),
-        groups=cloud.tally.sample.groups if grouped else None,
+        groups=observations.sums.sample.groups if grouped else None,
         group_names=data.group.levels if data.group and grouped else (),
-        labels=tuple(Label(cloud.labels[row], *spots[row]) for row in order),
+        labels=tuple(Label(observations.labels[row], *spots[row]) for row in order),
         guides=CROSS,
     )
     note = [
@@ -137,14 +139,20 @@ def biplot(view: Presenter) -> Figure:
 
 
 def outlier_map(view: Presenter, rows: Ints) -> Figure:
-    cloud = view.cloud
-    sample, notables, cutoffs = cloud.tally.sample, cloud.notables, cloud.survey.cutoffs
+    observations = view.observations
+    sample, notables, cutoffs = (
+        observations.sums.sample,
+        observations.notables,
+        observations.job.cutoffs,
+    )
     chart = Scatter(
         Axis(plain("Score distance")),
         Axis(plain("Residual distance")),
         points=np.column_stack([sample.score_distances, sample.residual_distances]),
         labels=tuple(
-            Label(cloud.labels[i], notables.score_distances[i], notables.residual_distances[i])
+            Label(
+                observations.labels[i], notables.score_distances[i], notables.residual_distances[i]
+            )
             for i in rows
         ),
         guides=(Guide("x", cutoffs.score), Guide("y", cutoffs.residual)),

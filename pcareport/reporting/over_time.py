@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import partial
 
 from pcareport.arrays import Floats
-from pcareport.core.inference.series import Paths
+from pcareport.core.inference.series import TimeAxis
 from pcareport.document.charts import Axis, Lines, Series
 from pcareport.document.nodes import Node
 from pcareport.document.text import say
@@ -20,7 +20,7 @@ def over_time(view: Presenter) -> list[Node]:
     fit, data = view.fit, view.fit.data
     if data is None or data.time is None or len(data.time.periods) < 2:
         return []
-    paths, scores = Paths.of(data), fit.components.z_scores(fit.scores)
+    paths, scores = TimeAxis.of(data), fit.components.z_scores(fit.scores)
     shown, dates = fit.described[:MOST_COMPONENTS], data.time.periods
     entities = data.cluster.levels if data.cluster else ()
     x, y = Axis(scale="years"), Axis(plain("Standardized score"))
@@ -44,7 +44,7 @@ def over_time(view: Presenter) -> list[Node]:
     return [paragraph(text), figure_of("over-time", "Scores over time", alt, panels, *notes)]
 
 
-def _lines(entities: Sequence[str], paths: Paths, scores: Floats) -> tuple[Series, ...]:
+def _lines(entities: Sequence[str], paths: TimeAxis, scores: Floats) -> tuple[Series, ...]:
     line = partial(Series, x=paths.years, markers=False)
     if not entities:
         return (line("", y=paths.mean(scores)),)

@@ -8,10 +8,10 @@ from typing_extensions import TypeVar
 
 from pcareport.arrays import Floats, largest_in_turn
 from pcareport.core.estimators.base import Description
-from pcareport.core.fit import Study
+from pcareport.core.fit import PCAFit
 from pcareport.core.naming import plane_of
-from pcareport.core.observations import Cloud
-from pcareport.core.stability import Doubt, Driver, doubt_about, drivers
+from pcareport.core.observations import Observations
+from pcareport.core.stability import DominantRow, Doubt, dominant_rows, doubt_about
 from pcareport.data.model import Variable
 from pcareport.document.nodes import Column
 from pcareport.document.numbers import Number, fixed, share, significant
@@ -64,7 +64,7 @@ class HasComponents(Protocol):
     def share_margin(self) -> float: ...
 
 
-Fit = TypeVar("Fit", bound=HasComponents, default=Study, covariant=True)
+Fit = TypeVar("Fit", bound=HasComponents, default=PCAFit, covariant=True)
 
 
 @dataclass(frozen=True)
@@ -154,8 +154,8 @@ class Presenter(Generic[Fit]):
     # A fit of one matrix, with its rows and its inference
 
     @cached_property
-    def cloud(self: "Presenter") -> Cloud:
-        return self.fit.cloud(self.plane)
+    def observations(self: "Presenter") -> Observations:
+        return self.fit.observations(self.plane)
 
     @cached_property
     def featured(self: "Presenter") -> range:
@@ -178,8 +178,8 @@ class Presenter(Generic[Fit]):
         )
 
     @cached_property
-    def drivers(self: "Presenter") -> list[Driver]:
-        return drivers(self.fit, self.featured)
+    def dominant_rows(self: "Presenter") -> list[DominantRow]:
+        return dominant_rows(self.fit, self.featured)
 
     @cached_property
     def doubts(self: "Presenter") -> dict[int, Doubt]:

@@ -9,7 +9,7 @@ import pcareport as pr
 from benchmarks.simulation.designs import UNRELATED
 from pcareport.core.inference import diagonality
 from pcareport.core.inference.dependence import diagnose
-from pcareport.core.inference.series import Paths
+from pcareport.core.inference.series import TimeAxis
 from pcareport.core.moments import accumulate
 from tests.inference.samples import draw, first_page, statistics, values
 
@@ -208,7 +208,7 @@ def test_paths_break_at_holes_and_summarize_a_panel():
     frame, options = draw("Panel", 100)
     frame = frame[frame.time != 1003].sort_values(["cluster", "time"])
     data = pr.dataset(frame, **options)
-    paths, scores = Paths.of(data), data.rows.whole().values[:, 0]
+    paths, scores = TimeAxis.of(data), data.rows.whole().values[:, 0]
     by_year = frame.groupby("time").x0
     years = range(1001, 1006)
     assert_allclose(paths.mean(scores), by_year.mean().reindex(years))

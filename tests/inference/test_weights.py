@@ -91,7 +91,7 @@ def test_large_frequencies_are_dealt_in_full_and_in_few_pieces(p):
     frame = pd.DataFrame(random.standard_normal((30, p))).add_prefix("x").assign(f=counts)
     data = pr.dataset(frame, frequencies="f")
     grouping = groups.at_random(data, 10, counts.sum())
-    assert len(grouping.deal(data.rows.whole()).rows) < 11_000
+    assert len(grouping.assign(data.rows.whole()).rows) < 11_000
     rests = list(groups.leave_each_out(data, grouping))
     assert sum(rest.mass for rest in rests) == pytest.approx(9 * accumulate(data).mass)
     assert_allclose(sum(rest.mass * rest.mean for rest in rests), 9 * counts @ values(frame))

@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 import pcareport as pr
-from pcareport.methods.ranking.fit import ranks as refits
+from pcareport.methods.ranking.fit import ranks
 from tests import tables
 
 LOADINGS = np.array([[0.9, 0], [0.8, 0], [0.7, 0.1], [0.6, 0.3], [0.5, 0], [0, 0.8], [0.1, 0.7]])
@@ -29,7 +29,7 @@ def sample(random, kind):
 
 @pytest.mark.parametrize("kind", ["independent", "cluster", "time"])
 def test_intervals_cover_the_ranks_under_the_population_weights(kind, monkeypatch):
-    monkeypatch.setattr(refits, "MOST_REFITS", 80)
+    monkeypatch.setattr(ranks, "MOST_REFITS", 80)
     random, covered, widths = np.random.default_rng(1), [], []
     for _ in range(30):
         table, extra = sample(random, kind)
@@ -49,7 +49,7 @@ def test_refits_are_those_of_rows_drawn_with_replacement(shape):
     study = pr.pca(table)._study
     block, grouping = study.data.rows.whole(), study.inference.grouping
     draws = np.random.default_rng(0).multinomial(shape[0], np.full(shape[0], 1 / shape[0]), 5)
-    for times, ours in zip(draws, refits._resampled(study.data, block, grouping, 5), strict=True):
+    for times, ours in zip(draws, ranks._resampled(study.data, block, grouping, 5), strict=True):
         rows = np.repeat(table.to_numpy(), times, axis=0)
         assert ours.mean == pytest.approx(rows.mean(axis=0))
         assert ours.correlation() == pytest.approx(np.corrcoef(rows.T))
@@ -57,7 +57,7 @@ def test_refits_are_those_of_rows_drawn_with_replacement(shape):
 
 def test_the_tails_are_order_statistics():
     rankings = np.array([np.random.default_rng(seed).permutation(40) + 1 for seed in range(99)])
-    best, worst = refits._tails(rankings, 3, 40)
+    best, worst = ranks._tails(rankings, 3, 40)
     assert np.array_equal([best, worst], np.sort(rankings, axis=0)[[2, -3]])
 
 
@@ -101,8 +101,8 @@ def test_a_rare_dummy_and_a_large_offset_do_no_harm():
 
 def test_batches_do_not_change_the_intervals(crime, monkeypatch):
     whole = pr.pca(crime).index("PC1", bad="murder").table
-    monkeypatch.setattr(refits, "BATCH_CELLS", 10)
-    monkeypatch.setattr(refits, "CHUNK_CELLS", 70)
+    monkeypatch.setattr(ranks, "BATCH_CELLS", 10)
+    monkeypatch.setattr(ranks, "CHUNK_CELLS", 70)
     pd.testing.assert_frame_equal(pr.pca(crime).index("PC1", bad="murder").table, whole)
 
 

@@ -9,7 +9,7 @@ import pytest
 
 import pcareport as pr
 from pcareport.document.nodes import Bullets, Paragraph
-from pcareport.methods.ranking.fit import ranks as refits
+from pcareport.methods.ranking.fit import ranks
 from tests import tables
 from tests.conftest import ROOT
 from tests.golden_forms import form, has_pango, pdf_pages
@@ -17,7 +17,7 @@ from tests.golden_forms import form, has_pango, pdf_pages
 
 @pytest.fixture
 def few_refits(monkeypatch):
-    monkeypatch.setattr(refits, "MOST_REFITS", 80)
+    monkeypatch.setattr(ranks, "MOST_REFITS", 80)
 
 
 def prose(report):

@@ -9,8 +9,7 @@ from statsmodels.datasets import grunfeld
 
 import pcareport as pr
 from pcareport.cli import main
-from pcareport.methods.tensor.fit import model as study
-from pcareport.methods.tensor.fit import terms
+from pcareport.methods.tensor.fit import model, terms
 
 RAW = {"center": False, "scale": False}
 
@@ -190,7 +189,7 @@ def test_refusals(firms, change, options, message):
 
 
 def test_too_many_cells_are_refused(firms, monkeypatch):
-    monkeypatch.setattr(study, "MOST_CELLS", 600)
+    monkeypatch.setattr(model, "MOST_CELLS", 600)
     with pytest.raises(pr.InputError, match="at most 600 cells, not 660"):
         pr.tensor_pca(firms)
 

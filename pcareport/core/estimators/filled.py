@@ -27,7 +27,7 @@ class FilledGaps(Estimator):
     def estimate(self, so_far: Estimate) -> Estimate:
         assert isinstance(so_far.source, Dataset)
         data, imputation = gaps.filled(so_far.source)
-        inference = partial(NoInference, obstacle="filled") if imputation else so_far.inference
+        inference = partial(NoInference, reason="filled") if imputation else so_far.inference
         return replace(so_far, source=data, imputation=imputation, inference=inference)
 
     def describe(self, told: Description, found: Estimate, labels: Sequence[str]) -> Description:

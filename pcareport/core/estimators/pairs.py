@@ -59,7 +59,7 @@ class PairWeights(Estimator):
         pairs = CrossProducts(
             moments.mass, moments.squared_mass, moments.anchor, moments.offset, scatter
         )
-        inference = partial(NoInference, obstacle="pair-weights")
+        inference = partial(NoInference, reason="pair-weights")
         return replace(so_far, scale=scale, known=moments, reweighted=pairs, inference=inference)
 
     def describe(self, told: Description, found: Estimate, labels: Sequence[str]) -> Description:

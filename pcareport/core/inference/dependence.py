@@ -21,7 +21,7 @@ ROWS_PER_PERIOD = 4  # from here on, a period's mean is worth estimating
 COMMON_SHARE = 0.25  # from here on, a panel's period effects shape the result
 # How autocorrelated the first three components must be to count as trending. Without these
 # floors, short stationary series would, because the unit-root test is weak on them.
-WANDERING = (0.7, 0.85, 0.85)
+TRENDING = (0.7, 0.85, 0.85)
 CYCLES = (4, 12)  # quarters and months
 FEWEST_YEARS = 2
 LEVEL = 0.01
@@ -30,6 +30,8 @@ NOTABLE = 0.1  # of the variation; from here on, the seasons shape the result
 
 @dataclass(frozen=True)
 class Seasons:
+    """A pattern that repeats each year, which makes unrelated series move together."""
+
     cycle: int  # periods in a year
     share: float  # of the variation as analysed, beyond what chance gives
 
@@ -47,9 +49,11 @@ class Seasons:
 
 @dataclass(frozen=True)
 class Dependence:
+    """What `diagnose` finds about the rows."""
+
     kind: Literal["independent", "serial", "clustered"] = "independent"
     autocorrelation: float | None = None  # the median at lag 1, for dated rows
-    wandering: int | None = None  # the first component that does not return to its mean
+    first_trending: int | None = None  # the first component that does not return to its mean
     volatile: bool = False  # the rows are serial only in the size of their swings
     effective_periods: float | None = None  # the independent rows that serial ones are worth
     seasons: Seasons | None = None
@@ -57,7 +61,7 @@ class Dependence:
 
     @property
     def trending(self) -> bool:
-        return self.wandering is not None
+        return self.first_trending is not None
 
 
 def diagnose(data: Dataset, moments: Moments, axes: Decomposition | None = None) -> Dependence:
@@ -68,7 +72,7 @@ def diagnose(data: Dataset, moments: Moments, axes: Decomposition | None = None)
     if np.mean(calendar.previous >= 0) < 0.5:  # irregular dates: judge by successive ones
         calendar = Calendar.of_steps(calendar.periods, calendar.entities)
     axes = axes or decompose(moments, True)
-    leading = min(len(WANDERING), max((axes.values >= axes.values.mean()).sum(), 1))
+    leading = min(len(TRENDING), max((axes.values >= axes.values.mean()).sum(), 1))
     scores = rows.z @ (axes.vectors[:, :leading] * axes.spread[:, None])
     if data.cluster and not _is_long(calendar):
         return _panel(calendar, rows, scores)
@@ -76,9 +80,11 @@ def diagnose(data: Dataset, moments: Moments, axes: Decomposition | None = None)
     autocorrelations = calendar.autocorrelations(z)
     found = Dependence(autocorrelation=float(np.median(autocorrelations)))
     seasons = find_seasons(data.time, calendar, z, axes.spread, rows.weights)
-    remembers = bool(data.cluster or seasons) or _remembers(calendar, z, autocorrelations)
+    autocorrelated = bool(data.cluster or seasons) or _is_autocorrelated(
+        calendar, z, autocorrelations
+    )
     swings = np.abs(z).mean(axis=1, keepdims=True)
-    if not remembers and calendar.autocorrelations(swings)[0] <= 3 * calendar.chance:
+    if not autocorrelated and calendar.autocorrelations(swings)[0] <= 3 * calendar.chance:
         return found
     # Autocorrelations are biased downwards, by about (1 + 3ρ)/n.
     unbiased = autocorrelations + (1 + 3 * autocorrelations) / calendar.n_periods
@@ -86,8 +92,8 @@ def diagnose(data: Dataset, moments: Moments, axes: Decomposition | None = None)
     return replace(
         found,
         kind="serial",
-        wandering=_wandering(calendar, scores - means_by(calendar.entities, scores)),
-        volatile=not remembers,
+        first_trending=_first_trending(calendar, scores - means_by(calendar.entities, scores)),
+        volatile=not autocorrelated,
         seasons=seasons,
         effective_periods=float(calendar.n_periods * (1 - squared) / (1 + squared)),
     )
@@ -98,8 +104,8 @@ def _is_long(calendar: Calendar) -> bool:
     return calendar.n_entities < min(FEWEST_CLUSTERS, calendar.n_periods / 4)
 
 
-def _remembers(calendar: Calendar, z: Floats, autocorrelations: Floats) -> bool:
-    """Is the median variable autocorrelated, or the average one, or any single one?"""
+def _is_autocorrelated(calendar: Calendar, z: Floats, autocorrelations: Floats) -> bool:
+    """Whether the median variable is autocorrelated, or the average one, or any single one."""
     unbiased, p = autocorrelations + 1 / len(z), z.shape[1]
     alike = np.linalg.norm(z.T @ z if p < len(z) else z @ z.T) / (z * z).sum()
     return bool(
@@ -109,9 +115,10 @@ def _remembers(calendar: Calendar, z: Floats, autocorrelations: Floats) -> bool:
     )
 
 
-def _wandering(calendar: Calendar, scores: Floats) -> int | None:
+def _first_trending(calendar: Calendar, scores: Floats) -> int | None:
+    """The first component in which a unit root is not rejected."""
     for index, autocorrelation in enumerate(calendar.autocorrelations(scores)):
-        if autocorrelation > WANDERING[index]:
+        if autocorrelation > TRENDING[index]:
             test = unit_root(scores[:, index], calendar)
             if test is None or not test.stationary:
                 return index
@@ -119,7 +126,7 @@ def _wandering(calendar: Calendar, scores: Floats) -> int | None:
 
 
 def _panel(calendar: Calendar, rows: Standardized, scores: Floats) -> Dependence:
-    """Entities may persist as they like. Only what they share in each period is a danger."""
+    """A panel is clustered by entity. Only what the entities share in a period can trend."""
     found = Dependence("clustered", float(np.median(calendar.autocorrelations(rows.z))))
     if len(scores) < ROWS_PER_PERIOD * calendar.n_periods:
         return found
@@ -129,7 +136,9 @@ def _panel(calendar: Calendar, rows: Standardized, scores: Floats) -> Dependence
         return found
     firsts = np.unique(calendar.periods, return_index=True)[1]
     path = means_by(calendar.periods, scores[:, :1], rows.weights)[firsts]
-    return replace(found, wandering=_wandering(Calendar.of_steps(calendar.steps[firsts]), path))
+    return replace(
+        found, first_trending=_first_trending(Calendar.of_steps(calendar.steps[firsts]), path)
+    )
 
 
 def jackknife_groups(data: Dataset, moments: Moments, dependence: Dependence) -> groups.Grouping:

@@ -1,4 +1,4 @@
-"""Is there anything to analyse? The determinant tests and sampling adequacy."""
+"""Tests of whether the variables are correlated (Wilks, Bartlett), and sampling adequacy."""
 
 import operator
 from dataclasses import dataclass

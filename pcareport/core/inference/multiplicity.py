@@ -1,4 +1,4 @@
-"""Are adjacent eigenvalues equal? A block is a range of their positions."""
+"""Tests of whether adjacent eigenvalues are equal. A block is a range of their positions."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass

@@ -1,4 +1,4 @@
-"""What a test or an interval yields, including the reason why it yields nothing."""
+"""The result of a test or an interval, or the reason why there is none."""
 
 import math
 from dataclasses import dataclass
@@ -8,7 +8,7 @@ from scipy import special
 
 from pcareport.arrays import Floats
 
-Obstacle = Literal[
+Reason = Literal[
     "wide",  # no more observations than variables
     "singular",  # some variables are exact combinations of others
     "matrix",  # there are no rows
@@ -65,12 +65,12 @@ class Outcome:
     alpha: float
     textbook: Statistic | None = None
     robust: Statistic | None = None
-    obstacle: Obstacle | None = None
+    reason: Reason | None = None
 
     @property
     def decisive(self) -> Statistic | None:
         """The robust form gives the verdict. For a matrix alone, the textbook form has to."""
-        return self.textbook if self.obstacle == "matrix" else self.robust
+        return self.textbook if self.reason == "matrix" else self.robust
 
     @property
     def rejected(self) -> bool | None:

@@ -13,7 +13,7 @@ from pcareport.core import groups
 from pcareport.core.decomposition import Decomposition
 from pcareport.core.inference import diagonality, multiplicity, series
 from pcareport.core.inference.dependence import Dependence, jackknife_groups
-from pcareport.core.inference.outcomes import Obstacle, Statistic
+from pcareport.core.inference.outcomes import Reason, Statistic
 from pcareport.core.inference.units import GroupTerms, Units, UnitSums
 from pcareport.core.moments import CrossProducts, Moments, is_counted
 from pcareport.core.passes import Job, SecondPass, Standardized
@@ -24,7 +24,9 @@ NEGLIGIBLE = 1e-7  # of a variable's standard deviation
 
 
 @dataclass(frozen=True)
-class Form(ABC):
+class RobustTests(ABC):
+    """The robust Wilks and multiplicity tests, under one kind of dependence between rows."""
+
     rows: SecondPass
     moments: Moments
     decomposition: Decomposition
@@ -33,11 +35,11 @@ class Form(ABC):
     alpha: float
 
     @abstractmethod
-    def uncorrelated(self, w: float) -> Statistic | Obstacle:
+    def uncorrelated(self, w: float) -> Statistic | Reason:
         """The robust Wilks test; `w` is −ln det R."""
 
     @abstractmethod
-    def tied(self, block: range, summary: Any) -> Statistic | Obstacle:
+    def tied(self, block: range, summary: Any) -> Statistic | Reason:
         """The robust multiplicity test, from what `ties_job` gathered about the block."""
 
     @abstractmethod
@@ -74,19 +76,19 @@ class Form(ABC):
         mass = self.moments.mass
 
         def summarize(rows: Standardized, terms: Floats, reach: Floats) -> GroupTerms:
-            shares, members = rows.weights / mass, grouping.deal(rows.block).groups
+            shares, members = rows.weights / mass, grouping.assign(rows.block).groups
             return GroupTerms.of(terms * shares[:, None], reach * shares, members, grouping.count)
 
         return summarize
 
     @cached_property
     def _whole(self) -> Standardized:
-        """Dated rows are always in memory."""
+        """All the rows at once; dated rows are always in memory."""
         return Standardized(self.rows.data.rows.whole(), self.rows.mean, self.rows.sd)
 
     def _residual_test(
         self, residuals: Floats, weights: Floats, members: Ints, leverages: Floats
-    ) -> Statistic | Obstacle:
+    ) -> Statistic | Reason:
         """Are residuals uncorrelated, if the groups that they are members of are independent?"""
         if residuals.shape[1] < 2:
             return "no-residual"
@@ -107,7 +109,7 @@ def _varying(residuals: Floats) -> Floats:
     return residuals[:, residuals.std(axis=0) > NEGLIGIBLE]
 
 
-class Independent(Form):
+class IndependentTests(RobustTests):
     """Each row is a unit, or as many units as its frequency."""
 
     @property
@@ -147,10 +149,10 @@ class Independent(Form):
         return multiplicity.robust(summary, block, self.moments.n, self.alpha)
 
 
-class Clustered(Form):
+class ClusteredTests(RobustTests):
     """Each of the jackknife's groups of whole clusters is a unit."""
 
-    def uncorrelated(self, w: float) -> Statistic | Obstacle:
+    def uncorrelated(self, w: float) -> Statistic | Reason:
         if self.grouping.count < FEWEST_TESTED_GROUPS:
             return "few-clusters"
         if self.dependence.period_share is None:
@@ -160,44 +162,44 @@ class Clustered(Form):
         periods, rows = series.Calendar.of(self.rows.data).periods, self._whole
         residuals = rows.z - series.means_by(periods, rows.z, rows.weights)
         leverages = rows.weights / np.bincount(periods, rows.weights)[periods]
-        members = self.grouping.deal(rows.block).groups
+        members = self.grouping.assign(rows.block).groups
         return self._residual_test(_varying(residuals), rows.weights, members, leverages)
 
     def _summarizer(self) -> Callable[[Standardized, Floats, Floats], GroupTerms]:
         return self._by_group(self.grouping)
 
-    def tied(self, block: range, summary: GroupTerms) -> Statistic | Obstacle:
+    def tied(self, block: range, summary: GroupTerms) -> Statistic | Reason:
         enough = self.grouping.count >= FEWEST_TESTED_GROUPS and summary.sums.freedom > 0
         return summary.sign_flip(self.alpha) if enough else "few-clusters"
 
 
-class Serial(Form):
+class SerialTests(RobustTests):
     """Rows depend on their past. The few entities of a long panel share each period."""
 
-    def uncorrelated(self, w: float) -> Statistic | Obstacle:
+    def uncorrelated(self, w: float) -> Statistic | Reason:
         data = self.rows.data
         calendar = series.Calendar.of(data)
         if len(np.unique(calendar.periods[calendar.histories(2)[:, 0]])) < series.FEWEST_PERIODS:
             return "short-series"
         cycle = self.dependence.seasons.cycle if self.dependence.seasons else 1
-        rows, surprises = series.innovations(calendar, self._whole.z, self._whole.weights, cycle)
-        surprises, weights = _varying(surprises), self._whole.weights[rows]
+        rows, innovations = series.innovations(calendar, self._whole.z, self._whole.weights, cycle)
+        innovations, weights = _varying(innovations), self._whole.weights[rows]
         periods = np.unique(calendar.periods[rows], return_inverse=True)[1]
-        count, p = int(periods.max()) + 1, surprises.shape[1]
+        count, p = int(periods.max()) + 1, innovations.shape[1]
         # The constants and the trend; the lags of trending series are so alike as to count too.
         fitted = cycle + 1 + self.dependence.trending
         m = weights.sum() ** 2 / (weights @ weights) - fitted
         if count == len(rows) and m > p > 1:
-            return diagonality.of_residuals(surprises, weights, m, self.alpha)
+            return diagonality.of_residuals(innovations, weights, m, self.alpha)
         members = periods * min(groups.affordable_groups(data), count) // count
         entities = calendar.entities[rows]
         leverages = fitted * weights / np.bincount(entities, weights)[entities]
-        return self._residual_test(surprises, weights, members, leverages)
+        return self._residual_test(innovations, weights, members, leverages)
 
     def _summarizer(self) -> Callable[[Standardized, Floats, Floats], GroupTerms]:
         return self._by_group(groups.consecutive(self.rows.data, MOST_STRETCHES))
 
-    def tied(self, block: range, summary: GroupTerms) -> Statistic | Obstacle:
+    def tied(self, block: range, summary: GroupTerms) -> Statistic | Reason:
         effective = self.dependence.effective_periods
         assert effective is not None
         if len(summary.terms) < series.FEWEST_PERIODS or effective <= 1 + block.start:
@@ -205,8 +207,8 @@ class Serial(Form):
         return multiplicity.serial(summary, block, effective, self.alpha)
 
 
-FORMS: dict[str, type[Form]] = {
-    "independent": Independent,
-    "clustered": Clustered,
-    "serial": Serial,
+ROBUST_TESTS: dict[str, type[RobustTests]] = {
+    "independent": IndependentTests,
+    "clustered": ClusteredTests,
+    "serial": SerialTests,
 }

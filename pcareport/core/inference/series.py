@@ -1,4 +1,4 @@
-"""Dated rows: which row comes before which, without ever lagging across a hole."""
+"""Time series of dated rows: lags, which never cross a break in the dates, and means by date."""
 
 from dataclasses import dataclass
 from typing import Self
@@ -17,6 +17,8 @@ FEWEST_PERIODS = 8
 
 @dataclass(frozen=True)
 class Calendar:
+    """For each dated row: its entity, its period, and the row before it."""
+
     steps: Ints
     previous: Ints  # per row: the same entity's row one period earlier, or -1
     entities: Ints  # per row, counted from 0
@@ -121,7 +123,7 @@ def shares_in_differences(data: Dataset, scale: Scale) -> Floats | None:
 
 
 @dataclass(frozen=True)
-class Succession:
+class OrderAutocorrelation:
     """How much each undated row resembles the one before it in the file."""
 
     first: Floats
@@ -157,7 +159,7 @@ def _ranks(values: Ints) -> Ints:
 
 
 @dataclass(frozen=True)
-class Paths:
+class TimeAxis:
     """The rows' places on an axis of dates, which has one spare place in each hole."""
 
     years: Floats

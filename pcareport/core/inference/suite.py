@@ -12,8 +12,8 @@ from pcareport.core import groups
 from pcareport.core.decomposition import Decomposition, Scale, decompose
 from pcareport.core.inference import diagonality, intervals, multiplicity, series
 from pcareport.core.inference.dependence import Dependence, diagnose
-from pcareport.core.inference.outcomes import Caveat, Limits, Obstacle, Outcome, Statistic
-from pcareport.core.inference.robust import FORMS, Form, Independent
+from pcareport.core.inference.outcomes import Caveat, Limits, Outcome, Reason, Statistic
+from pcareport.core.inference.robust import ROBUST_TESTS, IndependentTests, RobustTests
 from pcareport.core.moments import Moments, is_wide
 from pcareport.core.passes import Job, SecondPass, Standardized
 
@@ -49,18 +49,18 @@ class Inference:
     def jobs(self) -> list[Job]:
         """All that a report will ask of the second pass."""
         data = self.rows.data
-        grouped: list[Job] = [] if is_wide(data) else [self._form.group_job]
-        ordered: list[Job] = [] if data.time or data.cluster else [series.Succession.of]
-        return [*self._form.jobs, self._default_blocks_job, *grouped, *ordered]
+        grouped: list[Job] = [] if is_wide(data) else [self._robust.group_job]
+        ordered: list[Job] = [] if data.time or data.cluster else [series.OrderAutocorrelation.of]
+        return [*self._robust.jobs, self._default_blocks_job, *grouped, *ordered]
 
     @cached_property
     def dependence(self) -> Dependence:
         return diagnose(self.rows.data, self.moments, self.decomposition)
 
     @cached_property
-    def _form(self) -> Form:
+    def _robust(self) -> RobustTests:
         fit = self.moments, self.decomposition, self.scale is True
-        return FORMS[self.dependence.kind](self.rows, *fit, self.dependence, self.alpha)
+        return ROBUST_TESTS[self.dependence.kind](self.rows, *fit, self.dependence, self.alpha)
 
     @cached_property
     def shares_in_differences(self) -> Floats | None:
@@ -74,21 +74,21 @@ class Inference:
         """For rows without dates or clusters: their median autocorrelation in the order given."""
         if self.rows.data.time or self.rows.data.cluster:
             return None
-        return self.rows.result(series.Succession.of).autocorrelation
+        return self.rows.result(series.OrderAutocorrelation.of).autocorrelation
 
     @cached_property
     def normalized(self) -> Decomposition:
         return self.decomposition if self.scale is True else decompose(self.moments, True)
 
-    def _outcome(self, textbook: Statistic, robust: Statistic | Obstacle) -> Outcome:
+    def _outcome(self, textbook: Statistic, robust: Statistic | Reason) -> Outcome:
         if isinstance(robust, str):
-            return Outcome(self.alpha, textbook, obstacle=robust)
+            return Outcome(self.alpha, textbook, reason=robust)
         return Outcome(self.alpha, textbook, robust)
 
     # Is there anything to analyse?
 
     @property
-    def singularity(self) -> Obstacle | None:
+    def singularity(self) -> Reason | None:
         """Why the correlation matrix has no useful determinant or inverse."""
         p = len(self.decomposition.scale)
         if min(self.moments.n, self._n_rows) <= p:
@@ -107,7 +107,7 @@ class Inference:
     @property
     def tail_inflation(self) -> float | None:
         """τ, for independent rows: how much more the correlations vary than for normal data."""
-        return self._form.tail_inflation if isinstance(self._form, Independent) else None
+        return self._robust.tail_inflation if isinstance(self._robust, IndependentTests) else None
 
     @property
     def inconclusive(self) -> bool:
@@ -129,7 +129,7 @@ class Inference:
 
     def _determinant_test(self, correction: int) -> Outcome:
         if self.singularity:
-            return Outcome(self.alpha, obstacle=self.singularity)
+            return Outcome(self.alpha, reason=self.singularity)
         n, p = self.moments.n, self.normalized.rank
         textbook = diagonality.textbook(self._w, n, p, correction, self.alpha)
         return self._outcome(textbook, self._uncorrelated)
@@ -139,8 +139,8 @@ class Inference:
         return -float(np.log(self.normalized.values).sum())
 
     @cached_property
-    def _uncorrelated(self) -> Statistic | Obstacle:
-        return self._form.uncorrelated(self._w)
+    def _uncorrelated(self) -> Statistic | Reason:
+        return self._robust.uncorrelated(self._w)
 
     # Intervals
 
@@ -150,16 +150,16 @@ class Inference:
 
     @property
     def grouping(self) -> groups.Grouping:
-        return self._form.grouping
+        return self._robust.grouping
 
     @cached_property
     def replicates(self) -> intervals.Jackknife:
-        rows, job = self.rows, self._form.group_job
+        rows, job = self.rows, self._robust.group_job
         remainders = groups.leave_each_out(rows.data, self.grouping, known=lambda: rows.result(job))
         return intervals.Jackknife.of(self.decomposition, remainders, self.scale, self.alpha)
 
     @property
-    def interval_obstacle(self) -> Obstacle | None:
+    def no_intervals(self) -> Reason | None:
         if self.dependence.trending:
             return "trending"
         if min(self.grouping.count, self.moments.n) < FEWEST_UNITS:
@@ -169,7 +169,7 @@ class Inference:
     @property
     def interval_caveat(self) -> Caveat | None:
         """Where simulated intervals cover too seldom, which those of a correlation do not."""
-        if self.interval_obstacle or self.scale is True:
+        if self.no_intervals or self.scale is True:
             return None
         if self.replicates.skewness > HEAVY_SKEWNESS:
             return "heavy-tails"
@@ -185,7 +185,7 @@ class Inference:
     @property
     def jackknife(self) -> intervals.Jackknife | None:
         """The source of the robust intervals, unless `interval_obstacle` stands in the way."""
-        return None if self.interval_obstacle else self.replicates
+        return None if self.no_intervals else self.replicates
 
     @property
     def eigenvalue_limits(self) -> dict[str, Limits]:
@@ -203,7 +203,7 @@ class Inference:
     @cached_property
     def _default_blocks_job(self) -> Callable[[Standardized], dict[range, Any]]:
         small = [block for block in self.default_blocks if len(block) <= multiplicity.LARGEST_BLOCK]
-        return self._form.ties_job([] if self.dependence.trending else small)
+        return self._robust.ties_job([] if self.dependence.trending else small)
 
     def multiplicity(self, block: range) -> Outcome:
         if block not in self._tested:
@@ -223,25 +223,25 @@ class Inference:
         n, values = self.moments.n, self.decomposition.values
         trailing = block.stop == len(values)
         if trailing and self.singularity == "wide":
-            return Outcome(self.alpha, obstacle="wide")
+            return Outcome(self.alpha, reason="wide")
         textbook = multiplicity.textbook(values, block, n, trailing, self.alpha)
         return self._outcome(textbook, self._tied(block))
 
-    def _tied(self, block: range) -> Statistic | Obstacle:
+    def _tied(self, block: range) -> Statistic | Reason:
         if self.dependence.trending:
             return "trending"
         if len(block) > multiplicity.LARGEST_BLOCK:
             return "large-block"
         usual = block in self.default_blocks
-        job = self._default_blocks_job if usual else self._form.ties_job([block])
-        return self._form.tied(block, self.rows.result(job)[block])
+        job = self._default_blocks_job if usual else self._robust.ties_job([block])
+        return self._robust.tied(block, self.rows.result(job)[block])
 
 
 @dataclass(frozen=True, kw_only=True)
 class NoInference(Inference):
     """For an estimate that only describes the data, with no test or interval."""
 
-    obstacle: Obstacle
+    reason: Reason
     descriptive = True
 
     @property
@@ -249,12 +249,12 @@ class NoInference(Inference):
         return []
 
     @property
-    def singularity(self) -> Obstacle:
-        return self.obstacle
+    def singularity(self) -> Reason:
+        return self.reason
 
     @property
-    def interval_obstacle(self) -> Obstacle:
-        return self.obstacle
+    def no_intervals(self) -> Reason:
+        return self.reason
 
     @property
     def textbook_limits(self) -> Limits:
@@ -262,7 +262,7 @@ class NoInference(Inference):
         return Limits(unknown, unknown)
 
     def multiplicity(self, block: range) -> Outcome:
-        return Outcome(self.alpha, obstacle=self.obstacle)
+        return Outcome(self.alpha, reason=self.reason)
 
     @property
     def eigenvalue_limits(self) -> dict[str, Limits]:
@@ -274,12 +274,12 @@ class TextbookInference(Inference):
 
     dependence = Dependence()
     order_autocorrelation = None
-    interval_obstacle: Obstacle = "matrix"
-    _uncorrelated: Obstacle = "matrix"
+    no_intervals: Reason = "matrix"
+    _uncorrelated: Reason = "matrix"
 
     @property
     def _n_rows(self) -> int:
         return round(self.moments.n)
 
-    def _tied(self, block: range) -> Obstacle:
+    def _tied(self, block: range) -> Reason:
         return "matrix"

@@ -1,4 +1,4 @@
-"""Self-normalized tests: is the sum of the units' terms larger than their own sizes explain?"""
+"""Self-normalized tests, which compare a sum over independent units with its own spread."""
 
 from dataclasses import dataclass, replace
 from typing import Self
@@ -52,8 +52,8 @@ class UnitSums(Sums):
 
     @property
     def freedom(self) -> float:
-        """Units that pull the fit towards themselves have small terms, which inflates the ratio
-        by the inverse of this."""
+        """The correction for leverage. Units that pull the fit towards themselves have small terms,
+        which inflates the ratio by the inverse of this."""
         return max(1 - self.leveraged / self.spread, 0.0) if self.spread > 1e-20 else 0.0
 
     @property

@@ -2,7 +2,7 @@
 
 from typing import Any, Unpack
 
-from pcareport.core.fit import Study
+from pcareport.core.fit import PCAFit
 from pcareport.core.matrix import Matrix
 from pcareport.errors import InputError
 from pcareport.inputs import log, read
@@ -37,10 +37,10 @@ def pca(data: Any, **options: Unpack[PCAKeywords]) -> PCAResult:
     """
     chosen = PCAOptions.among(options)
     if not isinstance(data, Matrix):
-        study = Study.of(read(data, options), chosen)
+        study = PCAFit.of(read(data, options), chosen)
         for warning in Presenter(study).description.warnings:
             log.warning("%s", warning)
         return PCAResult(study)
     for name in DataOptions.among(options).given():
         raise InputError(f"{name} applies to rows of data, not to a matrix.")
-    return PCAResult(Study.of(data, chosen))
+    return PCAResult(PCAFit.of(data, chosen))

@@ -10,7 +10,7 @@ import numpy as np
 
 from pcareport.arrays import Floats, largest
 from pcareport.core import rowwise
-from pcareport.core.fit import Study
+from pcareport.core.fit import PCAFit
 from pcareport.core.naming import require_position
 from pcareport.core.scorer import Scorer
 from pcareport.data.reading import Reading
@@ -39,7 +39,7 @@ if TYPE_CHECKING:
 class PCAResult(FittedComponents, Reportable):
     """Principal components, with their tests. Each table is a new pandas frame."""
 
-    _study: Study
+    _study: PCAFit
 
     @cached_property
     def _view(self) -> Presenter:
@@ -211,8 +211,8 @@ class PCAResult(FittedComponents, Reportable):
         inference, rank = self._study.inference, self._study.decomposition.rank
         robust = forms.one_of("robust", "textbook").checked("method", method) == "robust"
         table = frames.frame(np.full((rank, 2), np.nan), frames.keys(rank), ["lower", "upper"])
-        if robust and inference.interval_obstacle:
-            table.attrs["reason"] = str(because(self._view, inference.interval_obstacle))
+        if robust and inference.no_intervals:
+            table.attrs["reason"] = str(because(self._view, inference.no_intervals))
             return table
         limits = inference.replicates.eigenvalues() if robust else inference.textbook_limits
         if robust and (caveat := dependence.caveat(self._view)):

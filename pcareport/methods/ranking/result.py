@@ -62,8 +62,8 @@ class IndexResult(Reportable):
 
         ranking = self._ranking
         table = pd.DataFrame(ranking.columns(), self._rows).take(ranking.order)
-        if ranking.obstacle:
-            table.attrs["reason"] = str(because(Presenter(ranking.pca), ranking.obstacle))
+        if ranking.reason:
+            table.attrs["reason"] = str(because(Presenter(ranking.pca), ranking.reason))
         return table
 
     @property

@@ -9,7 +9,7 @@ import polars as pl
 from pcareport.arrays import Floats
 from pcareport.errors import InputError
 from pcareport.inputs import log, read
-from pcareport.methods.tensor.fit.model import TensorStudy
+from pcareport.methods.tensor.fit.model import TensorFit
 from pcareport.methods.tensor.options import TensorKeywords, TensorOptions
 from pcareport.methods.tensor.report.findings import unbalanced, unconverged
 from pcareport.methods.tensor.result import TensorResult
@@ -61,7 +61,7 @@ def tensor_pca(
             f"{given[0]} labels an axis of a three-dimensional array. For a table, name the "
             "columns with cluster, time and columns."
         )
-    study = TensorStudy.of(read(data, {**roles, **options}), chosen)
+    study = TensorFit.of(read(data, {**roles, **options}), chosen)
     for warning in filter(None, [unbalanced(study), unconverged(study)]):
         log.warning("%s", warning)
     return TensorResult(study)

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from pcareport.methods.tensor.fit.model import TensorStudy
+from pcareport.methods.tensor.fit.model import TensorFit
 from pcareport.methods.tensor.report.contents import contents
 from pcareport.options.report import ReportOptions
 from pcareport.reporting.contract import Contents
@@ -22,7 +22,7 @@ class TensorResult(Reportable):
     """The components of a panel. Centered and scaled, a cell is about the sum over the components
     of score × loading × strength. Each table is a new pandas frame."""
 
-    _study: TensorStudy
+    _study: TensorFit
 
     @property
     def _keys(self) -> list[str]:

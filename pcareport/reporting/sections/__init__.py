@@ -1,1 +1,1 @@
-"""The sections of the PCA report and their parts, on which the other reports draw."""
+"""The sections on the components, which several kinds of report use."""

@@ -130,7 +130,7 @@ def _robust(view: Presenter) -> Text:
         ),
         say(_ROBUST_FORMS[dependence.kind], seasons=bool(dependence.seasons)),
         say_if(
-            not inference.interval_obstacle,
+            not inference.no_intervals,
             "Robust intervals come from a jackknife that refits the analysis without each of "
             "{count} {rows:independent=groups of observations|clustered=groups of whole clusters"
             "|serial=consecutive stretches of time}.",

@@ -1,4 +1,4 @@
-"""Is the analysis warranted? The determinant tests and sampling adequacy."""
+"""The section on whether the variables are correlated: Wilks, Bartlett and sampling adequacy."""
 
 import numpy as np
 
@@ -43,10 +43,10 @@ def conclusion(view: Presenter) -> Text:
         verdict = say(
             "Neither test gives a verdict here, because {reason}. The components still describe "
             "these data.",
-            reason=because(view, wilks.obstacle),
+            reason=because(view, wilks.reason),
         )
         remedy = if_any(
-            len(view.labels) - view.fit.rank if wilks.obstacle == "singular" else 0,
+            len(view.labels) - view.fit.rank if wilks.reason == "singular" else 0,
             "Leaving out one redundant variable would restore the tests.",
             "Leaving out {n} redundant variables would restore the tests.",
         )
@@ -105,7 +105,7 @@ def tests_table(view: Presenter) -> Table | None:
         ([say(name), say(null), *result(test)] for name, null, test in tests if test),
         say(critical, level=level(wilks.alpha)),
         say_if(wilks.robust, "The robust form gives the verdict."),
-        wilks.obstacle and say(missing, reason=because(view, wilks.obstacle)),
+        wilks.reason and say(missing, reason=because(view, wilks.reason)),
     )
 
 

@@ -78,7 +78,7 @@ def choice(view: Presenter) -> Text:
 def _first_interval(view: Presenter) -> Text | None:
     inference = view.fit.inference
     if not inference.jackknife:
-        reason = because(view, inference.interval_obstacle)
+        reason = because(view, inference.no_intervals)
         return say("The eigenvalues have no robust intervals, because {reason}.", reason=reason)
     limits = inference.jackknife.eigenvalues()
     return say_if(

@@ -82,11 +82,13 @@ def _rotation(view: Presenter) -> Text | None:
 
 
 def _component(view: Presenter, index: int) -> Section:
-    cloud = view.cloud if view.fit.data else None
+    observations = view.observations if view.fit.data else None
     text = paragraph(
         evidence(view, index),
-        extremes(cloud.labels, cloud.z_scores(index), *cloud.ends(index, 3)) if cloud else None,
-        *(cautions.driven(view, each) for each in view.drivers if each.component == index),
+        extremes(observations.labels, observations.z_scores(index), *observations.ends(index, 3))
+        if observations
+        else None,
+        *(cautions.dominated(view, each) for each in view.dominant_rows if each.component == index),
         cautions.tentative_name(view, index),
     )
     return section_of(key(index).lower(), view.title(index), text, _figure(view, index))
@@ -123,12 +125,15 @@ def _loadings_chart(view: Presenter, index: int) -> Chart:
 
 
 def _scores_chart(view: Presenter, index: int) -> Bars:
-    cloud = view.cloud
-    each_side = 4 if np.mean([len(label) for label in cloud.labels]) < 30 else 3
-    shown = [*cloud.highest(index, each_side), *cloud.highest(index, each_side, -1)[::-1]]
+    observations = view.observations
+    each_side = 4 if np.mean([len(label) for label in observations.labels]) < 30 else 3
+    shown = [
+        *observations.highest(index, each_side),
+        *observations.highest(index, each_side, -1)[::-1],
+    ]
     return Bars(
-        tuple(cloud.labels[row] for row in shown),
-        cloud.z_scores(index)[shown],
+        tuple(observations.labels[row] for row in shown),
+        observations.z_scores(index)[shown],
         Axis(plain("Standard deviations")),
         title=plain("Highest and lowest scores"),
     )

@@ -118,7 +118,7 @@ def multiplicity_table(view: Presenter) -> Table | None:
         if robust
         else "There is no robust form, because {reason}."
     )
-    reasons = dict.fromkeys(each.obstacle for each in outcomes.values() if each.obstacle)
+    reasons = dict.fromkeys(each.reason for each in outcomes.values() if each.reason)
     return table_of(
         "multiplicity",
         "Multiplicity tests",

@@ -18,7 +18,9 @@ def variables(view: Presenter) -> Section | None:
     if not view.fit.data or not view.fit.data.supplementary:
         return None
     labels = list(map(variable_label, view.fit.data.supplementary))
-    found = np.array([view.cloud.supplementary_correlations(i) for i in view.fit.described]).T
+    found = np.array(
+        [view.observations.supplementary_correlations(i) for i in view.fit.described]
+    ).T
     sizes = np.nan_to_num(np.abs(found))
     shown = np.sort(largest(sizes.max(axis=1), MOST_ROWS))
     row, column = np.unravel_index(np.argmax(sizes), sizes.shape)
@@ -45,14 +47,14 @@ def variables(view: Presenter) -> Section | None:
 
 
 def groups(view: Presenter) -> Section | None:
-    fit, cloud, sizes = view.fit, view.cloud, view.cloud.tally.group_rows
+    fit, observations, sizes = view.fit, view.observations, view.observations.sums.group_rows
     if not (fit.data and (group := fit.data.group) and sizes.any()):
         return None
     present = int(np.count_nonzero(sizes))
     shown = np.sort(largest(sizes.astype(float), min(MOST_ROWS, present)))
-    means = np.array([cloud.group_means(i) for i in fit.described]).T
+    means = np.array([observations.group_means(i) for i in fit.described]).T
     means /= np.sqrt(fit.components.variances[fit.described])
-    between = [cloud.between_groups(i) for i in fit.described]
+    between = [observations.between_groups(i) for i in fit.described]
     most = int(np.argmax(between))
     high, low = shown[np.argmax(means[shown, most])], shown[np.argmin(means[shown, most])]
     text = say(

@@ -67,5 +67,5 @@ def _test(outcome: Outcome) -> dict[str, Any]:
         "textbook": outcome.textbook and asdict(outcome.textbook),
         "robust": outcome.robust and asdict(outcome.robust),
         "rejected": outcome.rejected,
-        "reason": outcome.obstacle,
+        "reason": outcome.reason,
     }

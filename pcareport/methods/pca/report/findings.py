@@ -103,8 +103,8 @@ def exhibits(view: Presenter) -> list[list[Node]]:
 
 def _row(view: Presenter, index: int) -> Row:
     title = join([view.title(index), say_if(index in view.doubts, "†")], "\u00a0")
-    labels = view.cloud.labels if view.fit.data else view.labels
-    ends = view.cloud.ends(index, 3) if view.fit.data else sides(view.fit.loadings[:, index])
+    labels = view.observations.labels if view.fit.data else view.labels
+    ends = view.observations.ends(index, 3) if view.fit.data else sides(view.fit.loadings[:, index])
     named = [first_few([labels[i] for i in end], 45) for end in ends]
     return [title, view.share(view.fit.components.shares[index]), *named]
 

@@ -40,8 +40,8 @@ def _maps(view: Presenter) -> list[Node]:
 
 
 def _outliers(view: Presenter) -> Section:
-    cloud, title = view.cloud, say("Outliers")
-    cutoffs, total = cloud.survey.cutoffs, int(cloud.tally.outlying[2])
+    observations, title = view.observations, say("Outliers")
+    cutoffs, total = observations.job.cutoffs, int(observations.sums.outlying[2])
     if not np.isfinite([cutoffs.score, cutoffs.residual]).any():
         text = say("There are as many components as the rows allow, so no row can stand out.")
         return section_of("outliers", title, paragraph(text))
@@ -53,13 +53,13 @@ def _outliers(view: Presenter) -> Section:
     )
     if total == 0:
         return section_of("outliers", title, paragraph(method, say("Here none does.")))
-    shown = cloud.outliers(MOST_OUTLIERS)
+    shown = observations.outliers(MOST_OUTLIERS)
     found = plural(
         total,
         "One observation exceeds a cutoff: {first}{see:outlier-table}. It stays in the analysis.",
         "In all, {n} observations exceed a cutoff, and the farthest is "
         "{first}{see:outlier-table}. They stay in the analysis.",
-        first=cloud.labels[shown[0]],
+        first=observations.labels[shown[0]],
     )
     blocks: list[Node] = [paragraph(method, found), _outlier_table(view, shown, total)]
     if np.isfinite([cutoffs.score, cutoffs.residual]).all():
@@ -68,7 +68,7 @@ def _outliers(view: Presenter) -> Section:
 
 
 def _outlier_table(view: Presenter, shown: Ints, total: int) -> Table:
-    cutoffs, points = view.cloud.survey.cutoffs, view.cloud.notables
+    cutoffs, points = view.observations.job.cutoffs, view.observations.notables
 
     def row(label: Text, score: float, residual: float) -> Row:
         rounded = fixed(residual) if view.fit.standardized else significant(residual, 3)
@@ -79,7 +79,7 @@ def _outlier_table(view: Presenter, shown: Ints, total: int) -> Table:
         score, residual = points.score_distances[i], points.residual_distances[i]
         extreme = "Extreme and badly described" if residual > cutoffs.residual else "Extreme"
         kind = say(extreme if score > cutoffs.score else "Badly described")
-        cells.append([*row(as_text(view.cloud.labels[i]), score, residual), kind])
+        cells.append([*row(as_text(view.observations.labels[i]), score, residual), kind])
     cells.append([*row(say("Cutoff"), cutoffs.score, cutoffs.residual), None])
     headers = columns("Observation", "Score distance", "Residual distance", "Kind")
     cut = if_cut(len(shown), total, "Shown are the {n} farthest of {total}.")

@@ -1,4 +1,4 @@
-"""Which way is up. A component's sign is arbitrary, so an index never relies on it."""
+"""Which end of each component is the better one, since a component's own sign is arbitrary."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, fields, replace
@@ -10,7 +10,7 @@ import numpy as np
 from pcareport.arrays import Floats
 from pcareport.core.components import Components, leading_variables
 from pcareport.core.concepts import Match, signed_pattern
-from pcareport.core.fit import MOST_DESCRIBED, Study
+from pcareport.core.fit import MOST_DESCRIBED, PCAFit
 from pcareport.core.naming import key
 from pcareport.errors import InputError
 from pcareport.methods.ranking.options import IndexOptions
@@ -23,45 +23,45 @@ OVERRULED = 0.5  # of the largest declared loading; a larger one against it is a
 class Direction:
     component: int
     reversed: bool  # from the sign that the PCA gave it
-    compass: Floats  # 1 or −1 for the variables that say which way is up, and 0 for the rest
+    anchors: Floats  # 1 or −1 for the variables that say which way is up, and 0 for the rest
     by_concept: bool
 
 
-def declared_pattern(study: Study, options: IndexOptions) -> Floats:
+def declared_pattern(fit: PCAFit, options: IndexOptions) -> Floats:
     """1 for a good variable, −1 for a bad one, and 0 for the rest."""
-    good = signed_pattern(options.good or (), study.variables, "good")
-    bad = signed_pattern(options.bad or (), study.variables, "bad")
+    good = signed_pattern(options.good or (), fit.variables, "good")
+    bad = signed_pattern(options.bad or (), fit.variables, "bad")
     for j in np.flatnonzero(good * bad):
-        raise InputError(f'"{study.variables[j].name}" is declared both good and bad.')
+        raise InputError(f'"{fit.variables[j].name}" is declared both good and bad.')
     return good - bad
 
 
-def direction_of(study: Study, component: int, declared: Floats, combined: bool) -> Direction:
-    """Good and bad variables decide. Where they have no say, a matched concept does."""
-    components = study.components
+def direction_of(fit: PCAFit, component: int, declared: Floats, combined: bool) -> Direction:
+    """Oriented by the good and bad variables, or by a concept if none of them loads clearly."""
+    components = fit.components
     votes = declared * components.standardized_loadings[:, component]
     heard = np.abs(votes) >= CLEAR_LOADING
     heard[leading_variables(components.loadings[:, component])] = True
     votes *= heard
     if not votes.any():
-        if component in study.matched:
-            return Direction(component, False, study.matched[component].pattern, by_concept=True)
-        raise InputError(_undeclared(study, component, declared) + _one_only(combined))
+        if component in fit.matched:
+            return Direction(component, False, fit.matched[component].pattern, by_concept=True)
+        raise InputError(_undeclared(fit, component, declared) + _one_only(combined))
     weaker, stronger = sorted([votes.max(initial=0), -votes.min(initial=0)])
     if weaker >= OVERRULED * stronger:
         pair = sorted([int(votes.argmax()), int(votes.argmin())])
-        raise InputError(_contradictory(study, component, declared, pair) + _one_only(combined))
+        raise InputError(_contradictory(fit, component, declared, pair) + _one_only(combined))
     sign = 1 if votes.max() == stronger else -1
     return Direction(component, sign < 0, declared * (sign * votes > 0), by_concept=False)
 
 
-def _undeclared(study: Study, component: int, declared: Floats) -> str:
-    leading = leading_variables(study.components.loadings[:, component])
-    names = [f'"{study.variables[j].name}"' for j in leading[:4]]
+def _undeclared(fit: PCAFit, component: int, declared: Floats) -> str:
+    leading = leading_variables(fit.components.loadings[:, component])
+    names = [f'"{fit.variables[j].name}"' for j in leading[:4]]
     causes = ["None of the good or bad variables loads clearly on it."] if declared.any() else []
     causes += [
         f'The concept "{match.name}" does not match it well enough.'
-        for match in study.matches
+        for match in fit.matches
         if match.component == component
     ]
     return " ".join(
@@ -76,17 +76,17 @@ def _undeclared(study: Study, component: int, declared: Floats) -> str:
     )
 
 
-def _contradictory(study: Study, component: int, declared: Floats, pair: Sequence[int]) -> str:
-    loadings = study.components.standardized_loadings[:, component]
+def _contradictory(fit: PCAFit, component: int, declared: Floats, pair: Sequence[int]) -> str:
+    loadings = fit.components.standardized_loadings[:, component]
     first, second = (
-        f'"{study.variables[j].name}" is {"good" if declared[j] > 0 else "bad"} and loads '
+        f'"{fit.variables[j].name}" is {"good" if declared[j] > 0 else "bad"} and loads '
         f"{loadings[j]:.2f}"
         for j in pair
     )
     return (
         f"The direction of {key(component)} is contradictory: {first}, but {second}, so neither "
         "end of it is the better one. Declare only the variable that should decide"
-        + ("." if study.rotation else ', or separate them with rotation="varimax".')
+        + ("." if fit.rotation else ', or separate them with rotation="varimax".')
     )
 
 
@@ -95,23 +95,23 @@ def _one_only(combined: bool) -> str:
 
 
 @dataclass(frozen=True, kw_only=True)
-class OrientedStudy(Study):
-    """A study in which a higher score is better on every component of an index.
+class OrientedFit(PCAFit):
+    """A PCA in which a higher score is better on every component of an index.
 
-    A reversed component takes its name and its concept with it, so that whatever is said of
-    this study agrees with the ranking.
+    A reversed component's name and concept are reversed too, so that the report agrees with the
+    ranking.
     """
 
-    original: Study
+    original: PCAFit
     directions: tuple[Direction, ...]
     opposite: Callable[[str], str]  # what a name becomes when its component is reversed
 
     @classmethod
     def along(
-        cls, study: Study, directions: Sequence[Direction], opposite: Callable[[str], str]
+        cls, fit: PCAFit, directions: Sequence[Direction], opposite: Callable[[str], str]
     ) -> Self:
-        shared = {each.name: getattr(study, each.name) for each in fields(Study) if each.init}
-        return cls(**shared, original=study, directions=tuple(directions), opposite=opposite)
+        shared = {each.name: getattr(fit, each.name) for each in fields(PCAFit) if each.init}
+        return cls(**shared, original=fit, directions=tuple(directions), opposite=opposite)
 
     @property
     def chosen(self) -> list[int]:

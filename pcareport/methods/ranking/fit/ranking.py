@@ -1,4 +1,4 @@
-"""One composite index: every number of it, computed on first use."""
+"""A composite index and its ranking. Each number is computed on first use."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -9,12 +9,12 @@ import numpy as np
 
 from pcareport.arrays import Floats, Ints
 from pcareport.core.decomposition import Decomposition, decompose
-from pcareport.core.fit import Study
-from pcareport.core.inference.outcomes import Obstacle
+from pcareport.core.fit import PCAFit
+from pcareport.core.inference.outcomes import Reason
 from pcareport.core.naming import key, position
 from pcareport.data.model import Block, Dataset
 from pcareport.errors import InputError, unknown
-from pcareport.methods.ranking.fit.direction import OrientedStudy, declared_pattern, direction_of
+from pcareport.methods.ranking.fit.direction import OrientedFit, declared_pattern, direction_of
 from pcareport.methods.ranking.fit.ranks import (
     RankIntervals,
     blend,
@@ -34,7 +34,7 @@ NO_WEIGHT = 1e-9
 
 @dataclass(frozen=True)
 class Ranking:
-    pca: OrientedStudy
+    pca: OrientedFit
     options: IndexOptions
     data: Dataset
     declared: Floats  # per variable: 1 if good, −1 if bad, else 0
@@ -42,26 +42,26 @@ class Ranking:
     @classmethod
     def of(
         cls,
-        study: Study,
+        fit: PCAFit,
         names: Sequence[str],
         options: IndexOptions,
         opposite: Callable[[str], str],
     ) -> Self:
         """By the component in `options`, or by all the kept ones. Refuses a doubtful direction."""
         asked = options.component
-        chosen = range(study.kept) if asked is None else [_ranked_by(study, names, asked)]
-        data = study.require_rows("ranking")
+        chosen = range(fit.kept) if asked is None else [_ranked_by(fit, names, asked)]
+        data = fit.require_rows("ranking")
         if data.n_rows > MOST_ROWS:
             raise InputError(
                 f"A ranking takes at most {MOST_ROWS:,} rows, not {data.n_rows:,}. Choose some "
                 "with where, or use the components' scores."
             )
-        if study.options.alpha < SMALLEST_ALPHA:
+        if fit.options.alpha < SMALLEST_ALPHA:
             raise InputError(f"Rank intervals need an alpha of at least {SMALLEST_ALPHA}.")
-        declared = declared_pattern(study, options)
+        declared = declared_pattern(fit, options)
 
-        directions = [direction_of(study, each, declared, len(chosen) > 1) for each in chosen]
-        return cls(OrientedStudy.along(study, directions, opposite), options, data, declared)
+        directions = [direction_of(fit, each, declared, len(chosen) > 1) for each in chosen]
+        return cls(OrientedFit.along(fit, directions, opposite), options, data, declared)
 
     @property
     def all_options(self) -> RankingOptions:
@@ -110,7 +110,7 @@ class Ranking:
         return self.weights * self.correlations
 
     @property
-    def perverse(self) -> list[int]:
+    def contrary(self) -> list[int]:
         """The declared variables that the index counts the other way, the heaviest first."""
         agreement = self.declared * self.weights
         return np.argsort(agreement, kind="stable")[: (agreement < -NO_WEIGHT).sum()].tolist()
@@ -118,8 +118,8 @@ class Ranking:
     @property
     def undeclared(self) -> int:
         """How many variables have a direction from neither a declaration nor a concept."""
-        compasses = [direction.compass for direction in self.pca.directions]
-        return int((~np.any([self.declared, *compasses], axis=0)).sum())
+        anchors = [direction.anchors for direction in self.pca.directions]
+        return int((~np.any([self.declared, *anchors], axis=0)).sum())
 
     def contributions(self, rows: Ints | slice) -> Floats:
         """Rows × variables. Each row adds up to its score."""
@@ -161,14 +161,14 @@ class Ranking:
         return ranks_of(self._scored(signs / len(signs)))
 
     @property
-    def obstacle(self) -> Obstacle | None:
+    def reason(self) -> Reason | None:
         """Why there are no rank intervals. A refit can do without a column that is constant."""
-        found = self.pca.inference.interval_obstacle
+        found = self.pca.inference.no_intervals
         return None if found == "fragile-column" else found
 
     @cached_property
     def intervals(self) -> RankIntervals | None:
-        if self.obstacle:
+        if self.reason:
             return None
         return rank_intervals(self.pca, self.block, self.ranks)
 
@@ -198,7 +198,7 @@ class Ranking:
         }
 
 
-def _ranked_by(fit: Study, names: Sequence[str], asked: str) -> int:
+def _ranked_by(fit: PCAFit, names: Sequence[str], asked: str) -> int:
     """The index of the kept component with this name, key or number."""
     rank, kept = fit.rank, fit.kept
     index = position(asked, rank, names)

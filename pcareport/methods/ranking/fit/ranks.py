@@ -10,10 +10,10 @@ from pcareport.arrays import Floats, Ints
 from pcareport.core import groups
 from pcareport.core.components import Components
 from pcareport.core.decomposition import Decomposition, decompose
-from pcareport.core.fit import Study
+from pcareport.core.fit import PCAFit
 from pcareport.core.moments import CHUNK_CELLS, CrossProducts, Moments, is_counted, is_wide
 from pcareport.data.model import Block, Dataset
-from pcareport.methods.ranking.fit.direction import OrientedStudy
+from pcareport.methods.ranking.fit.direction import OrientedFit
 
 TIE = 1e-12  # in standard deviations: scores this close differ by rounding alone
 FEWEST_REFITS, MOST_REFITS = 80, 400
@@ -77,32 +77,30 @@ def project(values: Floats, center: Floats, weights: Floats) -> Floats:
     return scores
 
 
-def rank_intervals(study: OrientedStudy, block: Block, ranks: Ints) -> RankIntervals:
-    data, alpha = study.require_rows("ranking"), study.options.alpha
-    grouping = study.inference.grouping
-    draws = _resampled(data, block, grouping, _affordable_refits(study, data))
-    found = (_refitted(study, moments) for moments in draws)
+def rank_intervals(fit: OrientedFit, block: Block, ranks: Ints) -> RankIntervals:
+    data, alpha = fit.require_rows("ranking"), fit.options.alpha
+    grouping = fit.inference.grouping
+    draws = _resampled(data, block, grouping, _affordable_refits(fit, data))
+    found = (_refitted(fit, moments) for moments in draws)
     refits = np.array([weights for weights in found if weights is not None])
     # Few units understate the spread, as they do for a mean; Student's t makes up for it.
     df = grouping.count - 1
     stretch = special.stdtrit(df, alpha / 2) / special.ndtri(alpha / 2) * np.sqrt(1 + 1 / df)
-    estimate = with_unit_variance(study.decomposition, blend(study.components, study.chosen))
+    estimate = with_unit_variance(fit.decomposition, blend(fit.components, fit.chosen))
     refits = estimate + stretch * (refits - estimate)
     batches = np.array_split(refits, min(len(refits) * len(block) // BATCH_CELLS + 1, len(refits)))
-    scores = (
-        each for batch in batches for each in project(block.values, study.moments.mean, batch)
-    )
+    scores = (each for batch in batches for each in project(block.values, fit.moments.mean, batch))
     depth = max(int((len(refits) + 1) * alpha / 2 + 1e-9), 1)
     best, worst = _tails(map(ranks_of, scores), depth, len(block))
     return RankIntervals(np.minimum(best, ranks), np.maximum(worst, ranks), len(refits), df + 1)
 
 
-def _affordable_refits(study: Study, data: Dataset) -> int:
+def _affordable_refits(fit: PCAFit, data: Dataset) -> int:
     """One short of a number whose tail is a whole count, which makes the percentiles exact."""
     cost = groups.refit_cost(data.n_rows, len(data.variables))
-    cost += ROTATION_COST * study.kept**2 if study.rotation else 0
+    cost += ROTATION_COST * fit.kept**2 if fit.rotation else 0
     affordable = min(groups.REFIT_BUDGET / cost, RANKED_BUDGET / data.n_rows)
-    step = 2 / study.options.alpha
+    step = 2 / fit.options.alpha
     return int(np.ceil(step * max(np.clip(affordable, FEWEST_REFITS, MOST_REFITS) // step, 1))) - 1
 
 
@@ -133,31 +131,31 @@ def _resampled(
         yield CrossProducts(drawn.sum(), times @ squared, anchor, offset, scatter)
 
 
-def _refitted(study: OrientedStudy, moments: Moments) -> Floats | None:
+def _refitted(fit: OrientedFit, moments: Moments) -> Floats | None:
     """The index's weights in one refit; None if the draw has nothing to decompose."""
-    if moments.n < 1.5 or not (decomposition := decompose(moments, study.estimate.scale)).rank:
+    if moments.n < 1.5 or not (decomposition := decompose(moments, fit.estimate.scale)).rank:
         return None
-    count = study.kept + (0 if study.rotation else SPARE_COMPONENTS)
+    count = fit.kept + (0 if fit.rotation else SPARE_COMPONENTS)
     components = Components.leading(decomposition, min(count, decomposition.rank))
-    if study.rotation and len(components) > 1:
-        components = components.rotated(study.rotation)
-    partners, signs = _partners(study, components.loadings)
-    return with_unit_variance(study.decomposition, blend(components, partners, signs))
+    if fit.rotation and len(components) > 1:
+        components = components.rotated(fit.rotation)
+    partners, signs = _partners(fit, components.loadings)
+    return with_unit_variance(fit.decomposition, blend(components, partners, signs))
 
 
-def _partners(study: OrientedStudy, theirs: Floats) -> tuple[list[int], Floats]:
+def _partners(fit: OrientedFit, theirs: Floats) -> tuple[list[int], Floats]:
     """The refit's components that match the index's one to one, closest pair first, and the signs
     that give them the declared direction. A doubtful direction so widens the intervals."""
-    ours = study.components.loadings[:, study.chosen]
+    ours = fit.components.loadings[:, fit.chosen]
     cosines = (ours / np.linalg.norm(ours, axis=0)).T @ (theirs / np.linalg.norm(theirs, axis=0))
-    bearings = [each.compass / study.components.spread @ theirs for each in study.directions]
+    leanings = [each.anchors / fit.components.spread @ theirs for each in fit.directions]
     sizes, partners, signs = np.abs(cosines), [], []
     for _ in range(min(cosines.shape)):
         row, column = np.unravel_index(np.argmax(sizes), sizes.shape)
         sizes[row] = sizes[:, column] = -1
         partners.append(int(column))
-        bearing = bearings[row][column].round(9)  # 0 if its variables are constant in the draw
-        signs.append(np.copysign(1, bearing or cosines[row, column]))
+        leaning = leanings[row][column].round(9)  # 0 if its variables are constant in the draw
+        signs.append(np.copysign(1, leaning or cosines[row, column]))
     return partners, np.array(signs)
 
 

@@ -48,7 +48,7 @@ def index_numbers(ranking: Ranking, view: Presenter) -> dict[str, Any]:
         "intervals": {
             "level": 1 - ranking.pca.options.alpha,
             "refits": intervals.refits if intervals else 0,
-            "reason": ranking.obstacle,
+            "reason": ranking.reason,
         },
         "pca": pca_numbers(view),
     }

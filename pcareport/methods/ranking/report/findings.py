@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from pcareport.core.fit import MOST_DESCRIBED
-from pcareport.core.stability import doubt_about, drivers
+from pcareport.core.stability import dominant_rows, doubt_about
 from pcareport.document.nodes import Table
 from pcareport.document.text import See, Text, join, say
 from pcareport.document.wording import (
@@ -91,21 +91,22 @@ def warnings(view: Presenter) -> list[Text | None]:
 
 
 def on_trust(ranking: Ranking, view: Presenter) -> list[Text | None]:
-    driving = drivers(view.fit, view.fit.described[ranking.chosen[0] : ranking.chosen[-1] + 1])
+    driving = dominant_rows(
+        view.fit, view.fit.described[ranking.chosen[0] : ranking.chosen[-1] + 1]
+    )
     return [
         precision(ranking, view),
         equal_weights(ranking),
-        perverse(ranking, view) or _undeclared(ranking),
+        contrary(ranking, view) or _undeclared(ranking),
         _unstable(ranking, view),
         dependence.trust(view) if ranking.intervals else None,
-        *(cautions.driven(view, driver) for driver in driving[:1]),
+        *(cautions.dominated(view, dominant) for dominant in driving[:1]),
     ]
 
 
 def precision(ranking: Ranking, view: Presenter) -> Text:
-    intervals, obstacle = ranking.intervals, ranking.obstacle
-    if not intervals:
-        reason = because(view, obstacle)
+    if not (intervals := ranking.intervals):
+        reason = because(view, ranking.reason)
         return say("The ranks have no margins of error, because {reason}.", reason=reason)
     typical = plural(
         int(np.quantile(intervals.worst - intervals.best, 0.5, method="inverted_cdf")) + 1,
@@ -159,8 +160,8 @@ def equal_leaders(ranking: Ranking) -> Text:
     return say("First place would go to {rows}.", rows=named_rows(ranking, leaders))
 
 
-def perverse(ranking: Ranking, view: Presenter) -> Text | None:
-    labels = [view.labels[j] for j in ranking.perverse]
+def contrary(ranking: Ranking, view: Presenter) -> Text | None:
+    labels = [view.labels[j] for j in ranking.contrary]
     return if_any(
         len(labels),
         "The index counts {variables} the opposite way to what was declared{see}.",

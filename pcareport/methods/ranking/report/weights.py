@@ -41,7 +41,7 @@ def section(ranking: Ranking, view: Presenter) -> Section:
         "How the index is built",
         paragraph(_construction(ranking, view), _reversals(ranking)),
         components_table(ranking, view),
-        paragraph(formula, findings.perverse(ranking, view), signs),
+        paragraph(formula, findings.contrary(ranking, view), signs),
         weights_table(ranking, view),
         _explained(ranking, view),
         _contributions(ranking, view),
@@ -73,7 +73,7 @@ def _source(ranking: Ranking, view: Presenter, direction: Direction) -> Text:
     fit, labels = ranking.pca, view.labels
     if direction.by_concept:
         return say("the concept “{name}”", name=fit.matched[direction.component].name)
-    good, bad = ([labels[j] for j in np.flatnonzero(direction.compass == s)] for s in (1, -1))
+    good, bad = ([labels[j] for j in np.flatnonzero(direction.anchors == s)] for s in (1, -1))
     if good and bad:
         phrase = "declaring {good} good, and {bad} bad"
     else:

@@ -1,4 +1,4 @@
-"""How far, and with which others, each predictor moves."""
+"""Multicollinearity: inflation factors, condition indices, and groups of related predictors."""
 
 from dataclasses import dataclass
 from typing import Self
@@ -7,7 +7,7 @@ import numpy as np
 
 from pcareport.arrays import Floats, Mask
 from pcareport.core.decomposition import Decomposition
-from pcareport.methods.regression.fit.path import Path
+from pcareport.methods.regression.fit.path import RegressionPath
 
 MODERATE, SEVERE = 5, 10  # variance inflation factors
 CLOSE, CLOSE_PARTIAL = 0.8, 0.5  # correlations that join two inflated predictors
@@ -24,7 +24,7 @@ class Collinearity:
     groups: tuple[tuple[int, ...], ...]  # the predictors that move together, the worst first
 
     @classmethod
-    def of(cls, path: Path, normalized: Decomposition) -> Self:
+    def of(cls, path: RegressionPath, normalized: Decomposition) -> Self:
         predictors = path.design.predictor_columns
         exact = path.confounded(path.rank)
         if path.rank < len(path.design.variables):

@@ -31,7 +31,7 @@ STRETCH = 100  # dated rows are sampled in runs, which keeps their neighbours
 
 
 @dataclass(frozen=True)
-class Check:
+class ResidualTest:
     statistic: float
     df: int
     pvalue: float
@@ -48,7 +48,7 @@ class Diagnostics:
     model: Regression
 
     @cached_property
-    def sample(self) -> Sample:
+    def sample(self) -> ResidualSample:
         return draw_sample(self.model)
 
     @property
@@ -56,7 +56,7 @@ class Diagnostics:
         return sampled_share(self.model) < 1
 
     @property
-    def obstacle(self) -> NoChecks | None:
+    def reason(self) -> NoChecks | None:
         model = self.model
         if model.path.df(model.kept) < FEWEST_DF:
             return "few-df"
@@ -93,25 +93,25 @@ class Diagnostics:
         return OLS(self.sample.residuals * roots, self._columns * roots[:, None]).fit()
 
     @cached_property
-    def heteroscedasticity(self) -> Check | None:
+    def heteroscedasticity(self) -> ResidualTest | None:
         """Breusch–Pagan, in Koenker's form."""
-        if self.obstacle:
+        if self.reason:
             return None
         from statsmodels.stats.diagnostic import het_breuschpagan
 
         statistic, pvalue, *_ = het_breuschpagan(self.sample.residuals, self._columns)
-        return Check(float(statistic), self._columns.shape[1] - 1, float(pvalue))
+        return ResidualTest(float(statistic), self._columns.shape[1] - 1, float(pvalue))
 
     @cached_property
     def _calendar(self) -> Calendar | None:
         time, sample = self.model.data.time, self.sample
-        if time is None or self.obstacle or is_counted(self.model.data):
+        if time is None or self.reason or is_counted(self.model.data):
             return None
         calendar = Calendar.of_steps(time.steps[sample.positions], sample.clusters)
         return calendar if (calendar.previous >= 0).sum() >= FEWEST_DF else None
 
     @cached_property
-    def autocorrelation(self) -> Check | None:
+    def autocorrelation(self) -> ResidualTest | None:
         """Breusch–Godfrey at lag 1, with no lag across a hole or from one entity to the next."""
         if self._calendar is None:
             return None
@@ -121,7 +121,7 @@ class Diagnostics:
         lagged = np.append(residuals, 0)[self._calendar.previous]
         auxiliary = OLS(residuals, np.column_stack([self._fit.model.exog, lagged])).fit()
         statistic = len(residuals) * (1 - auxiliary.ssr / auxiliary.uncentered_tss)
-        return Check(float(statistic), 1, float(special.chdtrc(1, max(statistic, 0))))
+        return ResidualTest(float(statistic), 1, float(special.chdtrc(1, max(statistic, 0))))
 
     @property
     def lag_correlation(self) -> float | None:
@@ -132,7 +132,7 @@ class Diagnostics:
     def durbin_watson(self) -> float | None:
         """For one unbroken series, or for undated rows in the order of the file."""
         data = self.model.data
-        if self.obstacle or self.sampled or data.cluster or is_counted(data):
+        if self.reason or self.sampled or data.cluster or is_counted(data):
             return None
         if data.time and (np.diff(data.time.steps) != 1).any():
             return None
@@ -142,7 +142,7 @@ class Diagnostics:
 
     @cached_property
     def influence(self) -> Influence | None:
-        if self.obstacle:
+        if self.reason:
             return None
         from statsmodels.stats.outliers_influence import OLSInfluence
 
@@ -161,15 +161,15 @@ class Diagnostics:
         return firsts[order[:count]].tolist()
 
     @cached_property
-    def drift(self) -> Drift | None:
+    def cointegration(self) -> Cointegration | None:
         """For trending levels only."""
         model = self.model
-        return Drift.of(model) if model.dependence.trending and not self.obstacle else None
+        return Cointegration.of(model) if model.dependence.trending and not self.reason else None
 
 
 @dataclass(frozen=True)
-class Sample:
-    """Rows in their order; one with a frequency is repeated."""
+class ResidualSample:
+    """The sampled rows, in their order. One with a frequency is repeated."""
 
     positions: Ints
     labels: tuple[str, ...]
@@ -200,18 +200,18 @@ def sampled_share(model: Regression) -> float:
     return min(most / units, 1.0)
 
 
-def draw_sample(model: Regression) -> Sample:
+def draw_sample(model: Regression) -> ResidualSample:
     components, line, share = model.pca.components, model.line, sampled_share(model)
     counted, stretch = is_counted(model.data), STRETCH if model.data.time else 1
 
-    def summarize(block: Block) -> Sample:
+    def summarize(block: Block) -> ResidualSample:
         weights = weights_of(block)
         chance = (scramble(-1 - positions(block) // stretch) >> 32) / 2.0**31
         copies = np.floor(share * (weights if counted else 1) + chance).astype(np.int64)
         rows, terms = np.repeat(np.arange(len(block)), copies), terms_of(block)
         z = components.z_scores(components.scores(block.values))
         assert block.target is not None
-        return Sample(
+        return ResidualSample(
             positions=block.start + rows,
             labels=tuple(block.labels.spoken(rows)),
             regressors=np.hstack([z[rows], terms[rows, len(components.scale) :]]),
@@ -226,7 +226,9 @@ def draw_sample(model: Regression) -> Sample:
 
 
 @dataclass(frozen=True)
-class Drift:
+class Cointegration:
+    """Evidence on whether a regression on trending levels is spurious."""
+
     test: UnitRoot | None  # Engle–Granger's, on the residuals
     changes_explained: float  # the equation's R² for changes from one period to the next
 

@@ -9,7 +9,7 @@ from pcareport.arrays import Floats
 from pcareport.data.model import Block
 from pcareport.methods.regression.fit.design import Design, terms_of
 from pcareport.methods.regression.fit.jackknife import Estimates
-from pcareport.methods.regression.fit.path import Path
+from pcareport.methods.regression.fit.path import RegressionPath
 from pcareport.methods.regression.fit.validation import Validation
 
 
@@ -52,7 +52,7 @@ class Equation:
 
 
 def with_errors(
-    line: Equation, path: Path, k: int, estimates: Estimates, validation: Validation
+    line: Equation, path: RegressionPath, k: int, estimates: Estimates, validation: Validation
 ) -> Equation:
     root = _centered_root(path, k, estimates)
     slopes = np.vstack([root[:, 1:].T, np.zeros(len(root))])
@@ -65,7 +65,7 @@ def with_errors(
     )
 
 
-def _centered_root(path: Path, k: int, estimates: Estimates) -> Floats:
+def _centered_root(path: RegressionPath, k: int, estimates: Estimates) -> Floats:
     controls, predictors = path.design.control_columns, path.design.predictor_columns
     root = estimates.root.copy()
     if not estimates.fragile[1:][controls].any():

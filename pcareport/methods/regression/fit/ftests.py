@@ -7,7 +7,7 @@ from scipy import special
 
 from pcareport.arrays import Floats
 from pcareport.core.moments import CrossProducts
-from pcareport.methods.regression.fit.path import Path
+from pcareport.methods.regression.fit.path import RegressionPath
 
 NEGLIGIBLE = 0.01  # of what all the components explain
 
@@ -22,7 +22,7 @@ class FTest:
         return float(special.fdtrc(*self.df, self.statistic))
 
 
-def textbook(path: Path, block: range, within: int) -> FTest | None:
+def textbook(path: RegressionPath, block: range, within: int) -> FTest | None:
     """Of a block of components, in the regression on the first `within`."""
     count = path.steps(block.stop) - path.steps(block.start)
     if count == 0 or path.df(within) <= 0:
@@ -31,7 +31,7 @@ def textbook(path: Path, block: range, within: int) -> FTest | None:
     return FTest(float(gain / count / path.residual_variance(within)), (count, path.df(within)))
 
 
-def group_scores(path: Path, k: int, parts: list[CrossProducts]) -> Floats:
+def group_scores(path: RegressionPath, k: int, parts: list[CrossProducts]) -> Floats:
     """Groups × steps: each group's products of the steps with the residuals from k components."""
     residual = np.append(-path.slopes(k), 1)[:, None]
     products = np.hstack([part.products_about(path.moments, residual) for part in parts])
@@ -55,7 +55,7 @@ def robust(scores: Floats) -> FTest | None:
     return FTest(float(total @ total / spread * (count - 1) / count), (df, df * (count - 1)))
 
 
-def share_of_fit(path: Path, block: range) -> float:
+def share_of_fit(path: RegressionPath, block: range) -> float:
     """What a block explains, as a share of what all the components explain."""
     gains = path.effects**2
     return float(gains[block.start : block.stop].sum() / (gains.sum() or 1))

@@ -11,7 +11,7 @@ from pcareport.arrays import Floats, Mask
 from pcareport.core.decomposition import Scale
 from pcareport.core.inference.outcomes import Limits
 from pcareport.core.moments import Moments
-from pcareport.methods.regression.fit.path import Path
+from pcareport.methods.regression.fit.path import RegressionPath
 
 
 @dataclass(frozen=True)
@@ -40,13 +40,13 @@ class Estimates:
 
 
 def jackknife(
-    whole: Path, counts: Sequence[int], remainders: Iterable[Moments], scale: Scale
+    whole: RegressionPath, counts: Sequence[int], remainders: Iterable[Moments], scale: Scale
 ) -> dict[int, Estimates]:
     """The estimates for each of these numbers of components."""
     replicates: dict[int, list[Floats]] = {k: [] for k in counts}
     fragile = {k: np.zeros(len(whole.directions) + 1, bool) for k in counts}
     for moments in remainders:
-        path = Path.of(whole.design, moments, scale)
+        path = RegressionPath.of(whole.design, moments, scale)
         for k in replicates:
             replicates[k].append(path.coefficients(k))
             fragile[k] |= _lost(whole, path, k)
@@ -57,8 +57,8 @@ def jackknife(
     return found
 
 
-def _lost(whole: Path, part: Path, k: int) -> Mask:
-    """The coefficients that depend on the rows which `part` lacks for their very existence."""
+def _lost(whole: RegressionPath, part: RegressionPath, k: int) -> Mask:
+    """The coefficients that cannot be estimated without the rows that `part` leaves out."""
     design, constant = whole.design, part.moments.constant[:-1]
     lost = constant.copy()
     if part.basis.shape[1] < whole.basis.shape[1]:

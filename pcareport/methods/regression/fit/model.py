@@ -1,4 +1,4 @@
-"""One principal-component regression: every number of it, computed on first use."""
+"""A principal-component regression. Each of its numbers is computed on first use."""
 
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -11,7 +11,7 @@ from pcareport.core import groups
 from pcareport.core.concepts import match_concepts
 from pcareport.core.decomposition import Scale, resolve_scale
 from pcareport.core.estimators import estimate
-from pcareport.core.fit import Study
+from pcareport.core.fit import PCAFit
 from pcareport.core.inference.dependence import Dependence, Seasons, diagnose, jackknife_groups
 from pcareport.core.inference.series import Calendar
 from pcareport.core.moments import CrossProducts, Moments, is_counted, is_wide, screened
@@ -24,7 +24,7 @@ from pcareport.methods.regression.fit.design import INTERCEPT, Design, joint
 from pcareport.methods.regression.fit.diagnostics import Diagnostics
 from pcareport.methods.regression.fit.equation import Equation, with_errors
 from pcareport.methods.regression.fit.jackknife import Estimates, jackknife
-from pcareport.methods.regression.fit.path import Path
+from pcareport.methods.regression.fit.path import RegressionPath
 from pcareport.methods.regression.fit.validation import Folds, Validation
 from pcareport.methods.regression.fit.verdicts import Verdicts
 from pcareport.methods.regression.options import RegressionOptions
@@ -40,13 +40,13 @@ class Regression(Recomputed):
     data: Dataset
     options: RegressionOptions
     scale: Scale
-    path: Path
+    path: RegressionPath
 
     @classmethod
     def of(cls, data: Dataset, options: RegressionOptions) -> Self:
         """Fit, choose the number of components, and refuse what cannot be fitted."""
         design, scale = Design.of(data), resolve_scale(options.scale, data.variables)
-        path = Path.of(design, _joint_moments(data, design), scale)
+        path = RegressionPath.of(design, _joint_moments(data, design), scale)
         _refuse_unfit(path)
         regression = cls(data, options, scale, path)
         _ = regression.folds, regression.pca.given_names
@@ -62,7 +62,7 @@ class Regression(Recomputed):
 
     @cached_property
     def dependence(self) -> Dependence:
-        """That of the predictors, unless dated rows remember their past through the target."""
+        """That of the predictors; serial also if the target alone is autocorrelated."""
         found = diagnose(self.data, self._predictors)
         if found.kind != "independent" or self.data.time is None:
             return found
@@ -122,16 +122,16 @@ class Regression(Recomputed):
         return range(self.kept, self.path.rank)
 
     @cached_property
-    def _unnamed(self) -> Study:
+    def _unnamed(self) -> PCAFit:
         found = self.path.decomposition
-        return Study(estimate(self.data, self.options, self._predictors), self.options, found)
+        return PCAFit(estimate(self.data, self.options, self._predictors), self.options, found)
 
     @cached_property
-    def _named(self) -> tuple[Study, dict[int, str]]:
-        return named_study(self._unnamed, self.kept)
+    def _named(self) -> tuple[PCAFit, dict[int, str]]:
+        return named_fit(self._unnamed, self.kept)
 
     @property
-    def pca(self) -> Study:
+    def pca(self) -> PCAFit:
         """The principal-component analysis of the predictors."""
         return self._named[0]
 
@@ -207,7 +207,7 @@ class Regression(Recomputed):
         return None if self.no_ols else self._estimates[self.path.rank]
 
     def scores(self, k: int) -> Floats | None:
-        """What the robust tests of the components after the first k work on."""
+        """Each group's scores, for the robust tests of the components after the first k."""
         if self._too_few_groups or is_wide(self.data) or self.path.exact(k):
             return None
         return ftests.group_scores(self.path, k, self._parts)
@@ -252,7 +252,7 @@ class Regression(Recomputed):
         return Diagnostics(self)
 
 
-def _refuse_unfit(path: Path) -> None:
+def _refuse_unfit(path: RegressionPath) -> None:
     design = path.design
     if INTERCEPT in design.names[1:]:
         raise InputError(f'A column is named "{INTERCEPT}", as the constant is. Rename it.')
@@ -291,14 +291,17 @@ def _joint_moments(data: Dataset, design: Design) -> Moments:
     return moments
 
 
-def named_study(whole: Study, kept: int) -> tuple[Study, dict[int, str]]:
-    """The study of the kept components, and the names that belong to dropped ones."""
+def named_fit(whole: PCAFit, kept: int) -> tuple[PCAFit, dict[int, str]]:
+    """The PCA of the kept components, and the user's names that belong to dropped ones.
+
+    The user could not know how many components cross-validation would keep.
+    """
     options, rank = whole.options, whole.decomposition.rank
     keep = kept if options.keep == "cv" else options.keep
-    study = replace(whole, options=replace(options, keep=keep, names=None))
+    fit = replace(whole, options=replace(options, keep=keep, names=None))
     concepts, dropped = dict(options.concepts or {}), {}
-    if homeless := {each.name: concepts[each.name] for each in study.matches if each.mismatch}:
-        for match in match_concepts(homeless, study.variables, study.unrotated(rank)):
+    if unmatched := {each.name: concepts[each.name] for each in fit.matches if each.mismatch}:
+        for match in match_concepts(unmatched, fit.variables, fit.unrotated(rank)):
             if match.component >= kept and not match.mismatch:
                 dropped[match.component] = match.name
                 del concepts[match.name]

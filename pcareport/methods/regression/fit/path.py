@@ -17,7 +17,7 @@ TRACE = 1e-7  # a squared part in a unit vector that is no more than rounding
 
 
 @dataclass(frozen=True)
-class Path:
+class RegressionPath:
     """The controls enter first, and then one component after another.
 
     Each step is what a component holds beyond all that came before it. Steps are uncorrelated,

@@ -13,7 +13,7 @@ from pcareport.core.moments import Moments, count_units
 from pcareport.data.model import Dataset
 from pcareport.errors import InputError
 from pcareport.methods.regression.fit.design import joint
-from pcareport.methods.regression.fit.path import EXACT, Path
+from pcareport.methods.regression.fit.path import EXACT, RegressionPath
 
 USUAL_FOLDS = 10
 MOST_FOLDS = 1000
@@ -33,7 +33,9 @@ class Folds:
         return self.grouping.count
 
     @classmethod
-    def of(cls, data: Dataset, path: Path, dependence: Dependence, asked: int | str | None) -> Self:
+    def of(
+        cls, data: Dataset, path: RegressionPath, dependence: Dependence, asked: int | str | None
+    ) -> Self:
         unit, units = _units(data, path.moments, dependence)
         small = unit != "periods" and units <= groups.affordable_groups(data)
         usual = units if small else min(units, USUAL_FOLDS)
@@ -48,8 +50,8 @@ class Folds:
             raise InputError(f"{count:,} folds are too many for these data. Use at most {most:,}.")
         if unit == "rows":
             return cls(groups.at_random(data, count, units), unit, units)
-        deal = groups.by_cluster if unit == "clusters" else groups.consecutive
-        return cls(deal(data, count), unit, units)
+        assign = groups.by_cluster if unit == "clusters" else groups.consecutive
+        return cls(assign(data, count), unit, units)
 
 
 def _units(data: Dataset, moments: Moments, dependence: Dependence) -> tuple[Unit, int]:
@@ -69,7 +71,7 @@ class Validation:
     unseen_levels: bool  # some fold held every row of a control's level
 
     @classmethod
-    def of(cls, data: Dataset, whole: Path, scale: Scale, folds: Folds) -> Self:
+    def of(cls, data: Dataset, whole: RegressionPath, scale: Scale, folds: Folds) -> Self:
         sums, masses, unseen = [], [], False
         for rest, held in groups.splits(data, folds.grouping, joint):
             if not rest.divisor > 0:
@@ -77,7 +79,7 @@ class Validation:
                     "Cross-validation would leave a fold with a single row to fit. It takes more "
                     f"{folds.unit}, or more folds."
                 )
-            path = Path.of(whole.design, rest, scale)
+            path = RegressionPath.of(whole.design, rest, scale)
             unseen |= path.basis.shape[1] < whole.basis.shape[1]
             squares, mass = _held_out(whole, path, held)
             sums.append(squares)
@@ -105,7 +107,7 @@ class Validation:
         return int(np.argmax(self.errors[1:] <= self.threshold(most))) + 1
 
 
-def _held_out(whole: Path, fitted: Path, held: Moments) -> tuple[Floats, float]:
+def _held_out(whole: RegressionPath, fitted: RegressionPath, held: Moments) -> tuple[Floats, float]:
     """The squared errors for every k, and the mass of the rows behind them.
 
     A level of a control that the fit never saw, such as a held-out entity's own effect, cannot be

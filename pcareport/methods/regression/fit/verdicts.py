@@ -1,4 +1,4 @@
-"""What the tests and the held-out errors say of the kept and the dropped components."""
+"""Whether the kept components explain the target, and whether the dropped ones would add to it."""
 
 from __future__ import annotations
 
@@ -54,7 +54,7 @@ class Verdicts:
 
     @cached_property
     def kept(self) -> BlockTest | None:
-        """Where the target chose k, the levels for every possible k sum to alpha."""
+        """The test of the kept components. If the target chose k, each k gets a part of alpha."""
         model, k = self.model, self.model.kept
         level = model.options.alpha / (k * (k + 1) if model.options.keep == "cv" else 1)
         return self._test(range(k), k, model.scores(0), level)

@@ -66,5 +66,5 @@ def _methods(model: Regression) -> list[Text | None]:
         headed("Regression.", fit, weighted),
         headed("The choice by cross-validation.", choice) if model.options.keep == "cv" else None,
         None if model.no_errors else headed("Standard errors.", errors, groups, robust),
-        None if model.diagnostics.obstacle else headed("Residual checks.", checks),
+        None if model.diagnostics.reason else headed("Residual checks.", checks),
     ]

@@ -28,7 +28,7 @@ from pcareport.reporting.blocks import (
 MOST_INFLUENTIAL = 3
 MOST_QUANTILES = 300
 
-_OBSTACLES = {
+_NO_CHECKS = {
     "exact": "The fit is exact, so there are no residuals to check.",
     "few-df": "The regression leaves too few degrees of freedom to check its residuals.",
     "many-terms": "With more than {most} components and controls, the residuals are drawn but not "
@@ -38,11 +38,11 @@ _OBSTACLES = {
 
 def section(model: Regression) -> Section:
     titled = partial(section_of, "diagnostics", "Do the residuals behave?")
-    if reason := model.diagnostics.obstacle:
+    if reason := model.diagnostics.reason:
         drawn: list[Node] = (
             [paragraph(_basis(model)), _plots(model)] if reason == "many-terms" else []
         )
-        return titled(say(_OBSTACLES[reason], most=MOST_REGRESSORS), *drawn)
+        return titled(say(_NO_CHECKS[reason], most=MOST_REGRESSORS), *drawn)
     text = paragraph(_basis(model), _spread(model), _memory(model))
     return titled(text, remarks.trending(model), _tests(model), _plots(model), *_influence(model))
 
@@ -101,7 +101,7 @@ def _tests(model: Regression) -> Table:
         note.append(say("Durbin–Watson is near 2 under its hypothesis."))
         if not model.data.time:
             note.append(say("Here it reflects only the order of the rows."))
-    if diagnostics.drift and (test := diagnostics.drift.test):
+    if diagnostics.cointegration and (test := diagnostics.cointegration.test):
         null = say("The residuals have a unit root")
         cells.append([say("Engle–Granger"), null, fixed(test.statistic), None, None])
         sentence = "Engle–Granger rejects at 5% below {value}."

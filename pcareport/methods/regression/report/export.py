@@ -91,11 +91,11 @@ def _diagnostics(model: Regression) -> dict[str, Any]:
     parts = {
         "breusch_pagan": found.heteroscedasticity,
         "breusch_godfrey": found.autocorrelation,
-        "trends": found.drift,
+        "trends": found.cointegration,
     }
     return {
         "observations": len(found.sample),
-        "reason": found.obstacle,
+        "reason": found.reason,
         "durbin_watson": found.durbin_watson,
         **{name: part and asdict(part) for name, part in parts.items()},
     }

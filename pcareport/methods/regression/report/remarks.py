@@ -1,4 +1,4 @@
-"""What the remedy changes, and what limits it. Each rule gives a sentence, or nothing."""
+"""Sentences that compare the regression with OLS, or state its limits. Each may be None."""
 
 import numpy as np
 
@@ -241,23 +241,23 @@ def trending(model: Regression) -> Text | None:
     if not model.dependence.trending:
         return None
     opening = say("The predictors trend over time, and trends alone can give a close fit.")
-    drift = model.diagnostics.drift
-    if drift is None:
+    cointegration = model.diagnostics.cointegration
+    if cointegration is None:
         return opening
-    if drift.test is None:
+    if cointegration.test is None:
         verdict = "Whether the residuals are stationary cannot be tested, so it may be spurious."
-    elif drift.test.stationary and drift.changes_explained > 0:
+    elif cointegration.test.stationary and cointegration.changes_explained > 0:
         verdict = "The residuals look stationary, which speaks for a lasting relation{see}."
-    elif drift.test.stationary:
+    elif cointegration.test.stationary:
         verdict = "The residuals look stationary{see}, but it may be spurious all the same."
     else:
         verdict = "The residuals are not shown to be stationary, so it may be spurious{see}."
     changes = say_if(
-        not np.isnan(drift.changes_explained),
+        not np.isnan(cointegration.changes_explained),
         "Of the changes from one period to the next, the equation explains {part}."
-        if drift.changes_explained > 0
+        if cointegration.changes_explained > 0
         else "The equation explains none of the changes from one period to the next.",
-        part=percent(drift.changes_explained),
+        part=percent(cointegration.changes_explained),
     )
     return join([opening, say(verdict, see=See("checks")), changes])
 

@@ -14,8 +14,8 @@ from pcareport.core.naming import given_names
 from pcareport.core.retention import ROUNDING
 from pcareport.data.model import Dataset, Variable
 from pcareport.errors import InputError
-from pcareport.methods.tensor.fit.panel import Panel
-from pcareport.methods.tensor.fit.terms import Term, terms_of
+from pcareport.methods.tensor.fit.panel import BalancedPanel
+from pcareport.methods.tensor.fit.terms import RankOneTerm, terms_of
 from pcareport.methods.tensor.options import MOST_FOR_A_SHARE, TensorOptions
 
 MOST_CELLS = 30_000_000
@@ -28,28 +28,28 @@ _WITHIN = {"period": " between entities", "entity": " over time"}
 
 
 @dataclass(frozen=True)
-class TensorStudy:
+class TensorFit:
     data: Dataset
     options: TensorOptions
-    panel: Panel
+    panel: BalancedPanel
     center: Floats  # it broadcasts against the panel's values
     scale: Floats  # per indicator
     spread: Floats  # per indicator: the root mean square once centered and scaled
-    terms: tuple[Term, ...]
+    terms: tuple[RankOneTerm, ...]
 
     @classmethod
     def of(cls, data: Dataset, options: TensorOptions) -> Self:
         if (cells := data.n_rows * len(data.variables)) > MOST_CELLS:
             raise InputError(f"Tensor PCA takes at most {MOST_CELLS:,} cells, not {cells:,}.")
-        panel = Panel.of(data)
+        panel = BalancedPanel.of(data)
         center, centered, sizes = _centered(data, panel, options.center)
         chosen = resolve_scale(options.scale, data.variables)
         scale = sizes if chosen is True else np.ones(len(sizes)) if chosen is False else chosen
         centered /= scale[:, None]
         terms = _enough_terms(centered, options.keep)
-        study = cls(data, options, panel, center, scale, sizes / scale, terms)
-        _ = study.given_names
-        return study
+        fit = cls(data, options, panel, center, scale, sizes / scale, terms)
+        _ = fit.given_names
+        return fit
 
     @property
     def kept(self) -> int:
@@ -158,7 +158,7 @@ class TensorStudy:
         return 1 - left / np.where(squares > EPSILON * squares.mean(), squares, np.nan)
 
 
-def _centered(data: Dataset, panel: Panel, how: str) -> tuple[Floats, Floats, Floats]:
+def _centered(data: Dataset, panel: BalancedPanel, how: str) -> tuple[Floats, Floats, Floats]:
     """The center, the centered values, and each indicator's root mean square about the center."""
     values, center = panel.values, np.zeros((1, 1, 1))
     with np.errstate(over="ignore", invalid="ignore"):
@@ -182,8 +182,8 @@ def _centered(data: Dataset, panel: Panel, how: str) -> tuple[Floats, Floats, Fl
     return center, centered, sizes
 
 
-def _enough_terms(array: Floats, keep: float) -> tuple[Term, ...]:
-    found: list[Term] = []
+def _enough_terms(array: Floats, keep: float) -> tuple[RankOneTerm, ...]:
+    found: list[RankOneTerm] = []
     wanted = (keep - ROUNDING) * np.vdot(array, array) if keep < 1 else np.inf
     for term in terms_of(array):
         found.append(term)

@@ -14,7 +14,7 @@ SPARSEST = 20  # entity–period pairs for each row; beyond it no balanced part 
 
 
 @dataclass(frozen=True)
-class Panel:
+class BalancedPanel:
     values: Floats
     entities: tuple[str, ...]
     periods: tuple[str, ...]

@@ -14,7 +14,7 @@ EXHAUSTED = 1e-10  # of the array's length: what is left then is rounding
 
 
 @dataclass(frozen=True)
-class Term:
+class RankOneTerm:
     """`size` times the outer product of three unit vectors. Their signs are arbitrary.
 
     A term is orthogonal to what it leaves, so it lowers the sum of squares by exactly `size`²,
@@ -26,7 +26,7 @@ class Term:
     converged: bool
 
 
-def terms_of(array: Floats) -> Iterator[Term]:
+def terms_of(array: Floats) -> Iterator[RankOneTerm]:
     """The terms in the order found, until nothing is left."""
     modes = np.argsort(array.shape, kind="stable")[::-1]  # the longest first
     rest = array.transpose(modes).copy()
@@ -45,7 +45,7 @@ def terms_of(array: Floats) -> Iterator[Term]:
         rest -= np.outer(first, pattern)
         size = float(np.linalg.norm(first))
         vectors = (first if basis is None else basis @ first) / size, second[0], third[0]
-        yield Term(size, tuple(vectors[mode] for mode in np.argsort(modes)), converged)
+        yield RankOneTerm(size, tuple(vectors[mode] for mode in np.argsort(modes)), converged)
 
 
 def _starts(array: Floats) -> tuple[Floats, Floats]:

@@ -6,7 +6,7 @@ from pcareport.document.nodes import Section
 from pcareport.document.text import join, say
 from pcareport.document.wording import headed
 from pcareport.methods.tensor.fit import terms
-from pcareport.methods.tensor.fit.model import TensorStudy
+from pcareport.methods.tensor.fit.model import TensorFit
 from pcareport.methods.tensor.report import data, findings, meaning, modes, shares
 from pcareport.methods.tensor.report.export import tensor_numbers
 from pcareport.methods.tensor.report.modes import TensorView
@@ -17,7 +17,7 @@ from pcareport.reporting.presenter import Presenter
 from pcareport.reporting.reproduce import appendix_of
 
 
-def contents(fit: TensorStudy, options: ReportOptions | None) -> Contents:
+def contents(fit: TensorFit, options: ReportOptions | None) -> Contents:
     """A summary, which has no options, says in its lead how the panel was prepared."""
     view = Presenter(fit, options.plane if options else None)
     return Contents(

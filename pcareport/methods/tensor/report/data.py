@@ -9,7 +9,7 @@ from pcareport.document.nodes import Section
 from pcareport.document.numbers import significant
 from pcareport.document.text import Text, join, say
 from pcareport.document.wording import in_units, plural, say_if
-from pcareport.methods.tensor.fit.model import TensorStudy
+from pcareport.methods.tensor.fit.model import TensorFit
 from pcareport.methods.tensor.report import findings
 from pcareport.methods.tensor.report.modes import INDICATORS, TensorView, printed
 from pcareport.reporting import notes
@@ -31,7 +31,7 @@ _CENTERINGS = {
 }
 
 
-def extent(fit: TensorStudy) -> Text:
+def extent(fit: TensorFit) -> Text:
     e, p, t = fit.panel.values.shape
     one = "{e} entities × {p} indicators × 1 period"
     many = "{e} entities × {p} indicators × {t} periods, {first} to {last}"
@@ -40,7 +40,7 @@ def extent(fit: TensorStudy) -> Text:
     )
 
 
-def preparation(fit: TensorStudy) -> Text:
+def preparation(fit: TensorFit) -> Text:
     step = common_step(fit.variables) or ""
     entering = "Every indicator enters as its {step:log=log|diff=change|logdiff=log change}."
     scaling = _SCALINGS[fit.options.scale if isinstance(fit.options.scale, bool) else None]

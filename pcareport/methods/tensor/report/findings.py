@@ -8,16 +8,16 @@ from pcareport.document.nodes import Node
 from pcareport.document.numbers import share
 from pcareport.document.text import Text, join, say
 from pcareport.document.wording import fitting, level, listing, more_components, plural, say_if
-from pcareport.methods.tensor.fit.model import TensorStudy
+from pcareport.methods.tensor.fit.model import TensorFit
 from pcareport.methods.tensor.report.modes import TensorView
-from pcareport.methods.tensor.report.over_time import course, strength_lines
+from pcareport.methods.tensor.report.over_time import strength_lines, time_profile
 from pcareport.reporting.blocks import Row, columns, figure_of, table_of
 from pcareport.reporting.cautions import overweight
 from pcareport.reporting.first_page import first_few, losses, rows_with_room
 from pcareport.reporting.names import component_title, key_text
 
-DRIVING_SHARE = 0.5
-FEWEST_FOR_A_DRIVER = 5  # among fewer, half is no more than a fair part
+DOMINANT_SHARE = 0.5
+FEWEST_TO_DOMINATE = 5  # among fewer, half is no more than a fair part
 CLOSE_SHARES = 0.9
 ALIKE = 0.9  # the cosine between two components' vectors in one mode
 
@@ -51,7 +51,7 @@ def lead(view: TensorView) -> Text:
     )
 
 
-def unconverged(fit: TensorStudy) -> Text | None:
+def unconverged(fit: TensorFit) -> Text | None:
     keys = [key_text(index) for index, term in enumerate(fit.terms) if not term.converged]
     return say_if(
         keys,
@@ -80,7 +80,12 @@ def exhibits(view: TensorView) -> Iterator[list[Node]]:
     def row(index: int) -> Row:
         ends = ([fit.panel.entities[i] for i in fit.highest(index, 3, sign)] for sign in (1, -1))
         named = [first_few(labels, 32) for labels in ends]
-        return [view.title(index), view.share(fit.shares[index]), *named, course(fit, index).brief]
+        return [
+            view.title(index),
+            view.share(fit.shares[index]),
+            *named,
+            time_profile(fit, index).brief,
+        ]
 
     cells = list(map(row, fit.described))
     del cells[(shown := rows_with_room(cells)) :]
@@ -97,7 +102,7 @@ def exhibits(view: TensorView) -> Iterator[list[Node]]:
     headers = columns("Component", "Share", "Highest", "Lowest", "Over time")
     table = table_of("components", "The components", headers, cells, *notes)
     if len(fit.panel.periods) > 1:
-        told = (component_title(i, str(course(fit, i).sentence)) for i in fit.described)
+        told = (component_title(i, str(time_profile(fit, i).sentence)) for i in fit.described)
         alt = join([say("Line chart of the strengths."), *told])
         chart = strength_lines(fit, fit.described)
         yield [table, figure_of("over-time", "Strength over time", alt, [chart])]
@@ -109,11 +114,11 @@ def on_trust(view: TensorView) -> list[Text | None]:
         "This is a description of these data. No test says that the components are more than "
         "chance, and the shares have no margins of error{see:tests}."
     )
-    dominant = [text for index in view.fit.described if (text := driven(view, index))]
+    dominant = [text for index in view.fit.described if (text := dominated(view, index))]
     return [untested, *dominant[:2], _close(view), _alike(view)]
 
 
-def driven(view: TensorView, index: int) -> Text | None:
+def dominated(view: TensorView, index: int) -> Text | None:
     """One entity or one period that is most of a component."""
     fit = view.fit
     sentences = (
@@ -123,7 +128,7 @@ def driven(view: TensorView, index: int) -> Text | None:
     modes = (fit.scores, fit.panel.entities), (fit.strengths, fit.panel.periods)
     for sentence, (values, labels) in zip(sentences, modes, strict=True):
         parts = values[:, index] ** 2 / len(labels)
-        if len(labels) >= FEWEST_FOR_A_DRIVER and parts.max() > DRIVING_SHARE:
+        if len(labels) >= FEWEST_TO_DOMINATE and parts.max() > DOMINANT_SHARE:
             label, part = labels[parts.argmax()], share(parts.max(), 0)
             return say(sentence, label=label, part=part, key=key_text(index))
     return None
@@ -155,7 +160,7 @@ def _alike(view: TensorView) -> Text | None:
     return None
 
 
-def unbalanced(fit: TensorStudy) -> Text | None:
+def unbalanced(fit: TensorFit) -> Text | None:
     panel = fit.panel
     entities, periods = list(panel.lost_entities), list(panel.lost_periods)
     if not entities and not periods:

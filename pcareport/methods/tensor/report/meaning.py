@@ -10,7 +10,7 @@ from pcareport.document.text import See, Text, join, say
 from pcareport.document.wording import plain, say_if, spelled
 from pcareport.methods.tensor.report import findings
 from pcareport.methods.tensor.report.modes import TensorView
-from pcareport.methods.tensor.report.over_time import course, strength_lines
+from pcareport.methods.tensor.report.over_time import strength_lines, time_profile
 from pcareport.reporting.blocks import figure_of, paragraph, section_of
 from pcareport.reporting.names import direction, extremes, key_text, loading_bars
 
@@ -45,7 +45,7 @@ def _component(view: TensorView, index: int) -> Section:
         center=view.fit.options.center,
         see=See(f"modes-{name}"),
     )
-    modes = [_indicators(view, index), _entities(view, index), course(fit, index).sentence]
+    modes = [_indicators(view, index), _entities(view, index), time_profile(fit, index).sentence]
     loadings = loading_bars(fit.loadings[:, index], view.labels, Axis(plain("Loading")))
     panels = [loadings, _score_bars(view, index)]
     dated = len(fit.panel.periods) > 1
@@ -59,7 +59,7 @@ def _component(view: TensorView, index: int) -> Section:
         (*panels, *lines),
         say("The leading indicators are in colour.") if mixed else None,
     )
-    text = paragraph(size, *modes, findings.driven(view, index))
+    text = paragraph(size, *modes, findings.dominated(view, index))
     return section_of(name, view.title(index), text, figure)
 
 

@@ -8,7 +8,7 @@ from pcareport.document.nodes import Column, Sheet, Table
 from pcareport.document.numbers import Kind, fixed, share
 from pcareport.document.text import Text, as_text, join, say
 from pcareport.document.wording import if_cut, room_for, say_if
-from pcareport.methods.tensor.fit.model import TensorStudy
+from pcareport.methods.tensor.fit.model import TensorFit
 from pcareport.reporting.blocks import Row, columns, table_of
 from pcareport.reporting.presenter import Presenter
 from pcareport.reporting.sheets import Columns, in_own_units, of_one_kind, sheet
@@ -16,7 +16,7 @@ from pcareport.reporting.sheets import Columns, in_own_units, of_one_kind, sheet
 MOST_PRINTED = 20  # entities, indicators or periods in one table
 ENTITIES, INDICATORS, PERIODS = range(3)
 
-TensorView: TypeAlias = Presenter[TensorStudy]
+TensorView: TypeAlias = Presenter[TensorFit]
 
 # For each mode: its table's id, what its members are, what its numbers are, and the caption.
 _MODES = (

@@ -10,7 +10,7 @@ from pcareport.core.naming import key
 from pcareport.document.charts import Axis, Guide, Lines, Series
 from pcareport.document.numbers import fixed
 from pcareport.document.text import Text, say
-from pcareport.methods.tensor.fit.model import TensorStudy
+from pcareport.methods.tensor.fit.model import TensorFit
 
 STEADY = 0.7  # the lowest strength, as a share of the highest
 NEGLIGIBLE = 0.1  # of the highest strength; a dip below zero that is smaller reverses nothing
@@ -41,12 +41,12 @@ _WORDS = {
 }
 
 
-class Course(NamedTuple):
+class TimeProfile(NamedTuple):
     brief: Text
     sentence: Text
 
 
-def course(fit: TensorStudy, index: int) -> Course:
+def time_profile(fit: TensorFit, index: int) -> TimeProfile:
     strengths, periods = fit.strengths[:, index], fit.panel.periods
 
     def when(period: int) -> Text:
@@ -68,7 +68,7 @@ def course(fit: TensorStudy, index: int) -> Course:
         )
         for words in _WORDS[shape]
     )
-    return Course(brief, sentence)
+    return TimeProfile(brief, sentence)
 
 
 def _shape(strengths: Floats, steps: Ints) -> str:
@@ -86,7 +86,7 @@ def _shape(strengths: Floats, steps: Ints) -> str:
     return "peaks"
 
 
-def strength_lines(fit: TensorStudy, indices: Sequence[int], title: str = "") -> Lines:
+def strength_lines(fit: TensorFit, indices: Sequence[int], title: str = "") -> Lines:
     """A line breaks where periods are missing."""
     panel = fit.panel
     x, axis = panel.years, Axis(scale="years")

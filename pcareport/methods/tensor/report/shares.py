@@ -1,4 +1,4 @@
-"""How well the components fit the panel, and why that is not tested."""
+"""The sections on each component's share of the panel, and on why there are no tests."""
 
 from pcareport.document.nodes import Section, Table
 from pcareport.document.numbers import share
