@@ -87,7 +87,7 @@ def test_a_reports_figure_is_the_users_to_change(make):
     drawing = make.report(make.document(chart)).figures["time"]
     (axes,) = drawing.axes
     assert [text.get_text() for text in axes.get_legend().get_texts()] == ["a", "b"]
-    axes.set(xlabel="Fiscal year", ylabel="Index", title="Renamed", ylim=(0, 500))
+    axes.set(xlabel="Fiscal year\n(to June)", ylabel="Index", title="Renamed", ylim=(0, 500))
     axes.set_xticks([2002, 2004.5])
     drawing.savefig(file := io.BytesIO(), format="pdf")
     printed = PdfReader(file).pages[0].extract_text().replace(" ", "")

@@ -158,6 +158,6 @@ class _LegendBelow(Legend):
         assert self.axes
         frame, point = self.axes.bbox, self.axes.figure.dpi / 72
         label = self.axes.xaxis.label  # has its place even when it is empty
-        lines = len(label.get_text().splitlines())
-        top = label.get_position()[1] - (lines * float(label.get_fontsize()) * LEADING + 3) * point
+        foot = label.get_window_extent().y0 if label.get_text() else label.get_position()[1]
+        top = foot - 4 * point
         return Bbox([[frame.x0, top], [frame.x1, top]]).translated(self.shift * point, 0)
