@@ -18,9 +18,7 @@ def form(report, extension):
     text = {"html": _html, "txt": type(report).text, "pdf.txt": _pdf_text}[extension](report)
     names = "|".join(versions())
     version = re.compile(rf"({names})\s+\d+\.\d+\.\w+")
-    paragraph = re.compile(
-        r"The report was made with .*?(?=The SHA|These options|Every option)", re.S
-    )
+    paragraph = re.compile(r"The report was made with .*?(?=The SHA|To\s+make\s+it)", re.S)
     return paragraph.sub("[versions] ", version.sub(r"\1", text))
 
 

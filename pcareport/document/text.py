@@ -99,6 +99,7 @@ def say(sentence: str, /, **values: Value) -> Text:
             spans.extend(as_text(values[name]).spans)
     return Text(tuple(spans))
 
+
 def _chosen(choices: list[str], value: Value) -> str:
     if isinstance(value, str):
         return dict(choice.split("=", 1) for choice in choices)[value]

@@ -16,6 +16,7 @@ from pcareport.options.report import ReportOptions
 from pcareport.reporting.blocks import bullets, paragraph, section_of
 from pcareport.reporting.first_page import fullest
 from pcareport.reporting.names import common_step
+from pcareport.reporting.reproduce import Recipe, reproduction
 
 Sentences: TypeAlias = Sequence[Text | None]  # None where a rule has nothing to say
 Outline: TypeAlias = dict[str, Callable[[], Section | None]]
@@ -33,6 +34,7 @@ class Contents:
     """The contract that each method fills in, in its `report/contents.py`."""
 
     source: Dataset | Matrix
+    recipe: Recipe
     title: Text
     subtitle: Text
     # The first page, from top to bottom
@@ -96,6 +98,9 @@ class Contents:
             raise InputError(
                 f'There is a comment for "{name}", but the report has no such section.'
             )
+        if appendix := built.get("appendix"):
+            again = reproduction(self.source, self.recipe, options)
+            built["appendix"] = replace(appendix, blocks=(*appendix.blocks, again))
         sections = tuple(_commented(part, comments.get(name, "")) for name, part in built.items())
         layout = Layout(options.paper, options.templates, options.stylesheet)
         sheets = tuple(self.sheets())

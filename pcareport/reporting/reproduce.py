@@ -1,10 +1,8 @@
 """How to get the same report again: the input, the options and the versions."""
 
-import json
 import platform
-import re
-from collections.abc import Iterable, Mapping
-from typing import Any
+from collections.abc import Iterable
+from typing import Any, NamedTuple
 
 import numpy
 import scipy
@@ -15,10 +13,27 @@ from pcareport.document.nodes import Listing, Paragraph, Section
 from pcareport.document.text import Code, Text, as_text, join, say
 from pcareport.document.wording import say_if
 from pcareport.options.declare import Options
+from pcareport.options.report import ReportOptions
 from pcareport.reporting.blocks import paragraph, section_of
+from pcareport.reporting.pasting import Expression, flags, python_call, shell_command
 from pcareport.version import VERSION
 
-LONGEST_LINE = 400
+MOST_LINES = 48  # of code: a page's head and foot would be copied along with more
+LONG_OPTION = 400  # characters
+OUTPUT = "report.pdf"
+_READ_SAVED = (
+    "import json",
+    'saved = json.load(open("report.json", encoding="utf-8"))["options"]',
+)
+
+
+class Recipe(NamedTuple):
+    """The options of an analysis, and the command and the function that take them."""
+
+    options: Options
+    command: str
+    function: str
+    then: tuple[str, type[Options]] | None = None  # a method of the result, and its options
 
 
 def versions() -> dict[str, str]:
@@ -34,39 +49,74 @@ def options_used(source: Dataset | Matrix, options: Options) -> dict[str, Any]:
     return (source.options.given() if isinstance(source, Dataset) else {}) | options.given()
 
 
-def _toml(value: Any) -> str:
-    if not isinstance(value, Mapping):
-        return json.dumps(value, ensure_ascii=False, default=str)
-    keys = (key if re.fullmatch(r"[\w-]+", key, re.ASCII) else _toml(key) for key in value)
-    entries = (f"{key} = {_toml(item)}" for key, item in zip(keys, value.values(), strict=True))
-    return f"{{{', '.join(entries)}}}"
-
-
-def appendix_of(
-    details: Iterable[Section | None],
-    methods: Iterable[Text | None],
-    source: Dataset | Matrix,
-    options: Options,
-) -> Section:
-    """Every report's appendix: its detailed tables, its methods, and how to reproduce it."""
+def appendix_of(details: Iterable[Section | None], methods: Iterable[Text | None]) -> Section:
+    """A report's detailed tables and its methods. `Contents` adds how to reproduce it."""
     small = section_of(
         "methods", "Methods", *(Paragraph(text, "small") for text in methods if text)
     )
-    parts = *filter(None, details), small, _reproduction(source, options)
+    parts = *filter(None, details), small
     return Section("appendix", say("Details and methods"), parts, "appendix")
 
 
-def _reproduction(source: Dataset | Matrix, options: Options) -> Section:
+def reproduction(source: Dataset | Matrix, recipe: Recipe, styling: ReportOptions) -> Section:
     software = join([say(f"{name} {number}") for name, number in versions().items()], ", ")
     checksum = source.origin.checksum() if isinstance(source, Dataset) else None
-    lines = [f"{name} = {_toml(value)}" for name, value in options_used(source, options).items()]
-    short = [line if len(line) <= LONGEST_LINE else f"{line[:LONGEST_LINE]} …" for line in lines]
+    file, used = _file(source), options_used(source, recipe.options)
+    code, saved = _code(file, used, styling, recipe), list[str]()
+    if len(code) > MOST_LINES and (saved := [n for n in used if len(repr(used[n])) > LONG_OPTION]):
+        short = used | {name: Expression(f'saved["{name}"]') for name in saved}
+        code = [*_READ_SAVED, *_code(file, short, styling, recipe)]
     text = paragraph(
         say("The report was made with {versions}.", versions=software),
         say_if(checksum, "The SHA-256 checksum of the input is {sum}.", sum=Code(checksum or "")),
-        say_if(lines, "These options of the analysis differ from their defaults:"),
-        say_if(not lines, "Every option of the analysis has its default."),
+        say_if(saved, "The longest options are kept in the report's JSON export."),
+        say_if(file, "To make it again, run this Python code in the folder of the input:"),
+        say_if(
+            not file,
+            "To make it again, run this Python code with the same input as {data}:",
+            data=Code("data"),
+        ),
     )
-    used = Listing(tuple(map(as_text, short))) if lines else None
-    cut = say_if(short != lines, "The JSON export holds the shortened options in full.")
-    return section_of("reproduce", "How to reproduce it", text, used, cut)
+    sets = [recipe.options, styling, *([source.options] if isinstance(source, Dataset) else [])]
+    command = _command(file, used | styling.given(), sets, recipe) if file else []
+    shell = (say("Or run this command, in bash or zsh:"), _listing(command)) if command else ()
+    return section_of("reproduce", "How to reproduce it", text, _listing(code), *shell)
+
+
+def _file(source: Dataset | Matrix) -> str | None:
+    """The name of the input, if it was one file or folder."""
+    if isinstance(source, Dataset) and source.origin.name in {p.name for p in source.origin.paths}:
+        return source.origin.name
+    return None
+
+
+def _code(
+    file: str | None, used: dict[str, Any], styling: ReportOptions, recipe: Recipe
+) -> list[str]:
+    method, declared = recipe.then or ("", Options)
+    later = {name: value for name, value in used.items() if name in declared.declarations()}
+    first = {name: value for name, value in used.items() if name not in later}
+    return [
+        "import pcareport as pr",
+        *python_call(f"fit = pr.{recipe.function}", file or Expression("data"), **first),
+        *(python_call(f"fit = fit.{method}", **later) if method else []),
+        *python_call("report = fit.report", **styling.given()),
+        f'report.save("{OUTPUT}")',
+    ]
+
+
+def _command(file: str, values: dict[str, Any], sets: list[Options], recipe: Recipe) -> list[str]:
+    """No lines at all, if the command line cannot say it or would take over a page."""
+    phrases = [["pcareport", recipe.command], [f"./{file}" if file.startswith("-") else file]]
+    for name, value in values.items():
+        owner = next(type(each) for each in sets if name in each.declarations())
+        is_switch = isinstance(getattr(owner, name), bool)
+        if (words := flags(name, value, owner.declarations()[name], is_switch)) is None:
+            return []
+        phrases += words
+    lines = shell_command([*phrases, ["-o", OUTPUT]])
+    return lines if len(lines) <= MOST_LINES else []
+
+
+def _listing(lines: list[str]) -> Listing:
+    return Listing(tuple(map(as_text, lines)), to_paste=True)

@@ -26,7 +26,7 @@ _ROBUST_FORMS = {
 
 def section(view: Presenter) -> Section:
     details = [loadings(view), _scoring(view) if view.fit.data else None]
-    return appendix_of(details, methods(view), view.fit.source, view.fit.options)
+    return appendix_of(details, methods(view))
 
 
 def loadings(view: Presenter) -> Section:

@@ -8,6 +8,7 @@ from pcareport.methods.pca.report.export import pca_numbers
 from pcareport.reporting import cautions
 from pcareport.reporting.contract import Contents, Outline, outline, scope
 from pcareport.reporting.presenter import Presenter
+from pcareport.reporting.reproduce import Recipe
 from pcareport.reporting.sections import (
     appendix,
     concepts,
@@ -24,6 +25,7 @@ def contents(view: Presenter) -> Contents:
     view.fit.prepare_report(view.plane)
     return Contents(
         source=view.fit.source,
+        recipe=Recipe(view.fit.options, "pca", "pca"),
         title=view.description.title,
         subtitle=scope(view.fit.source),
         lead=findings.lead(view),

@@ -9,13 +9,14 @@ from pcareport.document.wording import headed, plain
 from pcareport.methods.pca.report import contents as pca
 from pcareport.methods.ranking.fit.direction import CLEAR_LOADING
 from pcareport.methods.ranking.fit.ranking import Ranking
+from pcareport.methods.ranking.options import IndexOptions
 from pcareport.methods.ranking.report import findings, weights
 from pcareport.methods.ranking.report import ranking as ranks
 from pcareport.methods.ranking.report.export import index_numbers, index_sheets
 from pcareport.options.report import ReportOptions
 from pcareport.reporting.contract import Contents, Outline, scope
 from pcareport.reporting.presenter import Presenter
-from pcareport.reporting.reproduce import appendix_of
+from pcareport.reporting.reproduce import Recipe, appendix_of
 from pcareport.reporting.sections import appendix, meaning
 from pcareport.reporting.sheets import sheets
 
@@ -39,6 +40,7 @@ def contents(ranking: Ranking, options: ReportOptions) -> Contents:
         sections["meaning"] = partial(meaning.section, view, with_circle=False)
     return Contents(
         source=ranking.data,
+        recipe=Recipe(ranking.all_options, "index", "pca", then=("index", IndexOptions)),
         title=say("A composite index from principal components"),
         subtitle=scope(ranking.data),
         lead=findings.lead(ranking, view),
@@ -75,4 +77,4 @@ def _appendix(ranking: Ranking, view: Presenter) -> Section:
             units=ranking.intervals.units,
         )
         methods.append(headed("Rank intervals.", resampling))
-    return appendix_of([appendix.loadings(view)], methods, ranking.data, ranking.all_options)
+    return appendix_of([appendix.loadings(view)], methods)

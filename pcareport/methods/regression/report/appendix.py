@@ -21,7 +21,7 @@ def section(model: Regression) -> Section:
     details = section_of(
         "details", "Eigenvalues", dimensions.eigenvalue_table(Presenter(model.pca))
     )
-    return appendix_of([details], _methods(model), model.data, model.options)
+    return appendix_of([details], _methods(model))
 
 
 def _methods(model: Regression) -> list[Text | None]:

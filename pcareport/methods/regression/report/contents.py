@@ -20,6 +20,7 @@ from pcareport.methods.regression.report.terms import target_name
 from pcareport.options.report import ReportOptions
 from pcareport.reporting.contract import Contents, outline, scope
 from pcareport.reporting.first_page import losses
+from pcareport.reporting.reproduce import Recipe
 
 
 def contents(model: Regression, options: ReportOptions | None) -> Contents:
@@ -33,6 +34,7 @@ def contents(model: Regression, options: ReportOptions | None) -> Contents:
     overlap = model.verdicts.collinearity
     return Contents(
         source=model.data,
+        recipe=Recipe(model.options, "pcr", "pcr"),
         title=say("Principal-component regression of {target}", target=target_name(model)),
         subtitle=scope(model.data),
         lead=findings.lead(model),

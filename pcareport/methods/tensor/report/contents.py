@@ -14,7 +14,7 @@ from pcareport.options.report import ReportOptions
 from pcareport.reporting.blocks import section_of
 from pcareport.reporting.contract import Contents, from_file, outline
 from pcareport.reporting.presenter import Presenter
-from pcareport.reporting.reproduce import appendix_of
+from pcareport.reporting.reproduce import Recipe, appendix_of
 
 
 def contents(fit: TensorFit, options: ReportOptions | None) -> Contents:
@@ -22,6 +22,7 @@ def contents(fit: TensorFit, options: ReportOptions | None) -> Contents:
     view = Presenter(fit, options.plane if options else None)
     return Contents(
         source=fit.data,
+        recipe=Recipe(fit.options, "tensor", "tensor_pca"),
         title=say("Tensor principal component analysis"),
         subtitle=from_file(data.extent(fit), fit.data),
         lead=join([findings.lead(view), None if options else data.preparation(fit)]),
@@ -64,4 +65,4 @@ def _appendix(view: TensorView) -> Section:
     )
     methods = headed("Components.", search), headed("Shares.", sizes), headed("Signs.", signs)
     details = section_of("details", "The three modes", *modes.tables(view))
-    return appendix_of([details], methods, view.fit.data, view.fit.options)
+    return appendix_of([details], methods)
