@@ -14,6 +14,7 @@ from pcareport.methods.tensor.options import TensorOptions
 from pcareport.options.data import DataOptions
 from pcareport.options.model import PCAOptions
 from pcareport.options.report import ReportOptions
+from pcareport.options.score import ScoreOptions
 from tests.conftest import ROOT
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -78,6 +79,7 @@ def test_the_options_page_lists_every_declared_option(golden):
         "Index": IndexOptions,
         "Tensor PCA": TensorOptions,
         "Report": ReportOptions,
+        "Scoring": ScoreOptions,
     }
     page = (ROOT / "docs" / "options.md").read_text(encoding="utf-8").partition("\n## Data\n")[0]
     shared = PCAOptions.declarations()

@@ -4,6 +4,7 @@ import io
 import json
 import pickle
 import shutil
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -104,6 +105,18 @@ def test_version_1_files_still_open():
     assert (found.upper - found.lower).between(2, 5).all()
 
 
+def test_version_1_files_give_what_their_release_gave():
+    table = pd.read_csv(FIRMS, index_col="firm").head(2)
+    scores = [[-2.5358059568, -0.1299701158], [-3.5348271045, 3.30482703]]
+    limits = [[2.701111418, 0.8152304869, 4.5869923491], [3.6308956478, 1.6784061462, 5.5833851495]]
+    for kind in ("pca", "pcr"):
+        pr.load(SAVED / f"{kind}-1.json").save(f"{kind}-2.json")
+        assert json.loads(Path(f"{kind}-2.json").read_text())["version"] == 2
+    for folder, version in ((SAVED, 1), (Path(), 2)):
+        assert_allclose(pr.load(folder / f"pca-{version}.json").transform(table), scores)
+        assert_allclose(pr.load(folder / f"pcr-{version}.json").predict_interval(table), limits)
+
+
 def paths(value, path=()):
     """The path to every part of a JSON value; of a list, to its first item only."""
     inside = (
@@ -118,11 +131,12 @@ def paths(value, path=()):
         yield from paths(item, (*path, key))
 
 
+@pytest.mark.parametrize("version", [1, 2])
 @pytest.mark.parametrize("name", ["pca-1.json", "pcr-1.json"])
-def test_damage_anywhere_gets_a_clear_error(name, tmp_path):
-    text = (SAVED / name).read_text()
+def test_damage_anywhere_gets_a_clear_error(name, version, tmp_path):
+    text = (SAVED / name).read_bytes() if version == 1 else pr.load(SAVED / name).to_json()
     for *parents, key in paths(json.loads(text)):
-        for wrong in (float("nan"), {"x": []}, "removed"):
+        for wrong in (float("nan"), 10**400, {"x": []}, "removed"):
             saved = owner = json.loads(text)
             for parent in parents:
                 owner = owner[parent]
@@ -131,6 +145,8 @@ def test_damage_anywhere_gets_a_clear_error(name, tmp_path):
                 del owner[key]
             if key == "written_by" or (parents[-1:] == ["covariance_root"] and wrong == "removed"):
                 continue
+            if parents[:1] == ["reading"] and wrong == "removed":
+                continue  # what is not stated is recognised
             (tmp_path / "damaged.json").write_text(json.dumps(saved))
             with pytest.raises(pr.InputError, match=r"is damaged|is not a saved model"):
                 pr.load("damaged.json")
@@ -139,7 +155,7 @@ def test_damage_anywhere_gets_a_clear_error(name, tmp_path):
 @pytest.mark.parametrize(
     ("content", "message"),
     [
-        (b'{"format": "pcareport-model", "version": 2}', "version 2.*Upgrade"),
+        (b'{"format": "pcareport-model", "version": 3}', "version 3.*Upgrade"),
         (b'{"format": "pcareport-model", "vers', "damaged"),
         (b"\x80\x04\x95pickle", "damaged"),
         (b"[" * 100_000, "damaged"),
@@ -182,7 +198,7 @@ def test_the_command_saves_and_scores(capsys):
     new.to_csv("new.csv", sep=";", decimal=",", index=False)
     capsys.readouterr()
     assert main(["score", "model.json", "new.csv", "-o", "scores.csv", "-o", "scores.xlsx"]) == 0
-    assert "One of the 4 rows has a gap" in capsys.readouterr().err
+    assert "One row of 4 has no result" in capsys.readouterr().err
     fit = pr.pca(FIRMS)
     expected = pd.concat([fit.scores, fit.z_scores], axis=1).head(4)
     expected.iloc[2] = np.nan

@@ -8,18 +8,12 @@ import click
 
 from pcareport import output
 from pcareport.commands.deliver import files_read, output_option, source, tell_written
-from pcareport.commands.options import Command
+from pcareport.commands.options import command
 from pcareport.errors import InputError
-from pcareport.options.data import DataOptions
-
-# The model settles the rest: which columns to take, and how to preprocess them.
-_READING = (
-    *("where", "exclude_rows", "id", "time", "cluster", "missing_values"),
-    *("sheet", "header", "encoding", "sep", "decimal", "date_format"),
-)
+from pcareport.options.score import ReadingOptions, ScoreOptions
 
 
-@click.command(cls=Command, sets={"Data": DataOptions}, names=_READING)
+@command(scoring=ScoreOptions, data=ReadingOptions)
 @click.argument("model", type=Path)
 @click.argument("table")
 @output_option("Write a .csv or .xlsx file. Without it, CSV goes to standard output.")
@@ -37,14 +31,14 @@ def score(model: Path, table: str, outputs: tuple[Path, ...], options: dict[str,
     from pcareport.document.text import as_text
     from pcareport.render.exports import write_csv
     from pcareport.report import Report
-    from pcareport.saved.load import scored
+    from pcareport.saved.load import load
 
     for path in outputs:
         if path.suffix.lower() not in (".csv", ".xlsx"):
             raise InputError(f'Scores are written as .csv or .xlsx, not as "{path}".')
     inputs = tuple(files_read(model, table))
     output.check(outputs, inputs)
-    sheet = scored(model.expanduser(), source(table, outputs), options)
+    sheet = load(model)._scored(source(table, outputs), options)
     if not outputs:
         output.show(partial(write_csv, sheet), inputs)
         return

@@ -1,6 +1,6 @@
 """Declared options → command-line options, merged with those of a TOML file."""
 
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import fields
 from pathlib import Path
 from typing import Any
@@ -17,10 +17,7 @@ OPTION_FILES = "pcareport.files"  # in a context's `meta`: the files that its op
 class Command(click.Command):
     """A command whose callback gets the declared options as one dict, `options`."""
 
-    def __init__(
-        self, *args: Any, sets: Sets, names: Collection[str] | None = None, **kwargs: Any
-    ) -> None:
-        """`names` limits the options that are offered."""
+    def __init__(self, *args: Any, sets: Sets, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self.sets = sets
         self.params.append(
@@ -31,10 +28,7 @@ class Command(click.Command):
                 help="A TOML file of options, under their Python names. The command line wins.",
             )
         )
-        self.declared = {
-            heading: [each for each in _parameters(options) if names is None or each.name in names]
-            for heading, options in sets.items()
-        }
+        self.declared = {heading: _parameters(options) for heading, options in sets.items()}
         self.params.extend(parameter for group in self.declared.values() for parameter in group)
 
     def invoke(self, ctx: click.Context) -> Any:

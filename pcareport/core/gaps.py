@@ -10,8 +10,8 @@ from typing import Self
 import numpy as np
 
 from pcareport.arrays import Floats, Mask
-from pcareport.core.passes import scramble
-from pcareport.data.model import Dataset
+from pcareport.core.passes import positions, scramble
+from pcareport.data.model import Block, Dataset
 from pcareport.data.rows import HeldRows
 
 RANKS = (1, 2, 3, 4, 5, 6, 7, 8, 10, 12, 16, 20)
@@ -99,6 +99,10 @@ class Imputation:
     converged: bool
     error: float  # the root mean square in held-out cells, in standard deviations
     error_of_means: float  # the same, had the means been filled in
+    by_row: Floats  # how many gaps each row had
+
+    def filled_cells(self, block: Block) -> Floats:
+        return self.by_row[positions(block)]
 
 
 def filled(data: Dataset) -> tuple[Dataset, Imputation | None]:
@@ -131,7 +135,8 @@ def impute(values: Floats, weights: Floats | None) -> Imputation:
     good_enough = min(errors.values()) * (1 + 1 / np.sqrt(2 * tried))  # one standard error
     rank = next(rank for rank, error in errors.items() if error <= good_enough)
     filler, converged = _fit(means, rank, *sample(FITTED_ROWS), TOLERANCE)
-    return Imputation(filler, gaps.sum(axis=0), converged, errors[rank], errors[0])
+    by_row = gaps.sum(axis=1, dtype=float)
+    return Imputation(filler, gaps.sum(axis=0), converged, errors[rank], errors[0], by_row)
 
 
 def _held_out_errors(

@@ -2,28 +2,30 @@
 
 from dataclasses import dataclass
 
+import numpy as np
+
 from pcareport.arrays import Floats
 from pcareport.core.components import Components
 from pcareport.core.gaps import Filler
 from pcareport.data.model import Block, Variable
-from pcareport.data.reading import Reading
-from pcareport.errors import InputError
 
 
 @dataclass(frozen=True)
 class Scorer:
     variables: tuple[Variable, ...]
-    reading: Reading | None  # None for a matrix alone, which has no means to center rows by
     components: Components
     names: tuple[str, ...]
-    filler: Filler | None = None  # without one, a row with a gap scores NaN
+    filler: Filler | None = None
 
-    def require_reading(self) -> Reading:
-        if self.reading is None:
-            raise InputError("A matrix alone gives no scores: that takes the variables' means.")
-        return self.reading
+    def filled_cells(self, block: Block) -> Floats:
+        """How many each row's score rests on. NaN for a row that gets no score: one with under
+        half of its values or, without a filler, one with any gap."""
+        gaps = np.isnan(block.values).sum(axis=1)
+        return np.where(gaps <= (len(self.variables) / 2 if self.filler else 0), gaps, np.nan)
 
     def scores(self, block: Block) -> Floats:
-        return self.components.scores(
-            self.filler.fill(block.values) if self.filler else block.values
-        )
+        if not self.filler:
+            return self.components.scores(block.values)
+        scores = self.components.scores(self.filler.fill(block.values))
+        scores[np.isnan(self.filled_cells(block))] = np.nan
+        return scores

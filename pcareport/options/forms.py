@@ -22,6 +22,11 @@ def text(value: Any) -> str:
     return str(value)
 
 
+def switch(value: Any) -> bool:
+    require(value in (True, False))
+    return bool(value)
+
+
 def listed(value: Any) -> Iterable[Any]:
     """A single value stands for a list of one."""
     return value if isinstance(value, Iterable) and not isinstance(value, str) else [value]
@@ -79,6 +84,7 @@ def _existing(value: Any) -> Path:
     return path
 
 
+SWITCH = Form("true or false", "", switch)
 TEXT = Form("text", "TEXT", text)
 PATH = Form("a path", "PATH", _existing)
 COLUMN = Form("a column's name", "COLUMN", text)

@@ -15,30 +15,39 @@ Cells: TypeAlias = Cell | Iterable[Cell]
 Scale: TypeAlias = bool | Mapping[Any, float] | Iterable[float]
 
 
-class DataKeywords(TypedDict, total=False):
-    columns: Names | None
-    exclude: Names | None
+class ReadingKeywords(TypedDict, total=False):
+    """The data options that also apply to a model's new rows."""
+
     where: Mapping[Any, Cells] | None
     exclude_rows: Cells | None
     id: Name | Literal[False] | None
-    variable_labels: Mapping[Any, str] | None
-    units: Mapping[Any, str] | None
     time: Name | Literal[False] | None
     cluster: Name | Literal[False] | None
-    group: Name | None
-    supplementary: Names | None
-    weights: Name | None
-    frequencies: Name | None
-    preprocess: str | Mapping[Any, str] | None
-    missing: Literal["drop", "impute", "error"]
     missing_values: Cells | None
-    totals: Literal["drop", "keep"]
     sheet: str | int | None
     header: int | Literal[False] | None
     encoding: str | None
     sep: str | None
     decimal: Literal[".", ","] | None
     date_format: str | None
+
+
+class ScoreKeywords(ReadingKeywords, total=False):
+    extrapolate: bool
+
+
+class DataKeywords(ReadingKeywords, total=False):
+    columns: Names | None
+    exclude: Names | None
+    variable_labels: Mapping[Any, str] | None
+    units: Mapping[Any, str] | None
+    group: Name | None
+    supplementary: Names | None
+    weights: Name | None
+    frequencies: Name | None
+    preprocess: str | Mapping[Any, str] | None
+    missing: Literal["drop", "impute", "error"]
+    totals: Literal["drop", "keep"]
 
 
 class ComponentKeywords(DataKeywords, total=False):

@@ -46,8 +46,7 @@ def _scale(value: Any) -> ScaleOption:
         return forms.mapping(_positive)(value)
     if getattr(value, "ndim", 0) or isinstance(value, list | tuple):
         return tuple(map(_positive, value))
-    forms.require(value in (True, False))
-    return bool(value)
+    return forms.switch(value)
 
 
 def _alpha(value: Any) -> float:

@@ -56,16 +56,24 @@ def by_row(
 
 
 def score_sheet(
-    data: Dataset, components: Components, names: Sequence[str], scores: Callable[[Block], Floats]
+    data: Dataset,
+    components: Components,
+    names: Sequence[str],
+    scores: Callable[[Block], Floats],
+    filled: Callable[[Block], Floats] | None,
 ) -> Sheet:
     titles = [component_title(index, name) for index, name in enumerate(names)]
     kinds: dict[str, Kind] = dict.fromkeys(map(str, titles), _kind(components))
     for index in range(len(names)):
         kinds[plain("{key} in standard deviations", key=key_text(index))] = "fixed"
+    if filled:
+        kinds[plain("Filled cells")] = "count"
 
     def both(block: Block) -> Floats:
         found = scores(block)
-        return np.hstack([found, components.z_scores(found)])
+        return np.column_stack(
+            [found, components.z_scores(found), *([filled(block)] if filled else [])]
+        )
 
     about = "Each row's scores, as computed and in the standard deviations that the report quotes"
     return by_row("Scores", about, data, kinds, both)
@@ -83,8 +91,12 @@ def sheets(view: Presenter) -> list[Sheet]:
     def by_component(name: str, about: str, kind: Kind, values: Floats) -> Sheet:
         return sheet(name, about, "Variable", view.labels, of_one_kind(kind, titles, values))
 
+    imputation = fit.estimate.imputation
+    filled = imputation.filled_cells if imputation else None
     scores = (
-        score_sheet(fit.data, components, view.names, lambda block: components.scores(block.values))
+        score_sheet(
+            fit.data, components, view.names, lambda block: components.scores(block.values), filled
+        )
         if fit.data
         else None
     )

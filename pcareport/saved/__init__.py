@@ -1,1 +1,1 @@
-"""Saved models: loading one, and scoring a table on it."""
+"""Loading a saved model of any kind, and of any format version."""

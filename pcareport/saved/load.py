@@ -1,21 +1,20 @@
-"""`load`, and scoring a table on a saved model."""
+"""`load`."""
 
-from collections.abc import Mapping
 from pathlib import Path
-from typing import Any
+from typing import TypeAlias, get_args
 
-from pcareport.core.scorer import Scorer
-from pcareport.document.nodes import Sheet
-from pcareport.inputs import tell
 from pcareport.methods.pca.model import PCAModel
 from pcareport.methods.regression.model import PCRModel
-from pcareport.options.data import DataOptions
 from pcareport.output import PathLike
 from pcareport.results import model_file
-from pcareport.saved import scores
+from pcareport.results.schema import Schema
+from pcareport.saved import migrations
+
+Model: TypeAlias = PCAModel | PCRModel  # every kind
+_KINDS = {each._kind: each for each in get_args(Model)}
 
 
-def load(path: PathLike) -> PCAModel | PCRModel:
+def load(path: PathLike) -> Model:
     """Read a model that `save` wrote. It scores or predicts new rows.
 
     Parameters
@@ -35,19 +34,7 @@ def load(path: PathLike) -> PCAModel | PCRModel:
     >>> load("model.json")
     <PCAModel: 2 components of 8 variables>
     """
-    model = model_file.read(Path(path).expanduser())
-    return PCAModel(model) if isinstance(model, Scorer) else PCRModel(model)
-
-
-def scored(path: Path, table: str, options: Mapping[str, Any]) -> Sheet:
-    """The rows of a table with their scores or predictions, made as they are written."""
-    model, chosen = model_file.read(path), DataOptions(**options)
-    if isinstance(model, Scorer):
-        data = model.require_reading().new_rows(table, model.variables, options=chosen)
-        sheet = scores.of_components(data, model)
-    else:
-        design = model.design
-        data = design.reading.new_rows(table, design.variables, design.controls, chosen)
-        sheet = scores.of_equation(data, model)
-    tell(data.notes)
-    return sheet
+    fields = model_file.read(Path(path).expanduser())
+    fields.require("kind", (kind := fields.get("kind", str)) in _KINDS)
+    fields = migrations.current(fields)
+    return _KINDS[kind]._from_fields(Schema.from_fields(fields), fields)

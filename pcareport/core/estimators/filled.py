@@ -40,14 +40,24 @@ class FilledGaps(Estimator):
             n=gaps.MOST_ROUNDS,
         )
         caution = join([_caution(imputation, found.source.n_rows, labels), provisional])
+        counted = resting_on_fills(int((imputation.by_row > 0).sum()), found.source.n_rows)
         return replace(
             told,
             cautions=(*told.cautions, caution),
-            warnings=(*told.warnings, *filter(None, [provisional])),
+            warnings=(*told.warnings, counted, *filter(None, [provisional])),
             methods=(*told.methods, _method(imputation, found.source.n_rows)),
             descriptives_note=say("Filled cells are included."),
             no_inference=say("filled cells are estimates, not observations"),
         )
+
+
+def resting_on_fills(count: int, n_rows: int) -> Text:
+    return plural(
+        count,
+        "The scores of one row of {rows} rest on filled cells.",
+        "The scores of {n} of the {rows} rows rest on filled cells.",
+        rows=n_rows,
+    )
 
 
 def _caution(imputation: Imputation, n_rows: int, labels: Sequence[str]) -> Text:

@@ -1,15 +1,27 @@
 """What a PCA can do without its data. A saved model is this much, and a result is more."""
 
 from abc import abstractmethod
+from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Self, Unpack
+
+import numpy as np
 
 from pcareport.arrays import Floats
 from pcareport.core.components import Components
+from pcareport.core.gaps import Filler
 from pcareport.core.passes import stacked
 from pcareport.core.scorer import Scorer
+from pcareport.data.model import Dataset
+from pcareport.document.nodes import Sheet
+from pcareport.options.declare import accepts
+from pcareport.options.keywords import ScoreKeywords
+from pcareport.options.score import ReadingOptions, ScoreOptions
+from pcareport.reporting.sheets import score_sheet
 from pcareport.results import frames
-from pcareport.results.model_file import Savable
+from pcareport.results.model_file import Fields
+from pcareport.results.savable import Loaded, Savable
+from pcareport.results.schema import Schema
 
 if TYPE_CHECKING:
     from pandas import DataFrame, Series
@@ -18,6 +30,8 @@ if TYPE_CHECKING:
 class FittedComponents(Savable):
     """Components that score new rows. Each table is a new pandas frame."""
 
+    _kind = "pca"
+
     @property
     @abstractmethod
     def _scorer(self) -> Scorer: ...
@@ -25,10 +39,6 @@ class FittedComponents(Savable):
     @property
     def _components(self) -> Components:
         return self._scorer.components
-
-    @property
-    def _fitted(self) -> Scorer:
-        return self._scorer
 
     @property
     def variables(self) -> list[str]:
@@ -79,7 +89,8 @@ class FittedComponents(Savable):
         """The variables' squared cosines: their squared correlations with the components."""
         return self._by_variable(self._components.correlations**2)
 
-    def transform(self, new: Any) -> "DataFrame":
+    @accepts(ScoreOptions, ReadingOptions)
+    def transform(self, new: Any, **options: Unpack[ScoreKeywords]) -> "DataFrame":
         """The scores of new rows.
 
         Parameters
@@ -90,7 +101,8 @@ class FittedComponents(Savable):
         Returns
         -------
         DataFrame
-            Rows by components. A row with a gap scores NaN, unless the fit filled gaps.
+            Rows by components. A row with a gap scores NaN, unless the fit filled gaps and the
+            row has at least half of its values.
 
         Examples
         --------
@@ -99,10 +111,68 @@ class FittedComponents(Savable):
         >>> fit.transform(demo.enterprises().head(3)).shape
         (3, 2)
         """
-        scorer = self._scorer
-        data = scorer.require_reading().new_rows(new, scorer.variables)
-        scores = stacked(data, scorer.scores)
+        data = self._read(new, options)
+        scores = stacked(data, self._scorer.scores)
         return frames.frame(scores, frames.row_index(data), frames.keys(self.n_components))
+
+    @accepts(ScoreOptions, ReadingOptions)
+    def filled_cells(self, new: Any, **options: Unpack[ScoreKeywords]) -> "Series[float]":
+        """How many filled cells each row's scores rest on.
+
+        Parameters
+        ----------
+        new : anything that `transform` takes
+            The fitted table will do.
+
+        Returns
+        -------
+        Series
+            Indexed as `transform` is. NaN for a row that gets no score.
+
+        Examples
+        --------
+        >>> import pcareport as pr
+        >>> rows = [[1, 2, 4], [2, 1, None], [3, 5, 11], [4, 3, 11], [6, 7, 19]]
+        >>> fit = pr.pca(rows, missing="impute")
+        >>> fit.filled_cells([[5, 5, 15], [5, None, 15], [5, None, None]]).tolist()
+        [0.0, 1.0, nan]
+        """
+        data = self._read(new, options)
+        counts = stacked(data, self._scorer.filled_cells)
+        return frames.series(counts, frames.row_index(data), "filled_cells")
+
+    def _read(self, new: Any, options: Mapping[str, Any]) -> Dataset:
+        return self._schema.read(new, options, self._scorer.filled_cells)
+
+    def _scored(self, new: Any, options: dict[str, Any]) -> Sheet:
+        scorer, data = self._scorer, self._read(new, options)
+        filled = scorer.filled_cells if scorer.filler else None
+        return score_sheet(data, scorer.components, scorer.names, scorer.scores, filled)
+
+    def _fields(self) -> dict[str, Any]:
+        components, filler = self._components, self._scorer.filler
+        return {
+            "center": components.center,
+            "scale": components.scale,
+            "spread": components.spread,
+            "components": [
+                {
+                    "name": name,
+                    "variance": components.variances[index],
+                    "weights": components.weights[:, index],
+                    "loadings": components.loadings[:, index],
+                    "correlations": components.intercorrelations[index],
+                }
+                for index, name in enumerate(self._scorer.names)
+            ],
+            "gaps": filler
+            and {
+                "center": filler.center,
+                "scale": filler.scale,
+                "loadings": filler.loadings,
+                "noise": filler.noise,
+            },
+        }
 
     def _reconstructed(self, scores: "DataFrame") -> "DataFrame":
         values = self._components.reconstruct(scores.to_numpy())
@@ -114,7 +184,7 @@ class FittedComponents(Savable):
 
 
 @dataclass(frozen=True, repr=False, eq=False)
-class PCAModel(FittedComponents):
+class PCAModel(Loaded, FittedComponents):
     """A saved PCA, as `load` returns it."""
 
     _saved: Scorer
@@ -123,7 +193,25 @@ class PCAModel(FittedComponents):
     def _scorer(self) -> Scorer:
         return self._saved
 
-    def reconstruct(self, new: Any) -> "DataFrame":
+    @classmethod
+    def _from_fields(cls, schema: Schema, fields: Fields) -> Self:
+        parts = fields.parts("components", 1)
+        p, k = len(schema.variables), len(parts)
+        components = Components(
+            center=fields.numbers("center", p),
+            scale=fields.numbers("scale", p, positive=True),
+            spread=fields.numbers("spread", p, positive=True),
+            weights=np.column_stack([part.numbers("weights", p) for part in parts]),
+            loadings=np.column_stack([part.numbers("loadings", p) for part in parts]),
+            variances=np.array([part.numbers("variance", positive=True) for part in parts]),
+            intercorrelations=np.array([part.numbers("correlations", k) for part in parts]),
+        )
+        names = tuple(part.get("name", str) for part in parts)
+        filler = None if fields.is_null("gaps") else _filler(fields.part("gaps"), p)
+        return cls(schema, Scorer(schema.variables, components, names, filler))
+
+    @accepts(ScoreOptions, ReadingOptions)
+    def reconstruct(self, new: Any, **options: Unpack[ScoreKeywords]) -> "DataFrame":
         """New rows, as far as the components carry them.
 
         Parameters
@@ -143,4 +231,13 @@ class PCAModel(FittedComponents):
         >>> load("model.json").reconstruct(demo.enterprises().head(3)).shape
         (3, 8)
         """
-        return self._reconstructed(self.transform(new))
+        return self._reconstructed(self.transform(new, **options))
+
+
+def _filler(fields: Fields, p: int) -> Filler:
+    return Filler(
+        center=fields.numbers("center", p),
+        scale=fields.numbers("scale", p, positive=True),
+        loadings=fields.numbers("loadings", p, None),
+        noise=fields.numbers("noise", p, positive=True),
+    )

@@ -13,14 +13,15 @@ from pcareport.core import rowwise
 from pcareport.core.fit import PCAFit
 from pcareport.core.naming import require_position
 from pcareport.core.scorer import Scorer
-from pcareport.data.reading import Reading
 from pcareport.errors import InputError, unknown
 from pcareport.methods.pca.model import FittedComponents
 from pcareport.methods.pca.report.contents import contents
 from pcareport.methods.ranking.options import IndexKeywords, IndexOptions
 from pcareport.options import forms
 from pcareport.options.declare import accepts
+from pcareport.options.keywords import ScoreKeywords
 from pcareport.options.report import ReportOptions
+from pcareport.options.score import ReadingOptions, ScoreOptions
 from pcareport.reporting import dependence, hypotheses
 from pcareport.reporting.contract import Contents
 from pcareport.reporting.hypotheses import because
@@ -28,6 +29,7 @@ from pcareport.reporting.presenter import Presenter
 from pcareport.results import frames
 from pcareport.results.hypotheses import HypothesisTest
 from pcareport.results.reportable import Reportable
+from pcareport.results.schema import Schema
 
 if TYPE_CHECKING:
     from pandas import DataFrame, Index, Series
@@ -46,11 +48,14 @@ class PCAResult(FittedComponents, Reportable):
         return Presenter(self._study)
 
     @cached_property
+    def _schema(self) -> Schema:
+        return Schema.of(self._study.require_rows("scores"))
+
+    @cached_property
     def _scorer(self) -> Scorer:
         study = self._study
-        reading = Reading.of(study.data) if study.data else None
         filler = study.estimate.imputation.filler if study.estimate.imputation else None
-        return Scorer(study.variables, reading, study.components, tuple(self._view.names), filler)
+        return Scorer(study.variables, study.components, tuple(self._view.names), filler)
 
     @property
     def _inputs(self) -> tuple[Path, ...]:
@@ -121,7 +126,8 @@ class PCAResult(FittedComponents, Reportable):
         far, off = distances[:, 0] > cutoffs.score, distances[:, 1] > cutoffs.residual
         return table.assign(outlier=far | off)
 
-    def reconstruct(self, new: Any = None) -> "DataFrame":
+    @accepts(ScoreOptions, ReadingOptions)
+    def reconstruct(self, new: Any = None, **options: Unpack[ScoreKeywords]) -> "DataFrame":
         """The data, or new rows, as far as the kept components carry them.
 
         Parameters
@@ -141,9 +147,10 @@ class PCAResult(FittedComponents, Reportable):
         >>> fit.reconstruct().shape
         (160, 8)
         """
-        return self._reconstructed(self.scores if new is None else self.transform(new))
+        return self._reconstructed(self.scores if new is None else self.transform(new, **options))
 
-    def nearest(self, label: Any, count: int = 5) -> "DataFrame":
+    @accepts(ScoreOptions, ReadingOptions)
+    def nearest(self, label: Any, count: int = 5, **options: Unpack[ScoreKeywords]) -> "DataFrame":
         """An observation's closest peers in the space of the kept components.
 
         Parameters
@@ -167,7 +174,7 @@ class PCAResult(FittedComponents, Reportable):
         """
         count, scores = forms.count(1).checked("count", count), self._study.scores
         row = self._position(label) if isinstance(label, Hashable) else None
-        point = self.transform(label).to_numpy() if row is None else scores[[row]]
+        point = self.transform(label, **options).to_numpy() if row is None else scores[[row]]
         if len(point) != 1 or np.isnan(point).any():
             raise InputError("nearest takes a label, or exactly one row with no gaps.")
         distances = rowwise.distances_from(self._study, point)

@@ -1,19 +1,33 @@
 """What a regression can do without its data. A saved model is this much, and a result is more."""
 
 from abc import abstractmethod
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Self, Unpack
 
 import numpy as np
 
+from pcareport.arrays import Floats
 from pcareport.core.passes import stacked
-from pcareport.data.model import Dataset
+from pcareport.data.model import Block, Dataset
+from pcareport.document.nodes import Sheet
+from pcareport.document.numbers import Kind
+from pcareport.document.text import say
+from pcareport.document.wording import level
 from pcareport.errors import InputError
+from pcareport.methods.regression.fit.design import Design, terms_of
 from pcareport.methods.regression.fit.equation import Equation
 from pcareport.methods.regression.options import RegressionOptions
+from pcareport.options.declare import accepts
+from pcareport.options.keywords import ScoreKeywords
+from pcareport.options.score import ReadingOptions, ScoreOptions
+from pcareport.reporting.names import variable_label
+from pcareport.reporting.sheets import by_row
 from pcareport.results import frames
-from pcareport.results.model_file import Savable
+from pcareport.results.model_file import Fields
+from pcareport.results.savable import Loaded, Savable
+from pcareport.results.schema import Schema, variable_fields, variable_of
 
 if TYPE_CHECKING:
     from pandas import DataFrame, Index, Series
@@ -21,6 +35,8 @@ if TYPE_CHECKING:
 
 class FittedEquation(Savable):
     """An equation that predicts new rows."""
+
+    _kind = "pcr"
 
     @property
     @abstractmethod
@@ -31,25 +47,22 @@ class FittedEquation(Savable):
         """The equation, perhaps without the errors that are costly to find."""
         return self._equation
 
-    @property
-    def _fitted(self) -> Equation:
-        return self._equation
-
     def _alpha(self, alpha: float | None) -> float:
         return self._equation.alpha if alpha is None else RegressionOptions(alpha=alpha).alpha
 
     def _why_no_errors(self) -> str:
         return "The model was saved without them."
 
-    def _read(self, new: Any) -> tuple[Dataset, "Index[Any]"]:
+    def _read(self, new: Any, options: Mapping[str, Any]) -> tuple[Dataset, "Index[Any]"]:
         """A pandas frame keeps its own index, so that predictions can be assigned to it."""
         import pandas as pd
 
-        design = self._line.design
-        data = design.reading.new_rows(new, design.variables, design.controls)
-        return data, new.index if isinstance(new, pd.DataFrame) else frames.row_index(data)
+        data = self._schema.read(new, options, _none_filled)
+        whole = isinstance(new, pd.DataFrame) and len(new) == data.n_rows
+        return data, new.index if whole else frames.row_index(data)
 
-    def predict(self, new: Any) -> "Series[float]":
+    @accepts(ScoreOptions, ReadingOptions)
+    def predict(self, new: Any, **options: Unpack[ScoreKeywords]) -> "Series[float]":
         """The target for new rows.
 
         Parameters
@@ -69,11 +82,14 @@ class FittedEquation(Savable):
         >>> fit.predict(demo.enterprises().head(3)).name
         'profit'
         """
-        data, index = self._read(new)
+        data, index = self._read(new, options)
         values = stacked(data, self._line.predict)
         return frames.series(values, index, self._line.design.target.name)
 
-    def predict_interval(self, new: Any, alpha: float | None = None) -> "DataFrame":
+    @accepts(ScoreOptions, ReadingOptions)
+    def predict_interval(
+        self, new: Any, alpha: float | None = None, **options: Unpack[ScoreKeywords]
+    ) -> "DataFrame":
         """The target for new rows, with prediction intervals.
 
         Parameters
@@ -97,13 +113,51 @@ class FittedEquation(Savable):
         """
         if not self._equation.has_errors:
             raise InputError(f"There are no prediction intervals. {self._why_no_errors()}")
-        data, index = self._read(new)
+        data, index = self._read(new, options)
         values = stacked(data, partial(self._equation.with_limits, alpha=self._alpha(alpha)))
         return frames.frame(values, index, ["predicted", "lower", "upper"])
 
+    def _scored(self, new: Any, options: dict[str, Any]) -> Sheet:
+        equation = self._equation
+        headers = [say("Predicted {target}", target=variable_label(equation.design.target))]
+        if equation.has_errors:
+            ends = "Lower {level} limit", "Upper {level} limit"
+            headers += [say(end, level=level(1 - equation.alpha)) for end in ends]
+
+        def measure(block: Block) -> Floats:
+            if equation.has_errors:
+                return equation.with_limits(block, equation.alpha)
+            return equation.predict(block)[:, None]
+
+        kinds: dict[str, Kind] = dict.fromkeys(map(str, headers), "significant")
+        data = self._schema.read(new, options, _none_filled)
+        return by_row("Predictions", "", data, kinds, measure)
+
+    def _fields(self) -> dict[str, Any]:
+        equation = self._equation
+        errors = {
+            # A triangular root says no more than the covariance does. Replicates would betray rows.
+            "covariance_root": np.linalg.qr(equation.root).R,
+            "covariance_df": equation.root_df,
+            "residual_variance": equation.residual_variance,
+            "residual_df": equation.residual_df,
+            "alpha": equation.alpha,
+        }
+        return {
+            "target": variable_fields(equation.design.target),
+            "center": equation.center,
+            "mean": equation.coefficients[0],
+            "slopes": equation.coefficients[1:],
+            "errors": errors if equation.has_errors else None,
+        }
+
+
+def _none_filled(block: Block) -> Floats:
+    return np.where(np.isnan(terms_of(block)).any(axis=1), np.nan, 0)
+
 
 @dataclass(frozen=True, repr=False, eq=False)
-class PCRModel(FittedEquation):
+class PCRModel(Loaded, FittedEquation):
     """A saved regression, as `load` returns it."""
 
     _saved: Equation
@@ -111,6 +165,29 @@ class PCRModel(FittedEquation):
     @property
     def _equation(self) -> Equation:
         return self._saved
+
+    @classmethod
+    def _from_fields(cls, schema: Schema, fields: Fields) -> Self:
+        design = Design(schema.variables, schema.controls, variable_of(fields.part("target")))
+        terms = len(design.terms)
+        center = fields.numbers("center", terms)
+        coefficients = np.append(fields.numbers("mean"), fields.numbers("slopes", terms))
+        if fields.is_null("errors"):
+            return cls(schema, Equation(design, center, coefficients, np.empty((0, terms + 1))))
+        errors = fields.part("errors")
+        errors.require("residual_variance", errors.numbers("residual_variance") >= 0)
+        errors.require("alpha", 0 < errors.numbers("alpha") < 0.5)
+        equation = Equation(
+            design,
+            center,
+            coefficients,
+            root=errors.numbers("covariance_root", None, terms + 1),
+            root_df=float(errors.numbers("covariance_df", positive=True)),
+            residual_variance=float(errors.numbers("residual_variance")),
+            residual_df=float(errors.numbers("residual_df", positive=True)),
+            alpha=float(errors.numbers("alpha")),
+        )
+        return cls(schema, equation)
 
     @property
     def params(self) -> "Series[float]":

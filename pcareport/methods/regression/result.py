@@ -22,6 +22,7 @@ from pcareport.options.report import ReportOptions
 from pcareport.reporting.contract import Contents
 from pcareport.results import frames
 from pcareport.results.reportable import Reportable
+from pcareport.results.schema import Schema
 
 if TYPE_CHECKING:
     from pandas import DataFrame, Series
@@ -32,6 +33,10 @@ class PCRResult(FittedEquation, Reportable):
     """A principal-component regression. Each table is a new pandas frame."""
 
     _model: Regression
+
+    @cached_property
+    def _schema(self) -> Schema:
+        return Schema.of(self._model.data, self._model.design.controls)
 
     @property
     def _equation(self) -> Equation:

@@ -8,7 +8,6 @@ import numpy as np
 
 from pcareport.arrays import Floats
 from pcareport.data.model import Block, Control, Dataset, Variable
-from pcareport.data.reading import Reading
 
 INTERCEPT = "Intercept"
 
@@ -30,12 +29,11 @@ class Design:
     variables: tuple[Variable, ...]
     controls: tuple[Control, ...]
     target: Variable
-    reading: Reading
 
     @classmethod
     def of(cls, data: Dataset) -> Self:
         assert data.target is not None
-        return cls(data.variables, data.controls, data.target, Reading.of(data))
+        return cls(data.variables, data.controls, data.target)
 
     @cached_property
     def terms(self) -> list[Term]:

@@ -1,0 +1,182 @@
+"""What every kind of model knows of its table, in order to read the next one or refuse it."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any, Self, get_args
+
+import numpy as np
+
+from pcareport.arrays import Floats, Ints
+from pcareport.core.estimators.filled import resting_on_fills
+from pcareport.core.magnitudes import Extremes, Magnitudes
+from pcareport.core.passes import gather
+from pcareport.data.model import Block, Control, Dataset, Preprocess, Variable
+from pcareport.data.reading import Reading
+from pcareport.document.text import Text
+from pcareport.document.wording import plural
+from pcareport.errors import InputError
+from pcareport.inputs import log, tell
+from pcareport.options.data import DataOptions
+from pcareport.options.score import ScoreOptions
+from pcareport.results.model_file import Fields
+
+_SIZES = ("least", "typical", "greatest")
+_GO_ON = "If they are right as they stand, give extrapolate=True (--extrapolate)."
+
+
+@dataclass(frozen=True)
+class Schema:
+    reading: Reading
+    variables: tuple[Variable, ...]
+    controls: tuple[Control, ...]
+    magnitudes: Magnitudes | None  # of the variables, and then the numeric controls
+
+    @classmethod
+    def of(cls, data: Dataset, controls: tuple[Control, ...] = ()) -> Self:
+        magnitudes = gather(data, _measurer(replace(data, controls=controls))).magnitudes()[0]
+        return cls(Reading.of(data), data.variables, controls, magnitudes.rounded())
+
+    def read(
+        self, source: Any, options: Mapping[str, Any], filled_cells: Callable[[Block], Floats]
+    ) -> Dataset:
+        """New rows. It tells how many get no result, and how many rest on filled cells."""
+        inherited = source.options.given() if isinstance(source, Dataset) else {}
+        chosen = DataOptions.among({**inherited, **options})
+        data = self.reading.new_rows(source, self.variables, self.controls, chosen)
+        measure = _measurer(data)
+
+        def summarize(block: Block) -> tuple[Extremes, Ints]:
+            filled = filled_cells(block)
+            return measure(block), np.array([np.isnan(filled).sum(), (filled > 0).sum()])
+
+        extremes, (unscored, filled) = gather(data, summarize)
+        tell(data.notes)
+        if not ScoreOptions.among(options).extrapolate:
+            self._check_units(data, *extremes.magnitudes())
+        if unscored:
+            log.warning("%s", _unscored(int(unscored), data.n_rows))
+        if filled:
+            log.warning("%s", resting_on_fills(int(filled), data.n_rows))
+        return data
+
+    def _check_units(self, data: Dataset, new: Magnitudes, counts: Ints) -> None:
+        if (fitted := self.magnitudes) is None:
+            return
+        columns = numeric(self.variables, self.controls)
+        was, now = (
+            np.array([each.unit or "" for each in side])
+            for side in (columns, numeric(data.variables, data.controls))
+        )
+        faults = {
+            "holds percentages, and the model seems to have been fitted on fractions, as a "
+            "workbook keeps them": (was == "") & (now == "%") & fitted.as_percentages(new, counts),
+            "seems to hold fractions, as a workbook keeps them, and the model was fitted on "
+            "percentages": (was == "%") & (now == "") & fitted.as_fractions(new, counts),
+            "seems to be in another unit": fitted.shifts(new, counts),
+        }
+        for fault, found in faults.items():
+            for j in np.flatnonzero(found):
+                what = "changes" if columns[j].preprocess == "diff" else "values"
+                others = f" The same goes for {found.sum() - 1} more." if found.sum() > 1 else ""
+                raise InputError(
+                    f'Column "{columns[j].name}" {fault}: its {what} are around '
+                    f"{_rough(new.typical[j])}, and the fitted ones around "
+                    f"{_rough(fitted.typical[j])}.{others} Convert them. {_GO_ON}"
+                )
+
+    # Every key is spelled out, so that renaming a field elsewhere cannot change the format.
+
+    def fields(self) -> dict[str, Any]:
+        sizes = self.magnitudes
+        return {
+            "reading": _to_json(self.reading),
+            "variables": list(map(variable_fields, self.variables)),
+            "controls": [
+                {**variable_fields(each.variable), "levels": each.levels} for each in self.controls
+            ],
+            "magnitudes": sizes
+            and dict(zip(_SIZES, (sizes.least, sizes.typical, sizes.greatest), strict=True)),
+        }
+
+    @classmethod
+    def from_fields(cls, fields: Fields) -> Self:
+        variables, controls = columns_of(fields)
+        try:
+            reading = _from_json(fields.part("reading"))
+        except (TypeError, ValueError, LookupError, AttributeError, OverflowError):
+            raise fields.damaged("reading") from None
+        if fields.is_null("magnitudes"):
+            return cls(reading, variables, controls, None)
+        part, count = fields.part("magnitudes"), len(numeric(variables, controls))
+        sizes = Magnitudes(*(part.numbers(key, count) for key in _SIZES))
+        return cls(reading, variables, controls, sizes)
+
+
+def _to_json(reading: Reading) -> dict[str, Any]:
+    return vars(reading)
+
+
+def _from_json(part: Fields) -> Reading:
+    keys = part.text("id"), part.text("time"), part.text("cluster")
+    return Reading(*keys, part.texts("missing_values"))
+
+
+def numeric(variables: Sequence[Variable], controls: Sequence[Control]) -> list[Variable]:
+    return [*variables, *(each.variable for each in controls if each.levels is None)]
+
+
+def numeric_terms(variables: Sequence[Variable], controls: Sequence[Control]) -> list[bool]:
+    """Which columns of a block's values and controls are not dummies."""
+    held = ([False] * len(each.levels[1:]) if each.levels else [True] for each in controls)
+    return [True] * len(variables) + [flag for flags in held for flag in flags]
+
+
+def _measurer(data: Dataset) -> Callable[[Block], Extremes]:
+    steps = [each.preprocess for each in numeric(data.variables, data.controls)]
+    held, n_rows = numeric_terms((), data.controls), data.n_rows
+
+    def measure(block: Block) -> Extremes:
+        values = block.values
+        if any(held) and block.controls is not None:
+            values = np.hstack([values, block.controls[:, held]])
+        return Extremes.of(block, values, steps, n_rows)
+
+    return measure
+
+
+def _unscored(count: int, n_rows: int) -> Text:
+    return plural(
+        count,
+        "One row of {rows} has no result, for lack of values or of the period before it.",
+        "In all, {n} of the {rows} rows have no result, for lack of values or of the period "
+        "before them.",
+        rows=n_rows,
+    )
+
+
+def _rough(size: float) -> str:
+    return f"{float(f'{size:.0e}'):,.10g}"
+
+
+def variable_fields(variable: Variable) -> dict[str, Any]:
+    return {
+        "name": variable.name,
+        "label": variable.label,
+        "unit": variable.unit,
+        "preprocess": variable.preprocess,
+    }
+
+
+def variable_of(fields: Fields) -> Variable:
+    step: Any = fields.text("preprocess")
+    fields.require("preprocess", step in (None, *get_args(Preprocess)))
+    return Variable(fields.get("name", str), fields.get("label", str), fields.text("unit"), step)
+
+
+def columns_of(fields: Fields) -> tuple[tuple[Variable, ...], tuple[Control, ...]]:
+    variables = tuple(map(variable_of, fields.parts("variables", 1)))
+    fields.require("variables", len({each.name for each in variables}) == len(variables))
+    parts = fields.parts("controls", 0)
+    controls = tuple(Control(variable_of(part), part.texts("levels")) for part in parts)
+    fields.require("levels", all(each.levels != () for each in controls))
+    return variables, controls

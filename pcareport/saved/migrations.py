@@ -1,0 +1,57 @@
+"""Files of earlier format versions, brought up to the current one."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from pcareport.arrays import Floats
+from pcareport.results.model_file import Fields
+from pcareport.results.schema import columns_of, numeric, numeric_terms
+
+REACH = 4  # standard deviations from the mean to the presumed extremes
+
+
+def current(fields: Fields) -> Fields:
+    for migrate in _STEPS[fields.get("version", int) - 1 :]:
+        fields = migrate(fields)
+    return fields
+
+
+def _from_version_1(old: Fields) -> Fields:
+    reading = {key: old.text(key) for key in ("id", "time", "cluster")}
+    codes = old.texts("missing_values")
+    added = {"version": 2, "reading": reading | {"missing_values": codes and list(codes)}}
+    if old.get("kind", str) == "pca":
+        added["controls"] = []
+    new = replace(old, found=old.found | added)
+    return replace(new, found=new.found | {"magnitudes": _magnitudes(new)})
+
+
+def _magnitudes(fields: Fields) -> dict[str, list[float]] | None:
+    """Presumed from the means and standard deviations, since version 1 kept none."""
+    columns = columns_of(fields)
+    terms, steps = numeric_terms(*columns), np.array([v.preprocess for v in numeric(*columns)])
+    with np.errstate(all="ignore"):
+        if (sd := _deviations(fields, len(terms))) is None:
+            return None
+        mean, sd = fields.numbers("center", len(terms))[terms], sd[terms]
+        # A column that may be skewed, or may cross zero, has no least value to presume.
+        least = np.where(sd < abs(mean), np.maximum(abs(mean) - REACH * sd, abs(mean) / 10), 0)
+        plain = [least, np.hypot(mean, sd), abs(mean) + REACH * sd]
+        sizes = np.where(steps == "log", np.exp(mean + np.outer([-REACH, 0, REACH], sd)), plain)
+        sizes[:, (steps == "logdiff") | ~(sizes < 1e300).all(axis=0)] = 0
+    return dict(zip(("least", "typical", "greatest"), sizes.tolist(), strict=True))
+
+
+def _deviations(fields: Fields, terms: int) -> Floats | None:
+    if fields.get("kind", str) == "pca":
+        return fields.numbers("scale", terms) * fields.numbers("spread", terms)
+    if fields.is_null("errors"):
+        return None
+    # Roughly: the mean's standard error is σ/√n, and a slope's is that over its column's deviation.
+    root = fields.part("errors").numbers("covariance_root", None, terms + 1)
+    errors = np.linalg.norm(root, axis=0)
+    return errors[0] / errors[1:]
+
+
+_STEPS = [_from_version_1]
