@@ -96,14 +96,14 @@ def test_too_many_components_are_refused(monkeypatch):
 INTERRUPTED = """
 import os, sys
 from pcareport.cli import run
-from pcareport.render import csv
+from pcareport.render import exports
 
 def write_csv(sheet, stream):
     stream.write(b"half")
     os.kill(os.getpid(), int(os.environ["SIGNAL"]))
     stream.write(b" and the rest")
 
-csv.write_csv = write_csv
+exports.write_csv = write_csv
 run()
 """
 
