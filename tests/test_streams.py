@@ -34,7 +34,7 @@ def table():
 
 
 def results(source, options):
-    """The numbers, and the reports without the name and checksum of their input."""
+    """The numbers, and the reports without what names their input."""
     fit = pr.pca(source, **options)
     roles = {name: options[name] for name in options.keys() & {"weights", "frequencies", "cluster"}}
     columns = [f"v{j}" for j in range(1, 7)]
@@ -42,8 +42,8 @@ def results(source, options):
     tests = fit.wilks_test().robust, fit.multiplicity_test([1, 2]).robust
     tables = [fit.eigenvalues, fit.conf_int(), fit.loadings, model.params, model.bse]
     tables += [model.cross_validation, [test.statistic for test in tests]]
-    text = " ".join((fit.report().text() + model.report().text()).split())
-    text = re.sub(r", from table\.\w+| The SHA-256 checksum of the input is \w+\.", "", text)
+    reports = (each.report().text().partition("How to reproduce it")[0] for each in (fit, model))
+    text = re.sub(r", from table\.\w+", "", " ".join("".join(reports).split()))
     return np.concatenate([np.ravel(each) for each in tables]), text
 
 

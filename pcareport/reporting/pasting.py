@@ -20,6 +20,7 @@ from pcareport.errors import InputError
 from pcareport.options.declare import Declaration
 
 INDENT = "    "
+SHELL_WIDTH = PASTED_WIDTH - len(INDENT) - 2
 LONGEST_PIECE = 52  # of a quoted text, which leaves room for the name of its option
 
 
@@ -49,7 +50,8 @@ def _literal(value: Any) -> list[str]:
             return [f'"{piece}"' for piece in _filled(letters, LONGEST_PIECE, "") or [""]]
         case Mapping():
             pairs = (_enclosed("", [_literal(k)], ":") + _literal(v) for k, v in value.items())
-            return _enclosed("{", pairs, "}")
+            whole = (_filled(pair, LONGEST_PIECE) for pair in pairs)  # a key stays by its value
+            return _enclosed("{", whole, "}")
         case tuple() | list():
             return _enclosed("[", map(_literal, value), "]")
     return [repr(value)]
@@ -101,10 +103,8 @@ def _word(value: Any) -> str:
 
 def shell_command(phrases: Iterable[list[str]]) -> list[str]:
     """For a POSIX shell. The words of a phrase share a line, if they fit on one."""
-    width, lines = PASTED_WIDTH - len(INDENT) - 2, list[str]()
-    for phrase in phrases:
-        parts = [*_quoted(phrase[0]), *(p for w in phrase[1:] for p in (" ", *_quoted(w)))]
-        first, *others = _filled(parts, width, "")
+    lines: list[str] = []
+    for first, *others in (unit for phrase in phrases for unit in _units(phrase)):
         if not lines:
             lines.append(first)
         elif cells(f"{lines[-1]} {first}") <= PASTED_WIDTH - 2 and not others:
@@ -116,6 +116,13 @@ def shell_command(phrases: Iterable[list[str]]) -> list[str]:
     return lines
 
 
+def _units(phrase: list[str]) -> list[list[str]]:
+    """The phrase as one line, or else the lines of each of its words."""
+    words = [_filled(_quoted(word), SHELL_WIDTH, "") for word in phrase]
+    whole = " ".join("".join(word) for word in words)
+    return [[whole]] if cells(whole) <= SHELL_WIDTH else words
+
+
 def _quoted(word: str) -> Iterator[str]:
     """Pieces that the shell joins into the word."""
     if not word:
@@ -124,7 +131,7 @@ def _quoted(word: str) -> Iterator[str]:
         if plain:
             for stretch in re.split("(?<= )(?= )", "".join(characters)):
                 # An apostrophe takes five characters to quote.
-                size = LONGEST_PIECE if stretch.count("'") < 4 else LONGEST_PIECE // 5
+                size = max(SHELL_WIDTH - 2 - 4 * stretch.count("'"), SHELL_WIDTH // 6)
                 yield from map(shlex.quote, _filled(stretch, size, ""))
         else:
             for byte in "".join(characters).encode(errors="surrogateescape"):

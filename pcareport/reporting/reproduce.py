@@ -70,6 +70,8 @@ def reproduction(source: Dataset | Matrix, recipe: Recipe, styling: ReportOption
         say("The report was made with {versions}.", versions=software),
         say_if(checksum, "The SHA-256 checksum of the input is {sum}.", sum=Code(checksum or "")),
         say_if(saved, "The longest options are kept in the report's JSON export."),
+    )
+    how = paragraph(
         say_if(file, "To make it again, run this Python code in the folder of the input:"),
         say_if(
             not file,
@@ -80,7 +82,7 @@ def reproduction(source: Dataset | Matrix, recipe: Recipe, styling: ReportOption
     sets = [recipe.options, styling, *([source.options] if isinstance(source, Dataset) else [])]
     command = _command(file, used | styling.given(), sets, recipe) if file else []
     shell = (say("Or run this command, in bash or zsh:"), _listing(command)) if command else ()
-    return section_of("reproduce", "How to reproduce it", text, _listing(code), *shell)
+    return section_of("reproduce", "How to reproduce it", text, how, _listing(code), *shell)
 
 
 def _file(source: Dataset | Matrix) -> str | None:
