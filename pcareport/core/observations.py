@@ -15,6 +15,7 @@ from pcareport.core.passes import Standardized, Sums, positions, scramble
 FEW_ROWS = 60  # so few that all of them keep their labels
 EXTREMES = 10
 SAMPLE_SIZE = 20_000
+NAMED_ROWS = 5_000
 DOMINANT_SHARE = 0.25
 FEWEST_FOR_SHAPE = 30
 CURVED = 0.06  # a normal cloud has 0.5, and a uniform disc 0.17
@@ -91,6 +92,7 @@ class ObservationSums(Sums):
 
     notables: NotableRows
     sample: Points
+    sample_labels: tuple[str, ...]  # empty for all but about `NAMED_ROWS` of them
     squares: Floats  # the weighted sums of squared scores
     outlying: Ints  # rows beyond the score cutoff, the residual cutoff, and either
     group_rows: Ints
@@ -118,13 +120,17 @@ class ObservationJob:
         labels = tuple(block.labels.spoken(notable))
         far = points.score_distances > self.cutoffs.score
         off = points.residual_distances > self.cutoffs.residual
-        drawn = scramble(-1 - points.positions) / 2.0**63 <= SAMPLE_SIZE / self.n_rows
+        lots = scramble(-1 - points.positions) / 2.0**63 * self.n_rows
+        drawn, named = lots <= SAMPLE_SIZE, np.flatnonzero(lots <= NAMED_ROWS)
+        names = np.full(len(points), "", object)
+        names[named] = block.labels.spoken(named)
         grouped = points[points.groups >= 0]
         masses = [grouped.weights, *(grouped.scores.T * grouped.weights)]
         sums = [np.bincount(grouped.groups, each, self.n_groups) for each in masses]
         return ObservationSums(
             notables=NotableRows(points[notable], labels, rows.squares[notable].argmax(axis=1)),
             sample=points[drawn],
+            sample_labels=tuple(names[drawn]),
             squares=points.weights @ points.scores**2,
             outlying=np.array([far.sum(), off.sum(), (far | off).sum()]),
             group_rows=np.bincount(grouped.groups, minlength=self.n_groups),

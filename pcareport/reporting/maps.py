@@ -1,10 +1,14 @@
 """Variables and observations, drawn in the plane of two components."""
 
+import re
+from collections.abc import Iterable
+
 import numpy as np
 
 from pcareport.arrays import Floats, Ints, highest_in_turn, largest
 from pcareport.core.components import Components
-from pcareport.core.observations import FEW_ROWS
+from pcareport.core.observations import FEW_ROWS, SAMPLE_SIZE
+from pcareport.data.model import Dataset
 from pcareport.document.charts import Arrow, Axis, Guide, Label, Scatter
 from pcareport.document.nodes import Figure
 from pcareport.document.text import Text, join, say
@@ -17,6 +21,8 @@ MOST_ARROWS = 16
 ARROW_CHARACTERS = 330
 MOST_LABELS = 14
 MOST_GROUPS = 8
+MOST_NAMED = 800  # of more points, only the map of the observations carries the names
+_CONTACT = re.compile(r"\w@\w|^[+(]\d[\d ().-]{7}|^\d{3}[ .-]\d{3}[ .-]\d{4}$")
 CROSS = (Guide("x", 0), Guide("y", 0))
 
 
@@ -79,6 +85,19 @@ def _sample_note(view: Presenter) -> Text | None:
     return if_cut(drawn, total, "A random {n} of the {total} observations are drawn.")
 
 
+def point_names(data: Dataset | None, labels: Iterable[str]) -> tuple[str, ...]:
+    """What a browser may call a chart's points: never an excluded column or contact details."""
+    if data is None or data.id_column in (data.options.exclude or ()):
+        return ()
+    names = tuple(labels)
+    return () if any(map(_CONTACT.search, names)) else names
+
+
+def _names(view: Presenter, most: int = MOST_NAMED) -> tuple[str, ...]:
+    labels = view.observations.sums.sample_labels
+    return point_names(view.fit.data, labels) if len(labels) <= most else ()
+
+
 def _z_scores(view: Presenter, sample: bool) -> Floats:
     observations = view.observations
     points = observations.sums.sample if sample else observations.notables
@@ -105,6 +124,7 @@ def score_map(view: Presenter) -> Figure:
         group_names=data.group.levels if data.group and grouped else (),
         labels=tuple(Label(observations.labels[row], *spots[row]) for row in order),
         guides=CROSS,
+        point_names=_names(view, SAMPLE_SIZE),
     )
     note = [
         say("Scores are in standard deviations. Labels go to the outermost observations first."),
@@ -125,6 +145,7 @@ def biplot(view: Presenter) -> Figure:
         arrows=tuple(Arrow(view.labels[j], *tips[j]) for j in shown),
         equal_scales=True,
         guides=CROSS,
+        point_names=_names(view),
     )
     note = [
         say(
@@ -156,6 +177,7 @@ def outlier_map(view: Presenter, rows: Ints) -> Figure:
             for i in rows
         ),
         guides=(Guide("x", cutoffs.score), Guide("y", cutoffs.residual)),
+        point_names=_names(view),
     )
     alt = say("Scatter plot of score distance against residual distance, with the outliers named.")
     note = join([say("The lines are the cutoffs."), _sample_note(view)])
