@@ -79,8 +79,6 @@ def confidence(alpha: float) -> Number:
     return level(1 - alpha)
 
 
-def more_components(count: int) -> Text:
-    return plural(count, "One more component", "{count} more components", count=count)
 
 
 def with_value(label: Value, value: Value) -> Text:

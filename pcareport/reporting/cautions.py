@@ -28,11 +28,9 @@ FAR_OUT = 2.0  # times an outlier cutoff
 
 
 def no_structure(view: Presenter) -> bool:
-    inference = view.fit.inference
-    rejected = inference.wilks.rejected
-    return (
-        view.fit.above_chance == 0 if rejected is None else not (rejected or inference.inconclusive)
-    )
+    if (rejected := view.fit.inference.wilks.rejected) is None:
+        return view.fit.above_chance == 0
+    return not (rejected or view.fit.inference.inconclusive)
 
 
 def foremost(view: Presenter) -> list[Text | None]:
@@ -205,23 +203,18 @@ def why_tentative(view: Presenter, doubt: Doubt) -> Text:
 
 
 def _tentative(view: Presenter) -> Text | None:
-    doubts = view.doubts
-    if not doubts:
+    if not (doubts := list(view.doubts.values())):
         return None
-    first = next(iter(doubts.values()))
-    pairs = {pair for doubt in doubts.values() for pair in doubt.pairs}
-    reason = why_tentative(view, first)
-    if len(pairs) > 1:
-        reason = say(
-            "they are not shown to differ in size from a neighbour, so another sample could mix "
-            "them"
-        )
+    mixed = say_if(
+        len({pair for doubt in doubts for pair in doubt.pairs}) > 1,
+        "they are not shown to differ in size from a neighbour, so another sample could mix them",
+    )
     return plural(
         len(doubts),
         "The name of {keys} is tentative, because {reason}.",
         "The names of {keys} are tentative, because {reason}.",
-        keys=listing([key_text(index) for index in doubts]),
-        reason=reason,
+        keys=listing(list(map(key_text, view.doubts))),
+        reason=mixed or why_tentative(view, doubts[0]),
     )
 
 
@@ -236,21 +229,18 @@ def _unmatched(view: Presenter) -> Text | None:
     )
 
 
-def dominated(view: Presenter, dominant: DominantRow) -> Text:
-    sentence = (
-        "One observation, {row}, supplies {part} of the variation in {component}. Without it the "
-        "component keeps its pattern, and its share is {share}."
-        if dominant.survives
-        else "One observation, {row}, supplies {part} of the variation in {component}. Without it "
-        "the component changes its pattern, so it says more about that observation than about the "
-        "rest."
+def dominated(view: Presenter, row: DominantRow) -> Text:
+    supplies = "One observation, {row}, supplies {part} of the variation in {key}."
+    keeps = "Without it the component keeps its pattern, and its share is {share}."
+    changes = (
+        "Without it the component changes its pattern, so it says more about that observation than "
+        "about the rest."
     )
-    return say(
-        sentence,
-        row=dominant.label,
-        part=share(dominant.contribution, 0),
-        component=key_text(dominant.component),
-        share=view.share(dominant.share_without),
+    size = say(
+        supplies, row=row.label, part=share(row.contribution, 0), key=key_text(row.component)
+    )
+    return join(
+        [size, say(keeps if row.survives else changes, share=view.share(row.share_without))]
     )
 
 

@@ -3,13 +3,15 @@
 import math
 from collections.abc import Iterable, Sequence
 
+from pcareport.arrays import Floats
 from pcareport.data.model import Dataset
 from pcareport.document.charts import Heatmap
 from pcareport.document.nodes import Bullets, Figure, Node, Paragraph, Section, Table
 from pcareport.document.text import Text, as_text, join, say
-from pcareport.document.wording import TABLE_CHARACTERS, brief_listing, fitting
+from pcareport.document.wording import TABLE_CHARACTERS, brief_listing, fitting, if_any
 from pcareport.reporting import notes
 from pcareport.reporting.blocks import Entry, Row
+from pcareport.reporting.presenter import HasComponents, Presenter
 
 # Rough measures in lines of body text.
 PAGE = {"Letter": 50, "A4": 53}
@@ -74,3 +76,16 @@ def _height(node: Node) -> float:
 def _row_lines(row: Sequence[Entry]) -> int:
     words = [cell for cell in row if isinstance(cell, Text)]
     return _lines(join(words), 0.88 - NUMBER * (len(row) - len(words)))
+
+
+def other_components(
+    view: Presenter[HasComponents], shares: Floats, shown: int, *rest: Entry
+) -> list[Row]:
+    """One row for the components after the first `shown`, if there are any."""
+    more = if_any(
+        len(shares) - shown,
+        "One more component",
+        "{count} more components",
+        count=len(shares) - shown,
+    )
+    return [[more, view.share(shares[shown:].sum()), *rest]] if more else []

@@ -11,7 +11,7 @@ from pcareport.data.model import Variable
 from pcareport.document.charts import Axis, Bars
 from pcareport.document.numbers import Number, fixed
 from pcareport.document.text import Text, say
-from pcareport.document.wording import fitting, listing, plain, with_value
+from pcareport.document.wording import fitting, if_cut, listing, with_value
 
 NAME_LENGTH = 48  # characters of labels in a name that is built from them
 
@@ -78,17 +78,14 @@ def component_mention(index: int, name: str) -> Text:
 
 def direction(loadings: Floats, labels: Sequence[str], printed: Callable[[int], Number]) -> Text:
     """What a component rises and falls with. `printed` rounds a variable's loading."""
-    up, down = sides(loadings)
 
     def quoted(side: list[int]) -> Text:
-        most = min(fitting([labels[j] for j in side], 110), 6)
+        most = fitting([labels[j] for j in side[:6]], 110)
         return listing([with_value(labels[j], printed(j)) for j in side], most)
 
-    if up and down:
-        sentence = "It rises with {up}, and falls with {down}."
-    else:
-        sentence = "It rises with {up}." if up else "It falls with {down}."
-    return say(sentence, up=quoted(up), down=quoted(down))
+    up, down = map(quoted, sides(loadings))
+    rises = "It rises with {up}{down:, and falls with {down}|}."
+    return say(rises if up else "It falls with {down}.", up=up, down=down)
 
 
 def extremes(labels: Sequence[str], scores: Floats, high: Ints, low: Ints) -> Text:
@@ -98,11 +95,10 @@ def extremes(labels: Sequence[str], scores: Floats, high: Ints, low: Ints) -> Te
         rows = rows[: fitting([labels[row] for row in rows], 80)]
         return listing([with_value(labels[row], fixed(scores[row])) for row in rows])
 
-    if len(high) and len(low):
-        sentence = "It is highest for {high}, and lowest for {low}."
-    else:
-        sentence = "It is highest for {high}." if len(high) else "It is lowest for {low}."
-    return say(sentence, high=quoted(high), low=quoted(low))
+    highest = "It is highest for {high}{low:, and lowest for {low}|}."
+    return say(
+        highest if len(high) else "It is lowest for {low}.", high=quoted(high), low=quoted(low)
+    )
 
 
 def largest_with_room(sizes: Floats, labels: Sequence[str]) -> Ints:
@@ -115,11 +111,8 @@ def loading_bars(loadings: Floats, labels: Sequence[str], axis: Axis) -> Bars:
     """The largest loadings, with the leading ones in colour."""
     shown = largest_with_room(np.abs(loadings), labels)
     shown = shown[np.argsort(-loadings[shown], kind="stable")]
-    title = "Loadings" if len(shown) == len(loadings) else "The {n} largest of {p} loadings"
-    return Bars(
-        tuple(labels[j] for j in shown),
-        loadings[shown],
-        axis,
-        np.isin(shown, leading_variables(loadings)),
-        plain(title, n=len(shown), p=len(loadings)),
+    title = if_cut(len(shown), len(loadings), "The {n} largest of {total} loadings") or say(
+        "Loadings"
     )
+    leading = np.isin(shown, leading_variables(loadings))
+    return Bars(tuple(labels[j] for j in shown), loadings[shown], axis, leading, str(title))

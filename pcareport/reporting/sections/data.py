@@ -9,7 +9,7 @@ from pcareport.data.model import Variable
 from pcareport.document.charts import Heatmap
 from pcareport.document.nodes import Figure, Section, Table
 from pcareport.document.numbers import fixed
-from pcareport.document.text import See, Text, as_text, join, say
+from pcareport.document.text import Text, as_text, join, say
 from pcareport.document.wording import in_units, plain, say_if
 from pcareport.reporting import notes
 from pcareport.reporting.blocks import (
@@ -101,25 +101,18 @@ def _skewness(view: Presenter) -> Text | None:
 
 
 def _closest_pair(view: Presenter) -> Text:
-    printed = view.printed
-    correlations = view.fit.moments.correlation(np.array(printed))
-    first, second = np.triu_indices(len(printed), 1)
+    correlations = view.fit.moments.correlation(np.array(view.printed))
+    first, second = np.triu_indices(len(correlations), 1)
     best = np.argmax(np.abs(correlations[first, second]).round(12))
-    if len(view.labels) == 2:
-        sentence = "The correlation between {a} and {b} is {r}."
-    elif view.printed_note:
-        sentence = (
-            "Among the variables shown, the strongest correlation is {r}, between {a} and {b}{see}."
-        )
-    else:
-        sentence = "The strongest correlation is {r}, between {a} and {b}{see}."
-    return say(
-        sentence,
-        a=view.label(printed[first[best]]),
-        b=view.label(printed[second[best]]),
-        r=fixed(correlations[first[best], second[best]]),
-        see=See("correlations"),
+    a, b = (view.label(view.printed[side[best]]) for side in (first, second))
+    sentence = (
+        "The correlation between {a} and {b} is {r}."
+        if len(view.labels) == 2
+        else "{cut:Among the variables shown, the|The} strongest correlation is {r}, between {a} "
+        "and {b}{see:correlations}."
     )
+    r = fixed(correlations[first[best], second[best]])
+    return say(sentence, a=a, b=b, r=r, cut=bool(view.printed_note))
 
 
 def heat_map(view: Presenter) -> Figure:

@@ -1,18 +1,19 @@
-"""What the components mean: each one's name, the evidence for it, and its extreme rows."""
+"""What the components mean: each one's name, the evidence for it, and the analyst's concepts."""
 
 import numpy as np
 
+from pcareport.core.concepts import GOOD_CONGRUENCE, Match
 from pcareport.core.naming import key
 from pcareport.document.charts import Axis, Bars, Chart, Guide, Lines, Series
-from pcareport.document.nodes import Figure, Section
+from pcareport.document.nodes import Figure, Node, Section, Table
 from pcareport.document.numbers import fixed, share
-from pcareport.document.text import See, Text, join, say
-from pcareport.document.wording import plain, plural, say_if
+from pcareport.document.text import See, Text, as_text, join, say
+from pcareport.document.wording import fitting, listing, plain, plural, say_if
 from pcareport.reporting import cautions, maps
-from pcareport.reporting.blocks import figure_of, paragraph, section_of
+from pcareport.reporting.blocks import Cells, by_column, figure_of, paragraph, section_of
 from pcareport.reporting.names import direction, extremes, key_text, loading_bars, sides
 from pcareport.reporting.presenter import Presenter
-from pcareport.reporting.sections import concepts, supplementary
+from pcareport.reporting.sections import supplementary
 
 
 def section(view: Presenter, with_circle: bool = True) -> Section:
@@ -20,7 +21,7 @@ def section(view: Presenter, with_circle: bool = True) -> Section:
         "meaning",
         "What the components mean",
         paragraph(_introduction(view), _rotation(view), view.featured_note),
-        *concepts.blocks(view),
+        *concept_blocks(view),
         *(_component(view, index) for index in view.featured),
         supplementary.variables(view),
         _variable_map(view) if view.plane and with_circle else None,
@@ -147,3 +148,50 @@ def _figure(view: Presenter, index: int) -> Figure:
     mixed = isinstance(loadings, Bars) and not np.all(loadings.emphasis)
     note = say_if(mixed, "The leading variables are in colour.")
     return figure_of(f"loadings-{key(index).lower()}", say(caption, name=name), alt, panels, note)
+
+
+def concept_blocks(view: Presenter) -> list[Node]:
+    fit = view.fit
+    if not fit.matches:
+        return []
+    method = say(
+        "The analyst defined concepts by their variables{see:concepts}. A concept names a "
+        "component when the congruence of their patterns, which is 1 for a perfect match, reaches "
+        "{limit} and every sign agrees. More of the concept is then a higher score.",
+        limit=fixed(GOOD_CONGRUENCE),
+    )
+    blended = fit.kept > 1 and not fit.rotation
+    hint = say("If a concept is spread over several components, a rotation may separate it.")
+    weak = any(match.mismatch == "weak" for match in fit.matches)
+    return [paragraph(method, hint if weak and blended else None), concept_table(view)]
+
+
+def concept_table(view: Presenter) -> Table:
+    matches = view.fit.matches
+    cells: Cells = {
+        "Concept": [as_text(match.name) for match in matches],
+        "Defined by": [_definition(view, match) for match in matches],
+        "Closest": [key_text(match.component) for match in matches],
+        "Congruence": [fixed(match.congruence) for match in matches],
+        "Result": [_result(view, match) for match in matches],
+    }
+    return by_column("concepts", "Concepts and their components", cells)
+
+
+def _definition(view: Presenter, match: Match) -> Text:
+    members = np.flatnonzero(match.pattern)
+    terms = [
+        say("high {x}" if match.pattern[j] > 0 else "low {x}", x=view.labels[j]) for j in members
+    ]
+    return listing(terms, fitting([view.labels[j] for j in members], 150))
+
+
+def _result(view: Presenter, match: Match) -> Text:
+    if match.mismatch == "weak":
+        return say("Poor match")
+    if match.mismatch == "signs":
+        return say("Wrong sign on {variables}", variables=view.labelled([*match.against], 3))
+    if match.mismatch == "taken":
+        rival = view.fit.matched[match.component].name
+        return say("“{rival}” matches it better", rival=rival)
+    return say("Good match")

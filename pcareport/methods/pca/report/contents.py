@@ -11,7 +11,6 @@ from pcareport.reporting.presenter import Presenter
 from pcareport.reporting.reproduce import Recipe
 from pcareport.reporting.sections import (
     appendix,
-    concepts,
     correlation_tests,
     data,
     dimensions,
@@ -56,7 +55,7 @@ def _tables(view: Presenter) -> list[Table | None]:
     return [
         dimensions.eigenvalue_table(view),
         appendix.loadings_table(view),
-        concepts.concept_table(view) if view.fit.matches else None,
+        meaning.concept_table(view) if view.fit.matches else None,
         correlation_tests.tests_table(view),
         multiplicity.multiplicity_table(view),
         dimensions.rules_table(view),

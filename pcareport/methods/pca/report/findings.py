@@ -8,17 +8,10 @@ from pcareport.document.charts import Heatmap
 from pcareport.document.nodes import Figure, Node
 from pcareport.document.numbers import fixed, share
 from pcareport.document.text import Text, Value, join, say
-from pcareport.document.wording import (
-    brief_listing,
-    more_components,
-    plain,
-    plural,
-    say_if,
-    spelled,
-)
+from pcareport.document.wording import brief_listing, plain, plural, say_if, spelled
 from pcareport.reporting import cautions
 from pcareport.reporting.blocks import Row, columns, figure_of, table_of
-from pcareport.reporting.first_page import first_few, losses, rows_with_room
+from pcareport.reporting.first_page import first_few, losses, other_components, rows_with_room
 from pcareport.reporting.names import sides
 from pcareport.reporting.presenter import Presenter
 from pcareport.reporting.sections.data import preprocessing
@@ -85,10 +78,7 @@ def exhibits(view: Presenter) -> list[list[Node]]:
     fit = view.fit
     cells = [_row(view, index) for index in view.featured]
     shown = max(rows_with_room(cells), min(len(cells), 2))
-    del cells[shown:]
-    if shown < fit.kept:
-        rest = view.share(fit.components.shares[shown:].sum())
-        cells.append([more_components(fit.kept - shown), rest, None, None])
+    cells[shown:] = other_components(view, fit.components.shares, shown, None, None)
     ends = ("Highest", "Lowest") if fit.data else ("Rises with", "Falls with")
     built = "Names list the variables that weigh most, with “versus” between opposite signs."
     notes = [
@@ -120,17 +110,11 @@ def _make_up(view: Presenter, count: int) -> list[Figure]:
         sizes = np.abs(correlations).round(9)
         shown = view.foremost(MOST_VARIABLES)
         shown.sort(key=lambda j: (sizes[j].argmax(), -sizes[j].max()))
-    chart = Heatmap(
-        tuple(view.labels[j] for j in shown),
-        tuple(key(index) for index in range(count)),
-        correlations[shown],
-        plain("Correlation"),
-    )
-    caption = say("How closely the variables follow each component")
-    if len(shown) < len(view.labels):
-        caption = say(
-            "How closely {n} of the variables follow each component", n=spelled(len(shown))
-        )
+    labels, keys = tuple(view.labels[j] for j in shown), tuple(map(key, range(count)))
+    chart = Heatmap(labels, keys, correlations[shown], plain("Correlation"))
+    some = "How closely {n} of the variables follow each component"
+    caption = say_if(len(shown) < len(view.labels), some, n=spelled(len(shown)))
+    caption = caption or say("How closely the variables follow each component")
     alt = say("Heat map of the correlations between the variables and the components.")
     return [figure_of("make-up", caption, alt, (chart,))]
 

@@ -7,7 +7,7 @@ import numpy as np
 from pcareport.core.fit import MOST_DESCRIBED
 from pcareport.core.stability import dominant_rows, doubt_about
 from pcareport.document.nodes import Table
-from pcareport.document.text import See, Text, join, say
+from pcareport.document.text import Text, join, say
 from pcareport.document.wording import (
     brief_listing,
     confidence,
@@ -68,17 +68,11 @@ def _basis(ranking: Ranking, view: Presenter) -> Text:
 
 def _leading(ranking: Ranking, view: Presenter) -> Text:
     """The variables that weigh most, by their signs."""
-    up, down = ([view.labels[j] for j in side] for side in sides(ranking.weights))
-    if up and down:
-        sentence = "It mainly rises with {up}, and falls with {down}{see}."
-    else:
-        sentence = "It mainly rises with {up}{see}." if up else "It mainly falls with {down}{see}."
-    return say(
-        sentence,
-        up=brief_listing(up, 70, 4),
-        down=brief_listing(down, 70, 4),
-        see=See("index-weights"),
+    up, down = (
+        brief_listing([view.labels[j] for j in side], 70, 4) for side in sides(ranking.weights)
     )
+    rises = "It mainly rises with {up}{down:, and falls with {down}|}{see:index-weights}."
+    return say(rises if up else "It mainly falls with {down}{see:index-weights}.", up=up, down=down)
 
 
 def warnings(view: Presenter) -> list[Text | None]:
@@ -91,16 +85,14 @@ def warnings(view: Presenter) -> list[Text | None]:
 
 
 def on_trust(ranking: Ranking, view: Presenter) -> list[Text | None]:
-    driving = dominant_rows(
-        view.fit, view.fit.described[ranking.chosen[0] : ranking.chosen[-1] + 1]
-    )
+    chosen = view.fit.described[ranking.chosen[0] : ranking.chosen[-1] + 1]
     return [
         precision(ranking, view),
         equal_weights(ranking),
         contrary(ranking, view) or _undeclared(ranking),
         _unstable(ranking, view),
         dependence.trust(view) if ranking.intervals else None,
-        *(cautions.dominated(view, dominant) for dominant in driving[:1]),
+        *(cautions.dominated(view, row) for row in dominant_rows(view.fit, chosen)[:1]),
     ]
 
 
@@ -132,25 +124,22 @@ def equal_weights(ranking: Ranking) -> Text:
     sizes = np.abs(ranking.moves)
     if not sizes.any():
         return say("Equal weights for all variables would give the same ranking.")
-    farthest = int(ranking.order[np.argmax(sizes[ranking.order])])
-    middle = int(np.quantile(sizes, 0.5, method="inverted_cdf"))
-    typical = plural(
-        middle,
+    row = int(ranking.order[np.argmax(sizes[ranking.order])])
+    typical = if_any(
+        int(np.quantile(sizes, 0.5, method="inverted_cdf")),
         "Under equal weights for all variables, the typical rank would move by one "
         "place{see:equal-weights}.",
         "Under equal weights for all variables, the typical rank would move by {n} "
-        "places{see:equal-weights}."
-        if middle
-        else "Under equal weights for all variables, at least half of the ranks would "
-        "stay{see:equal-weights}.",
+        "places{see:equal-weights}.",
     )
-    largest = say(
-        "None would move further than {row}, from {rank} to {equal}.",
-        row=row_label(ranking, farthest),
-        rank=int(ranking.ranks[farthest]),
-        equal=int(ranking.equal_ranks[farthest]),
+    stay = (
+        "Under equal weights for all variables, at least half of the ranks would "
+        "stay{see:equal-weights}."
     )
-    return join([typical, largest, equal_leaders(ranking)])
+    ranks = {"rank": int(ranking.ranks[row]), "equal": int(ranking.equal_ranks[row])}
+    farthest = "None would move further than {row}, from {rank} to {equal}."
+    moved = say(farthest, row=row_label(ranking, row), **ranks)
+    return join([typical or say(stay), moved, equal_leaders(ranking)])
 
 
 def equal_leaders(ranking: Ranking) -> Text:
@@ -161,13 +150,12 @@ def equal_leaders(ranking: Ranking) -> Text:
 
 
 def contrary(ranking: Ranking, view: Presenter) -> Text | None:
-    labels = [view.labels[j] for j in ranking.contrary]
-    return if_any(
-        len(labels),
-        "The index counts {variables} the opposite way to what was declared{see}.",
-        "The index counts {variables} the opposite way to what was declared for each{see}.",
-        variables=brief_listing(labels, 70),
-        see=See("index-weights"),
+    return say_if(
+        ranking.contrary,
+        "The index counts {variables} the opposite way to what was declared{several: for "
+        "each|}{see:index-weights}.",
+        variables=brief_listing([view.labels[j] for j in ranking.contrary], 70),
+        several=len(ranking.contrary) > 1,
     )
 
 
@@ -175,30 +163,27 @@ def _undeclared(ranking: Ranking) -> Text | None:
     return if_any(
         ranking.undeclared,
         "For one variable, the sign in the index comes from the data, not from a view of what is "
-        "good{see}.",
+        "good{see:index-weights}.",
         "For {n} variables, the signs in the index come from the data, not from a view of what is "
-        "good{see}.",
-        see=See("index-weights"),
+        "good{see:index-weights}.",
     )
 
 
 def _unstable(ranking: Ranking, view: Presenter) -> Text | None:
-    fit = ranking.pca
-    doubts = {i: doubt_about(fit, i) for i in ranking.chosen[:MOST_DESCRIBED]}
+    doubts = {i: doubt_about(view.fit, i) for i in ranking.chosen[:MOST_DESCRIBED]}
     tied = [key_text(i) for i, doubt in doubts.items() if doubt and doubt.reason == "tied"]
     return if_any(
         len(tied),
         "Another sample could mix {keys} with another component, as the two are not shown to "
-        "differ in size, and so give quite different weights{see}.",
+        "differ in size, and so give quite different weights{see:dimensions}.",
         "Another sample could mix {keys} with each other or with further components, as they are "
-        "not shown to differ in size, and so give quite different weights{see}.",
+        "not shown to differ in size, and so give quite different weights{see:dimensions}.",
         keys=listing(tied),
-        see=See("dimensions"),
     )
 
 
 def left_out(ranking: Ranking, view: Presenter) -> list[Text]:
-    variances = ranking.pca.decomposition.spread**2
+    variances = view.fit.spread**2
     missed = 1 - float(np.average(ranking.correlations**2, weights=variances))
     rest = say(
         "One number cannot say everything: the index misses {part} of the variation in the "

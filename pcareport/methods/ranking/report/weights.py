@@ -13,8 +13,8 @@ from pcareport.document.wording import (
     if_cut,
     listing,
     plain,
+    plural,
     say_if,
-    spelled,
 )
 from pcareport.methods.ranking.fit.direction import Direction
 from pcareport.methods.ranking.fit.ranking import Ranking
@@ -49,36 +49,29 @@ def section(ranking: Ranking, view: Presenter) -> Section:
 
 
 def _construction(ranking: Ranking, view: Presenter) -> Text:
-    directions = ranking.pca.directions
-    if len(ranking.chosen) > 1:
-        return say(
-            "The index is an average of the standardized scores on the {n} kept components, each "
-            "weighted by its variance{see:index-components}. Together they carry {total} of the "
-            "variance.",
-            n=spelled(len(directions)),
-            total=view.kept_share,
-        )
-    index = directions[0].component
-    return say(
+    first = ranking.pca.directions[0]
+    return plural(
+        len(ranking.chosen),
         "The index is the standardized score on {component}, which carries {share} of the "
         "variance. Its direction comes from {source}.",
-        component=view.mention(index),
-        share=view.share(view.fit.components.shares[index]),
-        source=_source(ranking, view, directions[0]),
+        "The index is an average of the standardized scores on the {n} kept components, each "
+        "weighted by its variance{see:index-components}. Together they carry {total} of the "
+        "variance.",
+        component=view.mention(first.component),
+        share=view.share(view.fit.components.shares[first.component]),
+        source=_source(view, first),
+        total=view.kept_share,
     )
 
 
-def _source(ranking: Ranking, view: Presenter, direction: Direction) -> Text:
-    """A phrase that follows "comes from"."""
-    fit, labels = ranking.pca, view.labels
+def _source(view: Presenter, direction: Direction) -> Text:
+    """What gave a component its direction, as a table's cell."""
     if direction.by_concept:
-        return say("the concept “{name}”", name=fit.matched[direction.component].name)
-    good, bad = ([labels[j] for j in np.flatnonzero(direction.anchors == s)] for s in (1, -1))
-    if good and bad:
-        phrase = "declaring {good} good, and {bad} bad"
-    else:
-        phrase = "declaring {good} good" if good else "declaring {bad} bad"
-    return say(phrase, good=brief_listing(good, 60), bad=brief_listing(bad, 60))
+        return say("the concept “{name}”", name=view.fit.matched[direction.component].name)
+    declared = ([view.labels[j] for j in np.flatnonzero(direction.anchors == s)] for s in (1, -1))
+    good, bad = (brief_listing(labels, 60) for labels in declared)
+    phrase = "declaring {good} good{bad:, and {bad} bad|}" if good else "declaring {bad} bad"
+    return say(phrase, good=good, bad=bad)
 
 
 def _reversals(ranking: Ranking) -> Text | None:
@@ -101,7 +94,7 @@ def components_table(ranking: Ranking, view: Presenter) -> Table | None:
         "Component": map(view.title, shown),
         "Share": map(view.share, view.fit.components.shares[shown]),
         "Weight": map(share, ranking.component_weights[shown]),
-        "Direction from": [_source(ranking, view, ranking.pca.directions[i]) for i in shown],
+        "Direction from": [_source(view, ranking.pca.directions[i]) for i in shown],
     }
     cut = if_cut(len(shown), len(ranking.chosen), "Shown are the first {n} of {total}.")
     return by_column("index-components", "The components of the index", cells, cut)

@@ -69,45 +69,41 @@ def _spread(model: Regression) -> Text:
 
 
 def _memory(model: Regression) -> Text | None:
-    diagnostics = model.diagnostics
-    check, correlation = diagnostics.autocorrelation, diagnostics.lag_correlation
+    check, correlation = model.diagnostics.autocorrelation, model.diagnostics.lag_correlation
     if check is None or correlation is None:
-        undated = say("The observations have no dates, so there is no verdict on autocorrelation.")
-        return None if model.data.time else undated
+        undated = "The observations have no dates, so there is no verdict on autocorrelation."
+        return say_if(not model.data.time, undated)
     if check.pvalue >= model.options.alpha:
         return say("A residual is not shown to depend on the one before it.")
     found = say("Each residual is correlated with the one before it, at {r}.", r=fixed(correlation))
     allowed = model.dependence.kind != "independent"
-    return join([found, say("The standard errors allow for that.") if allowed else None])
+    return join([found, say_if(allowed, "The standard errors allow for that.")])
 
 
 def _tests(model: Regression) -> Table:
-    diagnostics = model.diagnostics
-    checks = {
-        ("Breusch–Pagan", "The spread is constant"): diagnostics.heteroscedasticity,
-        ("Breusch–Godfrey", "No autocorrelation at lag 1"): diagnostics.autocorrelation,
-    }
-    cells: list[Row] = [
-        [say(name), say(null), fixed(check.statistic), count(check.df), pvalue(check.pvalue)]
-        for (name, null), check in checks.items()
-        if check
+    found, lag = model.diagnostics, say("No autocorrelation at lag 1")
+    checks = [
+        (say("Breusch–Pagan"), say("The spread is constant"), found.heteroscedasticity),
+        (say("Breusch–Godfrey"), lag, found.autocorrelation),
     ]
-    note = [say("Breusch–Pagan is in Koenker's form, which does not assume normal errors.")]
-    if model.dependence.kind != "independent":
-        note.append(say("It does assume independent ones, so here it may reject too often."))
-    if diagnostics.durbin_watson is not None:
-        null = say("No autocorrelation at lag 1")
-        cells.append([say("Durbin–Watson"), null, fixed(diagnostics.durbin_watson), None, None])
-        note.append(say("Durbin–Watson is near 2 under its hypothesis."))
-        if not model.data.time:
-            note.append(say("Here it reflects only the order of the rows."))
-    if diagnostics.cointegration and (test := diagnostics.cointegration.test):
+    cells: list[Row] = [
+        [*test, fixed(x.statistic), count(x.df), pvalue(x.pvalue)] for *test, x in checks if x
+    ]
+    dependent = "It does assume independent ones, so here it may reject too often."
+    notes = [
+        say("Breusch–Pagan is in Koenker's form, which does not assume normal errors."),
+        say_if(model.dependence.kind != "independent", dependent),
+    ]
+    if found.durbin_watson is not None:
+        cells.append([say("Durbin–Watson"), lag, fixed(found.durbin_watson), None, None])
+        notes.append(say("Durbin–Watson is near 2 under its hypothesis."))
+        notes.append(say_if(not model.data.time, "Here it reflects only the order of the rows."))
+    if found.cointegration and (test := found.cointegration.test):
         null = say("The residuals have a unit root")
         cells.append([say("Engle–Granger"), null, fixed(test.statistic), None, None])
-        sentence = "Engle–Granger rejects at 5% below {value}."
-        note.append(say(sentence, value=fixed(test.critical_value)))
+        notes.append(say("Engle–Granger rejects at 5% below {x}.", x=fixed(test.critical_value)))
     headers = columns("Test", "Null hypothesis", "Statistic", "df", "p-value")
-    return table_of("checks", "Tests of the residuals", headers, cells, *note)
+    return table_of("checks", "Tests of the residuals", headers, cells, *notes)
 
 
 def _plots(model: Regression) -> Figure:

@@ -3,9 +3,9 @@
 import numpy as np
 
 from pcareport.document.charts import Axis, Guide, Lines, Series
-from pcareport.document.nodes import Figure, Node, Paragraph, Section, Table
+from pcareport.document.nodes import Figure, Node, Section, Table
 from pcareport.document.numbers import count, fixed, pvalue, significant
-from pcareport.document.text import Text, join, say
+from pcareport.document.text import Text, Value, join, say
 from pcareport.document.wording import degrees, if_cut, level, p_equals, plain, say_if
 from pcareport.methods.regression.fit.ftests import NEGLIGIBLE
 from pcareport.methods.regression.fit.model import Regression
@@ -66,32 +66,31 @@ def _method(model: Regression) -> Text:
 
 def _rule(model: Regression) -> Text:
     best, simplest = model.validation.best(model.most), model.validation.simplest(model.most)
+    facts: dict[str, Value] = {
+        "best": n_components(best),
+        "fewest": n_components(simplest),
+        "kept": n_components(model.kept),
+        "error": held_out_error(model, best),
+    }
     smallest = say(
         "The error is smallest with {best}, at {error}."
         if model.validation.errors[best] < model.validation.errors[0]
         else "No number of components predicts better than the {controls:controls|mean} alone. "
         "Among them, the error is smallest with {best}, at {error}.",
-        best=n_components(best),
-        error=held_out_error(model, best),
         controls=bool(model.design.controls),
+        **facts,
     )
     if model.options.keep != "cv":
         return join([smallest, dimensions.choice(Presenter(model.pca))])
-    fewest = say(
-        "No fewer come within one standard error of that."
-        if simplest == best
-        else "It is within one standard error of that with only {fewest}.",
-        fewest=n_components(simplest),
+    fewest = "It is within one standard error of that with only {fewest}."
+    if simplest == best:
+        fewest = "No fewer come within one standard error of that."
+    kept = (
+        "The regression keeps {kept}{more:, because with fewer the dropped ones are significant "
+        "and hold at least {part} of the fit|}."
     )
-    kept = say(
-        "The regression keeps {kept}."
-        if simplest == model.kept
-        else "The regression keeps {kept}, because with fewer the dropped ones are significant "
-        "and hold at least {part} of the fit.",
-        kept=n_components(model.kept),
-        part=level(NEGLIGIBLE),
-    )
-    return join([smallest, None if best == 1 else fewest, kept])
+    facts |= {"more": model.kept > simplest, "part": level(NEGLIGIBLE)}
+    return join([smallest, say_if(best > 1, fewest, **facts), say(kept, **facts)])
 
 
 def _information(model: Regression) -> Text | None:
@@ -162,36 +161,33 @@ def validation_table(model: Regression) -> Table:
     return by_column("validation", "Fit and error, by the number of components", cells, units, cut)
 
 
-def _kept(model: Regression) -> Paragraph | None:
+def _kept(model: Regression) -> Text | None:
     """The evidence behind the first page's verdict."""
-    test, options = model.verdicts.kept, model.options
-    if test is None:
+    if not (test := model.verdicts.kept):
         return None
     found = say(
-        "The F-test of what is kept against the {controls:controls|mean} alone gives {textbook} "
-        "in its textbook form, and {robust} in its robust form."
-        if test.robust
-        else "The F-test of what is kept against the {controls:controls|mean} alone gives "
-        "{textbook} in its textbook form.",
+        "The F-test of what is kept against the {controls:controls|mean} alone gives {textbook} in "
+        "its textbook form{both:, and {robust} in its robust form|}.",
         controls=bool(model.design.controls),
         textbook=p_equals(test.textbook.pvalue),
+        both=bool(test.robust),
         robust=p_equals(test.robust_pvalue),
     )
-    stricter = say(
+    stricter = say_if(
+        model.options.keep == "cv",
         "Because the number of components was chosen to fit the target, the bar is {bar} and not "
         "{alpha}.",
         bar=significant(test.level, 2),
-        alpha=significant(options.alpha, 2),
+        alpha=significant(model.options.alpha, 2),
     )
-    clear = say(
-        "What is kept removes {gain} of the squared error on held-out "
-        "{units:rows=observations|clusters=clusters|periods=periods}, which is clear enough "
-        "without the robust test.",
+    clear = say_if(
+        model.verdicts.explains and not test.confirmed,
+        "What is kept removes {gain} of the squared error on held-out {units:rows=observations|"
+        "clusters=clusters|periods=periods}, which is clear enough without the robust test.",
         gain=percent(model.verdicts.gain),
         units=model.folds.unit,
     )
-    by_gain = model.verdicts.explains and not test.confirmed
-    return paragraph(found, stricter if options.keep == "cv" else None, clear if by_gain else None)
+    return join([found, stricter, clear])
 
 
 def _dropped(model: Regression) -> list[Node]:

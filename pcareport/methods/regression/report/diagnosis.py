@@ -98,16 +98,14 @@ def _condition(model: Regression, found: Collinearity) -> Text:
         "narrower one. The largest is {index}.",
         index=_factor(found.condition_indices[-1]),
     )
-    if model.no_ols == "collinear":
-        return join([meaning, say("That leaves aside the exact relations, which have no width.")])
+    exact = "That leaves aside the exact relations, which have no width."
     involved = np.flatnonzero(found.proportions[:, -1] > INVOLVED).tolist()
-    if len(involved) < 2 or found.inflation.max() < MODERATE:
-        return meaning
-    blamed = say(
+    blamed = say_if(
+        len(involved) > 1 and found.inflation.max() >= MODERATE and not model.design.controls,
         "That direction alone causes more than half of the variance of the slopes of {terms}.",
         terms=listed(model, involved, 150),
     )
-    return meaning if model.design.controls else join([meaning, blamed])
+    return join([meaning, say_if(model.no_ols == "collinear", exact) or blamed])
 
 
 def table(model: Regression, found: Collinearity) -> Table:

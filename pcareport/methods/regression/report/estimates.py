@@ -1,16 +1,19 @@
 """The regression: its equations, its table beside OLS, and each slope's path."""
 
+import math
+from collections.abc import Sequence
+
 import numpy as np
 
-from pcareport.arrays import Ints
+from pcareport.arrays import Floats, Ints
 from pcareport.document.charts import Axis, Guide, Lines, Ranges, Series
-from pcareport.document.nodes import Cell, Figure, Node, Section, Table
-from pcareport.document.numbers import count, fixed, significant
-from pcareport.document.text import Text, as_text, join, say
+from pcareport.document.nodes import Cell, Figure, Listing, Node, Section, Table
+from pcareport.document.numbers import Number, count, fixed, significant
+from pcareport.document.text import Text, Value, as_text, join, say
 from pcareport.document.wording import confidence, listing, plain, say_if
 from pcareport.methods.regression.fit.jackknife import Estimates
 from pcareport.methods.regression.fit.model import Regression
-from pcareport.methods.regression.report import equations, remarks
+from pcareport.methods.regression.report import remarks
 from pcareport.methods.regression.report.terms import (
     MOST_CONTROLS,
     held_out_error,
@@ -21,6 +24,7 @@ from pcareport.methods.regression.report.terms import (
     shown_note,
     target_name,
     term_label,
+    term_labels,
 )
 from pcareport.reporting.blocks import (
     Entry,
@@ -31,7 +35,8 @@ from pcareport.reporting.blocks import (
     section_of,
     table_of,
 )
-from pcareport.reporting.names import variable_label
+from pcareport.reporting.names import component_mention, variable_label
+from pcareport.reporting.presenter import Presenter
 
 MOST_PATHS, PATHS_PER_PANEL = 16, 4
 MOST_MARKERS = 15
@@ -40,26 +45,24 @@ _STANDARDIZED = (
     "A standardized slope counts standard deviations of the target, per standard deviation of "
     "the predictor."
 )
+MOST_TERMS = 30
+MOST_COMPONENT_TERMS = 12
+FEWEST_DIGITS, MOST_DIGITS = 3, 17
 
 
 def section(model: Regression) -> Section:
     comparison = [remarks.no_ols(model), remarks.signs(model), remarks.precision(model)]
-    if model.is_ols:
-        comparison = [say("No component is dropped, so these are the OLS coefficients.")]
-    paths = say(
-        "A slope that swings as the last components enter depends on directions in which the "
-        "predictors hardly vary{see:paths}."
-    )
-    blocks: list[Node] = [
-        *equations.in_components(model),
-        *equations.in_variables(model),
-        paragraph(*comparison, remarks.bias(model), remarks.fragile(model)),
-        table(model),
-    ]
+    same = say_if(model.is_ols, "No component is dropped, so these are the OLS coefficients.")
+    text = paragraph(same, *comparison, remarks.bias(model), remarks.fragile(model))
+    blocks = [*in_components(model), *in_variables(model), text, table(model)]
     if model.ols and not (model.is_ols or model.no_errors):
         blocks.append(_ranges(model))
     if model.path.rank > 1:
-        blocks += [paragraph(paths), _paths(model)]
+        reading = say(
+            "A slope that swings as the last components enter depends on directions in which the "
+            "predictors hardly vary{see:paths}."
+        )
+        blocks += [paragraph(reading), _paths(model)]
     return section_of("regression", "The regression", *blocks)
 
 
@@ -164,3 +167,70 @@ def _paths(model: Regression) -> Figure:
     caption = say("Each slope against the number of components")
     alt = say("Line charts of the standardized slopes against the number of components.")
     return figure_of("paths", caption, alt, panels, *note)
+
+
+def tolerance(model: Regression) -> float:
+    """Half a unit in the third digit of the residuals' typical size."""
+    path, k = model.path, model.kept
+    spread = math.sqrt(path.variance * max(path.unexplained[k], 1e-6))
+    return 0.5 * 10.0 ** (math.floor(math.log10(spread)) - 2)
+
+
+def _rounded(value: float, allowed: float) -> Number:
+    if abs(value) <= allowed / 1000:
+        return significant(0)
+    digits = math.floor(math.log10(abs(value))) + 1 - math.floor(math.log10(2 * allowed))
+    return significant(value, int(np.clip(digits, FEWEST_DIGITS, MOST_DIGITS)))
+
+
+def _listing(model: Regression, values: Floats, labels: Sequence[Value], reach: Floats) -> Listing:
+    """`values` begin with the constant, and `reach` holds each term's largest size."""
+    allowed = tolerance(model) / len(values) / np.append(1, reach)
+    constant = _rounded(values[0], allowed[0])
+    lines = [say("{target} = {constant}", target=target_name(model), constant=constant)]
+    for value, label, error in zip(values[1:], labels, allowed[1:], strict=True):
+        line = "    − {size} × {label}" if value < 0 else "    + {size} × {label}"
+        lines.append(say(line, size=_rounded(abs(value), error), label=label))
+    return Listing(tuple(lines))
+
+
+def _labels(model: Regression) -> list[str]:
+    short = list(map(shortened, labels := term_labels(model)))
+    return short if len(set(short)) == len(short) else labels
+
+
+def _too_long(terms: int, reduced: bool) -> list[Node]:
+    sentence = (
+        "In {reduced:components|the original variables} the equation has {n} terms, too many to "
+        "print. The Excel and JSON exports hold every digit of it."
+    )
+    return [paragraph(say(sentence, reduced=reduced, n=terms + 1))]
+
+
+def in_components(model: Regression) -> list[Node]:
+    controls = model.design.control_columns
+    values = model.component_coefficients
+    if len(values) - 1 > MOST_COMPONENT_TERMS:
+        return _too_long(len(values) - 1, reduced=True)
+    reach = model.diagnostics.sample.reach.max(axis=0)
+    named = map(component_mention, range(model.kept), Presenter(model.pca).names)
+    reading = say("With each component in standard deviations from its mean, the equation is:")
+    rotated = say("The rotation changes this equation, but not the slopes of the predictors.")
+    sizes = np.append(reach[-model.kept :], reach[controls])
+    return [
+        paragraph(rotated if model.pca.rotation else None, reading),
+        _listing(model, values, [*named, *_labels(model)[controls]], sizes),
+    ]
+
+
+def in_variables(model: Regression) -> list[Node]:
+    terms = len(term_labels(model))
+    if terms > MOST_TERMS:
+        return _too_long(terms, reduced=False)
+    reading = say(
+        "In the original variables and units, with digits enough to give every fitted value to "
+        "within {error}:",
+        error=significant(tolerance(model), 1),
+    )
+    reach = model.diagnostics.sample.reach.max(axis=0)[:terms]
+    return [paragraph(reading), _listing(model, model.coefficients, _labels(model), reach)]

@@ -6,7 +6,7 @@ import numpy as np
 
 from pcareport.document.nodes import Node, Paragraph, Table
 from pcareport.document.numbers import fixed, significant
-from pcareport.document.text import See, Text, Value, as_text, join, say
+from pcareport.document.text import Text, Value, as_text, join, say
 from pcareport.document.wording import about_bold, confidence, if_cut, plural, spelled
 from pcareport.methods.regression.fit.collinearity import MODERATE, SEVERE
 from pcareport.methods.regression.fit.model import Regression
@@ -51,7 +51,6 @@ def _fit(model: Regression) -> Text:
         "error": held_out_error(model, model.kept),
         "controls": bool(model.design.controls),
         "usual": held_out_error(model, 0),
-        "see": See("dimensions"),
     }
     held_out = say(
         "On held-out {units:rows=observations|clusters=clusters|periods=periods} its typical "
@@ -67,24 +66,20 @@ def _fit(model: Regression) -> Text:
     elif model.verdicts.contested:
         sentence = (
             "{regression} fits {share} of the variation in {target}, but only the textbook test, "
-            "and not the robust one, finds that the components beat chance{see}."
+            "and not the robust one, finds that the components beat chance{see:dimensions}."
         )
     elif not model.verdicts.explains:
         sentence = (
             "{regression} is not shown to predict {target} better than the "
-            "{controls:controls|mean} alone, though it fits {share} of the variation in this "
-            "sample."
-            if model.path.unexplained[model.kept] < 0.9
-            else "{regression} is not shown to predict {target} better than the "
-            "{controls:controls|mean} alone."
+            "{controls:controls|mean} alone{fits:, though it fits {share} of the variation in "
+            "this sample|}."
         )
-    elif model.design.controls:
-        sentence = (
-            "{regression} explains {share} of the variation in {target}; the controls alone "
-            "explain {start}."
-        )
+        values["fits"] = bool(model.path.unexplained[model.kept] < 0.9)
     else:
-        sentence = "{regression} explains {share} of the variation in {target}."
+        sentence = (
+            "{regression} explains {share} of the variation in {target}{controls:; the controls "
+            "alone explain {start}|}."
+        )
     return join([say(sentence, start=r_squared(model, 0), **values), held_out])
 
 

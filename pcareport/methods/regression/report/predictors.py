@@ -11,7 +11,7 @@ from pcareport.reporting import cautions
 from pcareport.reporting.blocks import bullets, paragraph, section_of
 from pcareport.reporting.names import variable_label
 from pcareport.reporting.presenter import Presenter
-from pcareport.reporting.sections import appendix, concepts, data, meaning
+from pcareport.reporting.sections import appendix, data, meaning
 
 
 def data_section(model: Regression) -> Section:
@@ -54,7 +54,7 @@ def meaning_section(model: Regression) -> Section:
         "A component is a weighted sum of the predictors, chosen without a look at the target."
     )
     text = paragraph(say(opening), meaning.loadings_are(view), view.featured_note)
-    blocks = *concepts.blocks(view), bullets(map(described, view.featured))
+    blocks = *meaning.concept_blocks(view), bullets(map(described, view.featured))
     return section_of(
         "meaning", "What the components mean", text, *blocks, appendix.loadings_table(view)
     )

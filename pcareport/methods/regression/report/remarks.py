@@ -98,9 +98,7 @@ def dropped(model: Regression) -> Text:
         "The {n} dropped components carry {share} of the predictors' variation.",
         share=percent(model.path.decomposition.shares[model.kept :].sum()),
     )
-    if verdicts.dropped is None:
-        return size
-    return join([size, dropped_verdict(model)])
+    return join([size, dropped_verdict(model) if verdicts.dropped else None])
 
 
 def dropped_verdict(model: Regression) -> Text:
@@ -199,20 +197,15 @@ def errors(model: Regression) -> Text:
 
 
 def _units(model: Regression) -> Text | None:
-    cluster = model.data.cluster
-    if cluster and model.dependence.kind == "clustered":
-        return say(
-            "The intervals count the {n} clusters in {column} as the independent units.",
-            n=len(cluster.levels),
-            column=shortened(cluster.column),
-        )
-    if model.dependence.kind == "serial":
-        return say(
-            "The observations follow one another in time, so the intervals rest on {n} stretches "
-            "of the series.",
-            n=model.grouping.count,
-        )
-    return None
+    if (cluster := model.data.cluster) and model.dependence.kind == "clustered":
+        sentence = "The intervals count the {n} clusters in {column} as the independent units."
+        return say(sentence, n=len(cluster.levels), column=shortened(cluster.column))
+    return say_if(
+        model.dependence.kind == "serial",
+        "The observations follow one another in time, so the intervals rest on {n} stretches of "
+        "the series.",
+        n=model.grouping.count,
+    )
 
 
 def fragile(model: Regression) -> Text | None:
@@ -226,14 +219,13 @@ def fragile(model: Regression) -> Text | None:
 
 
 def influential(model: Regression) -> Text | None:
-    diagnostics = model.diagnostics
-    for row in diagnostics.most_influential(1):
-        assert diagnostics.influence
-        if diagnostics.influence.distances[row] > INFLUENTIAL:
-            return say(
-                "One observation, {row}, moves the slopes a great deal{see:influence}.",
-                row=shortened(diagnostics.sample.labels[row]),
-            )
+    found, sentence = (
+        model.diagnostics,
+        "One observation, {row}, moves the slopes a great deal{see:influence}.",
+    )
+    for row in found.most_influential(1):
+        if found.influence and found.influence.distances[row] > INFLUENTIAL:
+            return say(sentence, row=shortened(found.sample.labels[row]))
     return None
 
 

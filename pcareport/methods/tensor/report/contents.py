@@ -8,8 +8,7 @@ from pcareport.document.wording import headed
 from pcareport.methods.tensor.fit import terms
 from pcareport.methods.tensor.fit.model import TensorFit
 from pcareport.methods.tensor.report import data, findings, meaning, modes, shares
-from pcareport.methods.tensor.report.export import tensor_numbers
-from pcareport.methods.tensor.report.modes import TensorView
+from pcareport.methods.tensor.report.modes import TensorView, tensor_numbers
 from pcareport.options.report import ReportOptions
 from pcareport.reporting.blocks import section_of
 from pcareport.reporting.contract import Contents, from_file, outline

@@ -7,13 +7,19 @@ import numpy as np
 from pcareport.document.nodes import Node
 from pcareport.document.numbers import share
 from pcareport.document.text import Text, join, say
-from pcareport.document.wording import fitting, level, listing, more_components, plural, say_if
+from pcareport.document.wording import brief_listing, level, listing, plural, say_if
 from pcareport.methods.tensor.fit.model import TensorFit
-from pcareport.methods.tensor.report.modes import TensorView
+from pcareport.methods.tensor.report.modes import (
+    ENTITIES,
+    PERIODS,
+    TensorView,
+    members,
+    mode_values,
+)
 from pcareport.methods.tensor.report.over_time import strength_lines, time_profile
 from pcareport.reporting.blocks import Row, columns, figure_of, table_of
 from pcareport.reporting.cautions import overweight
-from pcareport.reporting.first_page import first_few, losses, rows_with_room
+from pcareport.reporting.first_page import first_few, losses, other_components, rows_with_room
 from pcareport.reporting.names import component_title, key_text
 
 DOMINANT_SHARE = 0.5
@@ -24,29 +30,23 @@ ALIKE = 0.9  # the cosine between two components' vectors in one mode
 
 def lead(view: TensorView) -> Text:
     fit = view.fit
-    if fit.falls_short:
-        return say(
-            "No few components sum up this panel: the first {n} carry {total} of the "
-            "{center:period=differences between entities|overall=variation|entity=changes within "
-            "entities|none=sum of squares}, short of the {target} asked for. The first carries "
-            "{share}.",
-            n=fit.kept,
-            total=view.kept_share,
-            center=view.fit.options.center,
-            target=level(fit.options.keep),
-            share=view.share(fit.shares[0]),
-        )
     return plural(
         fit.kept,
         "One component, “{first}”, carries {total} of the {center:period=differences between "
         "entities|overall=variation|entity=changes within entities|none=sum of squares} in this "
         "panel.",
-        "The panel reduces to {n} components, which carry {total} of the "
+        "No few components sum up this panel: the first {count} carry {total} of the "
+        "{center:period=differences between entities|overall=variation|entity=changes within "
+        "entities|none=sum of squares}, short of the {target} asked for. The first carries {share}."
+        if fit.falls_short
+        else "The panel reduces to {n} components, which carry {total} of the "
         "{center:period=differences between entities|overall=variation|entity=changes within "
         "entities|none=sum of squares}. The first, “{first}”, carries {share}.",
+        count=fit.kept,
         first=view.names[0],
         total=view.kept_share,
-        center=view.fit.options.center,
+        center=fit.options.center,
+        target=level(fit.options.keep),
         share=view.share(fit.shares[0]),
     )
 
@@ -79,20 +79,15 @@ def exhibits(view: TensorView) -> Iterator[list[Node]]:
 
     def row(index: int) -> Row:
         ends = ([fit.panel.entities[i] for i in fit.highest(index, 3, sign)] for sign in (1, -1))
-        named = [first_few(labels, 32) for labels in ends]
-        return [
-            view.title(index),
-            view.share(fit.shares[index]),
-            *named,
-            time_profile(fit, index).brief,
-        ]
+        named, course = (
+            [first_few(labels, 32) for labels in ends],
+            time_profile(fit, index, brief=True),
+        )
+        return [view.title(index), view.share(fit.shares[index]), *named, course]
 
     cells = list(map(row, fit.described))
-    del cells[(shown := rows_with_room(cells)) :]
-    if more := fit.kept - shown:
-        cells.append(
-            [more_components(more), view.share(fit.shares[shown:].sum()), None, None, None]
-        )
+    shown = rows_with_room(cells)
+    cells[shown:] = other_components(view, fit.shares, shown, None, None, None)
     meaning = say(
         "A component is a mix of indicators, a score for each entity, and a strength in each "
         "period. Where the strength is negative, highest and lowest change places."
@@ -102,7 +97,7 @@ def exhibits(view: TensorView) -> Iterator[list[Node]]:
     headers = columns("Component", "Share", "Highest", "Lowest", "Over time")
     table = table_of("components", "The components", headers, cells, *notes)
     if len(fit.panel.periods) > 1:
-        told = (component_title(i, str(time_profile(fit, i).sentence)) for i in fit.described)
+        told = (component_title(i, str(time_profile(fit, i))) for i in fit.described)
         alt = join([say("Line chart of the strengths."), *told])
         chart = strength_lines(fit, fit.described)
         yield [table, figure_of("over-time", "Strength over time", alt, [chart])]
@@ -119,18 +114,19 @@ def on_trust(view: TensorView) -> list[Text | None]:
 
 
 def dominated(view: TensorView, index: int) -> Text | None:
-    """One entity or one period that is most of a component."""
-    fit = view.fit
-    sentences = (
-        "One entity, {label}, supplies {part} of {key}, so it says less about the others.",
-        "One period, {label}, supplies {part} of {key}, so it says less about the others.",
+    """The sentence on an entity or a period that supplies most of a component."""
+    sentence = (
+        "One {entity:entity|period}, {label}, supplies {part} of {key}, so it says less "
+        "about the others."
     )
-    modes = (fit.scores, fit.panel.entities), (fit.strengths, fit.panel.periods)
-    for sentence, (values, labels) in zip(sentences, modes, strict=True):
-        parts = values[:, index] ** 2 / len(labels)
+    for mode in (ENTITIES, PERIODS):
+        labels = members(view, mode)
+        parts = mode_values(view, mode)[:, index] ** 2 / len(labels)
         if len(labels) >= FEWEST_TO_DOMINATE and parts.max() > DOMINANT_SHARE:
-            label, part = labels[parts.argmax()], share(parts.max(), 0)
-            return say(sentence, label=label, part=part, key=key_text(index))
+            label, part = labels[int(parts.argmax())], share(parts.max(), 0)
+            return say(
+                sentence, entity=mode == ENTITIES, label=label, part=part, key=key_text(index)
+            )
     return None
 
 
@@ -166,7 +162,7 @@ def unbalanced(fit: TensorFit) -> Text | None:
     if not entities and not periods:
         return None
     lost = [
-        plural(len(labels), one, many, labels=listing(labels, min(fitting(labels[:5], 60), 4)))
+        plural(len(labels), one, many, labels=brief_listing(labels, 60, 4))
         for labels, one, many in (
             (entities, "one entity ({labels})", "{n} entities ({labels})"),
             (periods, "one period ({labels})", "{n} periods ({labels})"),

@@ -4,7 +4,7 @@ import numpy as np
 
 from pcareport.arrays import largest
 from pcareport.core.naming import key
-from pcareport.document.charts import Axis, Bars, Label, Scatter
+from pcareport.document.charts import Axis, Bars, Chart, Label, Scatter
 from pcareport.document.nodes import Section
 from pcareport.document.text import See, Text, join, say
 from pcareport.document.wording import plain, say_if, spelled
@@ -45,27 +45,18 @@ def _component(view: TensorView, index: int) -> Section:
         center=view.fit.options.center,
         see=See(f"modes-{name}"),
     )
-    modes = [_indicators(view, index), _entities(view, index), time_profile(fit, index).sentence]
-    loadings = loading_bars(fit.loadings[:, index], view.labels, Axis(plain("Loading")))
-    panels = [loadings, _score_bars(view, index)]
-    dated = len(fit.panel.periods) > 1
-    lines = [strength_lines(fit, [index], plain("Strength over time"))] if dated else []
+    loadings = fit.loadings[:, index]
+    indicators = direction(loadings, view.labels, lambda j: view.loading(j, index))
+    modes = [indicators, _entities(view, index), time_profile(fit, index)]
+    bars = loading_bars(loadings, view.labels, Axis(plain("Loading")))
+    panels: list[Chart] = [bars, _score_bars(view, index)]
+    if len(fit.panel.periods) > 1:
+        panels.append(strength_lines(fit, [index], plain("Strength over time")))
     alt = join([say("Charts of the loadings, the scores and the strengths."), *modes])
-    mixed = not np.all(panels[0].emphasis)
-    figure = figure_of(
-        f"modes-{name}",
-        view.title(index),
-        alt,
-        (*panels, *lines),
-        say("The leading indicators are in colour.") if mixed else None,
-    )
+    note = say_if(not np.all(bars.emphasis), "The leading indicators are in colour.")
+    figure = figure_of(f"modes-{name}", view.title(index), alt, panels, note)
     text = paragraph(size, *modes, findings.dominated(view, index))
     return section_of(name, view.title(index), text, figure)
-
-
-def _indicators(view: TensorView, index: int) -> Text:
-    loadings = view.fit.loadings[:, index]
-    return direction(loadings, view.labels, lambda j: view.loading(j, index))
 
 
 def _entities(view: TensorView, index: int) -> Text:

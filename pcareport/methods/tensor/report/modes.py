@@ -1,9 +1,10 @@
-"""The scores, the loadings and the strengths, as printed tables and as sheets."""
+"""The scores, the loadings and the strengths: as printed tables, as sheets, and for JSON."""
 
 from collections.abc import Iterator, Sequence
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 from pcareport.arrays import Floats, evenly_spaced, largest_in_turn
+from pcareport.core.naming import key
 from pcareport.document.nodes import Column, Sheet, Table
 from pcareport.document.numbers import Kind, fixed, share
 from pcareport.document.text import Text, as_text, join, say
@@ -12,6 +13,7 @@ from pcareport.methods.tensor.fit.model import TensorFit
 from pcareport.reporting.blocks import Row, columns, table_of
 from pcareport.reporting.presenter import Presenter
 from pcareport.reporting.sheets import Columns, in_own_units, of_one_kind, sheet
+from pcareport.results.provenance import provenance
 
 MOST_PRINTED = 20  # entities, indicators or periods in one table
 ENTITIES, INDICATORS, PERIODS = range(3)
@@ -35,7 +37,7 @@ def members(view: TensorView, mode: int) -> Sequence[str]:
     return (view.fit.panel.entities, view.labels, view.fit.panel.periods)[mode]
 
 
-def _values(view: TensorView, mode: int) -> Floats:
+def mode_values(view: TensorView, mode: int) -> Floats:
     return (view.fit.scores, view.fit.loadings, view.fit.strengths)[mode]
 
 
@@ -46,7 +48,7 @@ def printed(view: TensorView, mode: int) -> tuple[list[int], Text | None]:
     if mode == PERIODS:
         shown = evenly_spaced(len(labels), most)
     else:
-        shown = largest_in_turn(_values(view, mode)[:, view.fit.described], most)
+        shown = largest_in_turn(mode_values(view, mode)[:, view.fit.described], most)
     cut = if_cut(len(shown), len(labels), _CUTS[mode])
     return shown, cut and join([cut, say("The Excel and JSON exports hold them all.")])
 
@@ -57,7 +59,7 @@ def tables(view: TensorView) -> list[Table]:
 
 def _table(view: TensorView, mode: int) -> Table:
     id, member, _, caption = _MODES[mode]
-    (shown, cut), values, fits = printed(view, mode), _values(view, mode), view.fit.fits(mode)
+    (shown, cut), values, fits = printed(view, mode), mode_values(view, mode), view.fit.fits(mode)
 
     def row(i: int) -> Row:
         numbers = (
@@ -82,7 +84,7 @@ def sheets(view: TensorView) -> Iterator[Sheet]:
     titles = [str(view.title(index)) for index in range(fit.kept)]
     for mode, (_, member, name, caption) in enumerate(_MODES):
         kind: Kind = "significant" if mode == INDICATORS else "fixed"
-        values = of_one_kind(kind, titles, _values(view, mode))
+        values = of_one_kind(kind, titles, mode_values(view, mode))
         values["Fit"] = "share", fit.fits(mode)
         values |= in_own_units({"Scale": fit.scale} if mode == INDICATORS else {})
         yield sheet(name, caption, member, members(view, mode), values)
@@ -90,3 +92,31 @@ def sheets(view: TensorView) -> Iterator[Sheet]:
     yield sheet(
         "Shares", "What each component adds to the earlier ones", "Component", titles, shares
     )
+
+
+def tensor_numbers(view: TensorView) -> dict[str, Any]:
+    fit, panel = view.fit, view.fit.panel
+    return {
+        **provenance("tensor", fit.data, fit.options),
+        "entities": panel.entities,
+        "periods": panel.periods,
+        "left_out": {"entities": panel.lost_entities, "periods": panel.lost_periods},
+        "center": {"by": fit.options.center, "values": fit.center},
+        "scale": fit.scale,
+        "shares": fit.shares,
+        "cumulative": fit.cumulative,
+        "components": {
+            key(index): {
+                "name": view.names[index],
+                "singular_value": term.size,
+                "converged": term.converged,
+                "scores": fit.scores[:, index],
+                "loadings": fit.loadings[:, index],
+                "strengths": fit.strengths[:, index],
+            }
+            for index, term in enumerate(fit.terms)
+        },
+        "fit": {
+            name: fit.fits(mode) for mode, name in enumerate(("entities", "indicators", "periods"))
+        },
+    }

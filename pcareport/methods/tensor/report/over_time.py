@@ -1,7 +1,6 @@
 """How a component's strength runs over time, in a few words, in a sentence and as a line."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
 
 import numpy as np
 
@@ -41,34 +40,18 @@ _WORDS = {
 }
 
 
-class TimeProfile(NamedTuple):
-    brief: Text
-    sentence: Text
-
-
-def time_profile(fit: TensorFit, index: int) -> TimeProfile:
+def time_profile(fit: TensorFit, index: int, brief: bool = False) -> Text:
+    """A sentence, or if `brief` a table's cell."""
     strengths, periods = fit.strengths[:, index], fit.panel.periods
-
-    def when(period: int) -> Text:
-        counted = periods[0].isdigit() and len(periods[0]) < 4  # and not a year
-        return say("period {label}" if counted else "{label}", label=periods[period])
-
-    shape = _shape(strengths, fit.panel.steps)
-    brief, sentence = (
-        say(
-            words,
-            first=fixed(strengths[0]),
-            last=fixed(strengths[-1]),
-            low=fixed(strengths.min()),
-            high=fixed(strengths.max()),
-            start=when(0),
-            end=when(-1),
-            trough=when(int(strengths.argmin())),
-            peak=when(int(strengths.argmax())),
-        )
-        for words in _WORDS[shape]
-    )
-    return TimeProfile(brief, sentence)
+    when = (
+        "period {label}" if periods[0].isdigit() and len(periods[0]) < 4 else "{label}"
+    )  # no year
+    trough, peak = int(strengths.argmin()), int(strengths.argmax())
+    places = {"start": 0, "end": -1, "trough": trough, "peak": peak}
+    dates = {name: say(when, label=periods[place]) for name, place in places.items()}
+    first, last, low, high = (fixed(strengths[place]) for place in places.values())
+    cell, sentence = _WORDS[_shape(strengths, fit.panel.steps)]
+    return say(cell if brief else sentence, first=first, last=last, low=low, high=high, **dates)
 
 
 def _shape(strengths: Floats, steps: Ints) -> str:

@@ -3,9 +3,10 @@
 from pcareport.document.nodes import Section, Table
 from pcareport.document.numbers import share
 from pcareport.document.text import Text, join, say
-from pcareport.document.wording import level, more_components, plural
+from pcareport.document.wording import level, plural
 from pcareport.methods.tensor.report.modes import TensorView, members
 from pcareport.reporting.blocks import Row, columns, paragraph, section_of, table_of
+from pcareport.reporting.first_page import other_components
 from pcareport.reporting.names import key_text
 
 MOST_SHARES = 10
@@ -33,29 +34,20 @@ def section(view: TensorView) -> Section:
 
 
 def shares_table(view: TensorView) -> Table:
-    fit = view.fit
-    cells: list[Row] = [
-        [
-            view.title(index) if index in view.fit.described else key_text(index),
-            view.share(fit.shares[index]),
-            view.share(fit.cumulative[index]),
-        ]
-        for index in range(min(fit.kept, MOST_SHARES))
-    ]
-    if more := fit.kept - len(cells):
-        others = more_components(more)
-        cells.append([others, view.share(fit.shares[MOST_SHARES:].sum()), view.kept_share])
-    return table_of(
-        "shares",
-        say(
-            "Shares of the {center:period=differences between "
-            "entities|overall=variation|entity=changes within entities|none=sum of squares}",
-            center=view.fit.options.center,
-        ),
-        columns("Component", "Share", "Cumulative"),
-        [*cells, [say("Residual"), view.share(1 - fit.cumulative[-1]), None]],
-        footer=1,
+    def row(i: int) -> Row:
+        title = view.title(i) if i in view.fit.described else key_text(i)
+        return [title, view.share(view.fit.shares[i]), view.share(view.fit.cumulative[i])]
+
+    cells = list(map(row, range(min(view.fit.kept, MOST_SHARES))))
+    cells += other_components(view, view.fit.shares, len(cells), view.kept_share)
+    cells.append([say("Residual"), view.share(1 - view.fit.cumulative[-1]), None])
+    caption = say(
+        "Shares of the {center:period=differences between "
+        "entities|overall=variation|entity=changes within entities|none=sum of squares}",
+        center=view.fit.options.center,
     )
+    headers = columns("Component", "Share", "Cumulative")
+    return table_of("shares", caption, headers, cells, footer=1)
 
 
 def _worst(view: TensorView, mode: int) -> Text | None:
