@@ -79,8 +79,6 @@ def confidence(alpha: float) -> Number:
     return level(1 - alpha)
 
 
-
-
 def with_value(label: Value, value: Value) -> Text:
     return say("{label} ({value})", label=label, value=value)
 

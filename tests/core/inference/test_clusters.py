@@ -11,7 +11,7 @@ from scipy import stats
 
 import pcareport as pr
 from benchmarks.simulation.designs import UNRELATED, WEAKLY_RELATED
-from tests.inference.samples import draw, first_page, statistics, values
+from tests.core.inference.samples import draw, first_page, statistics, values
 
 
 def test_wilks_matches_its_definition_and_every_flip_of_the_signs():

@@ -11,7 +11,7 @@ from pcareport.core.inference import diagonality
 from pcareport.core.inference.dependence import diagnose
 from pcareport.core.inference.series import TimeAxis
 from pcareport.core.moments import accumulate
-from tests.inference.samples import draw, first_page, statistics, values
+from tests.core.inference.samples import draw, first_page, statistics, values
 
 
 def dependence_of(frame, **options):

@@ -13,7 +13,7 @@ from statsmodels.stats import diagnostic, outliers_influence
 import pcareport as pr
 from pcareport.data.model import Block
 from pcareport.methods.regression.fit.model import Regression
-from tests.regression import plain
+from tests.methods.regression import plain
 
 SIX = ["GNPDEFL", "GNP", "UNEMP", "ARMED", "POP", "YEAR"]
 

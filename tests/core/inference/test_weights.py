@@ -6,7 +6,7 @@ from numpy.testing import assert_allclose
 import pcareport as pr
 from pcareport.core import groups
 from pcareport.core.moments import accumulate
-from tests.inference.samples import draw, first_page, statistics, values
+from tests.core.inference.samples import draw, first_page, statistics, values
 from tests.tables import factors
 
 KINDS = ["Normal", "AR(0.5)", "Clustered", "Panel", "Three entities"]

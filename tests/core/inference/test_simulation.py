@@ -5,7 +5,7 @@ import pytest
 import pcareport as pr
 from benchmarks.simulation import measures
 from benchmarks.simulation.measures import simulate
-from tests.inference.samples import draw, first_page
+from tests.core.inference.samples import draw, first_page
 
 
 @pytest.mark.parametrize(
