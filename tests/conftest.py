@@ -1,4 +1,5 @@
 import difflib
+import gc
 import json
 from pathlib import Path
 
@@ -33,6 +34,12 @@ def pytest_runtest_makereport(item):
 @pytest.hookimpl(wrapper=True)
 def pytest_make_collect_report(collector):
     return refuse_skip((yield), collector.config)
+
+
+def pytest_collection_finish():
+    """Laying out a PDF sets off many collections, and each would walk every imported library."""
+    gc.freeze()
+    gc.set_threshold(200_000)
 
 
 @pytest.fixture(scope="session", autouse=True)
