@@ -44,6 +44,8 @@ def pca_numbers(view: Presenter) -> dict[str, Any]:
     if fit.data and fit.data.n_rows * fit.kept <= MOST_SCORES:
         scores = dict(zip(keys(fit.kept), fit.scores.T, strict=True))
         numbers["scores"] = {"labels": row_labels(fit.data), **scores}
+        if imputation := fit.estimate.imputation:
+            numbers["scores"]["filled_cells"] = imputation.by_row.astype(int)
     return numbers
 
 
