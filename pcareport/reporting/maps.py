@@ -7,11 +7,11 @@ import numpy as np
 
 from pcareport.arrays import Floats, Ints, highest_in_turn, largest
 from pcareport.core.components import Components
-from pcareport.core.observations import FEW_ROWS, SAMPLE_SIZE
+from pcareport.core.observations import FEW_ROWS, SAMPLE_SIZE, Points
 from pcareport.data.model import Dataset
 from pcareport.document.charts import Arrow, Axis, Guide, Label, Scatter
 from pcareport.document.nodes import Figure
-from pcareport.document.text import Text, join, say
+from pcareport.document.text import Text, say
 from pcareport.document.wording import fitting, if_cut, listing, plain, with_value
 from pcareport.reporting.blocks import figure_of
 from pcareport.reporting.names import variable_label
@@ -113,9 +113,7 @@ def score_map(view: Presenter) -> Figure:
     ends = [row for i in view.plane for sign in (1, -1) for row in observations.highest(i, 2, sign)]
     order = list(dict.fromkeys([*ends, *largest(np.hypot(*spots.T), len(spots))]))
     most = FEW_ROWS if data.n_rows <= FEW_ROWS else MOST_LABELS
-    order = order[
-        : min(most, fitting([observations.labels[row] for row in order], 150 + 10 * most))
-    ]
+    order = order[: fitting([observations.labels[row] for row in order[:most]], 150 + 10 * most)]
     grouped = data.group is not None and len(data.group.levels) <= MOST_GROUPS
     chart = Scatter(
         *_axes(view),
@@ -160,25 +158,18 @@ def biplot(view: Presenter) -> Figure:
 
 
 def outlier_map(view: Presenter, rows: Ints) -> Figure:
-    observations = view.observations
-    sample, notables, cutoffs = (
-        observations.sums.sample,
-        observations.notables,
-        observations.job.cutoffs,
-    )
+    def distances(points: Points) -> Floats:
+        return np.column_stack([points.score_distances, points.residual_distances])
+
+    found, cutoffs = view.observations, view.observations.job.cutoffs
     chart = Scatter(
         Axis(plain("Score distance")),
         Axis(plain("Residual distance")),
-        points=np.column_stack([sample.score_distances, sample.residual_distances]),
-        labels=tuple(
-            Label(
-                observations.labels[i], notables.score_distances[i], notables.residual_distances[i]
-            )
-            for i in rows
-        ),
+        points=distances(found.sums.sample),
+        labels=tuple(Label(found.labels[i], *distances(found.notables)[i]) for i in rows),
         guides=(Guide("x", cutoffs.score), Guide("y", cutoffs.residual)),
         point_names=_names(view),
     )
     alt = say("Scatter plot of score distance against residual distance, with the outliers named.")
-    note = join([say("The lines are the cutoffs."), _sample_note(view)])
-    return figure_of("outlier-map", "Outlier map", alt, (chart,), note)
+    notes = say("The lines are the cutoffs."), _sample_note(view)
+    return figure_of("outlier-map", "Outlier map", alt, (chart,), *notes)

@@ -65,10 +65,8 @@ class PairWeights(Estimator):
     def describe(self, told: Description, found: Estimate, labels: Sequence[str]) -> Description:
         data, options = found.source, found.options
         assert isinstance(data, Dataset) and isinstance(options, PCAOptions)
-        column, between = (
-            data.group.column if data.group else "",
-            significant(options.between_classes, 2),
-        )
+        column = data.group.column if data.group else ""
+        between = significant(options.between_classes, 2)
         aim, weight = (
             say(each, column=column, between=between) for each in _WORDS[str(options.pair_weights)]
         )

@@ -56,11 +56,9 @@ def preprocessing(view: Presenter) -> Text | None:
 
 def descriptives(view: Presenter) -> Table:
     fit, shown = view.fit, view.printed
-    sd, scale, shape = (
-        fit.moments.sd,
-        fit.decomposition.scale,
-        fit.descriptives if fit.data else None,
-    )
+    sd = fit.moments.sd
+    scale = fit.decomposition.scale
+    shape = fit.descriptives if fit.data else None
 
     def column(values: Floats, spreads: Floats = sd) -> Row:
         return [in_units(values[j], spreads[j]) for j in shown]

@@ -97,10 +97,8 @@ def eigenvalue_table(view: Presenter) -> Table:
     printed = [*range(min(fit.rank, max(MOST_PRINTED, fit.kept + 1)))]
     if skips := fit.kept - 1 - MOST_PRINTED >= FEWEST_SKIPPED:
         del printed[MOST_PRINTED : fit.kept - 1]
-    headers, coverage = (
-        columns("Component", "Eigenvalue", "Share", "Cumulative"),
-        confidence(fit.options.alpha),
-    )
+    headers = columns("Component", "Eigenvalue", "Share", "Cumulative")
+    coverage = confidence(fit.options.alpha)
     for form in limits:
         spanner = say(
             "{form:robust=Robust|textbook=Textbook} {level} interval", form=form, level=coverage

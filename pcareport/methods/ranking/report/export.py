@@ -86,10 +86,8 @@ def index_sheets(ranking: Ranking, view: Presenter) -> list[Sheet]:
         "Correlation": ("fixed", ranking.correlations),
     }
     weights["Share"] = "share", ranking.shares
-    parts, unit = (
-        "What each variable adds to each row's score",
-        "Per standard deviation of each variable",
-    )
+    parts = "What each variable adds to each row's score"
+    unit = "Per standard deviation of each variable"
     plain_numbers: list[Kind] = ["fixed"] * len(view.labels)
     return [
         in_order("Ranking", "Every row, from first to last", titles, kinds, ranks),

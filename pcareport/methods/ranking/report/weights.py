@@ -7,15 +7,7 @@ from pcareport.document.charts import Axis, Bars
 from pcareport.document.nodes import Figure, Section, Table
 from pcareport.document.numbers import fixed, share
 from pcareport.document.text import Text, join, say
-from pcareport.document.wording import (
-    brief_listing,
-    if_any,
-    if_cut,
-    listing,
-    plain,
-    plural,
-    say_if,
-)
+from pcareport.document.wording import brief_listing, if_any, if_cut, listing, plain, plural, say_if
 from pcareport.methods.ranking.fit.direction import Direction
 from pcareport.methods.ranking.fit.ranking import Ranking
 from pcareport.methods.ranking.report import findings
@@ -153,8 +145,6 @@ def _contributions(ranking: Ranking, view: Presenter) -> Figure:
         [say("Bar charts of the contributions to the extreme scores."), _explained(ranking, view)]
     )
     cut = "Shown are the {n} of {total} variables that add or take most."
-    caption, note = (
-        "What makes the highest and the lowest scores",
-        if_cut(len(shown), len(view.labels), cut),
-    )
+    caption = "What makes the highest and the lowest scores"
+    note = if_cut(len(shown), len(view.labels), cut)
     return figure_of("contributions", caption, alt, map(panel, ends, parts), note)

@@ -106,10 +106,8 @@ def sheets(model: Regression) -> list[Sheet]:
     reduced = [INTERCEPT, *(str(view.title(i)) for i in range(model.kept)), *terms[1 + model.p :]]
     equation = in_own_units({"Coefficient": model.component_coefficients})
     by_k = {f"k = {k}": each for k, each in enumerate(model.path.all_coefficients().T, 1)}
-    errors, unit = (
-        "In the original units, with jackknife errors",
-        "Per standard deviation of each component",
-    )
+    errors = "In the original units, with jackknife errors"
+    unit = "Per standard deviation of each component"
     return [
         _fitted(model),
         sheet("Coefficients", errors, "Term", terms, _coefficients(model)),
@@ -145,10 +143,8 @@ def _validation(model: Regression) -> Sheet:
         "Held-out MSE": ("significant", model.validation.errors),
         "Std. error of the MSE": ("significant", model.validation.standard_errors),
     }
-    about, counts = (
-        "Fit and held-out error, by the number of components",
-        range(model.path.rank + 1),
-    )
+    about = "Fit and held-out error, by the number of components"
+    counts = range(model.path.rank + 1)
     return sheet("Cross-validation", about, "Components", list(map(str, counts)), values)
 
 

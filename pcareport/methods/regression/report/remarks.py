@@ -219,10 +219,8 @@ def fragile(model: Regression) -> Text | None:
 
 
 def influential(model: Regression) -> Text | None:
-    found, sentence = (
-        model.diagnostics,
-        "One observation, {row}, moves the slopes a great deal{see:influence}.",
-    )
+    found = model.diagnostics
+    sentence = "One observation, {row}, moves the slopes a great deal{see:influence}."
     for row in found.most_influential(1):
         if found.influence and found.influence.distances[row] > INFLUENTIAL:
             return say(sentence, row=shortened(found.sample.labels[row]))

@@ -79,10 +79,8 @@ def exhibits(view: TensorView) -> Iterator[list[Node]]:
 
     def row(index: int) -> Row:
         ends = ([fit.panel.entities[i] for i in fit.highest(index, 3, sign)] for sign in (1, -1))
-        named, course = (
-            [first_few(labels, 32) for labels in ends],
-            time_profile(fit, index, brief=True),
-        )
+        named = [first_few(labels, 32) for labels in ends]
+        course = time_profile(fit, index, brief=True)
         return [view.title(index), view.share(fit.shares[index]), *named, course]
 
     cells = list(map(row, fit.described))

@@ -24,10 +24,8 @@ def section(view: TensorView) -> Section:
     elif fit.falls_short:
         one = many = "The search stopped after {n} components, short of {target}."
     else:
-        one, many = (
-            "One component is enough to reach {target}.",
-            "Reaching {target} takes {n} components.",
-        )
+        one = "One component is enough to reach {target}."
+        many = "Reaching {target} takes {n} components."
     text = paragraph(method, plural(fit.kept, one, many, target=level(keep)))
     worst = join(_worst(view, mode) for mode in range(3)) if fit.cumulative[-1] < 1 - 1e-9 else None
     return section_of("fit", "How well the components fit", text, shares_table(view), worst)
