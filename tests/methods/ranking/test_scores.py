@@ -97,7 +97,7 @@ def test_a_reversed_component_takes_its_name_and_concept_along(two_blocks):
     assert fit.names["PC2"] == "Crime"
     text = " ".join(index.report().text().split())
     assert "low b1 and low b2" in text and "It falls with b" in text
-    assert 'Crime = ["b1", "b2"]' in text  # the options, as they were given
+    assert '"Crime": ["b1", "b2"]' in text  # the options, as they were given
     assert list(index.pca.index().scores) == pytest.approx(list(index.scores))
 
 
