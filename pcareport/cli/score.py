@@ -15,9 +15,9 @@ from pcareport.options.score import ReadingOptions, ScoreOptions
 
 @command(scoring=ScoreOptions, data=ReadingOptions)
 @click.argument("model", type=Path)
-@click.argument("table")
+@click.argument("path", metavar="TABLE")
 @output_option("Write a .csv or .xlsx file. Without it, CSV goes to standard output.")
-def score(model: Path, table: str, outputs: tuple[Path, ...], options: dict[str, Any]) -> None:
+def score(model: Path, path: str, outputs: tuple[Path, ...], options: dict[str, Any]) -> None:
     """Score or predict new rows on a saved model.
 
     MODEL is a file from --save-model, or from save in Python. The rows of TABLE get its means,
@@ -33,12 +33,12 @@ def score(model: Path, table: str, outputs: tuple[Path, ...], options: dict[str,
     from pcareport.report import Report
     from pcareport.saved.load import load
 
-    for path in outputs:
-        if path.suffix.lower() not in (".csv", ".xlsx"):
-            raise InputError(f'Scores are written as .csv or .xlsx, not as "{path}".')
-    inputs = tuple(files_read(model, table))
+    for each in outputs:
+        if each.suffix.lower() not in (".csv", ".xlsx"):
+            raise InputError(f'Scores are written as .csv or .xlsx, not as "{each}".')
+    inputs = tuple(files_read(model, path))
     output.check(outputs, inputs)
-    sheet = load(model)._scored(source(table, outputs), options)
+    sheet = load(model)._scored(source(path, outputs), options)
     if not outputs:
         output.show(partial(write_csv, sheet), inputs)
         return

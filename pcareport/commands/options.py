@@ -72,7 +72,8 @@ def _parameters(options: type[Options]) -> list[click.Parameter]:
         declared: Declaration = each.metadata["declaration"]
         spelled = each.name.replace("_", "-")
         flags, help = [f"--{spelled}", *filter(None, [declared.flag])], declared.help
-        if isinstance(each.default, bool):  # a switch; its second flag, if any, takes a value
+        if isinstance(each.default, bool) or not declared.form.metavar:
+            # A switch; its second flag, if any, takes a value.
             switch = [f"--{spelled}/--no-{spelled}", f"{each.name}_switch"]
             found.append(click.Option(switch, default=None, help=help))
             flags, help = flags[1:], f"Instead of --{spelled}: give each column its own value."

@@ -12,7 +12,7 @@ import numpy as np
 from pcareport.arrays import Floats, Mask
 from pcareport.core.passes import positions, scramble
 from pcareport.data.model import Block, Dataset
-from pcareport.data.rows import HeldRows
+from pcareport.data.rows.blocks import HeldRows
 
 RANKS = (1, 2, 3, 4, 5, 6, 7, 8, 10, 12, 16, 20)
 HELD_OUT = 0.1

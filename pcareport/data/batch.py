@@ -115,7 +115,8 @@ def joined(batches: Sequence[Batch]) -> Batch:
         },
         extras={
             name: np.concatenate([batch.extras[name] for batch in batches])
-            for name in (first.extras if one_file else ())
+            for name in first.extras
+            if (one_file or name != "lines") and all(name in batch.extras for batch in batches)
         },
         place=first.place if one_file else Batch.place,
     )
@@ -123,6 +124,18 @@ def joined(batches: Sequence[Batch]) -> Batch:
 
 def number_texts(values: Floats) -> pl.Series:
     return pl.Series(values, nan_to_null=True).cast(pl.String).str.strip_suffix(".0")
+
+
+def in_natural_order(levels: pl.Series) -> pl.Series:
+    """Numbers by size, and text by the alphabet."""
+    frame = pl.DataFrame({"number": levels.cast(pl.Float64, strict=False), "text": levels})
+    return frame.sort("number", "text", nulls_last=True)["text"]
+
+
+def codes(texts: pl.Series, levels: Sequence[str] | pl.Series) -> Ints:
+    """Each text's position among the levels, or -1."""
+    positions = texts.cast(pl.Enum(levels), strict=False).to_physical()
+    return positions.cast(pl.Int64).fill_null(-1).to_numpy()
 
 
 def mask(found: pl.Series) -> Mask:

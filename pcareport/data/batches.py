@@ -1,11 +1,13 @@
 """A table's rows, wherever they live: read on demand, changed by steps, and summarized."""
 
+import operator
 import sys
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import reduce
 from itertools import chain, islice
 
+from pcareport.arrays import Ints
 from pcareport.data import limits
 from pcareport.data.batch import Batch, joined
 from pcareport.data.model import Summary
@@ -18,13 +20,15 @@ Step = Callable[[Batch], Batch]
 class Batches:
     """Batches that are read on demand, and held in memory from then on if they fit."""
 
-    def __init__(self, read: Callable[[], Iterable[Batch]], *, may_hold: bool = True) -> None:
+    def __init__(
+        self, read: Callable[[], Iterable[Batch]], *, may_hold: bool = True, rows: int | None = None
+    ) -> None:
         self.read = read
         self.may_hold = may_hold
         self.first_row = 0  # as Python counts; a file's rows count from 1
         self.steps: list[Step] = []
         self.held: list[Batch] | None = None
-        self.rows: int | None = None  # in the source, once known
+        self.rows = rows  # in the source, once known
 
     def __iter__(self) -> Iterator[Batch]:
         if self.held is not None:
@@ -62,6 +66,15 @@ class Batches:
         for first in summaries:
             return reduce(merge, summaries, first)
         raise no_rows()
+
+    def extract(self, numbers: Sequence[int] | Ints, texts: Collection[int]) -> Batch:
+        """All rows, with the numbers of some columns and the text of others."""
+
+        def part(batch: Batch) -> list[Batch]:
+            kept = {j: batch.text(j) for j in texts}
+            return [replace(batch, numbers=batch.numbers[:, numbers], texts=kept, flaws={})]
+
+        return joined(self.fold(part, operator.add))
 
     def gather(self) -> Batch:
         """Hold all rows as one batch."""

@@ -12,6 +12,7 @@ CONTROL_LEVELS = 250
 BLOCK_CELLS = 2_000_000
 ROWS_PER_COLUMN = 3  # in a held block; with fewer, adding up cross-products is most of the work
 CHUNK_BYTES = 16_000_000  # of text, parsed at once
+HEAD_ROWS, HEAD_CELLS, FOOT_ROWS = 300, 10_000, 100  # searched for the header and the footnotes
 SAMPLE_ROWS = 20_000  # the first rows, which show how a column is written and what it is for
 
 

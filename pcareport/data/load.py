@@ -1,4 +1,4 @@
-"""A source and its options → Dataset.
+"""A source and its options → Dataset: sources, layout, cells, shape, keys, roles and rows.
 
 Each stage summarizes the table's batches, takes a decision, and applies it to every batch, so a
 table in memory, a stream and a cluster all go the same way.
@@ -9,104 +9,102 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-import numpy as np
-
-from pcareport.data import timing
-from pcareport.data.categories import in_natural_order, mark_gaps
-from pcareport.data.census import Census, Sieve
-from pcareport.data.checks import check_enough, check_others
-from pcareport.data.describe import Describer
-from pcareport.data.identify import find_keys, identify_rows
-from pcareport.data.keys import Keys
-from pcareport.data.labels import source_index
-from pcareport.data.model import Categories, Control, Dataset, Note, Weighting
-from pcareport.data.preprocess import preprocessed
-from pcareport.data.profile import Profile, profile_table
-from pcareport.data.remarks import gap_notes, key_notes, level_notes, number_notes
-from pcareport.data.roles import Roles, choose_roles, present
-from pcareport.data.rows import make_rows
-from pcareport.data.sources.opening import open_table, settled
+from pcareport.data.batch import in_natural_order
+from pcareport.data.cells.gaps import clear_categories
+from pcareport.data.keys.identify import Identity, identify
+from pcareport.data.keys.structure import Keys
+from pcareport.data.keys.timing import in_time_order
+from pcareport.data.model import Categories, Control, Conventions, Dataset, Dialect, Weighting
+from pcareport.data.read import read_table
+from pcareport.data.roles import describe
+from pcareport.data.roles.checks import check_enough, check_others
+from pcareport.data.roles.choose import Roles, choose_roles, without_constants
+from pcareport.data.rows.blocks import make_rows
+from pcareport.data.rows.complete import RowCounts, keep_complete
+from pcareport.data.rows.preprocess import preprocessed
+from pcareport.data.shape.tidy import tidied
+from pcareport.data.shape.totals import drop_totals
+from pcareport.data.sources.opening import is_instance, settled
 from pcareport.data.table import Table
-from pcareport.data.totals import profile_without_totals
-from pcareport.data.where import keep_where
 from pcareport.errors import InputError
 from pcareport.options.data import DataOptions
 
+# The options that say how a table is written, as against what to analyse in it.
+_WRITING = ("sheet", "table", "header", "encoding", "sep", "date_format", "missing_values")
+
 
 def load(
-    source: Any, options: DataOptions, *, target: str | None = None, controls: Sequence[str] = ()
+    source: Any, given: DataOptions, *, target: str | None = None, controls: Sequence[str] = ()
 ) -> Dataset:
     """Read a path, "-", a data frame, an array or a Dataset. Bad input raises `InputError`."""
     if isinstance(source, Dataset):
-        return _load_again(source, options, target, controls)
+        return _load_again(source, given, target, controls)
     source = settled(source)
-    table, origin = open_table(source, options, checksum=True)
-    taken = table.find_all([*(options.columns or ()), target, options.weights, options.frequencies])
-
-    notes = keep_where(table, options.where)
+    table, origin = read_table(source, given, Dialect())
+    numeric = [*(given.columns or ()), *filter(None, (target, given.weights, given.frequencies))]
+    table, options, recipe = tidied(table, given, numeric)
     if options.totals == "drop":
-        profile, totals = profile_without_totals(table, table.find_all(options.where))
-        notes += totals
-    else:
-        profile = profile_table(table)
-    keys = find_keys(table, profile, options, set(taken))
-    periods, profile, labelling = identify_rows(
-        table, profile, keys, options, _differenced(options)
-    )
-    notes += labelling
+        drop_totals(table, table.find_all(options.where))
+    told = len(table.notes)
+    identity = identify(table, options, {*table.find_all(numeric)}, options.differenced)
+    keys, roles = identity.keys, choose_roles(table, identity.keys, options, target, controls)
+    roles, counts = _analysed_rows(table, identity, roles, options)
 
-    roles, set_aside = choose_roles(table, profile, keys, options, target, controls)
-    roles, constant = _without_constants(table, roles, profile)
-    notes += set_aside
-    check_enough(table, roles, profile.rows, [*notes, *_constant_note(constant)])
-    if periods:
-        table.batches.apply(partial(timing.in_time_order, roles.cluster == keys.entity))
-    census = _sift(table, profile, roles, options, keys, bool(periods))
-    rows = sum(census.kept.values())
-    notes += gap_notes(table, census, roles, options.missing)
-    if census.profile and rows >= 3:
-        roles, now_constant = _without_constants(table, roles, census.profile)
-        constant += now_constant
-    notes += _constant_note(constant)
-    check_enough(table, roles, rows, notes)
-    levels = {j: tuple(in_natural_order(found)) for j, found in census.levels.items()}
+    levels = {j: tuple(in_natural_order(found)) for j, found in counts.levels.items()}
     in_sequence = keys.entity in (None, roles.cluster)
     if options.cluster is None and roles.cluster is not None and len(levels[roles.cluster]) < 2:
         roles = replace(roles, cluster=None)  # one entity is left: a plain time series
-    check_others(table, roles, levels, census.profile or profile)
-
+    check_others(table, roles, levels, counts.profile or table.profile)
     timeline = None
-    if periods and in_sequence:
-        timeline = periods.timeline(table.batches.gather().extras["steps"])
-    notes = [*table.notes, *key_notes(table, keys, roles, levels, timeline), *notes]
-    notes += [*number_notes(table, roles.variables), *level_notes(table, levels)]
-    describe = Describer(table, roles, options)
+    if identity.periods and in_sequence:
+        timeline = identity.periods.timeline(table.batches.gather().extras["steps"])
+    later, table.notes[told:] = table.notes[told:], []
+    entities = (
+        len(levels[keys.entity]) if keys.entity is not None and keys.entity == roles.cluster else 0
+    )
+    describe.note_keys(table, keys, entities, timeline)
+    table.notes += later
+    describe.note_numbers(table, roles.variables)
+    describe.note_similar_levels(table, levels)
+    variable = describe.describer(table, roles, options)
 
     def categories(j: int | None) -> Categories | None:
         return None if j is None else Categories(table.names[j], levels[j])
 
+    weights = options.weights or options.frequencies
     return Dataset(
-        variables=describe.all(roles.variables),
-        n_rows=rows,
-        rows=make_rows(table.batches, roles, levels, census.kept),
-        origin=origin,
-        options=options,
-        notes=tuple(notes),
-        id_column=keys.id_name(table),
-        label_header=table.label_header,
+        variables=tuple(map(variable, roles.variables)),
+        n_rows=sum(counts.kept.values()),
+        rows=make_rows(table.batches, roles, levels, counts.kept),
+        origin=replace(origin, title=table.title),
+        options=given,
+        notes=tuple(table.notes),
         time=timeline,
         cluster=categories(roles.cluster),
         group=categories(roles.group),
-        weighting=_weighting(table, roles, options),
-        supplementary=describe.all(roles.supplementary),
-        target=None if roles.target is None else describe.one(roles.target),
+        weighting=Weighting(weights, "sampling" if options.weights else "frequency")
+        if weights
+        else None,
+        supplementary=tuple(map(variable, roles.supplementary)),
+        target=None if roles.target is None else variable(roles.target),
         controls=tuple(
-            Control(describe.one(j), levels[j] if j in roles.dummies else None)
-            for j in roles.controls
+            Control(variable(j), levels[j] if j in roles.dummies else None) for j in roles.controls
         ),
-        source=source,
-        index=source_index(source, table),
+        conventions=_conventions(table, identity, roles, options, recipe),
+        **labelling(source, table, keys, reshaped=bool(recipe)),
     )
+
+
+def labelling(source: Any, table: Table, keys: Keys, reshaped: bool) -> dict[str, Any]:
+    """The fields of a Dataset that say where its rows and their labels come from."""
+    columns = keys.label_columns
+    own = is_instance(source, "pandas", "DataFrame") and {*columns} <= {*table.index}
+    return {
+        "id_column": keys.id_name(table),
+        "label_header": " ".join(filter(None, map(table.given_name, columns))) or None,
+        "source": source,
+        "index": source.index if own and not reshaped else None,
+    }
 
 
 def _load_again(
@@ -122,50 +120,49 @@ def _load_again(
     return load(data.source, merged, target=target, controls=controls)
 
 
-def _differenced(options: DataOptions) -> bool:
-    asked = options.preprocess or {}
-    return any("diff" in step for step in ([asked] if isinstance(asked, str) else asked.values()))
-
-
-def _sift(
-    table: Table, profile: Profile, roles: Roles, options: DataOptions, keys: Keys, dated: bool
-) -> Census:
-    """Preprocess the rows, and keep those that can be analysed."""
-    batches, weights = table.batches, roles.weights
+def _analysed_rows(
+    table: Table, identity: Identity, roles: Roles, options: DataOptions
+) -> tuple[Roles, RowCounts]:
+    """Order and preprocess the rows, and keep those, and the variables, that can be analysed."""
+    keys, batches, weights, earlier = identity.keys, table.batches, roles.weights, identity.earlier
+    if earlier:
+        first = [
+            j for j, step in roles.preprocess.items() if step != "log" and earlier.get(j, -1) < 0
+        ]
+        roles = replace(roles, variables=[j for j in roles.variables if j not in first])
+        table.note("across")
+        table.note_columns("first_columns", first, loss=True)
+    roles = without_constants(table, roles, table.profile)
+    check_enough(table, roles, table.profile.rows)
+    time, entity = (keys.time[0], keys.entity) if identity.periods else (None, None)
+    if identity.periods:
+        batches.apply(partial(in_time_order, roles.cluster == keys.entity))
     if weights is not None:
         batches.apply(lambda batch: batch.with_extras(weights=batch.numbers[:, weights].copy()))
     if roles.preprocess:
-        batches.apply(partial(preprocessed, roles.preprocess, table.names))
-    time, entity = (keys.time[0], keys.entity) if dated else (None, None)
-    mark_gaps(table, profile, roles.categories, options.missing_values, entity=entity)
-    numeric = [*roles.variables, *roles.controls, *present(roles.target)]
-    complete = (profile.numbers[numeric] == profile.rows).all()
-    if complete and not (roles.preprocess or present(weights, time, *roles.categories)):
-        return Census.of_all(profile)
-    sieve = Sieve(table.names, roles, options.missing, time, bool(options.frequencies))
-    census = batches.fold(sieve.count, Census.merge)
-    if census.lost.total():
-        batches.apply(sieve.sift)
-    return census
+        batches.apply(partial(preprocessed, roles.preprocess, earlier, table.names))
+    clear_categories(table, roles.categories, options.missing_values, entity=entity)
+    counts = keep_complete(table, roles, options, time)
+    rows = sum(counts.kept.values())
+    if counts.profile and rows >= 3:
+        roles = without_constants(table, roles, counts.profile)
+    check_enough(table, roles, rows)
+    return roles, counts
 
 
-def _without_constants(table: Table, roles: Roles, profile: Profile) -> tuple[Roles, list[str]]:
-    def split(columns: Sequence[int]) -> tuple[list[int], list[int]]:
-        positions = np.asarray(columns, np.int64)
-        varies = profile.varies[positions]
-        return positions[varies].tolist(), positions[~varies].tolist()
-
-    variables, constant = split(roles.variables)
-    supplementary, more = split(roles.supplementary)
-    names = [table.names[j] for j in constant + more]
-    return replace(roles, variables=variables, supplementary=supplementary), names
-
-
-def _constant_note(names: list[str]) -> list[Note]:
-    return [Note("constant_columns", {"columns": names}, loss=True)] if names else []
-
-
-def _weighting(table: Table, roles: Roles, options: DataOptions) -> Weighting | None:
-    if roles.weights is None:
-        return None
-    return Weighting(table.names[roles.weights], "sampling" if options.weights else "frequency")
+def _conventions(
+    table: Table, identity: Identity, roles: Roles, options: DataOptions, recipe: dict[str, Any]
+) -> Conventions:
+    keys, given = identity.keys, options.given()
+    undated = options.time is False or (options.differenced and not identity.periods)
+    entity = roles.cluster if keys.entity is None else keys.entity
+    remembered = DataOptions(
+        id=keys.id_name(table) or (False if options.id is False else None),
+        time=identity.periods.column if identity.periods else False if undated else None,
+        cluster=None if entity is None else table.names[entity],
+        **{name: given[name] for name in _WRITING if name in given},
+        **recipe,
+    )
+    used = (j for j in (*roles.variables, *roles.controls) if j in table.units or j in table.styles)
+    units = {table.names[j]: unit for j in used if (unit := table.unit(j))}
+    return Conventions(remembered, table.dialect, units, identity.frequency, bool(identity.earlier))

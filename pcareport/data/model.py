@@ -115,11 +115,40 @@ class Origin:
 
 @dataclass(frozen=True)
 class Note:
-    """A decision taken while reading. `compose` words it from its code and facts."""
+    """A decision taken while reading. `reporting` words it from its code and facts."""
 
     code: str
     facts: Mapping[str, Any] = field(default_factory=dict)
     loss: bool = False  # rows or variables were left out, so the first page must say so
+
+
+@dataclass(frozen=True)
+class Dialect:
+    """How a table is written."""
+
+    encoding: str = "utf-8"
+    separator: str | None = None  # None unless it is text
+    decimal: str | None = None  # None unless its cells show it
+
+
+@dataclass(frozen=True)
+class Frequency:
+    """The length of a period."""
+
+    unit: Literal["month", "day", "number"]
+    length: float = 1
+    weekdays: str | None = None  # the working days, such as "1111100", if only those count
+
+
+@dataclass(frozen=True)
+class Conventions:
+    """How a table was read, so that the next one can be read alike."""
+
+    options: DataOptions = field(default_factory=DataOptions)  # as given, or as recognised
+    dialect: Dialect = field(default_factory=Dialect)
+    units: Mapping[str, str] | None = None  # as the source declares them; None if not known
+    frequency: Frequency | None = None
+    across: bool = False  # the columns are periods, and differences run along them
 
 
 @dataclass(frozen=True)
@@ -141,5 +170,6 @@ class Dataset:
     supplementary: tuple[Variable, ...] = ()
     target: Variable | None = None
     controls: tuple[Control, ...] = ()
+    conventions: Conventions = field(default_factory=Conventions)
     source: Any = field(default=None, repr=False, compare=False)  # to read with other options
     index: Any = field(default=None, repr=False, compare=False)  # a frame's, if it labels rows

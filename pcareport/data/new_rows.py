@@ -1,91 +1,83 @@
-"""New rows for a fitted model: read by its columns' names, and none left out."""
+"""New rows for a fitted model: read as its own were, by its columns' names, and none left out."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
 import numpy as np
 
+from pcareport.data import words
 from pcareport.data.batch import Batch, mask
-from pcareport.data.categories import mark_gaps
-from pcareport.data.identify import find_keys, identify_rows
-from pcareport.data.labels import source_index
-from pcareport.data.model import Control, Dataset, Variable
-from pcareport.data.preprocess import preprocessed
-from pcareport.data.profile import profile_table
-from pcareport.data.remarks import number_notes
-from pcareport.data.roles import Roles
-from pcareport.data.rows import make_rows
-from pcareport.data.sources.opening import open_table, settled
-from pcareport.data.strays import check_numbers
+from pcareport.data.cells.gaps import clear_categories
+from pcareport.data.cells.strays import check_numbers
+from pcareport.data.keys.identify import identify
+from pcareport.data.keys.structure import find_structure
+from pcareport.data.load import labelling
+from pcareport.data.model import Control, Conventions, Dataset, Origin, Variable
+from pcareport.data.read import read_table
+from pcareport.data.roles.choose import Roles
+from pcareport.data.roles.describe import note_numbers
+from pcareport.data.rows.blocks import make_rows
+from pcareport.data.rows.preprocess import preprocessed
+from pcareport.data.shape.tidy import tidied
+from pcareport.data.sources.opening import settled
 from pcareport.data.table import Table
-from pcareport.data.where import keep_where
 from pcareport.errors import InputError, unknown
 from pcareport.options.data import DataOptions
+
+_LAYOUT = ("sheet", "table", "header", "sep")
 
 
 def load_new_rows(
     source: Any,
+    fitted: Conventions,
     variables: Sequence[Variable],
-    controls: Sequence[Control] = (),
-    *,
-    id: str | None = None,
-    time: str | None = None,
-    cluster: str | None = None,
-    options: DataOptions | None = None,
+    controls: Sequence[Control],
+    given: DataOptions,
 ) -> Dataset:
-    """Read the fitted variables and controls from any source, with the same preprocessing.
+    """The rows keep their order. Gaps, and differences with no earlier period, are NaN.
 
-    The rows keep their order. Gaps, and differences with no earlier period, are NaN. `id`, `time`
-    and `cluster` name the fitted data's columns, which are used if the source has them. `options`
-    say how to read the file, and may choose rows with `where` and `exclude_rows`.
+    The `given` options add to the fitted ones, and may choose rows.
     """
-    if isinstance(source, Dataset):
-        if source.source is None:
-            raise InputError("These data have no rows.")
-        source, options = source.source, options or source.options
-    options = options or DataOptions()
-    source = settled(_as_table(source))
-    table, origin = open_table(source, options, checksum=False)
-    roles, levels = _match(table, variables, controls)
-    differenced = any(step != "log" for step in roles.preprocess.values())
-    if differenced and table.named:
-        table.find_all([time, cluster])  # rows could not be paired without them
-    elif differenced and cluster and cluster not in table.positions:
-        raise InputError(
-            f'The model takes differences within each "{cluster}", and the new rows have no '
-            "column names. Give a data frame or a file that has that column."
-        )
-    fitted = {"id": id, "time": time, "cluster": cluster}
-    hints = {role: name for role, name in fitted.items() if name in table.positions}
-    options = DataOptions(**{**hints, **options.given()})
-
-    notes = keep_where(table, options.where)
-    profile = profile_table(table)
+    source, wanted = settled(_as_table(source)), [*variables, *(c.variable for c in controls)]
+    codes = (*(fitted.options.missing_values or ()), *(given.missing_values or ()))
+    given = replace(given, missing_values=codes or None)
+    layout = {name: value for name, value in fitted.options.given().items() if name in _LAYOUT}
+    try:
+        table, origin, columns, reshaped = _read(source, fitted, wanted, layout, given)
+    except InputError:
+        if not layout:
+            raise
+        table, origin, columns, reshaped = _read(source, fitted, wanted, {}, given)
+    held = columns[len(variables) :]
+    levels = {j: c.levels for j, c in zip(held, controls, strict=True) if c.levels is not None}
+    steps = {j: v.preprocess for j, v in zip(columns, wanted, strict=True) if v.preprocess}
+    roles = Roles(columns[: len(variables)], controls=held, dummies=list(levels), preprocess=steps)
     numeric = [*roles.variables, *roles.numeric_controls]
-    keys = find_keys(table, profile, options, set(numeric), lone_date_counts=True)
-    _, profile, labelling = identify_rows(
-        table, profile, keys, options, differenced, dates_matter=differenced
-    )
-    check_numbers(table, profile, numeric)
+    units = _units(table, dict(zip(columns, wanted, strict=True)), fitted, given)
 
-    if roles.preprocess:
-        table.batches.apply(partial(preprocessed, roles.preprocess, table.names))
-    mark_gaps(table, profile, roles.dummies, options.missing_values, known=levels)
-    if roles.preprocess or levels:  # so that a bad cell is refused before any row is scored
+    differenced = any(step != "log" for step in steps.values())
+    options = _with_fitted_keys(table, fitted, given, numeric, differenced)
+    identity = identify(table, options, set(numeric), differenced, fitted)
+    check_numbers(table, [*numeric, *(k for j in steps if (k := identity.earlier.get(j, -1)) >= 0)])
+    if steps:
+        table.batches.apply(partial(preprocessed, steps, identity.earlier, table.names))
+    clear_categories(table, roles.dummies, options.missing_values, known=levels)
+    if steps or levels:  # so that a bad cell is refused before any row is scored
         table.batches.fold(partial(_check_levels, table.names, levels), lambda a, b: None)
+    note_numbers(table, roles.variables)
     return Dataset(
-        variables=tuple(variables),
-        n_rows=profile.rows,
-        rows=make_rows(table.batches, roles, levels, profile.counts),
+        variables=tuple(v._replace(unit=units[v.name]) for v in variables),
+        n_rows=table.profile.rows,
+        rows=make_rows(table.batches, roles, levels, table.profile.counts),
         origin=origin,
         options=options,
-        notes=(*table.notes, *notes, *labelling, *number_notes(table, roles.variables)),
-        id_column=keys.id_name(table),
-        label_header=table.label_header,
-        controls=tuple(controls),
-        source=source,
-        index=source_index(source, table),
+        notes=tuple(table.notes),
+        controls=tuple(
+            replace(c, variable=c.variable._replace(unit=units[c.variable.name])) for c in controls
+        ),
+        **labelling(source, table, identity.keys, reshaped),
     )
 
 
@@ -100,26 +92,81 @@ def _as_table(source: Any) -> Any:
     return source
 
 
-def _match(
-    table: Table, variables: Sequence[Variable], controls: Sequence[Control]
-) -> tuple[Roles, dict[int, Sequence[str]]]:
-    wanted = [*variables, *(control.variable for control in controls)]
+def _read(
+    source: Any,
+    fitted: Conventions,
+    wanted: Sequence[Variable],
+    layout: Mapping[str, Any],
+    given: DataOptions,
+) -> tuple[Table, Origin, list[int], bool]:
+    """The table, reshaped if it lacks the wanted columns, and where those are."""
+    old, names = fitted.options, [variable.name for variable in wanted]
+    keys = {role: name for role in ("id", "time", "cluster") if (name := getattr(old, role))}
+    options = DataOptions(**{**layout, **keys, **given.given()})
+    table, origin = read_table(source, options, fitted.dialect)
+    if all(name in table.positions for name in names) or not table.named:
+        options = replace(options, variables_from=False, values_from=False, transpose=False)
+    elif old.variables_from in table.positions and not given.variables_from:
+        where = {name: v for name, v in (old.where or {}).items() if name in table.positions}
+        options = replace(
+            options,
+            variables_from=old.variables_from,
+            values_from=old.values_from if old.values_from in table.positions else None,
+            transpose=old.transpose,
+            where={**where, **(given.where or {})},
+        )
+    table, _, recipe = tidied(table, options, ())
     # An array may be as wide as the fitted one was, before any of its columns were left out.
-    if table.named or all(variable.name in table.positions for variable in wanted):
-        columns = [table.find(variable.name) for variable in wanted]
-    elif len(wanted) == len(table.names):
-        columns = list(range(len(wanted)))
-    else:
+    if table.named or all(name in table.positions for name in names):
+        return table, origin, list(map(table.find, names)), bool(recipe)
+    if len(names) != len(table.names):
         raise InputError(
             f"The new rows have {len(table.names)} unnamed columns, and the model needs "
-            f"{len(wanted)}: {', '.join(variable.name for variable in wanted[:8])}"
-            f"{', …' if len(wanted) > 8 else '.'}"
+            f"{len(names)}: {', '.join(names[:8])}{', …' if len(names) > 8 else '.'}"
         )
-    held = columns[len(variables) :]
-    levels = {j: c.levels for j, c in zip(held, controls, strict=True) if c.levels is not None}
-    steps = {j: v.preprocess for j, v in zip(columns, wanted, strict=True) if v.preprocess}
-    roles = Roles(columns[: len(variables)], controls=held, dummies=list(levels), preprocess=steps)
-    return roles, dict(levels)
+    return table, origin, list(range(len(names))), False
+
+
+def _units(
+    table: Table, wanted: Mapping[int, Variable], fitted: Conventions, given: DataOptions
+) -> dict[str, str | None]:
+    """The new columns' units, which must be the fitted ones where both are declared."""
+    units = {}
+    for j, variable in wanted.items():
+        name, shown = variable.name, variable.unit
+        new = units[name] = (given.units or {}).get(name) or table.unit(j)
+        # Format 1 has only the printed unit, which may be the user's own words.
+        old = fitted.units.get(name) if fitted.units is not None else shown
+        old = None if fitted.units is None and " " in (old or "") else old
+        if old and new and new != shown and not words.same_unit(old, new):
+            raise InputError(
+                f'Column "{name}" is in {new}, but the model was fitted on {old}. Convert it, or, '
+                f'if these are the same unit, give units={{"{name}": "{old}"}} '
+                f'(--unit "{name}={old}").'
+            )
+    return units
+
+
+def _with_fitted_keys(
+    table: Table, fitted: Conventions, given: DataOptions, numeric: list[int], differenced: bool
+) -> DataOptions:
+    old = fitted.options
+    if differenced and not fitted.across and table.named:
+        # Rows could not be paired without them.
+        table.find_all([given.time or old.time, given.cluster or old.cluster])
+    elif differenced and not fitted.across and old.cluster:
+        raise InputError(
+            f'The model takes differences within each "{old.cluster}", and the new rows have no '
+            "column names. Give a data frame or a file that has that column."
+        )
+    keys = {role: getattr(old, role) for role in ("id", "time", "cluster")}
+    keys = {role: name for role, name in keys.items() if name is False or name in table.positions}
+    options = DataOptions(**{**keys, "date_format": old.date_format, **given.given()})
+    # Format 1 does not say time=False, but it would name the dates of a single series.
+    unsure = differenced and options.time is None
+    if unsure and find_structure(table, options, numeric, lone_date_counts=False).entity is None:
+        return replace(options, time=False)
+    return options
 
 
 def _check_levels(names: Sequence[str], levels: Mapping[int, Sequence[str]], batch: Batch) -> None:

@@ -2,7 +2,6 @@
 
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
-from functools import partial
 
 import numpy as np
 import polars as pl
@@ -10,8 +9,8 @@ import polars as pl
 from pcareport.arrays import Floats, Ints, Mask
 from pcareport.data import limits
 from pcareport.data.batch import Batch, Cell, Flaw
-from pcareport.data.table import Table
 
+HEAD = 200
 ROUNDING = 4 * np.finfo(float).eps
 
 
@@ -27,6 +26,8 @@ class Profile:
     strays: Mapping[int, Cell]  # the first cell that is neither a number nor a gap
     infinities: Mapping[int, Cell]
     sample: Mapping[int, pl.Series]  # the first rows of the columns of text and possible keys
+    head: Floats  # the first few rows
+    flagged: int  # figures with a flag beside them
 
     @property
     def rows(self) -> int:
@@ -56,17 +57,14 @@ class Profile:
             {**later.strays, **self.strays},
             {**later.infinities, **self.infinities},
             sample,
+            self.head if len(self.head) >= HEAD else np.vstack([self.head, later.head])[:HEAD],
+            self.flagged + later.flagged,
         )
 
     def _sampled(self, column: int) -> pl.Series:
         if column in self.sample:
             return self.sample[column]
         return pl.repeat(None, min(self.rows, limits.SAMPLE_ROWS), dtype=pl.String, eager=True)
-
-
-def profile_table(table: Table) -> Profile:
-    watched = () if table.bare else {0, *table.keys}
-    return table.batches.fold(partial(profile_batch, watched), Profile.merge)
 
 
 def profile_batch(watched: Collection[int], batch: Batch) -> Profile:
@@ -84,14 +82,13 @@ def profile_batch(watched: Collection[int], batch: Batch) -> Profile:
     varies[doubtful] = _differs(numbers[:, doubtful], value[doubtful]).any(axis=0)
 
     flaws = np.zeros((width, len(Flaw)), np.int64)
-    for j, found in batch.flaws.items():
-        flaws[j, 1:] = np.bincount(found, minlength=len(Flaw))[1:]
-    strays = {j: batch.first(found > 0, j) for j, found in batch.flaws.items() if flaws[j].any()}
+    for j, kinds in batch.flaws.items():
+        flaws[j, 1:] = np.bincount(kinds, minlength=len(Flaw))[1:]
+    strays = {j: batch.first(kinds > 0, j) for j, kinds in batch.flaws.items() if flaws[j].any()}
     head = batch.take(slice(limits.SAMPLE_ROWS))
     sample = {j: head.text(j) for j in {*watched, *batch.texts}}
-    return Profile(
-        {batch.number: len(batch)}, counts, flaws, value, varies, strays, infinities, sample
-    )
+    found = counts, flaws, value, varies, strays, infinities, sample, numbers[:HEAD].copy()
+    return Profile({batch.number: len(batch)}, *found, int(np.sum(batch.extras.get("flags", 0))))
 
 
 def _differs(numbers: Floats, value: Floats) -> Mask:

@@ -1,27 +1,23 @@
 """What a fitted model remembers about its table, in order to read the next one alike."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, dataclass
 from typing import Any, Self
 
-from pcareport.data.model import Control, Dataset, Variable
+from pcareport.data.model import Control, Conventions, Dataset, Dialect, Frequency, Variable
 from pcareport.data.new_rows import load_new_rows
+from pcareport.errors import InputError
+from pcareport.options import forms
 from pcareport.options.data import DataOptions
+
+_KEYS = ("id", "time", "cluster", "missing_values")
 
 
 @dataclass(frozen=True)
-class Reading:
-    """The columns that label, date and group the rows, and the values that mark a gap."""
-
-    id: str | None = None
-    time: str | None = None
-    cluster: str | None = None
-    missing_values: tuple[str, ...] | None = None
-
+class Reading(Conventions):
     @classmethod
     def of(cls, data: Dataset) -> Self:
-        time, cluster = (role.column if role else None for role in (data.time, data.cluster))
-        return cls(data.id_column, time, cluster, data.options.missing_values)
+        return cls(**vars(data.conventions))
 
     def new_rows(
         self,
@@ -30,7 +26,35 @@ class Reading:
         controls: Sequence[Control] = (),
         options: DataOptions | None = None,
     ) -> Dataset:
-        options = options or (source.options if isinstance(source, Dataset) else DataOptions())
-        options = replace(options, missing_values=options.missing_values or self.missing_values)
-        keys = {"id": self.id, "time": self.time, "cluster": self.cluster}
-        return load_new_rows(source, variables, controls, options=options, **keys)
+        if isinstance(source, Dataset):
+            if source.source is None:
+                raise InputError("These data have no rows.")
+            source, options = source.source, options or source.options
+        return load_new_rows(source, self, variables, controls, options or DataOptions())
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "options": self.options.given(),
+            "dialect": asdict(self.dialect),
+            "units": self.units,
+            "frequency": self.frequency and asdict(self.frequency),
+            "across": self.across,
+        }
+
+    @classmethod
+    def from_json(cls, fields: Mapping[str, Any]) -> Self:
+        """Read `to_json`, or format 1's four keys. Damage raises `ValueError` or `TypeError`."""
+        if "options" not in fields:
+            return cls(DataOptions(**{key: fields[key] for key in _KEYS}))
+        dialect, units = Dialect(**fields["dialect"]), fields["units"]
+        DataOptions(encoding=dialect.encoding, sep=dialect.separator, decimal=dialect.decimal)
+        frequency = Frequency(**fields["frequency"]) if fields["frequency"] is not None else None
+        if frequency:
+            days = frequency.weekdays or "1111111"
+            forms.require(
+                frequency.unit in ("month", "day", "number") and 0 < frequency.length < 1e18
+            )
+            forms.require(len(days) == 7 and {"1"} <= set(days) <= {"0", "1"})
+        units = None if units is None else forms.mapping(forms.text)(units)
+        options = DataOptions(**fields["options"])
+        return cls(options, dialect, units, frequency, forms.switch(fields["across"]))

@@ -138,6 +138,20 @@ class DataOptions(Options):
         "What to do with total rows and aggregates such as World.",
         default="drop",
     )
+    variables_from: str | Literal[False] | None = option(
+        _or_false(forms.COLUMN),
+        "The column whose values name the variables, in a long table. By default it is recognised.",
+    )
+    values_from: str | Literal[False] | None = option(
+        _or_false(forms.COLUMN),
+        "The column of figures in a long table. By default it is recognised.",
+    )
+    transpose: bool | None = option(
+        forms.SWITCH, "Swap rows and columns. By default, if the rows are indicators."
+    )
+    table: int | None = option(
+        forms.count(1), "Which of several stacked tables to read, counted from 1."
+    )
     sheet: str | None = option(
         Form("a sheet's name or number", "NAME|N", forms.text),
         "The workbook's sheet, by name or counted from 1. By default, the first with a table.",
@@ -167,8 +181,21 @@ class DataOptions(Options):
         if self.weights and self.frequencies:
             raise InputError("Give weights or frequencies, not both.")
 
+    @property
+    def key_names(self) -> set[str]:
+        """The columns that are named as labels, dates or classes."""
+        named = (self.id, self.time, self.cluster, self.group, self.variables_from)
+        return {name for name in (*named, *(self.where or ())) if isinstance(name, str)}
+
+    @property
+    def differenced(self) -> bool:
+        asked = self.preprocess or {}
+        return any(
+            "diff" in step for step in ([asked] if isinstance(asked, str) else asked.values())
+        )
+
     def check_source(self, source: str, *usable: str) -> None:
         """Refuse the options on reading a file that this kind of source has no use for."""
-        for name in ("sheet", "header", "encoding", "sep"):
+        for name in ("sheet", "table", "header", "encoding", "sep"):
             if name not in usable and getattr(self, name) is not None:
                 raise InputError(f"{name} was given, but it does not apply to {source}.")

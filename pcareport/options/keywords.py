@@ -23,7 +23,12 @@ class ReadingKeywords(TypedDict, total=False):
     id: Name | Literal[False] | None
     time: Name | Literal[False] | None
     cluster: Name | Literal[False] | None
+    units: Mapping[Any, str] | None
     missing_values: Cells | None
+    variables_from: Name | Literal[False] | None
+    values_from: Name | Literal[False] | None
+    transpose: bool | None
+    table: int | None
     sheet: str | int | None
     header: int | Literal[False] | None
     encoding: str | None
@@ -40,7 +45,6 @@ class DataKeywords(ReadingKeywords, total=False):
     columns: Names | None
     exclude: Names | None
     variable_labels: Mapping[Any, str] | None
-    units: Mapping[Any, str] | None
     group: Name | None
     supplementary: Names | None
     weights: Name | None

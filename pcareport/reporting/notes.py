@@ -6,6 +6,7 @@ from pcareport.data.model import Note
 from pcareport.document.numbers import share
 from pcareport.document.text import Code, Text, Value, join, say
 from pcareport.document.wording import listing
+from pcareport.options.data import DataOptions
 
 LISTED = 6
 LISTED_BRIEFLY = 3
@@ -18,7 +19,7 @@ _WORDING: dict[str, tuple[str, str | None, str | None]] = {
         "If names look garbled, give {o_encoding}.",
     ),
     "sheet": (
-        "The sheet “{sheet}” was read, and not {others}.",
+        "The sheet “{sheet}” was read, and not the workbook’s others.",
         None,
         "To read another, give {o_sheet}.",
     ),
@@ -34,6 +35,42 @@ _WORDING: dict[str, tuple[str, str | None, str | None]] = {
         "If the columns’ names are on another line, give {o_header}.",
     ),
     "units_lines": ("Line {lines}, under the columns’ names, was read as their units.", None, None),
+    "label_lines": (
+        "Line {lines}, under the columns’ names, was read as their labels.",
+        None,
+        None,
+    ),
+    "header_lines": ("Lines {lines} were read together as the columns’ names.", None, None),
+    "section_lines": (
+        "Line {lines} is a heading within the table, and was set aside: “{text}”.",
+        "Some lines are headings within the table, and were set aside. The first is “{text}”.",
+        None,
+    ),
+    "table_lines": (
+        "The file goes on with another table at line {lines}, which was not read: “{text}”.",
+        None,
+        "To read it, give its number in {o_table}.",
+    ),
+    "gap_codes": (
+        "{labels} was read as a gap, as the file’s notes say.",
+        "{labels} were read as gaps, as the file’s notes say.",
+        None,
+    ),
+    "spread": (
+        "The file has one figure a line, in {values}. Each value of {column} was made a variable.",
+        None,
+        "To choose other columns, give {o_variables_from} and {o_values_from}.",
+    ),
+    "transposed": (
+        "The file has its variables in rows. Each value of {column} was made a variable.",
+        None,
+        "To keep the layout, switch {o_transpose} off.",
+    ),
+    "slices": (
+        "Only the totals were taken: the figures where {conditions}.",
+        None,
+        "To take a part instead, give {o_where}.",
+    ),
     "annotation_lines": (
         "Line {lines}, under the columns’ names, is not data and was set aside: “{text}”.",
         "Lines {lines}, under the columns’ names, are not data and were set aside. "
@@ -141,6 +178,16 @@ _WORDING: dict[str, tuple[str, str | None, str | None]] = {
         "{columns} hold years or dates, so they are not variables.",
         None,
     ),
+    "bookkeeping": (
+        "{columns} describes how the figures were collected, so it is not a variable.",
+        "{columns} describe how the figures were collected, so they are not variables.",
+        None,
+    ),
+    "aggregate_columns": (
+        "{columns} was set aside as an aggregate of other columns.",
+        "{columns} were set aside as aggregates of other columns.",
+        "To keep such columns, set {o_totals} to “keep”.",
+    ),
     "text_columns": (
         "{columns} holds text or categories, so it is not a variable.",
         "{columns} hold text or categories, so they are not variables.",
@@ -172,6 +219,16 @@ _WORDING: dict[str, tuple[str, str | None, str | None]] = {
         "{count} rows were left out because they have no previous period to subtract.",
         None,
     ),
+    "across": (
+        "The columns are periods, so the differences run from each to the next.",
+        None,
+        None,
+    ),
+    "first_columns": (
+        "{columns} was left out because it has no previous period to subtract.",
+        "{columns} were left out because they have no previous period to subtract.",
+        None,
+    ),
     "incomplete_rows": (
         "One of the {rows} rows ({share}) was left out for gaps in {columns}.",
         "{count} of the {rows} rows ({share}) were left out for gaps in {columns}.",
@@ -195,24 +252,19 @@ _WORDING: dict[str, tuple[str, str | None, str | None]] = {
         None,
         None,
     ),
+    "answers": ("Yes was read as 1 and No as 0 in {columns}.", None, None),
+    "flags": (
+        "One figure has a flag, such as “estimated” or “provisional”, and was used as it stands.",
+        "{count} figures have flags, such as “estimated” or “provisional”, and were used as they "
+        "stand.",
+        None,
+    ),
     "labelled_values": (
         "{columns} has labelled values, whose codes were analysed as numbers.",
         "{columns} have labelled values, whose codes were analysed as numbers.",
         "If a code stands for no answer, list it in {o_missing_values}.",
     ),
 }
-_OPTIONS = (
-    "encoding",
-    "sheet",
-    "header",
-    "cluster",
-    "totals",
-    "columns",
-    "exclude",
-    "missing",
-    "missing_values",
-    "decimal",
-)
 
 
 def describe(note: Note) -> Text:
@@ -258,7 +310,7 @@ def _sentence(code: str, facts: Any, most: int) -> Text:
         values["lines"] = (
             say("{a} to {b}", a=lines[0], b=lines[-1]) if len(lines) > 2 else listing(lines, most)
         )
-    if code == "where":
+    if "conditions" in facts:
         values["conditions"] = listing(
             [
                 say("{column} is {values}", column=column, values=listing(chosen, most, word="or"))
@@ -282,4 +334,6 @@ def _sentence(code: str, facts: Any, most: int) -> Text:
 
 
 def _say(sentence: str, values: dict[str, Value]) -> Text:
-    return say(sentence, **values, **{f"o_{option}": Code(option) for option in _OPTIONS})
+    return say(
+        sentence, **values, **{f"o_{name}": Code(name) for name in DataOptions.declarations()}
+    )

@@ -89,7 +89,7 @@ class Schema:
     def fields(self) -> dict[str, Any]:
         sizes = self.magnitudes
         return {
-            "reading": _to_json(self.reading),
+            "reading": self.reading.to_json(),
             "variables": list(map(variable_fields, self.variables)),
             "controls": [
                 {**variable_fields(each.variable), "levels": each.levels} for each in self.controls
@@ -102,7 +102,7 @@ class Schema:
     def from_fields(cls, fields: Fields) -> Self:
         variables, controls = columns_of(fields)
         try:
-            reading = _from_json(fields.part("reading"))
+            reading = Reading.from_json(fields.get("reading", dict))
         except (TypeError, ValueError, LookupError, AttributeError, OverflowError):
             raise fields.damaged("reading") from None
         if fields.is_null("magnitudes"):
@@ -110,15 +110,6 @@ class Schema:
         part, count = fields.part("magnitudes"), len(numeric(variables, controls))
         sizes = Magnitudes(*(part.numbers(key, count) for key in _SIZES))
         return cls(reading, variables, controls, sizes)
-
-
-def _to_json(reading: Reading) -> dict[str, Any]:
-    return vars(reading)
-
-
-def _from_json(part: Fields) -> Reading:
-    keys = part.text("id"), part.text("time"), part.text("cluster")
-    return Reading(*keys, part.texts("missing_values"))
 
 
 def numeric(variables: Sequence[Variable], controls: Sequence[Control]) -> list[Variable]:

@@ -4,11 +4,16 @@ import pytest
 
 from pcareport.data import limits
 from pcareport.data.model import Control, Variable
-from pcareport.data.new_rows import load_new_rows
+from pcareport.data.reading import Reading
 from pcareport.errors import InputError
+from pcareport.options.data import DataOptions
 
 X, Y = Variable("x", "x"), Variable("y", "y")
 AREA = Control(Variable("area", "area"), ("EU", "NA", "ZA"))
+
+
+def load_new_rows(source, variables, controls=(), **keys):
+    return Reading(DataOptions(**keys)).new_rows(source, variables, controls)
 
 
 @pytest.fixture

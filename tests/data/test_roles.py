@@ -20,7 +20,7 @@ def firms():
         ("firm_id", range(500, 620, 10), False),
         ("CountyFIPS", range(500, 620, 10), False),
         ("Unnamed: 0", range(12), False),
-        ("Year founded", range(1900, 2020, 10), False),
+        ("Year founded", range(1900, 2020, 10), True),
         ("POP", range(500, 620, 10), True),
         ("$", range(500, 620, 10), True),
         ("paid", range(500, 620, 10), True),

@@ -98,7 +98,7 @@ def test_a_workbook_keeps_every_digit_and_finds_its_sheet(read, tmp_path):
     path = workbook(tmp_path / "w.xlsx", About=[["Read me"]], Data=[["Title"], [], *rows])
     found = read(path)
     assert found.values.tolist() == VALUES
-    assert found.notes["sheet"] == {"sheet": "Data", "others": ["About"]}
+    assert found.notes["sheet"] == {"sheet": "Data"}
     assert read(path, sheet=2).labels == list("abcd")
     with pytest.raises(InputError, match='Did you mean "Data"'):
         read(path, sheet="data")

@@ -208,7 +208,7 @@ def test_a_test_without_power_is_not_a_finding_of_no_structure():
 
 
 def test_the_first_page_says_that_changes_were_analysed():
-    report = pr.pca(tables.factors(0).cumsum(), preprocess="diff").report()
+    report = pr.pca(tables.factors(0).cumsum(), preprocess="diff", id=False).report()
     assert "79 changes in 7 variables" in str(report.document.subtitle)
     assert "enters as its change" in str(report.document.sections[0].blocks[0].text)
 

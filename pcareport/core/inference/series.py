@@ -9,8 +9,8 @@ from pcareport.arrays import Floats, Ints
 from pcareport.core.decomposition import Scale, eigenvalues
 from pcareport.core.moments import CenteredRows, CrossProducts, is_counted
 from pcareport.core.passes import Standardized, weights_of
+from pcareport.data.keys.timing import previous_rows
 from pcareport.data.model import Dataset
-from pcareport.data.timing import previous_rows
 
 FEWEST_PERIODS = 8
 

@@ -1,13 +1,15 @@
-"""One file: how it is packed, and which reader it needs."""
+"""Files: how each is packed, which reader it needs, and its checksum."""
 
 import bz2
 import gzip
+import hashlib
 import lzma
 import re
+import threading
 import zipfile
 import zlib
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from functools import partial
 from pathlib import Path
 from typing import IO, Any
@@ -15,9 +17,10 @@ from typing import IO, Any
 import polars as pl
 
 from pcareport.data.batch import Batch
-from pcareport.data.sources.frames import read_parquet
+from pcareport.data.model import Dialect
+from pcareport.data.sources.forms import Columns, Grid
+from pcareport.data.sources.parquet import read_parquet
 from pcareport.data.sources.text import read_text
-from pcareport.data.table import Table
 from pcareport.errors import InputError
 from pcareport.options.data import DataOptions
 
@@ -44,14 +47,15 @@ def reading(path: Path) -> Iterator[None]:
         raise InputError(f'"{path.name}" cannot be read: {reason.rstrip(".")}.') from None
 
 
-def read_file(path: Path, options: DataOptions) -> Table:
-    with reading(path):
-        stamp = _stamp(path)
-        table = _reader_for(path, options)
-    read = table.batches.read
+def watched(path: Path, read: Callable[[], Iterable[Batch]]) -> Callable[[], Iterator[Batch]]:
+    """`read`, which stops if the file changes from now on."""
+
+    def stamp() -> tuple[int, int]:
+        status = path.stat()
+        return status.st_size, status.st_mtime_ns
 
     def check() -> None:
-        if _stamp(path) != stamp:
+        if stamp() != first:
             raise InputError(f'"{path.name}" has changed since it was first read.')
 
     def read_unchanged() -> Iterator[Batch]:
@@ -61,16 +65,11 @@ def read_file(path: Path, options: DataOptions) -> Table:
                 check()
                 yield batch
 
-    table.batches.read = read_unchanged
-    return table
+    first = stamp()
+    return read_unchanged
 
 
-def _stamp(path: Path) -> tuple[int, int]:
-    status = path.stat()
-    return status.st_size, status.st_mtime_ns
-
-
-def _reader_for(path: Path, options: DataOptions) -> Table:
+def open_file(path: Path, options: DataOptions, usual: Dialect) -> Grid | Columns:
     with path.open("rb") as file:
         magic = file.read(12)
     members = []
@@ -80,7 +79,7 @@ def _reader_for(path: Path, options: DataOptions) -> Table:
     if magic.startswith(b"\xd0\xcf\x11\xe0") or {"[Content_Types].xml", "mimetype"} & set(members):
         from pcareport.data.sources.workbook import read_workbook
 
-        options.check_source("a workbook", "sheet", "header")
+        options.check_source("a workbook", "sheet", "header", "table")
         return read_workbook(path, options)
     if options.sheet is not None:
         raise InputError(f'sheet was given, but "{path.name}" is not a workbook.')
@@ -92,16 +91,16 @@ def _reader_for(path: Path, options: DataOptions) -> Table:
         return read_statistical(path, STATISTICAL[suffix], options)
     if magic.startswith(b"PAR1\x15") or suffix in PARQUET:
         options.check_source("a Parquet file")
-        return read_parquet(path, options)
+        return read_parquet(path)
     if magic.startswith((b"\x28\xb5\x2f\xfd", b"7z\xbc\xaf", b"Rar!\x1a")):
         raise InputError(f'Unpack "{path.name}" first: only gzip, bzip2, xz and zip are read.')
     if members:
-        return read_text(partial(_open_member, path, _only_table(members)), options)
+        return read_text(partial(_open_member, path, _only_table(members)), options, usual)
     magic = re.sub(rb"^BZh\d(?=1AY)", b"BZh9", magic)
     opener: Any = next(
         (opener for start, opener in _PACKED.items() if magic.startswith(start)), open
     )
-    return read_text(partial(opener, path, "rb"), options)
+    return read_text(partial(opener, path, "rb"), options, usual)
 
 
 def _only_table(members: list[str]) -> str:
@@ -123,3 +122,28 @@ def _open_member(path: Path, member: str) -> Iterator[IO[bytes]]:
             ) from None
         with stream:
             yield stream
+
+
+class Checksum:
+    """The SHA-256 of the files' bytes, worked out in the background."""
+
+    def __init__(self, files: Sequence[Path]) -> None:
+        self._digest: str | None = None
+        self._thread = threading.Thread(target=self._hash, args=(files,), daemon=True)
+        self._thread.start()
+
+    def _hash(self, files: Sequence[Path]) -> None:
+        digest = hashlib.sha256()
+        with suppress(OSError):
+            for path in files:
+                with path.open("rb") as file:
+                    while data := file.read(1 << 22):
+                        digest.update(data)
+            self._digest = digest.hexdigest()
+
+    def __call__(self) -> str | None:
+        self._thread.join()
+        return self._digest
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return partial, ({"digest": self()}.get, "digest")

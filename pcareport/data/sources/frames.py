@@ -1,19 +1,17 @@
-"""Arrays, data frames and Parquet files: sources whose columns already have types."""
+"""Arrays and data frames: sources whose columns already have types."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from pathlib import Path
+from collections.abc import Callable, Iterable, Iterator
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import polars as pl
 
-from pcareport.data import headers, limits
+from pcareport.data import limits, words
 from pcareport.data.batch import Batch
 from pcareport.data.batches import Batches
-from pcareport.data.cells import CellReader, cell_reader, text_columns
-from pcareport.data.table import Table
+from pcareport.data.sources.forms import Cells, Columns
+from pcareport.data.table import Heading
 from pcareport.errors import InputError
-from pcareport.options.data import DataOptions
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -21,7 +19,7 @@ if TYPE_CHECKING:
 COPIED_CELLS = 1_000_000  # larger arrays are borrowed from the caller, and watched for changes
 
 
-def read_array(array: np.ndarray, options: DataOptions) -> Table:
+def read_array(array: np.ndarray) -> Columns:
     if array.ndim != 2:
         raise InputError(f"An array must have rows and columns, not the shape {array.shape}.")
     if array.dtype.kind not in "fiubOUS":
@@ -29,17 +27,14 @@ def read_array(array: np.ndarray, options: DataOptions) -> Table:
     limits.check_columns(array.shape[1])
     names = [f"X{j}" for j in range(1, array.shape[1] + 1)]
     if array.dtype.kind in "OUS":
-        table = read_polars(
-            pl.DataFrame(dict(zip(names, map(_texts, array.T), strict=True))), options
-        )
-        table.named = False
-        return table
+        frame = pl.DataFrame(dict(zip(names, map(_texts, array.T), strict=True)))
+        return read_polars(frame, named=False)
     if isinstance(array, np.ma.MaskedArray):
         array = np.ma.filled(array.astype(float), np.nan)
-    return Table(names, _array_batches(np.asarray(array)), named=False, bare=True)
+    return _numbers(Heading(headers=names, named=False, bare=True), np.asarray(array))
 
 
-def _array_batches(array: np.ndarray) -> Batches:
+def _numbers(heading: Heading, array: np.ndarray) -> Columns:
     def read() -> Iterator[Batch]:
         for rows in limits.slices(*array.shape):
             part = array[rows]
@@ -47,85 +42,55 @@ def _array_batches(array: np.ndarray) -> Batches:
             borrowed = numbers is part and array.size > COPIED_CELLS
             yield Batch(numbers, np.arange(len(part)), borrowed=borrowed)
 
-    return Batches(read)
+    return Columns(heading, pl.DataFrame(), lambda *_: Batches(read))
 
 
-def read_polars(frame: pl.DataFrame, options: DataOptions) -> Table:
+def in_parts(
+    heading: Heading, sample: pl.DataFrame, parts: Callable[[], Iterable[pl.DataFrame]], rows: int
+) -> Columns:
+    def batches(read: Callable[[Cells], Batch], _: object) -> Batches:
+        fits = rows * len(heading.headers) <= limits.CELLS_IN_MEMORY
+        return Batches(lambda: map(read, map(Cells, parts())), may_hold=fits, rows=rows)
+
+    return Columns(heading, sample, batches)
+
+
+def read_polars(frame: pl.DataFrame, **described: Any) -> Columns:
     def parts() -> Iterator[pl.DataFrame]:
         return (frame[rows] for rows in limits.slices(*frame.shape))
 
-    return _typed_table(frame.columns, frame[: limits.SAMPLE_ROWS], parts, options)
+    heading = Heading(headers=list(map(words.tidy, frame.columns)), **described)
+    return in_parts(heading, frame[: limits.SAMPLE_ROWS], parts, len(frame))
 
 
-def read_parquet(path: Path, options: DataOptions) -> Table:
-    scan = pl.scan_parquet(path, glob=False, hive_partitioning=False)
-    names, rows = scan.collect_schema().names(), scan.select(pl.len()).collect().item()
-
-    def fetch(start: int, size: int) -> pl.DataFrame:
-        # A fifth of the columns at a time, since whole row groups are loaded to read a slice.
-        step = len(names) // 5 + 1
-        groups = (
-            scan.select(pl.nth(range(j, min(j + step, len(names)))))
-            for j in range(0, len(names), step)
-        )
-        return pl.DataFrame(
-            [column for group in groups for column in group.slice(start, size).collect()]
-        )
-
-    def parts() -> Iterator[pl.DataFrame]:
-        size = limits.block_rows(len(names))
-        for start in range(0, rows, 10 * size):
-            yield from fetch(start, 10 * size).iter_slices(size)
-
-    limits.check_columns(len(names))
-    sample = fetch(0, min(limits.SAMPLE_ROWS, limits.block_rows(len(names))))
-    table = _typed_table(names, sample, parts, options)
-    table.batches.rows = rows
-    table.batches.may_hold = rows * len(names) <= limits.CELLS_IN_MEMORY
-    if "__index_level_0__" in names:  # the unnamed index of a pandas frame
-        table.index = [names.index("__index_level_0__")]
-        table.keys |= set(table.index)
-    return table
-
-
-def read_pandas(frame: "pd.DataFrame", options: DataOptions) -> Table:
+def read_pandas(frame: "pd.DataFrame") -> Columns:
     import pandas as pd
 
-    index = frame.index
-    counted = index.name is None and index.equals(pd.RangeIndex(len(frame)))
-    names, levels = pandas_names(frame, with_index=not counted)
-    limits.check_columns(len(names))
-    kinds = set(frame.dtypes)
-    if counted and all(isinstance(kind, np.dtype) and kind.kind == "f" for kind in kinds):
-        keys = headers.key_columns(names, options)
-        return Table(names, _array_batches(frame.to_numpy()), keys)
+    counted = frame.index.name is None and frame.index.equals(pd.RangeIndex(len(frame)))
+    heading = pandas_heading(frame, with_index=not counted)
+    if counted and all(isinstance(k, np.dtype) and k.kind == "f" for k in set(frame.dtypes)):
+        return _numbers(heading, frame.to_numpy())
 
     def parts() -> Iterator[pl.DataFrame]:
         return (from_pandas(frame.iloc[rows], not counted) for rows in limits.slices(*frame.shape))
 
     sample = from_pandas(frame.iloc[: limits.SAMPLE_ROWS], not counted, texts_only=True)
-    table = _typed_table(names, sample, parts, options)
-    describe_pandas(table, frame, levels)
-    return table
+    return in_parts(heading, sample, parts, len(frame))
 
 
-def pandas_names(frame: "pd.DataFrame", with_index: bool) -> tuple[list[str], range]:
-    """The names of the columns and then of the index's levels, and where the latter are."""
+def pandas_heading(frame: "pd.DataFrame", with_index: bool) -> Heading:
+    """The columns, and then the index's levels."""
+    limits.check_columns(frame.shape[1])
     names = [
         " ".join(map(str, name)) if isinstance(name, tuple) else str(name)
         for name in frame.columns.tolist()
     ]
-    names = [headers.tidy(name).removesuffix(" 00:00:00") for name in names]
+    names = [words.tidy(name).removesuffix(" 00:00:00") for name in names]
     for level, name in enumerate(frame.index.names if with_index else ()):
-        name = headers.tidy(str(name)) if name is not None else "index" + f" {level}" * bool(level)
+        name = words.tidy(str(name)) if name is not None else "index" + f" {level}" * bool(level)
         names.append(f"{name} (index)" if name in names else name)
-    return names, range(frame.shape[1], len(names))
-
-
-def describe_pandas(table: Table, frame: "pd.DataFrame", levels: range) -> None:
-    table.index = levels
-    table.categorical = {j for j, kind in enumerate(frame.dtypes) if kind.name == "category"}
-    table.keys |= {*levels, *table.categorical}
+    categorical = {j for j, kind in enumerate(frame.dtypes) if kind.name == "category"}
+    return Heading(headers=names, index=range(frame.shape[1], len(names)), categorical=categorical)
 
 
 def from_pandas(frame: "pd.DataFrame", with_index: bool, texts_only: bool = False) -> pl.DataFrame:
@@ -138,11 +103,14 @@ def from_pandas(frame: "pd.DataFrame", with_index: bool, texts_only: bool = Fals
     for j in range(width + with_index * frame.index.nlevels):
         if j not in columns:
             column = frame.iloc[:, j] if j < width else frame.index.get_level_values(j - width)
-            columns[j] = _series(column)
+            columns[j] = series(column)
     return pl.DataFrame({str(j): columns[j] for j in range(len(columns))})
 
 
-def _series(column: Any) -> pl.Series:
+def series(column: Any) -> pl.Series:
+    """A pandas column or index."""
+    if column.dtype.kind == "m":
+        return pl.Series(column.to_numpy("m8[ns]"))
     if isinstance(column.dtype, np.dtype) and column.dtype.kind in "iubf":
         return pl.Series(column.to_numpy())
     if column.dtype.kind in "iubf":
@@ -157,24 +125,3 @@ def _series(column: Any) -> pl.Series:
 
 def _texts(values: Iterable[Any]) -> pl.Series:
     return pl.Series([None if value is None else str(value) for value in values], dtype=pl.String)
-
-
-def typed_reader(names: Sequence[str], sample: pl.DataFrame, options: DataOptions) -> CellReader:
-    commas = any(text.str.contains(r"\d,\d").any() for text in text_columns(sample).values())
-    return cell_reader(
-        sample, options, headers.key_columns(names, options), None if commas else "."
-    )
-
-
-def _typed_table(
-    names: Sequence[str],
-    sample: pl.DataFrame,
-    parts: Callable[[], Iterable[pl.DataFrame]],
-    options: DataOptions,
-) -> Table:
-    limits.check_columns(len(names))
-    names = [headers.tidy(name) for name in names]
-    reader = typed_reader(names, sample, options)
-    return Table(
-        names, Batches(lambda: map(reader.read, parts())), set(reader.worded), reader=reader
-    )

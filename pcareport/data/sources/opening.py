@@ -1,4 +1,4 @@
-"""Anything that a user may pass as data → Table."""
+"""Anything that a user may pass as data, in a form that can be read again."""
 
 import os
 import shutil
@@ -6,20 +6,14 @@ import sys
 import tempfile
 import weakref
 from collections.abc import Mapping
-from dataclasses import replace
 from pathlib import Path
 from typing import IO, Any
 
 import numpy as np
 import polars as pl
 
-from pcareport.data.batch import Batch
-from pcareport.data.model import Origin
-from pcareport.data.sources import files, folders, frames
-from pcareport.data.sources.checksum import Checksum
-from pcareport.data.table import Table
+from pcareport.data.sources import files, frames
 from pcareport.errors import InputError, likeliest
-from pcareport.options.data import DataOptions
 
 
 class Spool:
@@ -77,50 +71,3 @@ def _no_file(path: Path) -> InputError:
     beside = [each.name for each in path.parent.glob("*")] if path.parent.is_dir() else []
     guess = likeliest(path.name, beside)
     return InputError(f'There is no file "{path}".' + f' Did you mean "{guess}"?' * bool(guess))
-
-
-def open_table(source: Any, options: DataOptions, *, checksum: bool) -> tuple[Table, Origin]:
-    """Open a source that `settled` gave."""
-    if isinstance(source, Path | Spool):
-        path = source if isinstance(source, Path) else source.path
-        if path.is_dir():
-            found = folders.list_files(path)
-            table = folders.read_folder(path, found, options)
-        else:
-            found, table = [path], files.read_file(path, options)
-        table.batches.first_row = 1
-        paths = tuple(dict.fromkeys([path, *found])) if path is source else ()
-        origin = Origin(source.name, title=table.title, paths=paths)
-        if checksum:
-            origin = replace(origin, checksum=Checksum(found))
-    elif isinstance(source, np.ndarray):
-        options.check_source("an array")
-        table, origin = frames.read_array(source, options), Origin("array")
-    else:
-        options.check_source("a data frame")
-        table, origin = _read_frame(source, options), Origin("data frame")
-    if not table.headers:
-        raise InputError("The table has no columns.")
-    if (
-        codes := pl.Series(options.missing_values, dtype=pl.String)
-        .cast(pl.Float64, strict=False)
-        .drop_nulls()
-        .to_list()
-    ):
-        table.batches.apply(lambda batch: _without_codes(batch, codes))
-    return table, origin
-
-
-def _read_frame(frame: Any, options: DataOptions) -> Table:
-    if isinstance(frame, pl.DataFrame):
-        return frames.read_polars(frame, options)
-    if is_instance(frame, "pandas", "DataFrame"):
-        return frames.read_pandas(frame, options)
-    from pcareport.data.sources.cluster import read_dask
-
-    return read_dask(frame, options)
-
-
-def _without_codes(batch: Batch, codes: list[float]) -> Batch:
-    numbers = np.where(np.isin(batch.numbers, codes), np.nan, batch.numbers)
-    return replace(batch, numbers=numbers, borrowed=False)

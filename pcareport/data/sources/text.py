@@ -1,90 +1,105 @@
-"""Delimited text: CSV, TSV and columns set apart by spaces."""
+"""Delimited text: its encoding, its separator and its lines."""
 
 import codecs
 import io
 import re
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import AbstractContextManager, suppress
 from dataclasses import dataclass, replace
-from itertools import accumulate
+from itertools import accumulate, islice
 from typing import IO, Any
 
-from pcareport.data import headers, layout, limits
-from pcareport.data.batch import Batch
-from pcareport.data.cells import cell_reader
-from pcareport.data.layout import Line
-from pcareport.data.model import Note
-from pcareport.data.sources.grid import grid_table, without_empty_rows
-from pcareport.data.sources.parser import Parser, decode, split_lines, wrong_encoding
-from pcareport.data.table import Table
+from pcareport.data import limits
+from pcareport.data.model import Dialect, Note
+from pcareport.data.sources.delimited import decode, parse, split_lines, wrong_encoding
+from pcareport.data.sources.forms import Cells, Grid, Line
+from pcareport.data.table import Heading
+from pcareport.data.words import is_number
 from pcareport.errors import InputError
 from pcareport.options.data import DataOptions
 
 Opener = Callable[[], AbstractContextManager[IO[bytes]]]
 
 ENCODINGS = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be"]
-ENCODINGS += ["cp1250", "cp1251", "cp1252", "cp1253", "cp1254", "cp932", "cp949", "gb18030"]
+ENCODINGS += [*(f"cp{page}" for page in (*range(1250, 1258), 874, 932, 949)), "gb18030", "big5"]
 SAMPLE_BYTES = 1_000_000
 # Numbers run together.
 _UNSPLIT = re.compile(r'[\t;|"]|^,|,$|, |\.\d*,\d*\.|,\d{1,2},|\d \d{1,2}\b')
 
 
-def read_text(open_bytes: Opener, options: DataOptions) -> Table:
+def read_text(open_bytes: Opener, options: DataOptions, usual: Dialect) -> Grid:
     with open_bytes() as stream:
         start = stream.read(limits.CHUNK_BYTES)
     encoding = options.encoding or _encoding(start)
-    source = _Source(open_bytes, encoding, b"\r" in start[:SAMPLE_BYTES].replace(b"\r\n", b"")[:-1])
-    sample = next(source.chunks(SAMPLE_BYTES), b"").removeprefix(codecs.BOM_UTF8)
-    text_lines = decode(sample).split("\n")
-    sep = options.sep or _separator(text_lines)
-    head = _head(text_lines, sep, options.header or 0)
-    limits.check_columns(max((len(line.cells) for line in head), default=0))
-    found = layout.find_layout(_aligned(head, sep, text_lines), options.header)
-
-    widths = Counter(len(line.cells) for line in head if line.number >= found.first_line)
-    parser = Parser(sep, found, max([len(found.names), *dict(widths.most_common(1))]))
-    body = parser.without_footer(_after(sample, found.first_line - 1), found.first_line)[0]
-    cells = parser.parse(body, found.first_line)[0]
-    keys = headers.key_columns(found.names, options)
-    reader = cell_reader(cells, options, keys, "." if sep == "," else None)
-    parser = parser.typed_like(cells, reader)
-
-    def read() -> Iterator[Batch]:
-        line = found.first_line
-        for number, (chunk, last) in enumerate(_ahead(source.chunks(limits.CHUNK_BYTES))):
-            if number == 0:
-                chunk = _after(chunk.removeprefix(codecs.BOM_UTF8), line - 1)
-            if last:
-                chunk, notes = parser.without_footer(chunk, line)
-                table.notes.extend(note for note in notes if note not in table.notes)
-            frame, lines, line = parser.parse(chunk, line)
-            batch = replace(reader.read(frame), place="line #").with_extras(lines=lines)
-            yield without_empty_rows(batch, frame)
-
-    table = grid_table(found, reader, options, read)
-    if not options.encoding and not encoding.startswith("utf-8"):
-        table.notes.insert(0, Note("encoding", {"encoding": encoding}))
-    return table
+    guessed = not options.encoding and not encoding.startswith("utf-8")
+    if not (options.encoding or encoding.startswith("utf") or usual.encoding.startswith("utf")):
+        encoding = usual.encoding  # no file shows its code page for certain
+    text = _Text(open_bytes, encoding, b"\r" in start[:SAMPLE_BYTES].replace(b"\r\n", b"")[:-1])
+    text = replace(text, sep=options.sep or _separator(text.sample(1)))
+    notes = [Note("encoding", {"encoding": encoding})] if guessed else []
+    heading = Heading(headers=(), dialect=Dialect(encoding, text.sep), notes=notes)
+    return Grid(heading, text.lines, text.cells, "line #")
 
 
 def _encoding(start: bytes) -> str:
     import chardet
 
-    found = chardet.detect(start, max_bytes=len(start) or 1, include_encodings=ENCODINGS)
+    if b"\0" not in start:  # the digits would drown the few letters that tell code pages apart
+        lines = [] if start.isascii() else start.splitlines()
+        telling = b"\n".join(islice((line for line in lines if not line.isascii()), 5000))
+        cells = dict.fromkeys(c for c in re.split(rb'[,;\t\n"]', telling) if not c.isascii())
+        start = b" ".join(cells) or start[-1000:]
+    found = chardet.detect(start, include_encodings=ENCODINGS, compat_names=False)
     if found["encoding"] is None:
         raise InputError("The file is not text, a workbook, or a Parquet, Stata, SPSS or SAS file.")
     return codecs.lookup(found["encoding"]).name.replace("ascii", "utf-8")
 
 
 @dataclass(frozen=True)
-class _Source:
+class _Text:
     open_bytes: Opener
     encoding: str
     lone_returns: bool
+    sep: str = ","
 
-    def chunks(self, size: int) -> Iterator[bytes]:
+    def sample(self, first: int) -> list[str]:
+        return decode(next(self._from(first, SAMPLE_BYTES), b"")).split("\n")
+
+    def lines(self, first: int) -> Iterator[Line]:
+        """With the names over their columns, where R or numpy wrote one too few or too many."""
+        text = self.sample(first)
+        lines = split_lines(text, self.sep, first)
+        names, *head = islice(lines, 20)
+        body = [line for line in head if any(line.cells)]
+        extra = {len(line.cells) - len(names.cells) for line in body}
+        quoted = self.sep != "," or all(text[line.number - first].startswith('"') for line in body)
+        if extra == {-1} and names.cells[0] == "#":
+            names = replace(names, cells=names.cells[1:])
+        elif extra == {1} and quoted and len(names.cells) > 1 and any(b.cells[-1] for b in body):
+            names = replace(names, cells=["", *names.cells])
+        yield from (names, *head)
+        yield from lines
+
+    def cells(
+        self, first: int, width: int, plain: Collection[int], sample: bool
+    ) -> Iterator[Cells]:
+        size = SAMPLE_BYTES if sample else limits.CHUNK_BYTES
+        for chunk, last in _ahead(self._from(first, size), size):
+            frame, lines, first = parse(chunk, self.sep, first, width, plain)
+            yield Cells(frame, lines, last=last)
+
+    def _from(self, line: int, size: int) -> Iterator[bytes]:
+        for number, chunk in enumerate(self._chunks(size)):
+            *skipped, rest = (chunk if number else chunk.removeprefix(codecs.BOM_UTF8)).split(
+                b"\n", line - 1
+            )
+            line -= len(skipped)
+            if line == 1 and rest:
+                yield rest
+
+    def _chunks(self, size: int) -> Iterator[bytes]:
         """The text as UTF-8, in pieces that end where a row ends."""
         with self.open_bytes() as raw:
             stream: IO[Any] = raw
@@ -111,36 +126,22 @@ class _Source:
                 yield b"".join([chunk, *lines])
 
 
-def _ahead(chunks: Iterator[bytes]) -> Iterator[tuple[bytes, bool]]:
+def _ahead(chunks: Iterator[bytes], size: int) -> Iterator[tuple[bytes, bool]]:
     """Each chunk and whether it is the last, with the next one read meanwhile."""
     chunk, following = next(chunks, b""), next(chunks, b"")
     with ThreadPoolExecutor(1) as pool:
-        while len(following) >= limits.CHUNK_BYTES:
+        while len(following) >= size:
             pending = pool.submit(next, chunks, b"")
             yield chunk, False
             chunk, following = following, pending.result()
     yield chunk + following, True  # whole, so that the footnotes are not cut in two
 
 
-def _after(data: bytes, lines: int) -> bytes:
-    parts = data.split(b"\n", lines)
-    return parts[lines] if len(parts) > lines else b""
-
-
-def _head(
-    lines: list[str], sep: str, skipped: int = 0, cells: int = layout.HEAD_CELLS
-) -> list[Line]:
-    head = []
-    for line in split_lines(lines, sep):
-        head.append(line)
-        cells -= len(line.cells)
-        if len(head) > skipped + (layout.HEAD_ROWS if cells > 0 else 10):
-            break
-    return head
-
-
 def _separator(lines: list[str]) -> str:
-    """The separator that sets most numbers apart, in lines of equal length."""
+    """The separator that sets most numbers apart, in lines of equal length.
+
+    `csv.Sniffer` is misled by titles and by decimal commas.
+    """
     if declared := re.fullmatch(r'"?sep=(.)"?\s*', lines[0]):
         return declared[1]
 
@@ -152,9 +153,9 @@ def _separator(lines: list[str]) -> str:
             return 0, 0
         width, agreeing = Counter(map(len, rows)).most_common(1)[0]
         cells = (cell for row in rows if len(row) == width for cell in row)
-        return sum(layout.is_number(cell) and not _UNSPLIT.search(cell) for cell in cells), agreeing
+        return sum(is_number(cell) and not _UNSPLIT.search(cell) for cell in cells), agreeing
 
-    lengths = accumulate(map(len, lines[: layout.HEAD_ROWS]))
+    lengths = accumulate(map(len, lines[: limits.HEAD_ROWS]))
     sample = lines[: max(sum(length < 20_000 for length in lengths), 10)]
     merits = {sep: merit(sep) for sep in ",\t;|" if any(sep in line for line in sample)}
     best = max(reversed(merits), key=merits.__getitem__, default=",")
@@ -162,20 +163,3 @@ def _separator(lines: list[str]) -> str:
     # Decimal commas between spaces split every row alike too, but into fewer numbers.
     evener = spaced[1] > agreeing or (best == "," and spaced[1] == agreeing and spaced[0] > numbers)
     return " " if spaced[0] >= max(numbers, 1) and evener else best
-
-
-def _aligned(head: list[Line], sep: str, text_lines: list[str]) -> list[Line]:
-    """Put the names over their columns, where R or numpy wrote one too few or too many."""
-    body = [line for line in head[1:20] if any(line.cells)]
-    extra = {len(line.cells) - len(head[0].cells) for line in body}
-    if extra == {-1} and head[0].cells[0] == "#":
-        return [Line(1, head[0].cells[1:]), *body, *head[20:]]
-    row_names = sep != "," or all(text_lines[line.number - 1].startswith('"') for line in body)
-    if (
-        extra == {1}
-        and row_names
-        and len(head[0].cells) > 1
-        and any(line.cells[-1] for line in body)
-    ):
-        return [Line(1, ["", *head[0].cells]), *body, *head[20:]]
-    return head

@@ -2,6 +2,7 @@
 
 import re
 import zipfile
+from collections.abc import Collection, Iterator
 from dataclasses import replace
 from pathlib import Path
 
@@ -9,19 +10,18 @@ import fastexcel
 import numpy as np
 import polars as pl
 
-from pcareport.data import headers, layout, limits
-from pcareport.data.cells import cell_reader
-from pcareport.data.layout import Line
+from pcareport.data import limits
 from pcareport.data.model import Note
-from pcareport.data.sources.grid import grid_table, without_empty_rows
-from pcareport.data.table import Table
+from pcareport.data.sources.forms import Cells, Grid, Line
+from pcareport.data.table import Heading
+from pcareport.data.words import is_number
 from pcareport.errors import InputError, unknown
 from pcareport.options.data import DataOptions
 
 _WAY_OUT = "Delete stray cells far from the table, or save it as CSV."
 
 
-def read_workbook(path: Path, options: DataOptions) -> Table:
+def read_workbook(path: Path, options: DataOptions) -> Grid:
     if zipfile.is_zipfile(path):
         _check_size(path)
     try:
@@ -31,75 +31,75 @@ def read_workbook(path: Path, options: DataOptions) -> Table:
         raise InputError(f"The workbook cannot be read ({reason}).") from None
 
 
-def _read(book: fastexcel.ExcelReader, options: DataOptions) -> Table:
-    name, texts = _choose_sheet(book, options)
+def _read(book: fastexcel.ExcelReader, options: DataOptions) -> Grid:
+    name, texts, skipped = _choose_sheet(book, options)
+
+    def load(kind: "fastexcel.DType") -> pl.DataFrame:
+        return _load(book, name, kind).to_polars()
+
     # As text, numbers are rounded; as floats, text such as 1.631 passes for a number.
     # Only true numbers can be read as booleans.
-    stored = _cells(book, name, "boolean").select(pl.all().is_not_null()).to_numpy()
-    numbers = np.where(stored, _cells(book, name, "float").to_numpy(), np.nan)
+    stored = load("boolean").select(pl.all().is_not_null()).to_numpy()
+    numbers = np.where(stored, load("float").to_numpy(), np.nan)
+    # Durations come as the first days of Excel's calendar.
+    early = pl.all().str.contains(r"^(1899-12-3\d .*|1900-0[12]-\d\d (0?[1-9]|00:0?[1-9]).*)$")
+    spans = np.flatnonzero(texts[: limits.HEAD_ROWS].select(early.any()).to_numpy()).tolist()
+    if spans:
+        hours = load("duration")[:, spans].select(pl.all() / pl.duration(hours=1))
+        numbers[:, spans] = hours.to_numpy()
+        texts = texts.with_columns(h.cast(pl.String).fill_null(texts[h.name]) for h in hours)
+    sheet = Cells(texts, np.arange(len(texts)) + 1, numbers)
 
-    found = layout.find_layout(_head(texts, options), options.header)
-    foot = max(found.first_line - 1, len(texts) - layout.FOOT_ROWS)
-    end, footnotes = layout.find_footer(_lines(texts, foot, len(texts)), found)
-    body = slice(found.first_line - 1, foot + end)
-    texts, numbers = texts[body], numbers[body]
-    typed = texts[: limits.SAMPLE_ROWS].with_columns(
-        pl.when(~pl.Series(stored[body][: limits.SAMPLE_ROWS, j]))
-        .then(pl.col(column))
-        .alias(column)
-        for j, column in enumerate(texts.columns)
-    )
-    reader = cell_reader(typed, options, headers.key_columns(found.names, options), None)
-    # Excel stores 2% as 0.02, so a typed "2%" beside stored numbers is on another scale.
-    mixed = {
-        j: replace(style, unit=None)
-        for j, style in reader.styles.items()
-        if style.unit == "%" and not np.isnan(numbers[:, j]).all()
-    }
-    reader = replace(reader, styles={**reader.styles, **mixed})
-    batch = reader.read(texts, numbers).with_extras(lines=np.arange(body.start, body.stop) + 1)
-    table = grid_table(found, reader, options, lambda: [without_empty_rows(batch, texts)])
-    table.notes += footnotes
+    def cells(first: int, width: int, plain: Collection[int], sample: bool) -> Iterator[Cells]:
+        stop = first + limits.SAMPLE_ROWS if sample else len(texts)
+        yield replace(sheet.take(slice(first - 1, stop)), last=stop >= len(texts))
+
+    heading = Heading(headers=(), units=dict.fromkeys(spans, "hours"))
     if options.sheet is None and len(book.sheet_names) > 1:
-        others = [other for other in book.sheet_names if other != name]
-        table.notes.insert(0, Note("sheet", {"sheet": name, "others": others}))
-    return table
+        heading.notes.append(Note("sheet", {"sheet": name}, loss=skipped))
+    return Grid(heading, lambda first: _lines(texts, first), cells)
 
 
-def _cells(book: fastexcel.ExcelReader, name: str, kind: "fastexcel.DType") -> pl.DataFrame:
-    return book.load_sheet(name, header_row=None, skip_rows=0, dtypes=kind).to_polars()
+def _load(book: fastexcel.ExcelReader, name: str, kind: "fastexcel.DType") -> fastexcel.ExcelSheet:
+    return book.load_sheet(name, header_row=None, skip_rows=0, dtypes=kind)
 
 
-def _lines(texts: pl.DataFrame, start: int, stop: int) -> list[Line]:
-    return [
-        Line(number, [(cell or "").strip().removesuffix(" 00:00:00") for cell in row])
-        for number, row in enumerate(texts[start:stop].iter_rows(), start + 1)
-    ]
+def _lines(texts: pl.DataFrame, first: int) -> Iterator[Line]:
+    for start in range(first, len(texts) + 1, 30):
+        part = texts[start - 1 : start + 29]
+        yield from Cells(part, np.arange(len(part)) + start).as_lines()
 
 
-def _head(texts: pl.DataFrame, options: DataOptions) -> list[Line]:
-    rows = min(layout.HEAD_ROWS, max(layout.HEAD_CELLS // max(texts.width, 1), 30))
-    return _lines(texts, 0, (options.header or 0) + rows)
-
-
-def _choose_sheet(book: fastexcel.ExcelReader, options: DataOptions) -> tuple[str, pl.DataFrame]:
+def _choose_sheet(
+    book: fastexcel.ExcelReader, options: DataOptions
+) -> tuple[str, pl.DataFrame, bool]:
+    """The sheet's name and cells, and whether one before it could not be read."""
     names = book.sheet_names
     if options.sheet is not None:
         numbered = {str(number): name for number, name in enumerate(names, 1)}
         name = options.sheet if options.sheet in names else numbered.get(options.sheet)
         if name is None:
             raise unknown("sheet", options.sheet, names)
-        return name, _cells(book, name, "string")
-    best = (-1, "", pl.DataFrame())
+        return name, _load(book, name, "string").to_polars(), False
+    best, failure = (-1, "", pl.DataFrame(), False), None
     for name in names:
-        sheet = book.load_sheet(name, header_row=None, skip_rows=0, dtypes="string")
+        try:
+            sheet = _load(book, name, "string")
+        except fastexcel.CalamineError as error:
+            failure = failure or error
+            continue
         texts = sheet.to_polars()
-        rows = sum(sum(map(layout.is_number, line.cells)) > 1 for line in _head(texts, options))
+        head = _lines(texts[: limits.HEAD_ROWS, :100], 1)
+        # Two numbers to a row make a table, and so do many rows with one.
+        counts = [sum(map(is_number, line.cells)) for line in head]
+        rows = sum(count > 1 for count in counts) + counts.count(1) // 10
         merit = min(rows, 3) if sheet.visible == "visible" else 0
         if merit > best[0]:
-            best = (merit, name, texts)
+            best = (merit, name, texts, failure is not None)
         if merit == 3:
             break
+    if failure and best[0] < 3:
+        raise failure
     return best[1:]
 
 

@@ -14,10 +14,10 @@ from pcareport.options.report import ReportOptions
 
 
 @command(analysis=PCAOptions, data=DataOptions, report=ReportOptions)
-@click.argument("table")
+@click.argument("path", metavar="TABLE")
 @outputs_option
 @model_option
-def pca(table: str, outputs: tuple[Path, ...], model: Path | None, options: dict[str, Any]) -> None:
+def pca(path: str, outputs: tuple[Path, ...], model: Path | None, options: dict[str, Any]) -> None:
     """Find, test and name the principal components of a table.
 
     TABLE is a CSV, Excel, Parquet, Stata, SPSS or SAS file, a folder of CSV or Parquet files, or
@@ -31,4 +31,4 @@ def pca(table: str, outputs: tuple[Path, ...], model: Path | None, options: dict
       pcareport pca firms.xlsx --config report.toml -o firms.pdf
     """
     chosen = only(options, PCAOptions, DataOptions)
-    deliver(lambda data: pcareport.pca(data, **chosen), table, outputs, options, model)
+    deliver(lambda data: pcareport.pca(data, **chosen), path, outputs, options, model)

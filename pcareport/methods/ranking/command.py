@@ -15,9 +15,9 @@ from pcareport.options.report import ReportOptions
 
 
 @command(index=IndexOptions, analysis=PCAOptions, data=DataOptions, report=ReportOptions)
-@click.argument("table")
+@click.argument("path", metavar="TABLE")
 @outputs_option
-def index(table: str, outputs: tuple[Path, ...], options: dict[str, Any]) -> None:
+def index(path: str, outputs: tuple[Path, ...], options: dict[str, Any]) -> None:
     """Rank the rows of a table by a composite index.
 
     Say which way is up, with --good and --bad or with a --concept. A CSV output holds the full
@@ -30,4 +30,4 @@ def index(table: str, outputs: tuple[Path, ...], options: dict[str, Any]) -> Non
       pcareport index panel.csv --where year=2024 --keep 1 --good income -o ranks.csv
     """
     fitting, ranking = only(options, PCAOptions, DataOptions), only(options, IndexOptions)
-    deliver(lambda data: pcareport.pca(data, **fitting).index(**ranking), table, outputs, options)
+    deliver(lambda data: pcareport.pca(data, **fitting).index(**ranking), path, outputs, options)

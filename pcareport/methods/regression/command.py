@@ -14,10 +14,10 @@ from pcareport.options.report import ReportOptions
 
 
 @command(analysis=RegressionOptions, data=DataOptions, report=ReportOptions)
-@click.argument("table")
+@click.argument("path", metavar="TABLE")
 @outputs_option
 @model_option
-def pcr(table: str, outputs: tuple[Path, ...], model: Path | None, options: dict[str, Any]) -> None:
+def pcr(path: str, outputs: tuple[Path, ...], model: Path | None, options: dict[str, Any]) -> None:
     """Regress a column on the principal components of the others.
 
     This is the remedy for predictors that move together, which make ordinary coefficients
@@ -30,4 +30,4 @@ def pcr(table: str, outputs: tuple[Path, ...], model: Path | None, options: dict
       pcareport pcr firms.xlsx --target profit --keep 0.85 -o profit.docx -o profit.xlsx
     """
     chosen = only(options, RegressionOptions, DataOptions)
-    deliver(lambda data: pcareport.pcr(data, **chosen), table, outputs, options, model)
+    deliver(lambda data: pcareport.pcr(data, **chosen), path, outputs, options, model)

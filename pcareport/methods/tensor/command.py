@@ -14,9 +14,9 @@ from pcareport.options.report import ReportOptions
 
 
 @command(analysis=TensorOptions, data=DataOptions, report=ReportOptions)
-@click.argument("table")
+@click.argument("path", metavar="TABLE")
 @outputs_option
-def tensor(table: str, outputs: tuple[Path, ...], options: dict[str, Any]) -> None:
+def tensor(path: str, outputs: tuple[Path, ...], options: dict[str, Any]) -> None:
     """Find the components of a panel: entities × indicators × periods.
 
     TABLE has a row for each entity and period. Their columns are recognised, or given with
@@ -28,4 +28,4 @@ def tensor(table: str, outputs: tuple[Path, ...], options: dict[str, Any]) -> No
       pcareport tensor panel.csv --cluster firm --time year --preprocess log -o panel.pdf
     """
     chosen = only(options, TensorOptions, DataOptions)
-    deliver(lambda data: pcareport.tensor_pca(data, **chosen), table, outputs, options)
+    deliver(lambda data: pcareport.tensor_pca(data, **chosen), path, outputs, options)

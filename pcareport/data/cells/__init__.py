@@ -1,0 +1,1 @@
+"""Cells → numbers, gaps and dates, and what kind of thing each column holds."""

@@ -1,0 +1,1 @@
+"""What identifies each row: its label, its date and its entity."""

@@ -1,0 +1,157 @@
+"""Row labels: making them, keeping them distinct, and leaving rows out by them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+
+import numpy as np
+import polars as pl
+
+from pcareport.arrays import Ints, Mask
+from pcareport.data import words
+from pcareport.data.batch import Batch, Flaw, mask
+from pcareport.data.cells.kinds import distinct_share
+from pcareport.data.keys.structure import Keys
+from pcareport.data.shape.where import merge_examples
+from pcareport.data.table import Table
+from pcareport.errors import unknown
+
+
+@dataclass(frozen=True)
+class RowLabels:
+    rows: Ints  # their numbers in the source, which label the rows if there are no texts
+    texts: pl.Series | None
+
+    def take(self, rows: Ints) -> list[str]:
+        if self.texts is None:
+            return list(map(str, self.rows[rows].tolist()))
+        return self.texts[np.asarray(rows, np.int64)].to_list()
+
+    def spoken(self, rows: Ints) -> list[str]:
+        labels = self.take(rows)
+        return [f"row {number}" for number in labels] if self.texts is None else labels
+
+
+def label_rows(table: Table, keys: Keys) -> None:
+    """Label rows by their keys. A repeated label gets another column's text, or its number."""
+    if not (columns := keys.label_columns):
+        return
+
+    def plain(batch: Batch) -> Batch:
+        labels = batch.text(columns[0])
+        for j in columns[1:]:
+            labels = labels + " " + batch.text(j)
+        if labels.null_count():
+            labels = labels.fill_null(_row_numbers(batch))
+        return replace(batch, labels=labels)
+
+    table.batches.apply(plain)
+    repeated = _repeated(table)
+    if not len(repeated):
+        return
+    example = table.batches.fold(partial(_examples, repeated), merge_examples)[0]
+    qualifier = _qualifier(table, keys, columns)
+    if qualifier is not None:
+        table.batches.apply(partial(_qualified, repeated, qualifier))
+        repeated = _repeated(table)
+    table.batches.apply(partial(_qualified, repeated, None))
+    if qualifier is None:
+        table.note("numbered_labels", example=example)
+    else:
+        table.note("repeated_labels", example=example, by=table.names[qualifier])
+
+
+def _labels(batch: Batch) -> pl.Series:
+    return pl.Series(batch.rows).cast(pl.String) if batch.labels is None else batch.labels
+
+
+def _row_numbers(batch: Batch) -> pl.Series:
+    return "row " + pl.Series(batch.rows).cast(pl.String)
+
+
+def _repeated(table: Table) -> np.ndarray:
+    """The hashes of the labels that occur more than once."""
+    parts = table.batches.fold(lambda batch: [_labels(batch).hash().to_numpy()], list.__add__)
+    hashes = np.concatenate(parts)
+    hashes.sort()
+    return np.unique(hashes[1:][hashes[1:] == hashes[:-1]])
+
+
+def _among(hashes: np.ndarray, batch: Batch) -> pl.Series:
+    return _labels(batch).hash().is_in(pl.Series(hashes).implode())
+
+
+def _examples(repeated: np.ndarray, batch: Batch) -> list[str]:
+    return _labels(batch).filter(_among(repeated, batch))[:1].to_list()
+
+
+def _qualifier(table: Table, keys: Keys, columns: Sequence[int]) -> int | None:
+    """The first column of text or dates that tells most of the namesakes apart."""
+    profile = table.profile
+    if len(columns) > 1 or columns[0] not in profile.sample:
+        return None
+    labels = profile.sample[columns[0]]
+    namesakes = labels.is_duplicated()
+    for j, kind in keys.kinds.items():
+        if kind in ("text", "date") and j not in columns and j in profile.sample:
+            pairs = pl.DataFrame({"label": labels, "other": profile.sample[j]}).filter(namesakes)
+            if 2 * pairs.is_unique().sum() > len(pairs):
+                return j
+    return None
+
+
+def _qualified(repeated: np.ndarray, column: int | None, batch: Batch) -> Batch:
+    labels, found = _labels(batch), _among(repeated, batch)
+    if not found.any():
+        return batch
+    extra = _row_numbers(batch) if column is None else batch.text(column)
+    longer = (labels + " (" + extra + ")").fill_null(labels)
+    return replace(batch, labels=longer.zip_with(found, labels))
+
+
+def exclude_rows(table: Table, labels: Sequence[str] | None, columns: Sequence[int]) -> None:
+    """Leave out rows by their label, or by a part of it such as a panel's entity."""
+    if not labels:
+        return
+    wanted = list(dict.fromkeys(map(words.tidy, labels)))
+
+    def names(batch: Batch) -> list[pl.Series]:
+        return [_labels(batch), *map(batch.text, columns)]
+
+    def excluded(batch: Batch) -> Mask:
+        return np.any([mask(texts.is_in(wanted)) for texts in names(batch)], axis=0)
+
+    def tally(batch: Batch) -> tuple[int, set[str]]:
+        met = {name for texts in names(batch) for name in texts.filter(texts.is_in(wanted))}
+        return int(excluded(batch).sum()), met
+
+    count, met = table.batches.fold(tally, lambda a, b: (a[0] + b[0], a[1] | b[1]))
+    for label in wanted:
+        if label not in met:
+            known = table.batches.fold(
+                lambda batch: _labels(batch)[:20_000].to_list(), merge_examples
+            )
+            raise unknown("row labelled", label, known)
+    table.change(lambda batch: batch.keep(~excluded(batch)))
+    table.note("excluded_rows", True, count=count, labels=wanted)
+
+
+def first_labels(batch: Batch, found: Mask, count: int) -> list[str]:
+    return RowLabels(batch.rows, batch.labels).take(np.flatnonzero(found)[:count])
+
+
+def label_column(table: Table, keys: Keys) -> int | None:
+    """Names before codes before row numbers. Dated rows need no codes, nor remarks."""
+    dated, profile, ranks = keys.dated, table.profile, {}
+    for j, kind in keys.kinds.items():
+        if j not in profile.sample or kind == "bookkeeping":
+            continue
+        share, index = distinct_share(profile.sample[j]), j in table.index
+        figures = 2 * profile.flaws[j, Flaw.FIGURE] > profile.filled[j]
+        wordy = (profile.sample[j].str.len_chars().to_numpy() > 80).mean() > 0.5
+        if kind == "text" and share > (0.9 if dated else 0.6) and not (figures and j and not index):
+            ranks[j] = (0, not index, wordy, share < 0.9)
+        elif kind != "text" and share == 1 and not dated:
+            named_index = index and table.given_name(j)
+            ranks[j] = (-1 if named_index else 1, kind != "code" or index, False, False)
+    return min(ranks, key=ranks.__getitem__, default=None)

@@ -1,0 +1,1 @@
+"""The rows of cells that hold the table: under its header, and above its footnotes."""

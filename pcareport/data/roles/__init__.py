@@ -1,0 +1,1 @@
+"""Which column does what in the analysis."""

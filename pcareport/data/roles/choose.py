@@ -1,0 +1,172 @@
+"""The variables, and the columns that the user gave other roles."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+import polars as pl
+
+from pcareport.data import words
+from pcareport.data.batch import Flaw
+from pcareport.data.cells.strays import check_numbers
+from pcareport.data.keys.structure import Keys
+from pcareport.data.model import Preprocess
+from pcareport.data.profile import Profile
+from pcareport.data.shape.aggregates import among_countries
+from pcareport.data.table import Style, Table
+from pcareport.errors import InputError
+from pcareport.options.data import DataOptions
+
+_NOTES = {
+    "row_numbers": ["row_number"],
+    "codes": ["code"],
+    "dates": ["date", "date_part"],
+    "bookkeeping": ["bookkeeping"],
+    "text_columns": ["text"],
+}
+
+
+@dataclass(frozen=True)
+class Roles:
+    """Columns by their positions in the table."""
+
+    variables: Sequence[int]
+    supplementary: Sequence[int] = ()
+    target: int | None = None
+    controls: Sequence[int] = ()
+    dummies: Sequence[int] = ()  # the controls that are categories
+    weights: int | None = None
+    cluster: int | None = None
+    group: int | None = None
+    preprocess: Mapping[int, Preprocess] = field(default_factory=dict)
+
+    @property
+    def numeric_controls(self) -> list[int]:
+        return [j for j in self.controls if j not in self.dummies]
+
+    @property
+    def categories(self) -> list[int]:
+        return present(self.cluster, self.group, *self.dummies)
+
+
+def present(*columns: int | None) -> list[int]:
+    return list(dict.fromkeys(j for j in columns if j is not None))
+
+
+def choose_roles(
+    table: Table, keys: Keys, options: DataOptions, target: str | None, controls: Sequence[str]
+) -> Roles:
+    def one(name: str | bool | None) -> int | None:
+        return table.find(name) if isinstance(name, str) else None
+
+    profile, held = table.profile, table.find_all(controls)
+    response, weights = one(target), one(options.weights or options.frequencies)
+    if response in held:
+        raise InputError(f'"{target}" cannot be both the target and a control.')
+    cluster, group = (
+        keys.entity if options.cluster is None else one(options.cluster),
+        one(options.group),
+    )
+    supplementary = table.find_all(options.supplementary)
+    reserved = {*present(response), *held, *supplementary, *table.find_all(options.exclude)}
+    if options.columns is not None:
+        variables = [j for j in table.find_all(options.columns) if j not in reserved]
+    else:
+        reserved |= {*present(weights, cluster, keys.entity, keys.label, group, one(options.time))}
+        reserved |= {*keys.time} if keys.dated or keys.entity is not None else set()
+        # A column that `where` holds constant is no loss.
+        reserved |= {j for j in table.find_all(options.where) if not profile.varies[j]}
+        variables = _recognise_variables(table, keys, reserved, options)
+    dummies = [
+        j
+        for j in held
+        if not profile.numeric[j]
+        or keys.kinds.get(j) in ("text", "code", "date_part")
+        or table.styles.get(j, Style()).answers
+    ]
+    if response is not None and not profile.numeric[response]:
+        stray = profile.strays.get(response)
+        contents = f'text such as "{stray.text[:60]}"' if stray else "empty"
+        raise InputError(f'The target "{target}" is {contents}, not numbers.')
+    numeric = [*variables, *supplementary, *present(response, weights)]
+    check_numbers(table, [*numeric, *(j for j in held if j not in dummies)])
+
+    steps = _preprocessing(
+        table, options, [*variables, *supplementary, *present(response)], dummies
+    )
+    used = {*numeric, *held} if steps else set()
+    steps = {j: step for j, step in steps.items() if j in used}
+    return Roles(variables, supplementary, response, held, dummies, weights, cluster, group, steps)
+
+
+def without_constants(table: Table, roles: Roles, profile: Profile) -> Roles:
+    varies = profile.varies.tolist()
+    constant = (j for j in (*roles.variables, *roles.supplementary) if not varies[j])
+    table.note_columns("constant_columns", constant, loss=True)
+    return replace(
+        roles,
+        variables=[j for j in roles.variables if varies[j]],
+        supplementary=[j for j in roles.supplementary if varies[j]],
+    )
+
+
+def _recognise_variables(
+    table: Table, keys: Keys, reserved: set[int], options: DataOptions
+) -> list[int]:
+    profile, free = table.profile, np.ones(len(table.names), bool)
+    free[list(reserved)] = False
+
+    def set_aside(code: str, columns: Iterable[int]) -> None:
+        columns = sorted(j for j in columns if free[j])
+        free[columns] = False
+        table.note_columns(code, columns, loss=True)
+
+    empty = np.flatnonzero(profile.filled == 0).tolist()
+    free[[j for j in empty if not (table.named and table.headers[j]) and not table.bare]] = False
+    free[[j for j in table.index if not table.given_name(j)]] = False
+    set_aside("empty_columns", empty)
+    figures = profile.numbers + profile.flaws[:, Flaw.FIGURE] + profile.flaws[:, Flaw.MISFIT]
+    for j in (j for j, kind in keys.kinds.items() if kind == "text" and free[j]):
+        if j in profile.strays and 4 * figures[j] >= profile.filled[j]:
+            free[j] = False
+            table.note(
+                "unreadable_column", True, column=table.names[j], text=profile.strays[j].text
+            )
+        elif j and not table.headers[j] and 2 * profile.filled[j] < profile.rows:
+            free[j] = (profile.sample[j].str.len_chars() > 3).any()  # or else marks of footnotes
+    for code, kinds in _NOTES.items():
+        set_aside(code, (j for j, kind in keys.kinds.items() if kind in kinds))
+    if options.missing != "error":
+        set_aside("sparse_columns", np.flatnonzero(2 * profile.filled < profile.rows).tolist())
+    if options.totals == "drop" and keys.dated and keys.entity is None:
+        set_aside("aggregate_columns", _aggregates(table, np.flatnonzero(free)))
+    return np.flatnonzero(free).tolist()
+
+
+def _aggregates(table: Table, columns: np.ndarray) -> list[int]:
+    """Among series of places: known aggregates, and a total that adds up the others."""
+    names = pl.Series([table.names[j] for j in columns], dtype=pl.String)
+    known = among_countries("", names)
+    if not (words.are_countries(names) or names.filter(known).str.contains("countries").any()):
+        known[:] = False
+    head = table.profile.head[:, columns]
+    for k in np.flatnonzero(words.are(names, "total")):
+        others = np.nansum(head[:, ~known], axis=1) - head[:, k]
+        known[k] = len(columns) > 3 and np.isclose(others, head[:, k], rtol=2e-3).mean() > 0.9
+    return columns[known].tolist()
+
+
+def _preprocessing(
+    table: Table, options: DataOptions, columns: Sequence[int], dummies: Sequence[int]
+) -> dict[int, Preprocess]:
+    asked = options.preprocess or {}
+    if isinstance(asked, str):  # Yes and No have no logarithm and no growth
+        steps = {j: asked for j in columns if not table.styles.get(j, Style()).answers}
+    else:
+        steps = {table.find(name): step for name, step in asked.items()}
+    for j in dummies:
+        if steps.get(j, "none") != "none":
+            raise InputError(
+                f'The control "{table.names[j]}" holds categories, so it has no {steps[j]}.'
+            )
+    return {j: step for j, step in steps.items() if step != "none"}  # type: ignore[misc]

@@ -1,0 +1,1 @@
+"""The rows that are analysed: preprocessed, complete, and cut into blocks."""

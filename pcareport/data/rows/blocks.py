@@ -1,0 +1,169 @@
+"""Batches → the blocks that the analysis sees, held in memory or made on each pass."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, fields, replace
+from functools import reduce
+from itertools import accumulate
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+from pcareport.arrays import Floats
+from pcareport.data import limits
+from pcareport.data.batch import Batch, codes, fingerprint
+from pcareport.data.batches import Batches
+from pcareport.data.keys.labels import RowLabels
+from pcareport.data.model import Block, Rows, Summary
+from pcareport.data.roles.choose import Roles
+from pcareport.errors import InputError
+from pcareport.parallel import mapped
+
+
+@dataclass(frozen=True)
+class Selection:
+    roles: Roles
+    levels: Mapping[int, Sequence[str]]
+    starts: Mapping[int, int]  # the position of each batch's first row, by its number
+
+    def blocks(self, batch: Batch) -> Iterator[Block]:
+        for rows in limits.slices(len(batch), len(self.roles.variables)):
+            yield self._block(batch.take(rows), self.starts[batch.number] + rows.start)
+
+    def _block(self, batch: Batch, start: int) -> Block:
+        roles, numbers = self.roles, batch.numbers
+
+        def coded(column: int | None) -> Any:
+            return None if column is None else codes(batch.text(column), self.levels[column])
+
+        def control(column: int) -> Floats:
+            if column not in roles.dummies:
+                return numbers[:, [column]]
+            level = coded(column)[:, None]
+            return np.where(level < 0, np.nan, level == np.arange(1, len(self.levels[column])))
+
+        arrays = {
+            "values": _columns(numbers, roles.variables),
+            "weights": batch.extras.get("weights"),
+            "clusters": coded(roles.cluster),
+            "groups": coded(roles.group),
+            "supplementary": numbers[:, list(roles.supplementary)] if roles.supplementary else None,
+            "target": None if roles.target is None else numbers[:, roles.target].copy(),
+            "controls": np.hstack(list(map(control, roles.controls))) if roles.controls else None,
+        }
+        return Block(start, labels=RowLabels(batch.rows, batch.labels), **_read_only(arrays))
+
+
+def _columns(numbers: Floats, columns: Sequence[int]) -> Floats:
+    """A view, if the columns are neighbours."""
+    positions = np.asarray(columns)
+    if (np.diff(positions) == 1).all():
+        return numbers[:, columns[0] : columns[-1] + 1]
+    return numbers[:, positions]
+
+
+def _read_only(arrays: Mapping[str, Any]) -> dict[str, Any]:
+    views = {name: array.view() for name, array in arrays.items() if array is not None}
+    for view in views.values():
+        view.flags.writeable = False
+    return views
+
+
+def make_rows(
+    batches: Batches, roles: Roles, levels: Mapping[int, Sequence[str]], kept: Mapping[int, int]
+) -> Rows:
+    """`kept` counts the rows of each batch, by its number."""
+    selection = Selection(
+        roles, levels, dict(zip(kept, accumulate(kept.values(), initial=0), strict=False))
+    )
+    if batches.held is None:
+        return _StreamedRows(batches, selection, sum(kept.values()) * len(roles.variables))
+    blocks: list[Block] = []
+    short: list[Block] = []
+    borrowed = []
+    while batches.held:  # each batch is let go as soon as its blocks are made
+        batch = batches.held.pop(0)
+        if batch.borrowed and np.isfinite(batch.fingerprint[roles.variables]).all():
+            borrowed.append(batch)
+        elif batch.borrowed:
+            batch = replace(batch, numbers=batch.numbers.copy(order="K"))
+        for block in selection.blocks(batch):
+            short.append(block)
+            if sum(map(len, short)) >= limits.ROWS_PER_COLUMN * len(roles.variables):
+                blocks.append(_joined(short))
+                short = []
+    return HeldRows([*blocks, _joined(short)] if short else blocks, borrowed)
+
+
+class HeldRows:
+    def __init__(self, blocks: list[Block], borrowed: Sequence[Batch] = ()) -> None:
+        self._blocks, self._borrowed = blocks, borrowed
+        self._passes = 0
+
+    def __iter__(self) -> Iterator[Block]:
+        self._passes += 1
+        if self._passes > 1:
+            for batch in self._borrowed:
+                _check_unchanged(batch.numbers, batch.fingerprint)
+        return iter(self._blocks)
+
+    def reduce(
+        self, summarize: Callable[[Block], Summary], merge: Callable[[Summary, Summary], Summary]
+    ) -> Summary:
+        return reduce(merge, mapped(summarize, self))
+
+    def whole(self) -> Block:
+        return _whole(self, sum(block.values.size for block in self._blocks))
+
+
+def _check_unchanged(numbers: Floats, mark: Floats) -> None:
+    """The caller's own memory must not change while results are still to be computed."""
+    # Sums differ in their last digits with the number of threads.
+    size = np.abs(numbers[:: max(len(numbers) // 16, 1)]).max(axis=0)
+    slack = 1e-13 * (np.sqrt(len(numbers)) * size + np.abs(mark))
+    watched = np.isfinite(mark)
+    moved = np.abs(fingerprint(numbers)[watched] - mark[watched])
+    if not (np.isfinite(moved) & (moved <= slack[watched])).all():
+        raise InputError(
+            "The array has been changed since it was passed in, and some results were still "
+            "to be computed from it. Run the analysis again, or pass a copy."
+        )
+
+
+@dataclass(frozen=True)
+class _StreamedRows:
+    batches: Batches
+    selection: Selection
+    cells: int
+
+    def __iter__(self) -> Iterator[Block]:
+        for batch in self.batches:
+            yield from self.selection.blocks(batch)
+
+    def reduce(
+        self, summarize: Callable[[Block], Summary], merge: Callable[[Summary, Summary], Summary]
+    ) -> Summary:
+        blocks = self.selection.blocks
+        return self.batches.fold(lambda batch: reduce(merge, map(summarize, blocks(batch))), merge)
+
+    def whole(self) -> Block:
+        return _whole(self, self.cells)
+
+
+def _whole(rows: Rows, cells: int) -> Block:
+    limits.check_cells(cells, "This result", "Choose fewer rows or columns.")
+    return _joined(list(rows))
+
+
+def _joined(blocks: Sequence[Block]) -> Block:
+    if len(blocks) == 1:
+        return blocks[0]
+    arrays = {
+        each.name: np.concatenate([getattr(block, each.name) for block in blocks])
+        for each in fields(Block)
+        if isinstance(getattr(blocks[0], each.name), np.ndarray)
+    }
+    parts = [block.labels for block in blocks if isinstance(block.labels, RowLabels)]
+    texts = [part.texts for part in parts if part.texts is not None]
+    labels = RowLabels(np.concatenate([p.rows for p in parts]), pl.concat(texts) if texts else None)
+    return Block(blocks[0].start, labels=labels, **_read_only(arrays))

@@ -1,0 +1,151 @@
+"""Leaving out the rows that lack a value, a weight or an earlier period, and counting them."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import polars as pl
+
+from pcareport.arrays import Floats, Mask
+from pcareport.data.batch import Batch, mask
+from pcareport.data.keys.labels import first_labels
+from pcareport.data.keys.timing import UNDATED
+from pcareport.data.profile import Profile, profile_batch
+from pcareport.data.roles.choose import Roles, present
+from pcareport.data.table import Table
+from pcareport.errors import InputError
+from pcareport.options.data import DataOptions
+
+_EXAMPLES = 20
+
+
+@dataclass(frozen=True)
+class RowCounts:
+    kept: Mapping[int, int]  # rows, by the number of their batch
+    lost: Counter[str]  # rows, by the reason
+    gaps: Counter[int]  # the rows lost to gaps, by the columns that have them
+    examples: list[str]  # the labels of the first such rows
+    levels: Mapping[int, pl.Series]
+    profile: Profile | None  # of the rows that are kept
+    ungrouped: int = 0  # the kept rows that have no group
+
+    def merge(self, later: "RowCounts") -> "RowCounts":
+        both = self.profile and later.profile and self.profile.merge(later.profile)
+        return RowCounts(
+            {**self.kept, **later.kept},
+            self.lost + later.lost,
+            self.gaps + later.gaps,
+            (self.examples + later.examples)[:_EXAMPLES],
+            {j: pl.concat([levels, later.levels[j]]).unique() for j, levels in self.levels.items()},
+            both or self.profile or later.profile,
+            self.ungrouped + later.ungrouped,
+        )
+
+
+def keep_complete(table: Table, roles: Roles, options: DataOptions, time: int | None) -> RowCounts:
+    profile, numeric = table.profile, [*roles.variables, *roles.controls, *present(roles.target)]
+    complete = (profile.numbers[numeric] == profile.rows).all()
+    if complete and not (roles.preprocess or present(roles.weights, time, *roles.categories)):
+        return RowCounts(profile.counts, Counter(), Counter(), [], {}, profile)
+    rows = _RowFilter(table.names, roles, options.missing, time, bool(options.frequencies))
+    counts = table.batches.fold(rows.count, RowCounts.merge)
+    if (lost := counts.lost).total():
+        table.batches.apply(rows.keep)
+    if lost["opens"]:
+        table.note("first_periods", True, count=lost["opens"])
+    if lost["gaps"]:
+        table.note(
+            "incomplete_rows",
+            True,
+            count=lost["gaps"],
+            rows=lost["gaps"] + lost["weightless"] + sum(counts.kept.values()),
+            columns={table.names[j]: n for j, n in counts.gaps.most_common() if n},
+            labels=counts.examples,
+            fillable=options.missing != "impute" and any(counts.gaps[j] for j in roles.variables),
+        )
+    if lost["weightless"] and roles.weights is not None:
+        table.note(
+            "zero_weights", True, count=lost["weightless"], column=table.names[roles.weights]
+        )
+    if counts.ungrouped and roles.group is not None:
+        table.note("ungrouped", count=counts.ungrouped, column=table.names[roles.group])
+    return counts
+
+
+@dataclass(frozen=True)
+class _RowFilter:
+    names: Sequence[str]
+    roles: Roles
+    missing: str
+    time: int | None
+    whole_weights: bool
+
+    def keep(self, batch: Batch) -> Batch:
+        return batch.keep(self._verdicts(batch)[0])
+
+    def count(self, batch: Batch) -> RowCounts:
+        kept, lost, gaps = self._verdicts(batch)
+        rest = batch.keep(kept)
+        return RowCounts(
+            {batch.number: len(rest)},
+            Counter({reason: int(rows.sum()) for reason, rows in lost.items()}),
+            Counter({j: int((rows & lost["gaps"]).sum()) for j, rows in gaps.items()}),
+            first_labels(batch, lost["gaps"], _EXAMPLES),
+            {j: rest.text(j).drop_nulls().unique() for j in self.roles.categories},
+            profile_batch((), rest) if len(rest) else None,
+            sum(rest.text(j).null_count() for j in present(self.roles.group)),
+        )
+
+    def _verdicts(self, batch: Batch) -> tuple[Mask, dict[str, Mask], dict[int, Mask]]:
+        """The rows to keep, the others by reason, and the gaps by column."""
+        roles, nothing = self.roles, np.zeros(len(batch), bool)
+        unfinished = ~np.isfinite(batch.fingerprint)
+
+        def gaps_in(columns: Sequence[int]) -> dict[int, Mask]:
+            positions = np.asarray(columns, np.int64)
+            return {
+                j: np.isnan(batch.numbers[:, j]) for j in positions[unfinished[positions]].tolist()
+            }
+
+        def any_of(gaps: dict[int, Mask]) -> Mask:
+            return np.any([nothing, *gaps.values()], axis=0)
+
+        needed = gaps_in([*present(roles.target), *roles.numeric_controls])
+        needed |= {j: mask(batch.text(j).is_null()) for j in present(roles.cluster, *roles.dummies)}
+        undated = nothing
+        if self.time is not None:
+            undated = needed[self.time] = batch.extras["steps"] == UNDATED
+        gaps = gaps_in(roles.variables)
+        if self.missing == "impute":
+            sparse = 2 * sum(gaps.values(), nothing.astype(int)) > len(roles.variables)
+            gaps = {j: rows & sparse for j, rows in gaps.items()}
+        gaps |= needed
+
+        opens = batch.extras.get("opens", nothing) & ~undated
+        lost = {"opens": opens, "gaps": any_of(gaps) & ~opens}
+        if self.missing == "error" and lost["gaps"].any():
+            row = int(lost["gaps"].argmax())
+            j = next(j for j, rows in gaps.items() if rows[row])
+            raise InputError(
+                f'Column "{self.names[j]}" has no value in {batch.cell(row, j).place}. '
+                'Fill it in, or give missing="drop" or "impute".'
+            )
+        kept = ~(opens | lost["gaps"])
+        if roles.weights is not None:
+            weights = batch.extras["weights"]
+            self._check_weights(batch, np.where(kept, weights, 0), roles.weights)
+            lost["weightless"] = kept & (weights == 0)
+            kept &= weights != 0
+        return kept, lost, gaps
+
+    def _check_weights(self, batch: Batch, weights: Floats, column: int) -> None:
+        faults = {"is missing": np.isnan(weights), "is negative": weights < 0}
+        if self.whole_weights:
+            faults["is not a whole number"] = weights != np.round(weights)
+        for fault, found in faults.items():
+            if found.any():
+                raise InputError(
+                    f"The {'frequency' if self.whole_weights else 'weight'} in column "
+                    f'"{self.names[column]}" {fault} in {batch.first(found, column).place}.'
+                )

@@ -1,0 +1,1 @@
+"""The table that is meant: the chosen rows, one column for each variable, and no totals."""

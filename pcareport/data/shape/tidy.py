@@ -1,0 +1,37 @@
+"""The steps from a table as it was published to the one that is meant."""
+
+from collections.abc import Collection
+from dataclasses import replace
+from typing import Any
+
+from pcareport.data.cells.gaps import clear_codes, declared_codes
+from pcareport.data.shape.reshape import reshaped
+from pcareport.data.shape.where import keep_where
+from pcareport.data.table import Table
+from pcareport.options.data import DataOptions
+
+
+def tidied(
+    table: Table, options: DataOptions, taken: Collection[str]
+) -> tuple[Table, DataOptions, dict[str, Any]]:
+    """The chosen rows with a column for each variable, the options that are left to apply to it,
+    and those that repeat what was recognised. `taken` are the columns asked for as numbers.
+    """
+    where = options.where or {}
+    later = {name: values for name, values in where.items() if name not in table.positions}
+    keep_where(table, {name: values for name, values in where.items() if name not in later})
+    if table.profile and (codes := declared_codes(table.remarks)):  # footnotes are read by now
+        clear_codes(table, codes)
+        table.note("gap_codes", labels=codes, count=len(codes))
+        options = replace(options, missing_values=(*(options.missing_values or ()), *codes))
+    tidy, recipe = reshaped(table, options, taken) or (table, {})
+    keep_where(tidy, later)
+    if recipe:
+        gone = table.positions.keys() - tidy.positions.keys()
+        recipe["where"] |= {name: v for name, v in where.items() if name in gone and len(v) == 1}
+        options = replace(
+            options,
+            where={name: values for name, values in where.items() if name not in gone},
+            exclude=tuple(name for name in options.exclude or () if name not in gone),
+        )
+    return tidy, options, recipe
