@@ -32,6 +32,10 @@ def test_each_name_has_its_own_scores(n):
     np.testing.assert_allclose(values, (scores / scores.std()).loc[list(shown)], atol=0.006)
 
 
+def test_residuals_have_names():
+    assert len(spots(pr.pcr(table(100), "a", id="name").report(), "residuals")) == 100
+
+
 @pytest.mark.parametrize(
     ("label", "options"),
     [("Ann {}", {"exclude": "name"}), ("ann{}@mail.example", {}), ("+44 20 7946 0{:03}", {})],

@@ -24,6 +24,7 @@ from pcareport.reporting.blocks import (
     section_of,
     table_of,
 )
+from pcareport.reporting.maps import point_names
 
 MOST_INFLUENTIAL = 3
 MOST_QUANTILES = 300
@@ -115,9 +116,18 @@ def _plots(model: Regression) -> Figure:
         for row in diagnostics.most_influential(MOST_INFLUENTIAL)
     )
     points = np.column_stack([sample.fitted, residuals])
+    names = point_names(data, sample.labels)
     title = plain("Against the fit")
     panels: list[Chart] = [
-        Scatter(Axis(plain("Fitted")), axis, points, labels=labels, guides=zero, title=title),
+        Scatter(
+            Axis(plain("Fitted")),
+            axis,
+            points,
+            labels=labels,
+            guides=zero,
+            title=title,
+            point_names=names,
+        ),
         _quantiles(model, axis),
     ]
     if data.time and not data.cluster:
