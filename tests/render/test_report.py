@@ -103,6 +103,7 @@ def test_the_same_document_gives_the_same_bytes(make, tmp_path):
         capture_output=True,
         check=True,
     )
-    assert done.stdout == done.stderr == b""
+    assert done.stdout == b""
+    assert [line[:15] for line in done.stderr.splitlines()] == [b'Compile "r.tex"']
     for name in [*names, Path("r-files/f.pdf")]:
         assert (again / name).read_bytes() == (tmp_path / name).read_bytes(), name
