@@ -117,6 +117,19 @@ def test_version_1_files_give_what_their_release_gave():
         assert_allclose(pr.load(folder / f"pcr-{version}.json").predict_interval(table), limits)
 
 
+def test_version_2_files_keep_their_meaning():
+    """Scores by the documented formula, and everything in the files written back as it was."""
+    saved, model = json.loads((SAVED / "pca-2.json").read_text()), pr.load(SAVED / "pca-2.json")
+    table = ROOT / "tests" / "inputs" / "scoring" / "annual.csv"
+    z = (pd.read_csv(table, index_col="year").diff() - saved["center"]) / saved["scale"]
+    weights = np.transpose([each["weights"] for each in saved["components"]])
+    assert_allclose(model.transform(table), z @ weights)
+    assert model.transform(table.with_name("five-years-apart.csv")).isna().all(axis=None)
+    for path in (SAVED / "pca-2.json", SAVED / "pcr-2.json"):
+        before, after = json.loads(path.read_text()), json.loads(pr.load(path).to_json())
+        assert {key: after[key] for key in before} | {"written_by": 0} == before | {"written_by": 0}
+
+
 def paths(value, path=()):
     """The path to every part of a JSON value; of a list, to its first item only."""
     inside = (
@@ -131,10 +144,9 @@ def paths(value, path=()):
         yield from paths(item, (*path, key))
 
 
-@pytest.mark.parametrize("version", [1, 2])
-@pytest.mark.parametrize("name", ["pca-1.json", "pcr-1.json"])
-def test_damage_anywhere_gets_a_clear_error(name, version, tmp_path):
-    text = (SAVED / name).read_bytes() if version == 1 else pr.load(SAVED / name).to_json()
+@pytest.mark.parametrize("name", ["pca-1.json", "pcr-1.json", "pca-2.json", "pcr-2.json"])
+def test_damage_anywhere_gets_a_clear_error(name, tmp_path):
+    text = (SAVED / name).read_bytes()
     for *parents, key in paths(json.loads(text)):
         for wrong in (float("nan"), 10**400, {"x": []}, "removed"):
             saved = owner = json.loads(text)
@@ -145,8 +157,8 @@ def test_damage_anywhere_gets_a_clear_error(name, version, tmp_path):
                 del owner[key]
             if key == "written_by" or (parents[-1:] == ["covariance_root"] and wrong == "removed"):
                 continue
-            if parents[:1] == ["reading"] and wrong == "removed":
-                continue  # what is not stated is recognised
+            if parents[:2] in (["reading", "options"], ["reading", "units"]):
+                continue  # these are free in number, and a number may stand for a name
             (tmp_path / "damaged.json").write_text(json.dumps(saved))
             with pytest.raises(pr.InputError, match=r"is damaged|is not a saved model"):
                 pr.load("damaged.json")

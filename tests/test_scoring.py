@@ -1,5 +1,7 @@
 """A saved model scores new rows rightly, or refuses."""
 
+import csv
+import io
 import json
 from pathlib import Path
 
@@ -48,6 +50,61 @@ def assert_refused(fit, table, message, capsys):
     assert not Path("refused.csv").exists()
 
 
+# Tables as people save them
+
+
+@pytest.mark.parametrize(
+    ("name", "options"),
+    [
+        ("decimal-comma.csv", {"decimal": ","}),
+        ("newest-first.csv", {"preprocess": "diff", "time": False}),
+    ],
+)
+def test_the_model_remembers_how_its_table_was_read(name, options):
+    assert_own_scores(pr.pca(CASES / name, **options), CASES / name)
+
+
+def test_gap_codes_add_to_the_models():
+    table = CASES / "coded-gaps.csv"
+    fit = pr.pca(table, missing_values=[-999], exclude_rows=["F2"])
+    assert_own_scores(fit, table, "--missing-values", "-888", missing_values=[-888])
+    found = by_command(table, "--missing-values", "-888")
+    assert list(found.index[found.iloc[:, 0].isna()]) == ["F1", "F2"]
+
+
+def test_another_declared_unit_is_refused(capsys):
+    fit = pr.pca(CASES / "kilograms.csv")
+    assert_refused(fit, CASES / "grams.csv", r"(?=.*income)(?=.*\bkg\b)(?=.*\bg\b)", capsys)
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_percentages_are_never_taken_for_fractions(order, capsys):
+    fitted, new = [CASES / "percent.xlsx", CASES / "percent.csv"][::order]
+    fit = pr.pca(fitted)
+    try:
+        fit.transform(new)
+    except pr.InputError:
+        assert_refused(fit, new, '"margin".*percent', capsys)
+    else:
+        assert_own_scores(fit, new)
+
+
+def test_a_frame_may_hold_the_percentages_bare_but_not_as_fractions():
+    fit = pr.pca(CASES / "percent.csv")
+    frame = pd.read_csv(CASES / "percent.csv", converters={"margin": lambda x: float(x[:-1])})
+    assert_allclose(fit.transform(frame), fit.scores)
+    for rows in (frame, frame[:1]):
+        with pytest.raises(pr.InputError, match=r'"margin" seems to hold fractions'):
+            fit.transform(rows.assign(margin=rows.margin / 100))
+
+
+def test_no_difference_is_taken_across_a_skipped_period(capsys):
+    model = saved(pr.pca(CASES / "annual.csv", preprocess="diff"))
+    assert model.transform(CASES / "five-years-apart.csv").isna().all(axis=None)
+    assert by_command(CASES / "five-years-apart.csv").isna().all(axis=None)
+    assert "two of the 2 rows have no result" in capsys.readouterr().err
+
+
 # Values far outside what was fitted
 
 
@@ -67,7 +124,7 @@ def firms(seed, n=200):
 
 def as_version_1(path):
     fields = json.loads(path.read_text())
-    reading = fields.pop("reading")
+    reading = fields.pop("reading")["options"]
     del fields["magnitudes"]
     keys = {key: reading.get(key) or None for key in ("id", "time", "cluster", "missing_values")}
     path.write_text(json.dumps(fields | keys | {"version": 1}))
@@ -149,7 +206,7 @@ def test_the_command_names_the_flag_that_goes_on(capsys):
 
 @pytest.fixture
 def gappy():
-    """Rows r0 to r5 lack 0, 1, 4, 5, 7 and 8 of their 8 values."""
+    """Rows r1 to r6 lack 0, 1, 4, 5, 7 and 8 of their 8 values."""
     table = tables.factors(0, 100, 8, noise=0.2)
     for row, gaps in enumerate([0, 1, 4, 5, 7, 8]):
         table.iloc[row, :gaps] = np.nan
@@ -168,3 +225,108 @@ def test_filled_cells_are_marked_and_counted(gappy, capsys, caplog):
     told = capsys.readouterr().err
     assert "three of the 100 rows have no result" in told
     assert "two of the 100 rows rest on filled cells" in told
+
+
+def test_so_they_are_in_the_fits_own_scores(gappy, capsys):
+    assert not {"r4", "r5", "r6"} & set(gappy.scores.index)
+    assert main(["pca", "gappy.csv", "--missing", "impute", "-o", "own.csv", "-o", "own.json"]) == 0
+    assert json.loads(Path("own.json").read_text())["scores"]["filled_cells"][:4] == [0, 1, 4, 0]
+    assert pd.read_csv("own.csv")["Filled cells"][:4].tolist() == [0, 1, 4, 0]
+    assert "two of the 97 rows rest on filled cells" in capsys.readouterr().err
+
+
+# Any options, on any dialect
+
+
+def random_table(random):
+    """A table as its rows of text, and options for it. Numbers are still floats."""
+
+    def pick(*choices):
+        return choices[random.integers(len(choices))]
+
+    shape, n, options = pick("firms", "series", "panel"), 36, {}
+    keys = {"firm": [f"Größe {i}" for i in range(n)]}
+    if shape == "series":
+        pattern, step = pick(("%Y", "YS"), ("%Y-%m", "MS"), ("%d/%m/%Y", "MS"), ("%m/%d/%Y", "D"))
+        keys = {"date": pd.date_range("1980", periods=n, freq=step).strftime(pattern)}
+        if "/" in pattern:
+            options["date_format"] = pattern
+        if pattern == "%Y":
+            keys = {"year": keys["date"]}
+    elif shape == "panel":
+        keys = {"firm": np.repeat(list("ABCDEF"), 6), "year": [*map(str, range(2015, 2021))] * 6}
+    sizes = 10.0 ** random.integers(0, 4, 4)
+    values = (3 + random.random((n, 1)) + random.random((n, 4))) * sizes
+    frame = pd.DataFrame(keys | dict(zip(["rent", "café", "fuel", "wages"], values.T, strict=True)))
+    frame["area"], frame["weight"] = np.resize(["North", "South"], n), random.uniform(1, 2, n)
+    frame = frame.round(pick(1, 3)).astype(object).iloc[pick(slice(None), slice(None, None, -1))]
+    options |= pick({"weights": "weight"}, {"exclude": ["weight"]}, {"columns": ["rent", "fuel"]})
+    options |= pick({}, {"group": "area"}, {"units": {"rent": "€"}})
+    steps = [None, "log", "diff", "logdiff", {"rent": "logdiff", "fuel": "log"}]
+    options["preprocess"] = pick(*steps)
+    differenced = options["preprocess"] not in (None, "log")
+    if shape == "firms":  # named rows have no order in time
+        options |= pick({"id": False}, *([] if differenced else [{}, {"id": "firm"}]))
+    elif shape == "series":
+        options |= pick({}, {}, {"time": next(iter(keys))}, {"time": False})
+    else:
+        options |= pick({}, {"cluster": "firm", "time": "year"})
+    if (gap := pick(None, "", "n/a", "-999", "refused")) is not None:
+        frame.loc[[8, 21], "fuel"] = gap
+        options["missing"] = pick("drop", "impute")
+        options["missing_values"] = [gap] if gap in ("-999", "refused") else None
+    if "year" in keys and options.get("time") is not False and (layout := pick(0, "long", "wide")):
+        frame = frame.melt(list(keys), ["rent", "café", "fuel", "wages"], "Indicator", "Value")
+        for name in ("weights", "exclude", "group", "time"):
+            options.pop(name, None)
+        options |= pick({}, {"variables_from": "Indicator"})
+        if layout == "wide":
+            rows = [key for key in frame if key not in ("year", "Value")]
+            frame = frame.pivot(index=rows, columns="year", values="Value").reset_index()
+    return [list(frame.columns), *frame.to_numpy().tolist()], options
+
+
+def in_random_dialect(random, rows):
+    """The saved file, and the options that say how to read it."""
+
+    def pick(*choices):
+        return choices[random.integers(len(choices))]
+
+    options = {}
+    if pick(False, True):
+        rows = [["Annual survey"], [], *rows]
+        options |= pick({}, {"header": 3})
+    if pick(False, False, False, True):
+        with pd.ExcelWriter("table.xlsx") as book:
+            if pick(False, True):
+                tables.factors(0, 5, 2).to_excel(book, sheet_name="Other")
+                options["sheet"] = "Data"
+            pd.DataFrame(map(dict, map(enumerate, rows))).to_excel(
+                book, sheet_name="Data", header=False, index=False
+            )
+        return "table.xlsx", options
+    sep, decimal, grouped = pick(",", ";", "\t", "|"), pick(".", ","), pick("", ",")
+    encoding, marks = pick("utf-8", "utf-8-sig", "utf-16", "cp1252"), str.maketrans(".,", ",.")
+
+    def typed(cell):
+        text = f"{cell:{grouped}}" if isinstance(cell, float) else cell
+        return text.translate(marks) if isinstance(cell, float) and decimal == "," else text
+
+    writer = csv.writer(text := io.StringIO(), delimiter=sep, lineterminator=pick("\n", "\r\n"))
+    writer.writerows([map(typed, row) for row in rows])
+    Path("table.csv").write_bytes(text.getvalue().encode(encoding))
+    stated = {"sep": sep, "decimal": decimal, "encoding": encoding}
+    return "table.csv", options | {name: stated[name] for name in stated if pick(False, True)}
+
+
+@pytest.mark.parametrize("seed", range(80))
+def test_a_model_gives_its_own_file_its_own_scores(seed):
+    random = np.random.default_rng(seed)
+    rows, options = random_table(random)
+    table, dialect = in_random_dialect(random, rows)
+    assert_own_scores(pr.pca(table, **options, **dialect), table)
+    if options.pop("missing", None) != "impute":
+        fit = pr.pcr(table, "wages", keep=1, **options, **dialect)
+        own = fit.fittedvalues.rename(index=str)
+        assert_allclose(saved(fit).predict(table).rename(index=str)[own.index], own)
+        assert_allclose(by_command(table).iloc[:, 0][own.index], own)

@@ -10,8 +10,6 @@ from pcareport.errors import InputError
 from pcareport.options import forms
 from pcareport.options.data import DataOptions
 
-_KEYS = ("id", "time", "cluster", "missing_values")
-
 
 @dataclass(frozen=True)
 class Reading(Conventions):
@@ -43,13 +41,13 @@ class Reading(Conventions):
 
     @classmethod
     def from_json(cls, fields: Mapping[str, Any]) -> Self:
-        """Read `to_json`, or format 1's four keys. Damage raises `ValueError` or `TypeError`."""
-        if "options" not in fields:
-            return cls(DataOptions(**{key: fields[key] for key in _KEYS}))
-        dialect, units = Dialect(**fields["dialect"]), fields["units"]
+        """Read `to_json`. Damage raises `KeyError`, `TypeError` or `ValueError`."""
+        written, units, period = fields["dialect"], fields["units"], fields["frequency"]
+        dialect = Dialect(written["encoding"], written["separator"], written["decimal"])
         DataOptions(encoding=dialect.encoding, sep=dialect.separator, decimal=dialect.decimal)
-        frequency = Frequency(**fields["frequency"]) if fields["frequency"] is not None else None
-        if frequency:
+        frequency = None
+        if period is not None:
+            frequency = Frequency(period["unit"], period["length"], period["weekdays"])
             days = frequency.weekdays or "1111111"
             forms.require(
                 frequency.unit in ("month", "day", "number") and 0 < frequency.length < 1e18

@@ -18,9 +18,15 @@ def current(fields: Fields) -> Fields:
 
 
 def _from_version_1(old: Fields) -> Fields:
-    reading = {key: old.text(key) for key in ("id", "time", "cluster")}
-    codes = old.texts("missing_values")
-    added = {"version": 2, "reading": reading | {"missing_values": codes and list(codes)}}
+    keys = {key: old.text(key) for key in ("id", "time", "cluster")}
+    reading = {
+        "options": {**keys, "missing_values": old.texts("missing_values")},
+        "dialect": {"encoding": "utf-8", "separator": None, "decimal": None},
+        "units": None,
+        "frequency": None,
+        "across": False,
+    }
+    added: dict[str, object] = {"version": 2, "reading": reading}
     if old.get("kind", str) == "pca":
         added["controls"] = []
     new = replace(old, found=old.found | added)
