@@ -6,7 +6,6 @@ from pathlib import Path
 from typing import Any
 
 from pcareport.errors import InputError
-from pcareport.options import forms
 from pcareport.options.declare import Options, refuse_unknown
 
 
@@ -21,6 +20,6 @@ def read_config(path: Path, sets: Collection[type[Options]]) -> dict[str, Any]:
     refuse_unknown(options, *sets)
     for each in sets:
         for name, declared in each.declarations().items():
-            if declared.form is forms.PATH and isinstance(options.get(name), str):
+            if declared.form.metavar == "PATH" and isinstance(options.get(name), str):
                 options[name] = path.parent / Path(options[name]).expanduser()
     return options

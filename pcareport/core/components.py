@@ -10,6 +10,7 @@ import numpy as np
 from pcareport.arrays import Floats
 from pcareport.core.decomposition import Decomposition
 from pcareport.core.rotation import ROTATIONS
+from pcareport.data.model import Variable
 
 TIE = 1e-9
 LEADING_SHARE = 0.75
@@ -64,7 +65,8 @@ class Components:
             intercorrelations=self.intercorrelations * np.outer(signs, signs),
         )
 
-    def signed(self, names: Sequence[str]) -> Self:
+    def signed(self, variables: Sequence[Variable]) -> Self:
+        names = [variable.name for variable in variables]
         columns = zip(self.correlations.T, self.loadings.T, strict=True)
         return self.flipped(np.array([usual_sign(*column, names) for column in columns]))
 

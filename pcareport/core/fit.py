@@ -14,7 +14,7 @@ from pcareport.core.estimators.base import Estimate
 from pcareport.core.inference.suite import Inference
 from pcareport.core.matrix import Matrix
 from pcareport.core.moments import Moments
-from pcareport.core.naming import given_names
+from pcareport.core.naming import given_names, positions
 from pcareport.core.observations import Cutoffs, Descriptives, ObservationJob, Observations
 from pcareport.core.passes import Recomputed, SecondPass, stacked
 from pcareport.core.retention import ROUNDING, Retention
@@ -39,7 +39,7 @@ class PCAFit(Recomputed):
         """Run the first pass and the decomposition, and refuse options that do not fit them."""
         found = estimate(source, options)
         fit = cls(found, options, found.decompose())
-        _ = fit.kept, fit.given_names
+        _ = fit.kept, fit.given_names, options.reverse and fit.components
         return fit
 
     @property
@@ -88,14 +88,14 @@ class PCAFit(Recomputed):
 
     def unrotated(self, count: int) -> Components:
         leading = Components.leading(self.decomposition, count)
-        return leading.signed([variable.name for variable in self.variables])
+        return leading.signed(self.variables)
 
     @cached_property
     def _unoriented(self) -> Components:
         components = self.unrotated(self.kept)
         if self.rotation:
             components = components.rotated(self.rotation)
-            components = components.signed([variable.name for variable in self.variables])
+            components = components.signed(self.variables)
         return components
 
     @cached_property
@@ -112,6 +112,7 @@ class PCAFit(Recomputed):
         signs = np.ones(self.kept)
         for index, match in self.matched.items():
             signs[index] = match.sign
+        signs[positions(self.options.reverse or (), self.kept, self.given_names)] *= -1
         return self._unoriented.flipped(signs)
 
     def extended(self, count: int) -> Components:

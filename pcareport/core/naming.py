@@ -25,6 +25,12 @@ def require_position(typed: str, count: int, names: Sequence[str] = ()) -> int:
     return index
 
 
+def positions(typed: Sequence[str], kept: int, given: Mapping[int, str]) -> list[int]:
+    """Kept components, by their keys or the user's names."""
+    names = [given.get(index, key(index)) for index in range(kept)]
+    return sorted({require_position(each, kept, names) for each in typed})
+
+
 def plane_of(asked: Sequence[str] | None, count: int, names: Sequence[str]) -> tuple[int, ...]:
     """The two components on the axes of the maps; none if there is only one."""
     if not asked:

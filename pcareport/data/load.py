@@ -7,6 +7,7 @@ table in memory, a stream and a cluster all go the same way.
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 from pcareport.data.batch import in_natural_order
@@ -19,6 +20,7 @@ from pcareport.data.read import read_table
 from pcareport.data.roles import describe
 from pcareport.data.roles.checks import check_enough, check_others
 from pcareport.data.roles.choose import Roles, choose_roles, without_constants
+from pcareport.data.roles.codebook import with_codebook
 from pcareport.data.rows.blocks import make_rows
 from pcareport.data.rows.complete import RowCounts, keep_complete
 from pcareport.data.rows.preprocess import preprocessed
@@ -43,6 +45,9 @@ def load(
     table, origin = read_table(source, given, Dialect())
     numeric = [*(given.columns or ()), *filter(None, (target, given.weights, given.frequencies))]
     table, options, recipe = tidied(table, given, numeric)
+    options = with_codebook(table, options)
+    if origin.paths and isinstance(options.codebook, Path):
+        origin = replace(origin, paths=(*origin.paths, options.codebook))
     if options.totals == "drop":
         drop_totals(table, table.find_all(options.where))
     told = len(table.notes)

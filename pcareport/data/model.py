@@ -17,6 +17,8 @@ class Variable(NamedTuple):  # a table may have 100,000, and tuples are quick to
     label: str  # what reports print
     unit: str | None = None
     preprocess: Preprocess | None = None
+    theme: str | None = None
+    direction: int = 0  # 1 if more of it is good, −1 if bad, as a codebook says
 
 
 @dataclass(frozen=True)

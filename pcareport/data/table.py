@@ -30,6 +30,8 @@ class Heading:
     title: str | None = None
     labels: Mapping[int, str] = field(default_factory=dict)
     units: Mapping[int, str] = field(default_factory=dict)
+    themes: Mapping[int, str] = field(default_factory=dict)
+    directions: Mapping[int, int] = field(default_factory=dict)
     aliases: Mapping[str, int] = field(default_factory=dict)  # such as an indicator's code
     categorical: Collection[int] = ()  # numbers that stand for categories
     scales: Collection[int] = ()  # labelled values that count as numbers

@@ -2,9 +2,11 @@
 
 import codecs
 import datetime
+import os
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from pathlib import Path
 from typing import Any, Literal
 
 from pcareport.errors import InputError
@@ -75,6 +77,16 @@ def _pattern(value: Any) -> str:
     return value
 
 
+def _codebook(value: Any) -> Path | dict[str, tuple[str, ...]]:
+    """A file, or the cells of a data frame or a mapping, by column."""
+    if isinstance(value, str | os.PathLike):
+        return forms.PATH.check(value)
+    heads = value.columns if hasattr(value, "columns") else value
+    cells = {str(h): tuple("" if x is None else str(x) for x in value[h]) for h in heads}
+    forms.require(len(set(map(len, cells.values()))) == 1)
+    return cells
+
+
 _VALUES = Form("a list of values", "A,B,…", _cells, forms.comma_separated)
 
 
@@ -102,6 +114,16 @@ class DataOptions(Options):
     )
     units: Mapping[str, str] | None = option(
         forms.TEXT_BY_NAME, "The unit of each column.", flag="--unit"
+    )
+    themes: Mapping[str, tuple[str, ...]] | None = option(
+        forms.named_lists("NAME=A,B,…"),
+        "Named groups of variables. By default, those that the header or the names show.",
+        flag="--theme",
+    )
+    codebook: Path | Mapping[str, tuple[str, ...]] | None = option(
+        Form("a file or a data frame", "PATH", _codebook),
+        "A table with a line for each column, and any of its label, unit, theme, direction and "
+        "preprocess.",
     )
     time: str | Literal[False] | None = option(
         _or_false(forms.COLUMN), "The column of dates or years. By default it is recognised."

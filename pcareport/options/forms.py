@@ -64,6 +64,18 @@ def pairs(words: Iterable[str]) -> dict[str, str]:
     return found
 
 
+def _members(value: Any) -> tuple[str, ...]:
+    require(len(names := texts(value)) > 0)
+    return names
+
+
+def named_lists(metavar: str) -> Form:
+    def parse(words: tuple[str, ...]) -> dict[str, list[str]]:
+        return {name: comma_separated([terms]) for name, terms in pairs(words).items()}
+
+    return Form("a mapping from names to lists of variables", metavar, mapping(_members), parse)
+
+
 def one_of(*choices: str) -> Form:
     def check(value: Any) -> str:
         by_folded = {choice.casefold(): choice for choice in choices}

@@ -45,6 +45,8 @@ class DataKeywords(ReadingKeywords, total=False):
     columns: Names | None
     exclude: Names | None
     variable_labels: Mapping[Any, str] | None
+    themes: Mapping[str, Names] | None
+    codebook: Any
     group: Name | None
     supplementary: Names | None
     weights: Name | None
@@ -59,6 +61,7 @@ class ComponentKeywords(DataKeywords, total=False):
     keep: float | str
     names: Mapping[str, str] | None
     concepts: Mapping[str, Names] | None
+    reverse: Names | None
     rotation: Literal["varimax", "promax"] | None
     alpha: float
 

@@ -59,15 +59,6 @@ def _name(value: Any) -> str:
     return forms.text(value)
 
 
-def _terms(value: Any) -> tuple[str, ...]:
-    forms.require(len(terms := forms.texts(value)) > 0)
-    return terms
-
-
-def _concepts(words: tuple[str, ...]) -> dict[str, list[str]]:
-    return {name: forms.comma_separated([terms]) for name, terms in forms.pairs(words).items()}
-
-
 @dataclass(frozen=True, kw_only=True)
 class ComponentOptions(Options):
     """What PCA and regression share."""
@@ -91,14 +82,13 @@ class ComponentOptions(Options):
         flag="--name",
     )
     concepts: Mapping[str, tuple[str, ...]] | None = option(
-        Form(
-            "a mapping from names to lists of variables",
-            "NAME=A,B,-C",
-            forms.mapping(_terms),
-            _concepts,
-        ),
+        forms.named_lists("NAME=A,B,-C"),
         "Name and orient the component that these signed variables lead, whatever its number.",
         flag="--concept",
+    )
+    reverse: tuple[str, ...] | None = option(
+        Form("a list of components", "PC2,…", forms.texts, forms.comma_separated),
+        "Turn these components round, so that their high and low ends change places.",
     )
     rotation: str | None = option(
         forms.one_of("varimax", "promax"), "Rotate the kept components to simplify their loadings."

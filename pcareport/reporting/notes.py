@@ -40,6 +40,16 @@ _WORDING: dict[str, tuple[str, str | None, str | None]] = {
         None,
         None,
     ),
+    "theme_lines": (
+        "Line {lines}, over the columns’ names, was read as their themes.",
+        None,
+        None,
+    ),
+    "codebook_strangers": (
+        "The codebook describes {columns}, which the table does not have.",
+        None,
+        None,
+    ),
     "header_lines": ("Lines {lines} were read together as the columns’ names.", None, None),
     "section_lines": (
         "Line {lines} is a heading within the table, and was set aside: “{text}”.",

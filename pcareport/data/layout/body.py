@@ -34,6 +34,7 @@ def find_table(grid: Grid, options: DataOptions) -> Columns:
         headers=body.names,
         title=header.title,
         labels=header.labels,
+        themes=header.themes,
         units={**grid.heading.units, **header.units},
         named=header.line is not None,
         notes=[*grid.heading.notes, *header.notes],

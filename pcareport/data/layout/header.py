@@ -29,6 +29,7 @@ class Header:
     labels: dict[int, str] = field(default_factory=dict)
     units: dict[int, str] = field(default_factory=dict)
     notes: Sequence[Note] = ()
+    themes: dict[int, str] = field(default_factory=dict)
 
     @property
     def title(self) -> str | None:
@@ -81,7 +82,10 @@ def _read(
     for j in (j for j, name in enumerate(names) if not name):
         near = (other.at(j) for other in [*over[:1], *below])
         names[j] = tidy(next((cell for cell in near if len(cell) > 1 and is_word(cell)), ""))
-    notes = set_aside("title", [other for other in above if other not in joined])
+    themes = _spans(over[0], [j for j in numeric if line.at(j)]) if over else {}
+    upper = over[:1] if themes else []
+    notes = set_aside("title", [other for other in above if other not in [*joined, *upper]])
+    notes += set_aside("theme", upper)
     labels, units, rest = dict[int, str](), dict[int, str](), []
     for other in (other for other in below if other not in joined):
         cells = {j: tidy(other.at(j)) for j in numeric if is_word(other.at(j))}
@@ -98,7 +102,18 @@ def _read(
         else:
             rest.append(other)
     notes += set_aside("header", joined if len(joined) > 1 else []) + set_aside("annotation", rest)
-    return Header(names, first_line, numeric, line, above, labels, units, notes)
+    return Header(names, first_line, numeric, line, above, labels, units, notes, themes)
+
+
+def _spans(upper: Line, numeric: list[int]) -> dict[int, str]:
+    """By column, the heading over it, if the line has headings that each span several."""
+    found, heading = {}, ""
+    for j in numeric:
+        if heading := tidy(upper.at(j)) or heading:
+            found[j] = heading
+    distinct = set(found.values())
+    worded = all(is_word(each) and not _STUB.fullmatch(each) for each in distinct)
+    return found if worded and 2 <= len(distinct) <= 2 * len(found) / 3 else {}
 
 
 def _joined(line: Line, others: list[Line], numeric: list[int]) -> tuple[list[str], list[Line]]:

@@ -8,12 +8,13 @@ from collections.abc import Callable, Mapping, Sequence
 from pcareport.data.keys.structure import Keys
 from pcareport.data.model import Timeline, Variable
 from pcareport.data.roles.choose import Roles
+from pcareport.data.roles.themes import themes_of
 from pcareport.data.table import Table
 from pcareport.options.data import DataOptions
 
 
 def describer(table: Table, roles: Roles, options: DataOptions) -> Callable[[int], Variable]:
-    """Gives a column its label and unit: the user's, or else the file's."""
+    """Gives a column its label, unit and theme: the user's, or else the file's."""
 
     def by_column(texts: Mapping[str, str] | None) -> dict[int, str]:
         return {table.find(name): text for name, text in (texts or {}).items()}
@@ -23,7 +24,15 @@ def describer(table: Table, roles: Roles, options: DataOptions) -> Callable[[int
     labels |= by_column(options.variable_labels)
     units = {j: table.unit(j) for j in {*table.units, *table.styles}} | by_column(options.units)
     names, steps = table.names, roles.preprocess
-    return lambda j: Variable(names[j], labels.get(j, names[j]), units.get(j), steps.get(j))
+    themes, directions = themes_of(table, roles.variables, options.themes), table.directions
+    return lambda j: Variable(
+        names[j],
+        labels.get(j, names[j]),
+        units.get(j),
+        steps.get(j),
+        theme=themes.get(j),
+        direction=directions.get(j, 0),
+    )
 
 
 def note_keys(table: Table, keys: Keys, entities: int, timeline: Timeline | None) -> None:
