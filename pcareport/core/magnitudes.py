@@ -9,6 +9,7 @@ import numpy as np
 from pcareport.arrays import Floats, Ints, Mask
 from pcareport.core.passes import positions, scramble
 from pcareport.data.model import Block
+from pcareport.options.steps import step_of
 
 SAMPLED_ROWS = 500  # for the medians
 SHIFT = 300  # units differ by 1,000 or more, and two honest medians may differ by 3
@@ -73,7 +74,7 @@ class Extremes:
         """`steps` is each column's preprocessing. Growth rates have no unit to get wrong."""
         sizes, logged = np.abs(values), [step == "log" for step in steps]
         sizes[:, logged] = np.exp(values[:, logged])
-        sizes[:, [step == "logdiff" for step in steps]] = np.nan
+        sizes[:, [not step_of(step).has_unit for step in steps]] = np.nan
         sizes[sizes == 0] = np.nan
         drawn = scramble(positions(block)) % max(n_rows // SAMPLED_ROWS, 1) == 0
         least, greatest = (each.reduce(sizes, initial=np.nan) for each in (np.fmin, np.fmax))

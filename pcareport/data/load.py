@@ -10,11 +10,14 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from pcareport.data.batch import in_natural_order
 from pcareport.data.cells.gaps import clear_categories
 from pcareport.data.keys.identify import Identity, identify
 from pcareport.data.keys.structure import Keys
 from pcareport.data.keys.timing import in_time_order
+from pcareport.data.keys.window import Window
 from pcareport.data.model import Categories, Control, Conventions, Dataset, Dialect, Weighting
 from pcareport.data.read import read_table
 from pcareport.data.roles import describe
@@ -23,13 +26,19 @@ from pcareport.data.roles.choose import Roles, choose_roles, without_constants
 from pcareport.data.roles.codebook import with_codebook
 from pcareport.data.rows.blocks import make_rows
 from pcareport.data.rows.complete import RowCounts, keep_complete
-from pcareport.data.rows.preprocess import preprocessed
+from pcareport.data.rows.preprocess import (
+    clear_outlier_cells,
+    opening,
+    preprocessed,
+    with_file_steps,
+)
 from pcareport.data.shape.tidy import tidied
 from pcareport.data.shape.totals import drop_totals
 from pcareport.data.sources.opening import is_instance, settled
 from pcareport.data.table import Table
 from pcareport.errors import InputError
 from pcareport.options.data import DataOptions
+from pcareport.options.steps import MOST_LAGS, STEPS
 
 # The options that say how a table is written, as against what to analyse in it.
 _WRITING = ("sheet", "table", "header", "encoding", "sep", "date_format", "missing_values")
@@ -50,10 +59,13 @@ def load(
         origin = replace(origin, paths=(*origin.paths, options.codebook))
     if options.totals == "drop":
         drop_totals(table, table.find_all(options.where))
+    options = with_file_steps(table, options)
     told = len(table.notes)
     identity = identify(table, options, {*table.find_all(numeric)}, options.differenced)
+    if window := Window.of(table, identity.periods, options):
+        window.keep(table, MOST_LAGS * options.differenced)
     keys, roles = identity.keys, choose_roles(table, identity.keys, options, target, controls)
-    roles, counts = _analysed_rows(table, identity, roles, options)
+    roles, counts = _analysed_rows(table, identity, roles, options, window)
 
     levels = {j: tuple(in_natural_order(found)) for j, found in counts.levels.items()}
     in_sequence = keys.entity in (None, roles.cluster)
@@ -126,14 +138,13 @@ def _load_again(
 
 
 def _analysed_rows(
-    table: Table, identity: Identity, roles: Roles, options: DataOptions
+    table: Table, identity: Identity, roles: Roles, options: DataOptions, window: Window | None
 ) -> tuple[Roles, RowCounts]:
     """Order and preprocess the rows, and keep those, and the variables, that can be analysed."""
     keys, batches, weights, earlier = identity.keys, table.batches, roles.weights, identity.earlier
     if earlier:
-        first = [
-            j for j, step in roles.preprocess.items() if step != "log" and earlier.get(j, -1) < 0
-        ]
+        previous = np.array([earlier.get(j, -1) for j in range(len(table.names))])
+        first = [j for j, s in roles.preprocess.items() if opening(previous, STEPS[s].lags)[j]]
         roles = replace(roles, variables=[j for j in roles.variables if j not in first])
         table.note("across")
         table.note_columns("first_columns", first, loss=True)
@@ -146,6 +157,10 @@ def _analysed_rows(
         batches.apply(lambda batch: batch.with_extras(weights=batch.numbers[:, weights].copy()))
     if roles.preprocess:
         batches.apply(partial(preprocessed, roles.preprocess, earlier, table.names))
+    if window and options.differenced:
+        window.keep(table)
+    if options.outlier_cells:
+        clear_outlier_cells(table, roles.variables, options.outlier_cells)
     clear_categories(table, roles.categories, options.missing_values, entity=entity)
     counts = keep_complete(table, roles, options, time)
     rows = sum(counts.kept.values())

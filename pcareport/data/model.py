@@ -9,14 +9,13 @@ from pcareport.arrays import Floats, Ints
 from pcareport.options.data import DataOptions
 
 Summary = TypeVar("Summary")
-Preprocess = Literal["log", "diff", "logdiff"]
 
 
 class Variable(NamedTuple):  # a table may have 100,000, and tuples are quick to make
     name: str  # the column's header, and the key in every table of results
     label: str  # what reports print
     unit: str | None = None
-    preprocess: Preprocess | None = None
+    preprocess: str | None = None  # a key of `STEPS`
     theme: str | None = None
     direction: int = 0  # 1 if more of it is good, −1 if bad, as a codebook says
 

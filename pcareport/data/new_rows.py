@@ -25,6 +25,7 @@ from pcareport.data.sources.opening import settled
 from pcareport.data.table import Table
 from pcareport.errors import InputError, unknown
 from pcareport.options.data import DataOptions
+from pcareport.options.steps import STEPS
 
 _LAYOUT = ("sheet", "table", "header", "sep")
 
@@ -57,7 +58,7 @@ def load_new_rows(
     numeric = [*roles.variables, *roles.numeric_controls]
     units = _units(table, dict(zip(columns, wanted, strict=True)), fitted, given)
 
-    differenced = any(step != "log" for step in steps.values())
+    differenced = any(STEPS[step].lags for step in steps.values())
     options = _with_fitted_keys(table, fitted, given, numeric, differenced)
     identity = identify(table, options, set(numeric), differenced, fitted)
     check_numbers(table, [*numeric, *(k for j in steps if (k := identity.earlier.get(j, -1)) >= 0)])

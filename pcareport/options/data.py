@@ -12,8 +12,9 @@ from typing import Any, Literal
 from pcareport.errors import InputError
 from pcareport.options import forms
 from pcareport.options.declare import Form, Options, option
+from pcareport.options.steps import STEPS
 
-_STEP = forms.one_of("log", "diff", "logdiff", "none")
+_STEP = forms.one_of(*STEPS)
 _SEPARATORS = {"tab": "\t", "\\t": "\t", "space": " ", "comma": ",", "semicolon": ";"}
 
 
@@ -87,6 +88,12 @@ def _codebook(value: Any) -> Path | dict[str, tuple[str, ...]]:
     return cells
 
 
+def _ranges(value: Any) -> float:
+    forms.require(not isinstance(value, bool) and 1 <= float(value) < float("inf"))
+    return float(value)
+
+
+_DATE = Form("a date such as 1990, '1990Q1' or '1990-03'", "DATE", _cell)
 _VALUES = Form("a list of values", "A,B,…", _cells, forms.comma_separated)
 
 
@@ -140,12 +147,21 @@ class DataOptions(Options):
     frequencies: str | None = option(forms.COLUMN, "The column that counts each row's repeats.")
     preprocess: str | Mapping[str, str] | None = option(
         Form(
-            "'log', 'diff' or 'logdiff', or a mapping from columns to these",
-            "[COLUMN=]log|diff|logdiff",
+            "a step such as 'log', 'diff' or 'logdiff', or a mapping from columns to steps",
+            "[COLUMN=]STEP",
             _steps,
             _parse_steps,
         ),
-        "Take logarithms, differences or both, of all variables or by column.",
+        "Transform all variables or single columns: log, diff, logdiff, diff2, logdiff2, "
+        "growthdiff, logratio or logratiodiff. By default a file's own codes are obeyed, and the "
+        "report on trending series leads with their changes; none switches both off.",
+    )
+    start: str | None = option(_DATE, "The first date to keep, such as 1990 or 1990-03.")
+    end: str | None = option(_DATE, "The last date to keep. A year is kept to its end.")
+    outlier_cells: float | None = option(
+        Form("a number of at least 1", "RANGES", _ranges),
+        "Treat as gaps the cells that lie so many interquartile ranges from their median, such "
+        "as 10.",
     )
     missing: str = option(
         forms.one_of("drop", "impute", "error"),
@@ -213,7 +229,7 @@ class DataOptions(Options):
     def differenced(self) -> bool:
         asked = self.preprocess or {}
         return any(
-            "diff" in step for step in ([asked] if isinstance(asked, str) else asked.values())
+            STEPS[step].lags for step in ([asked] if isinstance(asked, str) else asked.values())
         )
 
     def check_source(self, source: str, *usable: str) -> None:

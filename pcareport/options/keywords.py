@@ -52,6 +52,9 @@ class DataKeywords(ReadingKeywords, total=False):
     weights: Name | None
     frequencies: Name | None
     preprocess: str | Mapping[Any, str] | None
+    start: Cell | None
+    end: Cell | None
+    outlier_cells: float | None
     missing: Literal["drop", "impute", "error"]
     totals: Literal["drop", "keep"]
 

@@ -15,18 +15,11 @@ from pcareport.errors import InputError, unknown
 from pcareport.options.report import ReportOptions
 from pcareport.reporting.blocks import bullets, paragraph, section_of
 from pcareport.reporting.first_page import fullest
-from pcareport.reporting.names import common_step
 from pcareport.reporting.reproduce import Recipe, reproduction
+from pcareport.reporting.steps import WORDS, common_step
 
 Sentences: TypeAlias = Sequence[Text | None]  # None where a rule has nothing to say
 Outline: TypeAlias = dict[str, Callable[[], Section | None]]
-
-_SIZES = {
-    None: "{n} observations of {p} {predictors:predictors|variables}",
-    "log": "{n} observations of {p} {predictors:predictors|variables} in logarithms",
-    "diff": "{n} changes in {p} {predictors:predictors|variables}",
-    "logdiff": "{n} growth rates of {p} {predictors:predictors|variables}",
-}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -124,7 +117,7 @@ def scope(source: Dataset | Matrix) -> Text:
     p = len(source.variables)
     if isinstance(source, Matrix):
         return say("A matrix of {p} variables, from {n} observations", p=p, n=source.n)
-    sentence = _SIZES[common_step(source.variables)]
+    sentence = WORDS[common_step(source.variables)].size
     return from_file(say(sentence, n=source.n_rows, p=p, predictors=bool(source.target)), source)
 
 

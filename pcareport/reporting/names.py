@@ -12,24 +12,19 @@ from pcareport.document.charts import Axis, Bars
 from pcareport.document.numbers import Number, fixed
 from pcareport.document.text import Text, say
 from pcareport.document.wording import fitting, if_cut, listing, with_value
+from pcareport.reporting.steps import WORDS, common_step
 
 NAME_LENGTH = 48  # characters of labels in a name that is built from them
 
 COMMON_LEVEL = 0.7  # of the variables, all leading with one sign
 
-STEPS = {"log": "log", "diff": "change", "logdiff": "log change"}
 BAR_CHARACTERS = 300  # of labels in one chart; long labels take more lines
 MOST_BARS = 10
 
 
 def variable_label(variable: Variable) -> str:
-    step = STEPS.get(variable.preprocess or "")
+    step = WORDS[variable.preprocess].tag
     return f"{variable.label} ({step})" if step else variable.label
-
-
-def common_step(variables: Sequence[Variable]) -> str | None:
-    steps = {variable.preprocess for variable in variables}
-    return steps.pop() if len(steps) == 1 else None
 
 
 def variable_labels(variables: Sequence[Variable]) -> list[str]:

@@ -50,6 +50,20 @@ _WORDING: dict[str, tuple[str, str | None, str | None]] = {
         None,
         None,
     ),
+    "code_lines": ("Line {lines} gives each series a transformation code.", None, None),
+    "own_steps": (
+        "Each series was transformed as its code says.",
+        None,
+        "To analyse the figures as they stand, set {o_preprocess} to “none”.",
+    ),
+    "window": ("Only the dates from {first} to {last} were taken, as asked.", None, None),
+    "outlier_cells": (
+        "One figure, in {columns}, lay over {ranges} interquartile ranges from its median, and "
+        "was treated as a gap.",
+        "{count} figures lay over {ranges} interquartile ranges from their medians, and were "
+        "treated as gaps. They are in {columns}.",
+        None,
+    ),
     "header_lines": ("Lines {lines} were read together as the columns’ names.", None, None),
     "section_lines": (
         "Line {lines} is a heading within the table, and was set aside: “{text}”.",

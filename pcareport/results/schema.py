@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import Any, Self, get_args
+from typing import Any, Self
 
 import numpy as np
 
@@ -10,7 +10,7 @@ from pcareport.arrays import Floats, Ints
 from pcareport.core.estimators.filled import resting_on_fills
 from pcareport.core.magnitudes import Extremes, Magnitudes
 from pcareport.core.passes import gather
-from pcareport.data.model import Block, Control, Dataset, Preprocess, Variable
+from pcareport.data.model import Block, Control, Dataset, Variable
 from pcareport.data.reading import Reading
 from pcareport.document.text import Text
 from pcareport.document.wording import plural
@@ -18,6 +18,7 @@ from pcareport.errors import InputError
 from pcareport.inputs import log, tell
 from pcareport.options.data import DataOptions
 from pcareport.options.score import ScoreOptions
+from pcareport.options.steps import STEPS, step_of
 from pcareport.results.model_file import Fields
 
 _SIZES = ("least", "typical", "greatest")
@@ -76,7 +77,7 @@ class Schema:
         }
         for fault, found in faults.items():
             for j in np.flatnonzero(found):
-                what = "changes" if columns[j].preprocess == "diff" else "values"
+                what = "changes" if step_of(columns[j].preprocess).lags else "values"
                 others = f" The same goes for {found.sum() - 1} more." if found.sum() > 1 else ""
                 raise InputError(
                     f'Column "{columns[j].name}" {fault}: its {what} are around '
@@ -160,7 +161,7 @@ def variable_fields(variable: Variable) -> dict[str, Any]:
 
 def variable_of(fields: Fields) -> Variable:
     step: Any = fields.text("preprocess")
-    fields.require("preprocess", step in (None, *get_args(Preprocess)))
+    fields.require("preprocess", step in (None, *STEPS.keys() - {"none"}))
     return Variable(fields.get("name", str), fields.get("label", str), fields.text("unit"), step)
 
 

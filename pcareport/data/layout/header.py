@@ -10,7 +10,7 @@ from typing import Literal
 from pcareport.data import limits
 from pcareport.data.model import Note
 from pcareport.data.sources.forms import Line
-from pcareport.data.words import is_number, is_word, says, tidy
+from pcareport.data.words import is_number, is_word, listed, says, tidy
 from pcareport.errors import InputError
 
 YEAR = re.compile(r"(1[5-9]|2[01])\d\d")
@@ -92,6 +92,8 @@ def _read(
         bracketed = {j: unit[1] for j in cells if (unit := _BRACKETED.fullmatch(cells[j]))}
         if other.filled == 1 and says(other.at(0), "time", "label"):
             names[0] = other.text  # the corner above it named the other direction
+        elif steps := _steps(other, names):
+            notes.append(Note("code_lines", {"lines": [other.number], "steps": steps}))
         elif cells and not units and max(map(len, cells.values())) <= 24:
             units = {j: cell for j, cell in cells.items() if j < len(names) and cell != names[j]}
             units = bracketed if 2 * len(bracketed) > len(units) else units | bracketed
@@ -114,6 +116,16 @@ def _spans(upper: Line, numeric: list[int]) -> dict[int, str]:
     distinct = set(found.values())
     worded = all(is_word(each) and not _STUB.fullmatch(each) for each in distinct)
     return found if worded and 2 <= len(distinct) <= 2 * len(found) / 3 else {}
+
+
+def _steps(line: Line, names: Sequence[str]) -> dict[str, str]:
+    """The steps by column, if this is a line of transformation codes, as FRED-MD has."""
+    known = dict(enumerate(listed("transformation_codes"), 1))
+    codes = {name: re.sub(r"[.,]0+$", "", line.at(j)) for j, name in enumerate(names) if j}
+    codes = {name: code for name, code in codes.items() if name and code}
+    if not says(line.at(0), "transformation") or not {*codes.values()} <= {*map(str, known)}:
+        return {}
+    return {name: known[int(code)] for name, code in codes.items()}
 
 
 def _joined(line: Line, others: list[Line], numeric: list[int]) -> tuple[list[str], list[Line]]:

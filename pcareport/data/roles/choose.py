@@ -10,12 +10,12 @@ from pcareport.data import words
 from pcareport.data.batch import Flaw
 from pcareport.data.cells.strays import check_numbers
 from pcareport.data.keys.structure import Keys
-from pcareport.data.model import Preprocess
 from pcareport.data.profile import Profile
 from pcareport.data.shape.aggregates import among_countries
 from pcareport.data.table import Style, Table
 from pcareport.errors import InputError
 from pcareport.options.data import DataOptions
+from pcareport.options.steps import STEPS
 
 _NOTES = {
     "row_numbers": ["row_number"],
@@ -38,7 +38,7 @@ class Roles:
     weights: int | None = None
     cluster: int | None = None
     group: int | None = None
-    preprocess: Mapping[int, Preprocess] = field(default_factory=dict)
+    preprocess: Mapping[int, str] = field(default_factory=dict)
 
     @property
     def numeric_controls(self) -> list[int]:
@@ -91,9 +91,7 @@ def choose_roles(
     numeric = [*variables, *supplementary, *present(response, weights)]
     check_numbers(table, [*numeric, *(j for j in held if j not in dummies)])
 
-    steps = _preprocessing(
-        table, options, [*variables, *supplementary, *present(response)], dummies
-    )
+    steps = _preprocessing(table, options, variables, [*supplementary, *present(response)], dummies)
     used = {*numeric, *held} if steps else set()
     steps = {j: step for j, step in steps.items() if j in used}
     return Roles(variables, supplementary, response, held, dummies, weights, cluster, group, steps)
@@ -101,6 +99,8 @@ def choose_roles(
 
 def without_constants(table: Table, roles: Roles, profile: Profile) -> Roles:
     varies = profile.varies.tolist()
+    for j, step in roles.preprocess.items():  # each part enters the log-ratios of the others
+        varies[j] |= STEPS[step].parts
     constant = (j for j in (*roles.variables, *roles.supplementary) if not varies[j])
     table.note_columns("constant_columns", constant, loss=True)
     return replace(
@@ -157,10 +157,15 @@ def _aggregates(table: Table, columns: np.ndarray) -> list[int]:
 
 
 def _preprocessing(
-    table: Table, options: DataOptions, columns: Sequence[int], dummies: Sequence[int]
-) -> dict[int, Preprocess]:
+    table: Table,
+    options: DataOptions,
+    variables: Sequence[int],
+    others: Sequence[int],
+    dummies: Sequence[int],
+) -> dict[int, str]:
     asked = options.preprocess or {}
     if isinstance(asked, str):  # Yes and No have no logarithm and no growth
+        columns = variables if STEPS[asked].parts else [*variables, *others]
         steps = {j: asked for j in columns if not table.styles.get(j, Style()).answers}
     else:
         steps = {table.find(name): step for name, step in asked.items()}
@@ -169,4 +174,7 @@ def _preprocessing(
             raise InputError(
                 f'The control "{table.names[j]}" holds categories, so it has no {steps[j]}.'
             )
-    return {j: step for j, step in steps.items() if step != "none"}  # type: ignore[misc]
+    parts = {j for j, step in steps.items() if STEPS[step].parts}
+    if len(parts) == 1 or not parts <= {*variables}:
+        raise InputError("Log-ratios are taken among two or more of the analysed variables.")
+    return {j: step for j, step in steps.items() if step != "none"}

@@ -1,54 +1,114 @@
-"""Logarithms and differences."""
+"""Logarithms and differences, and cells that lie too far out to be believed."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from functools import cache
+from typing import NoReturn
 
 import numpy as np
 
-from pcareport.arrays import Floats, Ints
+from pcareport.arrays import Floats, Ints, Mask
+from pcareport.data import limits
 from pcareport.data.batch import Batch
 from pcareport.data.keys.timing import previous_rows
-from pcareport.data.model import Preprocess
+from pcareport.data.table import Table
 from pcareport.errors import InputError
+from pcareport.options.data import DataOptions
+from pcareport.options.steps import STEPS, Step
+
+
+def with_file_steps(table: Table, options: DataOptions) -> DataOptions:
+    """A file's own transformation codes hold, but for the columns that the user gave a step."""
+    own = next((note.facts["steps"] for note in table.notes if note.code == "code_lines"), {})
+    own = {name: step for name, step in own.items() if name in table.positions}
+    if not own or isinstance(options.preprocess, str):
+        return options
+    table.note("own_steps")
+    return replace(options, preprocess={**own, **(options.preprocess or {})})
 
 
 def preprocessed(
-    steps: Mapping[int, Preprocess], earlier: Mapping[int, int], names: Sequence[str], batch: Batch
+    steps: Mapping[int, str], earlier: Mapping[int, int], names: Sequence[str], batch: Batch
 ) -> Batch:
     """Differences run along the columns that have an `earlier` one, or else down the rows.
 
-    Those need all rows in one batch. The extra "opens" marks the rows that have no row before.
+    Those need all rows in one batch. The extra "opens" marks the rows with too few rows before.
     """
-    numbers = np.array(batch.numbers, order="F")
-
-    def levels(j: int, step: Preprocess) -> Floats:
-        if step != "diff":
-            if (invalid := batch.numbers[:, j] <= 0).any():
-                cell, row = batch.first(invalid, j), int(invalid.argmax())
-                label = "" if batch.labels is None else f" ({batch.labels[row]})"
-                raise InputError(
-                    f'Column "{names[j]}" holds {cell.text} in {cell.place}{label}, which has no '
-                    "logarithm. Leave that row out, or give preprocess column by column."
-                )
-            return np.log(batch.numbers[:, j])
-        return batch.numbers[:, j]
-
-    if not earlier and any(step != "log" for step in steps.values()):
+    given = batch.numbers
+    if not earlier and (lags := max(STEPS[step].lags for step in steps.values())):
         previous = previous_rows(batch.extras["steps"], batch.extras["entities"])
-        batch = batch.with_extras(opens=previous < 0)
-    for j, step in steps.items():
-        numbers[:, j] = levels(j, step)
-        if step != "log" and earlier:
-            numbers[:, j] -= levels(earlier[j], step) if earlier.get(j, -1) >= 0 else np.nan
-        elif step != "log":
-            numbers[:, j] = _differences(numbers[:, j], previous)
+        batch = batch.with_extras(opens=opening(previous, lags))
+
+    def refuse(invalid: Mask, j: int, lacks: str) -> NoReturn:
+        cell, row = batch.first(invalid, j), int(invalid.argmax())
+        label = "" if batch.labels is None else f" ({batch.labels[row]})"
+        raise InputError(
+            f'Column "{names[j]}" holds {cell.text} in {cell.place}{label}, which has no {lacks}. '
+            "Leave that row out, or give preprocess column by column."
+        )
+
+    def logarithm(j: int) -> Floats:
+        if (invalid := given[:, j] <= 0).any():
+            refuse(invalid, j, "logarithm")
+        return np.log(given[:, j])
+
+    @cache
+    def center() -> Floats:
+        return np.mean([logarithm(j) for j, step in steps.items() if STEPS[step].parts], axis=0)
+
+    def series(j: int, step: Step, lags: int) -> Floats:
+        if j < 0:
+            return np.full(len(given), np.nan)
+        if lags == 0:
+            if step.growth and (invalid := given[:, j] == 0).any():
+                refuse(invalid, j, "growth rate")
+            return logarithm(j) - (center() if step.parts else 0) if step.log else given[:, j]
+        now = series(j, step, lags - 1)
+        if earlier:
+            before = series(earlier.get(j, -1), step, lags - 1)
+        else:
+            before = np.where(previous >= 0, now[previous], np.nan)
+        return now / before - 1 if step.growth and lags == 1 else difference(now, before)
+
+    numbers = np.array(given, order="F")
+    for j, name in steps.items():
+        numbers[:, j] = series(j, STEPS[name], STEPS[name].lags)
     return replace(batch, numbers=numbers, borrowed=False)
 
 
-def _differences(levels: Floats, previous: Ints) -> Floats:
-    changes = np.where(previous >= 0, levels - levels[previous], np.nan)
+def difference(now: Floats, before: Floats) -> Floats:
+    changes = now - before
     known = ~np.isnan(changes)
     # An even trend's differences are one number, not that number and rounding noise.
-    if known.any() and np.ptp(changes[known]) <= 8 * np.spacing(np.nanmax(np.abs(levels))):
+    if known.any() and np.ptp(changes[known]) <= 8 * np.spacing(np.nanmax(np.abs(now))):
         changes[known] = changes[known][0]
     return changes
+
+
+def opening(previous: Ints, lags: int) -> Mask:
+    """The positions that do not have so many before them. `previous` has -1 for none."""
+    reached = np.arange(len(previous))
+    for _ in range(lags):
+        reached = np.append(previous, -1)[reached]
+    return reached < 0
+
+
+def clear_outlier_cells(table: Table, columns: Sequence[int], ranges: float) -> None:
+    """Make gaps of the cells that lie so many interquartile ranges from their column's median."""
+    cells = table.profile.rows * len(table.names)
+    limits.check_cells(cells, "outlier_cells", "Choose fewer rows with where.")
+    batch, cleared = table.batches.gather(), {}
+    numbers = np.array(batch.numbers, order="F")
+    analysed = ~batch.extras.get("opens", np.zeros(len(batch), bool))
+    for j in columns:
+        column = numbers[:, j]
+        if (known := analysed & ~np.isnan(column)).any():
+            lower, median, upper = np.quantile(column[known], [0.25, 0.5, 0.75])
+            far = known & (np.abs(column - median) > ranges * (upper - lower))
+            if upper > lower and far.any():  # a rare answer is not an outlier
+                column[far], cleared[table.names[j]] = np.nan, int(far.sum())
+    if cleared:
+        table.change(lambda _: replace(batch, numbers=numbers, borrowed=False))
+        worst = sorted(cleared, key=cleared.__getitem__, reverse=True)
+        facts = {"count": sum(cleared.values()), "columns": worst, "ranges": f"{ranges:g}"}
+        table.note("outlier_cells", True, **facts)

@@ -21,17 +21,10 @@ from pcareport.reporting.blocks import (
     paragraph,
     section_of,
 )
-from pcareport.reporting.names import common_step
 from pcareport.reporting.presenter import Presenter
+from pcareport.reporting.steps import entering
 
 SKEWED = 2.0
-
-_STEPS = {
-    "log": "Every variable enters as its natural logarithm.",
-    "diff": "Every variable enters as its change from one period to the next.",
-    "logdiff": "Every variable enters as the change in its logarithm, which is close to its "
-    "growth rate.",
-}
 
 
 def section(view: Presenter) -> Section:
@@ -41,17 +34,12 @@ def section(view: Presenter) -> Section:
     return section_of(
         "data",
         "The data",
-        paragraph(source, preprocessing(view), told.scaling),
+        paragraph(source, entering(view.fit.variables), told.scaling),
         bullets(map(notes.describe, data.notes)) if data else None,
         descriptives(view) if told.descriptives else None,
         paragraph(_skewness(view), _closest_pair(view)),
         heat_map(view) if len(view.labels) > 2 else None,
     )
-
-
-def preprocessing(view: Presenter) -> Text | None:
-    step = common_step(view.fit.variables)
-    return say(_STEPS[step]) if step else None
 
 
 def descriptives(view: Presenter) -> Table:

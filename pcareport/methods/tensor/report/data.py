@@ -14,8 +14,8 @@ from pcareport.methods.tensor.report import findings
 from pcareport.methods.tensor.report.modes import INDICATORS, TensorView, printed
 from pcareport.reporting import notes
 from pcareport.reporting.blocks import Cells, Row, bullets, by_column, paragraph, section_of
-from pcareport.reporting.names import common_step
 from pcareport.reporting.sections.data import unit_cells
+from pcareport.reporting.steps import WORDS, common_step
 
 _SCALINGS = {
     True: "Each is divided by its root mean square over the whole panel, so that all count equally "
@@ -41,8 +41,8 @@ def extent(fit: TensorFit) -> Text:
 
 
 def preparation(fit: TensorFit) -> Text:
-    step = common_step(fit.variables) or ""
-    entering = "Every indicator enters as its {step:log=log|diff=change|logdiff=log change}."
+    step = WORDS[common_step(fit.variables)].tag
+    entering = "Every indicator enters as its {step}."
     scaling = _SCALINGS[fit.options.scale if isinstance(fit.options.scale, bool) else None]
     return join(
         [say_if(step, entering, step=step), say(_CENTERINGS[fit.options.center]), say(scaling)]
