@@ -69,7 +69,7 @@ class PCAFit(Recomputed):
 
     @cached_property
     def retention(self) -> Retention:
-        return Retention(self.decomposition, self.moments.n, self.estimate.normalized)
+        return Retention(self.decomposition, self.moments.n, lambda: self.inference.by_chance())
 
     @cached_property
     def kept(self) -> int:
@@ -136,7 +136,7 @@ class PCAFit(Recomputed):
     def inference(self) -> Inference:
         found = self.moments, self.decomposition, self.estimate.scale
         return self.estimate.inference(
-            *found, self.kept, self.options.alpha, lambda: self.second_pass
+            *found, lambda: self.kept, self.options.alpha, lambda: self.second_pass
         )
 
     @property
@@ -199,7 +199,8 @@ class PCAFit(Recomputed):
         return min([*short[short > ROUNDING], 1 - self.cumulative[self.kept - 1] or 1])
 
     @cached_property
-    def above_chance(self) -> int | None:
-        """How many components beat parallel analysis; for dependent rows, that may be too many."""
-        applies = self.estimate.normalized and not self.inference.descriptive
-        return self.retention.by_rule("parallel") if applies else None
+    def n_dimensions(self) -> int | None:
+        """How many components stand out from chance. Trending levels, and estimates that have
+        no sampling theory, give no such number."""
+        unknown = self.inference.descriptive or self.inference.dependence.trending
+        return None if unknown else self.retention.by_rule("parallel")

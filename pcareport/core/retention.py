@@ -1,5 +1,6 @@
 """How many components to keep."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -7,15 +8,11 @@ import numpy as np
 
 from pcareport.arrays import Floats
 from pcareport.core.decomposition import Decomposition
-from pcareport.core.groups import refit_cost
 from pcareport.errors import InputError
 from pcareport.options.model import RULES
 
 ROUNDING = 1e-12
 SCREE_POINTS = 30
-PARALLEL_BUDGET = 1e8  # multiplications for all draws together
-FEWEST_DRAWS, MOST_DRAWS = 5, 300
-NORMAL_95TH = 1.6448536269514722
 
 
 @dataclass(frozen=True)
@@ -24,7 +21,7 @@ class Retention:
 
     decomposition: Decomposition
     n: float
-    normalized: bool
+    by_chance: Callable[[], Floats]
 
     def count(self, keep: float | str) -> int:
         """The number of components for a `keep` option; at least one."""
@@ -77,26 +74,7 @@ class Retention:
         sag = np.linspace(values[0], values[-1], len(values)) - values
         return max(int(np.argmax(sag)), 1)
 
-    @property
-    def draws(self) -> int:
-        cost = refit_cost(self.n, len(self.decomposition.scale))
-        return int(np.clip(PARALLEL_BUDGET // cost, FEWEST_DRAWS, MOST_DRAWS))
-
     @cached_property
     def parallel(self) -> Floats:
-        """The 95th percentile of each eigenvalue, for independent normal variables."""
-        random = np.random.default_rng(0)
-        drawn = np.array([self._null_eigenvalues(random) for _ in range(self.draws)])
-        if self.draws >= 100:
-            return np.quantile(drawn, 0.95, axis=0)
-        return drawn.mean(axis=0) + NORMAL_95TH * drawn.std(axis=0, ddof=1)
-
-    def _null_eigenvalues(self, random: np.random.Generator) -> Floats:
-        """One Wishart draw, by Bartlett's triangular factor: its cost does not grow with n."""
-        spread = np.sort(self.decomposition.spread)[::-1]
-        df = max(round(self.n) - 1, self.decomposition.rank)
-        size = min(df, len(spread))
-        root = np.triu(random.standard_normal((size, len(spread))), 1)
-        np.fill_diagonal(root, np.sqrt(random.chisquare(df - np.arange(size))))
-        root *= 1 / np.linalg.norm(root, axis=0) if self.normalized else spread / np.sqrt(df)
-        return np.linalg.eigvalsh(root @ root.T)[::-1][: self.decomposition.rank]
+        """The 95th percentile of each eigenvalue, for unrelated variables."""
+        return self.by_chance()

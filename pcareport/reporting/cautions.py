@@ -29,7 +29,7 @@ FAR_OUT = 2.0  # times an outlier cutoff
 
 def no_structure(view: Presenter) -> bool:
     if (rejected := view.fit.inference.wilks.rejected) is None:
-        return view.fit.above_chance == 0
+        return view.fit.n_dimensions == 0
     return not (rejected or view.fit.inference.inconclusive)
 
 
@@ -125,14 +125,11 @@ def inconclusive(view: Presenter) -> Text:
 
 
 def _above_chance(view: Presenter) -> Text | None:
-    fit, above = view.fit, view.fit.above_chance
+    fit, above = view.fit, view.fit.n_dimensions
     if above is None or fit.inference.inconclusive:
         return None
     if above == 0:
         return say("The first component is no larger than unrelated variables can give{see:rules}.")
-    independent = fit.inference.dependence.kind == "independent"
-    if not independent and (above >= fit.kept or fit.inference.wilks.rejected is False):
-        return None  # parallel analysis takes the rows as independent, and so finds too much
     if above < fit.kept:
         return plural(
             above,

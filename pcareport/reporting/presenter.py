@@ -161,10 +161,10 @@ class Presenter(Generic[Fit]):
     def featured(self: "Presenter") -> range:
         """The components discussed one by one: few of those that look like noise."""
         fit = self.fit
-        if self.brief or fit.above_chance is None or fit.rotation:
+        if self.brief or fit.n_dimensions is None or fit.rotation:
             return fit.described[: BRIEF_COMPONENTS if self.brief else None]
         named = max(fit.given_names, default=0) + 1
-        count = max(fit.above_chance, 3 if fit.above_chance else 2, named)
+        count = max(fit.n_dimensions, 3 if fit.n_dimensions else 2, named)
         return fit.described if count + 1 >= fit.kept else fit.described[:count]
 
     @property

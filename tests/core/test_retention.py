@@ -3,6 +3,7 @@ import pytest
 from numpy.testing import assert_allclose
 
 import pcareport as pr
+from pcareport.core.inference.chance import normal_thresholds
 from tests import tables
 
 
@@ -40,7 +41,8 @@ def test_parallel_analysis_agrees_with_shuffling_plain_normal_tables(scale, n, p
         for _ in range(1500)
     ]
     expected = np.quantile(draws, 0.95, axis=0)[::-1][:5]
-    assert_allclose(pr.pca(table, scale=scale)._study.retention.parallel[:5], expected, rtol=0.07)
+    found = pr.pca(table, scale=scale)._study.decomposition
+    assert_allclose(normal_thresholds(found, n, scale)[:5], expected, rtol=0.07)
 
 
 def test_parallel_analysis_finds_planted_factors_and_keeps_one_of_none():

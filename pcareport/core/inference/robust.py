@@ -11,11 +11,11 @@ import numpy as np
 from pcareport.arrays import Floats, Ints
 from pcareport.core import groups
 from pcareport.core.decomposition import Decomposition
-from pcareport.core.inference import diagonality, multiplicity, series
+from pcareport.core.inference import chance, diagonality, multiplicity, series
 from pcareport.core.inference.dependence import Dependence, jackknife_groups
 from pcareport.core.inference.outcomes import Reason, Statistic
 from pcareport.core.inference.units import GroupTerms, Units, UnitSums
-from pcareport.core.moments import CrossProducts, Moments, is_counted
+from pcareport.core.moments import CrossProducts, Moments, is_counted, is_wide
 from pcareport.core.passes import Job, SecondPass, Standardized
 
 FEWEST_TESTED_GROUPS = 6  # fewer give no p-value below 0.05, whatever the data
@@ -41,6 +41,10 @@ class RobustTests(ABC):
     @abstractmethod
     def tied(self, block: range, summary: Any) -> Statistic | Reason:
         """The robust multiplicity test, from what `ties_job` gathered about the block."""
+
+    @abstractmethod
+    def by_chance(self) -> Floats:
+        """The eigenvalues that unrelated variables pass in 5% of such samples."""
 
     @abstractmethod
     def _summarizer(self) -> Callable[[Standardized, Floats, Floats], Any]:
@@ -86,6 +90,12 @@ class RobustTests(ABC):
         """All the rows at once; dated rows are always in memory."""
         return Standardized(self.rows.data.rows.whole(), self.rows.mean, self.rows.sd)
 
+    def _thresholds(self, *parts: chance.Tables) -> Floats:
+        """Of tables that are sums of these parts."""
+        rows, found = self._whole, self.decomposition
+        draws = chance.of_tables(chance.weighted([*parts], rows.weights), found.spread)
+        return chance.thresholds(draws, found, self.moments.n, rows.z.size)
+
     def _residual_test(
         self, residuals: Floats, weights: Floats, members: Ints, leverages: Floats
     ) -> Statistic | Reason:
@@ -117,20 +127,22 @@ class IndependentTests(RobustTests):
         return [self._tails_job]
 
     @cached_property
-    def _tails_job(self) -> Callable[[Standardized], float]:
-        units = self.units
-
-        def job(rows: Standardized) -> float:
-            masses, counts = units(rows)
-            return float(counts * masses**2 @ diagonality.paired_squares(rows.squares))
-
-        return job
+    def _tails_job(self) -> Callable[[Standardized], chance.LargestRows]:
+        units, data = self.units, self.rows.data
+        most = max(chance.FLIPPED_ROWS, data.n_rows + 1 if is_wide(data) else 0)
+        return lambda rows: chance.LargestRows.of(rows.z, rows.squares, *units(rows), most)
 
     @property
     def tail_inflation(self) -> float:
         """τ: how much more the correlations vary than they would for normal data."""
         n = self.moments.n
-        return n / (n - 1) ** 2 * self.rows.result(self._tails_job)
+        return n / (n - 1) ** 2 * self.rows.result(self._tails_job).paired
+
+    def by_chance(self) -> Floats:
+        largest, found = self.rows.result(self._tails_job), self.decomposition
+        draws = chance.of_tables(largest.tables, found.spread)
+        cells = 2 * largest.rows.size + min(len(found.scale), self.rows.data.n_rows) ** 2
+        return chance.thresholds(draws, found, self.moments.n, cells)
 
     def uncorrelated(self, w: float) -> Statistic:
         p = len(self.moments.mean)
@@ -151,6 +163,25 @@ class IndependentTests(RobustTests):
 
 class ClusteredTests(RobustTests):
     """Each of the jackknife's groups of whole clusters is a unit."""
+
+    def by_chance(self) -> Floats:
+        data, found = self.rows.data, self.decomposition
+        if data.time is None and not is_wide(data):
+            draws = chance.of_groups(self.rows.result(self.group_job), found.spread)
+            return chance.thresholds(draws, found, self.moments.n, len(found.scale) ** 2)
+        rows = self._whole
+        clusters = np.asarray(rows.block.clusters)
+        if self.dependence.period_share is None:
+            return self._thresholds(chance.flipped(rows.z, clusters))
+        periods = series.Calendar.of(data).periods
+        shared = series.means_by(periods, rows.z, rows.weights)
+        path = shared[np.unique(periods, return_index=True)[1]]
+        paths = chance.shifted(path, np.zeros(len(path), np.int64))
+        signs = chance.flipped(np.ones_like(path), np.zeros(len(path), np.int64))
+        return self._thresholds(
+            chance.flipped(rows.z - shared, clusters),
+            lambda random, count: (paths(random, count) * signs(random, count))[:, periods],
+        )
 
     def uncorrelated(self, w: float) -> Statistic | Reason:
         if self.grouping.count < FEWEST_TESTED_GROUPS:
@@ -175,6 +206,12 @@ class ClusteredTests(RobustTests):
 
 class SerialTests(RobustTests):
     """Rows depend on their past. The few entities of a long panel share each period."""
+
+    def by_chance(self) -> Floats:
+        rows, entities = self._whole, series.Calendar.of(self.rows.data).entities
+        means = series.means_by(entities, rows.z, rows.weights)
+        between = [chance.flipped(means, entities)] if entities.any() else []
+        return self._thresholds(chance.shifted(rows.z - means, entities), *between)
 
     def uncorrelated(self, w: float) -> Statistic | Reason:
         data = self.rows.data

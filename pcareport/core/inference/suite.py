@@ -10,7 +10,7 @@ import numpy as np
 from pcareport.arrays import Floats
 from pcareport.core import groups
 from pcareport.core.decomposition import Decomposition, Scale, decompose
-from pcareport.core.inference import diagonality, intervals, multiplicity, series
+from pcareport.core.inference import chance, diagonality, intervals, multiplicity, series
 from pcareport.core.inference.dependence import Dependence, diagnose
 from pcareport.core.inference.outcomes import Caveat, Limits, Outcome, Reason, Statistic
 from pcareport.core.inference.robust import ROBUST_TESTS, IndependentTests, RobustTests
@@ -31,7 +31,7 @@ class Inference:
     moments: Moments
     decomposition: Decomposition
     scale: Scale
-    kept: int
+    kept: Callable[[], int]  # a rule for it may ask what chance gives
     alpha: float
     second_pass: Callable[[], SecondPass]
     _tested: dict[range, Outcome] = field(default_factory=dict)
@@ -142,6 +142,14 @@ class Inference:
     def _uncorrelated(self) -> Statistic | Reason:
         return self._robust.uncorrelated(self._w)
 
+    def by_chance(self) -> Floats:
+        """Thresholds for the eigenvalues. Those of normal data are a floor, because a sample of
+        skewed variables seldom shows how large a correlation they can give."""
+        return np.maximum(self._robust.by_chance(), self._normal_chance())
+
+    def _normal_chance(self) -> Floats:
+        return chance.normal_thresholds(self.decomposition, self.moments.n, self.scale is True)
+
     # Intervals
 
     @cached_property
@@ -198,7 +206,7 @@ class Inference:
     @cached_property
     def default_blocks(self) -> list[range]:
         values = self.decomposition.values
-        return multiplicity.blocks_to_test(values, self.textbook_limits, self.kept)
+        return multiplicity.blocks_to_test(values, self.textbook_limits, self.kept())
 
     @cached_property
     def _default_blocks_job(self) -> Callable[[Standardized], dict[range, Any]]:
@@ -248,6 +256,9 @@ class NoInference(Inference):
     def jobs(self) -> list[Job]:
         return []
 
+    def by_chance(self) -> Floats:
+        return self._normal_chance()
+
     @property
     def singularity(self) -> Reason:
         return self.reason
@@ -280,6 +291,9 @@ class TextbookInference(Inference):
     @property
     def _n_rows(self) -> int:
         return round(self.moments.n)
+
+    def by_chance(self) -> Floats:
+        return self._normal_chance()
 
     def _tied(self, block: range) -> Reason:
         return "matrix"

@@ -299,6 +299,12 @@ class PCAResult(FittedComponents, Reportable):
         return frames.series(values, self.variables, "kmo")
 
     @property
+    def n_dimensions(self) -> int | None:
+        """How many components are larger than unrelated variables would give. It is None for
+        trending levels, and under pair weights."""
+        return self._study.n_dimensions
+
+    @property
     def retention(self) -> dict[str, int]:
         """How many components each rule would keep."""
         return self._study.retention.counts(self._study.target_share)

@@ -3,6 +3,7 @@
 from functools import partial
 
 from pcareport.core.components import leading_variables
+from pcareport.core.inference.chance import count_draws
 from pcareport.document.nodes import Section, Table
 from pcareport.document.numbers import fixed, significant
 from pcareport.document.text import Text, say
@@ -106,9 +107,9 @@ def methods(view: Presenter) -> list[Text | None]:
         "geometric means of the eigenvalues tested."
     )
     parallel = say(
-        "The thresholds come from {draws} seeded draws of independent normal variables, with the "
-        "number of observations and the variances of those analysed.",
-        draws=fit.retention.draws,
+        "The thresholds come from {draws} seeded draws of unrelated variables, with the variances "
+        "of those analysed.",
+        draws=count_draws(fit.moments.n, len(fit.variables)),
     )
     tests = (
         []

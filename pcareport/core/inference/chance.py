@@ -1,0 +1,165 @@
+"""Parallel analysis: the eigenvalues that unrelated variables would give.
+
+A draw breaks the links between the variables and keeps all else about the data: their tails,
+their clusters and their persistence.
+"""
+
+import operator
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import reduce
+from typing import Self, TypeAlias
+
+import numpy as np
+from numpy.random import Generator
+
+from pcareport.arrays import Floats, Ints, largest
+from pcareport.core.decomposition import Decomposition
+from pcareport.core.groups import refit_cost
+from pcareport.core.inference.diagonality import paired_squares
+from pcareport.core.moments import CrossProducts
+from pcareport.parallel import one_blas_thread
+
+BUDGET = 2e8  # multiplications for all draws together
+FEWEST_DRAWS, MOST_DRAWS = 5, 200
+CELLS_AT_ONCE = 2**20
+NORMAL_95TH = 1.6448536269514722
+FLIPPED_ROWS = 256  # the largest rows are drawn one by one, and the others as a normal mass
+
+# Makes so many tables of unrelated variables. The columns are centered, on any scale.
+Tables: TypeAlias = Callable[[Generator, int], Floats]
+# Makes so many matrices that have the eigenvalues of such tables.
+Draws: TypeAlias = Callable[[Generator, int], Floats]
+
+
+def count_draws(n: float, p: int) -> int:
+    return int(np.clip(BUDGET // refit_cost(n, p), FEWEST_DRAWS, MOST_DRAWS))
+
+
+def thresholds(draws: Draws, found: Decomposition, n: float, cells: int) -> Floats:
+    """The 95th percentile of each eigenvalue. One draw takes so many `cells` of memory."""
+    random, count = np.random.default_rng(0), count_draws(n, len(found.scale))
+    step = max(CELLS_AT_ONCE // cells, 1)
+    batches = (draws(random, min(step, count - done)) for done in range(0, count, step))
+    with one_blas_thread():
+        drawn = np.concatenate([np.linalg.eigvalsh(batch)[:, ::-1] for batch in batches])
+    drawn = np.pad(drawn, [(0, 0), (0, found.rank)])[:, : found.rank]
+    if count >= 100:
+        return np.quantile(drawn, 0.95, axis=0, method="higher")
+    return drawn.mean(axis=0) + NORMAL_95TH * (1 + 2 / count) * drawn.std(axis=0, ddof=1)
+
+
+def of_tables(tables: Tables, spread: Floats, fixed: bool = True) -> Draws:
+    """`spread` holds the standard deviations, which are `fixed` or vary as in a sample."""
+
+    def draws(random: Generator, count: int) -> Floats:
+        drawn = tables(random, count)
+        sizes = np.sqrt(np.einsum("dij,dij->dj", drawn, drawn))[:, None] if fixed else 1
+        drawn *= spread / np.maximum(sizes, 1e-300)
+        turned = drawn.transpose(0, 2, 1)
+        return drawn @ turned if drawn.shape[1] < drawn.shape[2] else turned @ drawn
+
+    return draws
+
+
+def normal_thresholds(found: Decomposition, n: float, normalized: bool) -> Floats:
+    """For independent, normal rows."""
+    df, p = max(round(n) - 1, found.rank), len(found.scale)
+    draws = of_tables(_normal(df, p), np.sort(found.spread)[::-1], normalized)
+    return thresholds(draws, found, n, min(df, p) * p)
+
+
+def _normal(df: int, p: int) -> Tables:
+    """Bartlett's triangular factor, whose cost does not grow with the number of rows."""
+    places = np.arange(min(df, p))
+
+    def tables(random: Generator, count: int) -> Floats:
+        roots = np.triu(random.standard_normal((count, len(places), p)), 1)
+        roots[:, places, places] = np.sqrt(random.chisquare(df - places, (count, len(places))))
+        return roots / np.sqrt(df)
+
+    return tables
+
+
+def _signs(random: Generator, *shape: int) -> Floats:
+    return random.integers(0, 2, shape, dtype=np.int8) * 2.0 - 1
+
+
+@dataclass(frozen=True)
+class LargestRows:
+    """The largest of some independent rows, and sums over them all. Those of all blocks add up."""
+
+    rows: Floats  # standardized, times the roots of their masses
+    most: int
+    squares: Floats  # by variable
+    paired: float  # Σ z²ⱼ z²ₖ, as a mean over pairs of variables
+
+    @classmethod
+    def of(cls, z: Floats, squares: Floats, masses: Floats, counts: Floats, most: int) -> Self:
+        chosen = largest(masses * (squares @ np.ones(z.shape[1])), most)
+        chosen = np.repeat(chosen, np.minimum(counts[chosen], most).astype(np.int64))[:most]
+        rows = z[chosen] * np.sqrt(masses[chosen, None])
+        paired = float(counts * masses**2 @ paired_squares(squares))
+        return cls(rows, most, counts * masses @ squares, paired)
+
+    def __add__(self, other: Self) -> Self:
+        rows = np.concatenate([self.rows, other.rows])
+        rows = rows[largest(np.einsum("ij,ij->i", rows, rows), self.most)]
+        return type(self)(rows, self.most, self.squares + other.squares, self.paired + other.paired)
+
+    def tables(self, random: Generator, count: int) -> Floats:
+        """Each cell of the largest rows takes a random sign."""
+        flipped = self.rows * _signs(random, count, *self.rows.shape)
+        squares = self.rows**2
+        rest = np.maximum(self.squares - squares.sum(axis=0), 0)
+        paired = self.paired - paired_squares(squares).sum()
+        if len(self.rows) < self.most or paired <= 1e-9 * self.paired:
+            return flipped
+        df = max(round(paired_squares(rest[None])[0] / paired), 1)
+        return np.hstack([flipped, _normal(df, len(rest))(random, count) * np.sqrt(rest)])
+
+
+def of_groups(parts: list[CrossProducts], spread: Floats) -> Draws:
+    """Each variable takes a random sign in each group of clusters."""
+    whole = reduce(operator.add, parts)
+    scale = spread / np.sqrt(np.diag(whole.scatter))
+    terms = [part.products_about(whole, np.diag(scale)) * scale[:, None] for part in parts]
+
+    def draws(random: Generator, count: int) -> Floats:
+        signs = _signs(random, len(terms), count, len(scale))
+        return sum(s[:, :, None] * s[:, None] * term for s, term in zip(signs, terms, strict=True))
+
+    return draws
+
+
+def flipped(values: Floats, units: Ints) -> Tables:
+    """Each variable takes a random sign in each unit."""
+    shape = int(units.max()) + 1, values.shape[1]
+    return lambda random, count: values * _signs(random, count, *shape)[:, units]
+
+
+def shifted(values: Floats, entities: Ints) -> Tables:
+    """Each variable is moved round in time by a lag of its own, within each entity."""
+    order = np.argsort(entities, kind="stable")
+    lengths = np.bincount(entities)
+    starts, length = (np.cumsum(lengths) - lengths)[entities, None], lengths[entities, None]
+    places, columns = np.argsort(order)[:, None] - starts, np.arange(values.shape[1])
+    ordered = values[order]
+
+    def tables(random: Generator, count: int) -> Floats:
+        lags = (random.random((count, 1, len(columns))) * length).astype(np.int64)
+        return ordered[starts + (places + lags) % length, columns]
+
+    return tables
+
+
+def weighted(parts: list[Tables], weights: Floats) -> Tables:
+    """The sum of the parts, centered, as rows with these weights."""
+
+    def tables(random: Generator, count: int) -> Floats:
+        drawn = reduce(operator.add, (part(random, count) for part in parts))
+        drawn -= (weights / weights.sum() @ drawn)[:, None]
+        drawn *= np.sqrt(weights)[:, None]
+        return drawn
+
+    return tables
