@@ -200,7 +200,7 @@ class PCAFit(Recomputed):
 
     @cached_property
     def n_dimensions(self) -> int | None:
-        """How many components stand out from chance. Trending levels, and estimates that have
-        no sampling theory, give no such number."""
+        """How many components stand out from chance. There is no such number for trending
+        levels, for variables in unlike units, or for an estimate with no sampling theory."""
         unknown = self.inference.descriptive or self.inference.dependence.trending
-        return None if unknown else self.retention.by_rule("parallel")
+        return self.retention.by_rule("parallel") if self.standardized and not unknown else None

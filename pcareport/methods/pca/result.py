@@ -301,7 +301,7 @@ class PCAResult(FittedComponents, Reportable):
     @property
     def n_dimensions(self) -> int | None:
         """How many components are larger than unrelated variables would give. It is None for
-        trending levels, and under pair weights."""
+        trending levels, for unstandardized variables, and under pair weights."""
         return self._study.n_dimensions
 
     @property

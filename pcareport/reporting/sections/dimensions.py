@@ -200,7 +200,7 @@ def rules_table(view: Presenter) -> Table:
         "of the scree plot."
     )
     caveat = say_if(
-        fit.n_dimensions is None,
+        fit.inference.dependence.trending or fit.inference.descriptive,
         "Parallel analysis does not allow for trends or weighted pairs, so it may keep too many.",
     )
     return by_column("rules", "The number of components, by five rules", cells, elbow, caveat)
