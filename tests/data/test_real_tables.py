@@ -1,11 +1,13 @@
 import hashlib
 import json
+from pathlib import Path
 
 import numpy as np
 import pytest
 
 from pcareport.errors import InputError
 
+INPUTS = Path(__file__).parents[1] / "inputs"
 CLEAN = [2.985912, 1.742788, 0.166340, 0.069481, 0.035478]
 
 
@@ -25,8 +27,8 @@ CLEAN = [2.985912, 1.742788, 0.166340, 0.069481, 0.035478]
         ("constant-column.csv", "Tax rate was left out"),
     ],
 )
-def test_every_form_of_the_firms_gives_the_same_numbers(shared, read, name, told):
-    path = shared / "inputs" / name
+def test_every_form_of_the_firms_gives_the_same_numbers(read, name, told):
+    path = INPUTS / name
     found = read(path)
     plain = np.loadtxt(
         path.with_name("clean.csv"), delimiter=",", skiprows=1, usecols=range(1, 6), encoding="utf8"
@@ -39,10 +41,10 @@ def test_every_form_of_the_firms_gives_the_same_numbers(shared, read, name, told
     json.dumps(found.notes)
 
 
-def test_offsets_awkward_names_and_dependencies_are_kept(shared, read):
-    assert read(shared / "inputs/large-offset.csv").eigenvalues == pytest.approx(CLEAN, abs=1e-6)
-    assert len(read(shared / "inputs/exact-dependency.csv").names) == 6
-    awkward = read(shared / "inputs/awkward-names.csv")
+def test_offsets_awkward_names_and_dependencies_are_kept(read):
+    assert read(INPUTS / "large-offset.csv").eigenvalues == pytest.approx(CLEAN, abs=1e-6)
+    assert len(read(INPUTS / "exact-dependency.csv").names) == 6
+    awkward = read(INPUTS / "awkward-names.csv")
     assert awkward.names[2:4] == ["R&D <b>per</b> worker", "{{ margin }} 100%"]
     assert awkward.labels[0] == "=1+1"
 
@@ -54,9 +56,9 @@ def test_offsets_awkward_names_and_dependencies_are_kept(shared, read):
         ("duplicate-header.csv", 'Columns 2 and 5 are both named "Assets"'),
     ],
 )
-def test_faulty_files_are_refused(shared, read, name, message):
+def test_faulty_files_are_refused(read, name, message):
     with pytest.raises(InputError, match=message):
-        read(shared / "inputs" / name)
+        read(INPUTS / name)
 
 
 def test_treasury_yields(shared, read):

@@ -4,6 +4,9 @@ from collections.abc import Collection
 from dataclasses import replace
 from typing import Any
 
+import polars as pl
+
+from pcareport.data import words
 from pcareport.data.cells.gaps import clear_codes, declared_codes
 from pcareport.data.shape.reshape import reshaped
 from pcareport.data.shape.where import keep_where
@@ -28,10 +31,16 @@ def tidied(
     keep_where(tidy, later)
     if recipe:
         gone = table.positions.keys() - tidy.positions.keys()
-        recipe["where"] |= {name: v for name, v in where.items() if name in gone and len(v) == 1}
+        recipe["where"] |= {name: v for name, v in where.items() if _is_slice(name, v)}
         options = replace(
             options,
             where={name: values for name, values in where.items() if name not in gone},
             exclude=tuple(name for name in options.exclude or () if name not in gone),
         )
     return tidy, options, recipe
+
+
+def _is_slice(column: str, values: tuple[str, ...]) -> bool:
+    """Whether a condition says what is measured, as Sex=Women does, and not where or when."""
+    rows = words.says(column, "label", "time") or words.are_countries(pl.Series(values))
+    return len(values) == 1 and (not rows or words.says(column, "breakdown", "unit"))
