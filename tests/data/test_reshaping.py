@@ -58,9 +58,9 @@ def test_long_wide_and_transposed_forms_give_the_same_numbers(read, monkeypatch,
 
 def test_overrides(read, long):
     assert read(long, variables_from="Country", where={"Year": 2012}).values.shape == (3, 9)
-    two = long.assign(Error=np.sqrt(long.Value))
-    assert read(two).names == ["Value", "Error"]
-    assert read(two, values_from="Error").values == pytest.approx(np.sqrt(read(long).values))
+    two = long.assign(Count=np.sqrt(long.Value))
+    assert read(two).names == ["Value", "Count"]
+    assert read(two, values_from="Count").values == pytest.approx(np.sqrt(read(long).values))
     with pytest.raises(InputError, match='only "Value"'):
         read(long, variables_from=False)
     in_rows = long.pivot(index=["Country", "Indicator"], columns="Year", values="Value")

@@ -19,17 +19,16 @@ def declared_codes(remarks: Iterable[str]) -> list[str]:
     """The codes in sentences such as "Missing data are shown as -99" or "n.v. = not available"."""
     codes = []
     for sentence in (s for remark in remarks for s in re.split(r"(?<=\w{3})\. |;", remark)):
+        sentence = re.sub(r"(?i)^\s*notes?:", "", sentence)
         if not re.search(missing := pattern("missing"), sentence, re.IGNORECASE):
             continue
-        if legend := re.match(
-            rf"(?i)(?:notes?: )?\s*(\S{{1,6}}) ?(?:[=:] ?| - ){missing}", sentence
-        ):
+        if legend := re.match(rf"(?i)\s*(\S{{1,6}}) ?(?:[=:] ?| - ){missing}", sentence):
             codes.append(legend[1].strip("\"'“”"))
         if re.search(rf"(?i)[=:]|\b{pattern('stands_for')}\b", sentence):
             codes += [
                 code.replace(",", ".") for code in re.findall(_CODE, sentence.replace("−", "-"))
             ]
-    return [code for code in dict.fromkeys(codes) if code.lower() not in ("note", "notes", "0")]
+    return [code for code in dict.fromkeys(codes) if code != "0"]
 
 
 def clear_codes(table: Table, codes: Sequence[str]) -> None:

@@ -80,8 +80,8 @@ def _read(
         over.append(other)
     names, joined = _joined(line, [*over, *below], numeric)
     for j in (j for j, name in enumerate(names) if not name):
-        near = (other.at(j) for other in [*over[:1], *below])
-        names[j] = tidy(next((cell for cell in near if len(cell) > 1 and is_word(cell)), ""))
+        near = (other.at(j) for other in [*over[:1], *below] if other.at(j) not in names)
+        names[j] = tidy(next((cell for cell in near if 1 < len(cell) < 40 and is_word(cell)), ""))
     themes = _spans(over[0], [j for j in numeric if line.at(j)]) if over else {}
     upper = over[:1] if themes else []
     notes = set_aside("title", [other for other in above if other not in [*joined, *upper]])

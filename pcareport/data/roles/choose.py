@@ -133,7 +133,7 @@ def _recognise_variables(
                 "unreadable_column", True, column=table.names[j], text=profile.strays[j].text
             )
         elif j and not table.headers[j] and 2 * profile.filled[j] < profile.rows:
-            free[j] = (profile.sample[j].str.len_chars() > 3).any()  # or else marks of footnotes
+            free[j] = (profile.sample[j].str.len_chars() > 8).any()  # or else marks of footnotes
     for code, kinds in _NOTES.items():
         set_aside(code, (j for j, kind in keys.kinds.items() if kind in kinds))
     if options.missing != "error":

@@ -104,7 +104,7 @@ def find_dimensions(factors: Mapping[int, Factor], kept: int | None) -> list[Dim
     """The fewest columns that tell the rows apart, the `kept` one among them, with their twins."""
     groups: list[list[Factor]] = []
     for j, factor in factors.items():
-        if j == kept or (len(factor.levels) > 1 and not factor.says("remark")):
+        if j == kept or len(factor.levels) > 1:
             # Levels are numbered as they first appear, so twins have the same codes.
             same = (g for g in groups if np.array_equal(g[0].codes, factor.codes))
             if group := next(same, None):
@@ -112,10 +112,10 @@ def find_dimensions(factors: Mapping[int, Factor], kept: int | None) -> list[Dim
             else:
                 groups.append([factor])
     given = None if kept is None else factors[kept]
-    found = [Dimension(sorted(g, key=lambda f: (f is not given, *_unreadable(f)))) for g in groups]
+    found = [Dimension(sorted(g, key=lambda f: (f is not given, *unreadable(f)))) for g in groups]
 
     def need(each: Dimension) -> tuple[int, ...]:
-        attribute = all(twin.says("unit", "scale") for twin in each.twins)
+        attribute = all(twin.says("unit", "scale", "remark") for twin in each.twins)
         worded = each.says("indicator") or each.entities
         return not attribute, worded, each.size < len(each.factor.codes), each.size
 
@@ -127,8 +127,9 @@ def find_dimensions(factors: Mapping[int, Factor], kept: int | None) -> list[Dim
     return found
 
 
-def _unreadable(factor: Factor) -> tuple[bool, bool, float]:
+def unreadable(factor: Factor) -> tuple[bool, bool, bool, float]:
     levels = factor.levels[:200]
-    code = factor.says("code_word") or not levels.str.contains(r"\p{Ll}|\p{Lo}| ").any()
+    code = not levels.str.contains(r"\p{Ll}|\p{Lo}| ").any()
     length = float(levels.str.len_chars().to_numpy().mean())
-    return factor.says("unit", "scale"), code or length > 200, -length
+    describes = factor.says("unit", "scale", "remark")
+    return describes, code or length > 200, factor.name.lower().endswith("code"), -length

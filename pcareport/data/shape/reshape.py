@@ -21,6 +21,7 @@ from pcareport.data.shape.dimensions import (
     determines,
     find_dimensions,
     lookup,
+    unreadable,
 )
 from pcareport.data.table import Table
 from pcareport.errors import InputError
@@ -100,11 +101,16 @@ def _figures(table: Table, options: DataOptions, asked: bool) -> _Figures | None
     # Beside a column of figures, small whole numbers are codes for sex, age and the like.
     others = [j for j in measures if j not in columns]
     head = profile.head[:, others]
-    coded = [j for j, x in zip(others, head.T, strict=True) if 3 * len(set(x)) <= len(x)]
+    coded = [j for j, x in zip(others, head.T, strict=True) if 3 * len(np.unique(x)) <= len(x)]
     others = [j for j in others if j not in coded or len(columns) > 1]
     keys = [j for j in sorted({*kinds, *measures} - {*columns, *others}) if j not in excluded]
-    keys = [j for j in keys if kinds.get(j) != "row_number"]
-    indicated = not others and any(words.says(table.headers[j], "indicator") for j in keys)
+    keys = [
+        j
+        for j in keys
+        if kinds.get(j) != "row_number" and not words.says(table.headers[j], "value")
+    ]
+    indicated = any(words.says(table.headers[j], "indicator") for j in keys)
+    indicated &= all(words.says(table.headers[j], "precision") for j in others)
     if len(columns) == 1 < len(measures) and not (asked or indicated):
         return None  # "value" is one measurement among others
 
@@ -131,7 +137,9 @@ def _plan(
     def has_units(each: Dimension) -> bool:
         """Whether its levels are measured in different units, in a column or in brackets."""
         units = [f for f in figures.factors.values() if f.says("unit") and len(f.levels) > 1]
-        brackets = each.factor.levels.str.extract(r"\((.+)\)$").drop_nulls()
+        brackets = (
+            _description(figures, each.factor.codes).levels.str.extract(r"\((.+)\)$").drop_nulls()
+        )
         return any(determines(each.factor.codes, unit.codes) for unit in units) or (
             2 * len(brackets) > each.size and brackets.str.contains("[%$€]").any()
         )
@@ -197,6 +205,8 @@ def _spread(
     table, n, periods = figures.table, len(figures.batch), len(figures.columns)
     check_numbers(table, list(figures.columns))
     column = combined((each.factor.codes for each in variables), n)
+    if variables[0].dates and len(variables) == 1:
+        column = variables[0].factor.levels.arg_sort().arg_sort().to_numpy().astype(int)[column]
     row = combined((each.factor.codes for each in rows), n)
     height, width = int(row.max()) + 1, int(column.max()) + 1
     limits.check_columns(width)
@@ -204,7 +214,7 @@ def _spread(
     values = np.full((height, width, periods), np.nan)
     at = np.flatnonzero(kept & ~np.isnan(figures.batch.numbers).all(axis=1))
     values[row[at], column[at]] = figures.batch.numbers[at]
-    names = _names(variables, column)
+    names = _names(figures, variables, column)
     _check_single(figures, at, row[at] * width + column[at], values, names, column)
 
     # The rows keep their names, what describes them, and any column that the user names.
@@ -227,14 +237,17 @@ def _spread(
         keys[name], dated = heads[np.tile(np.arange(periods), height)], [len(keys)] * timed
     batch = _batch(list(keys.values()), values.transpose(0, 2, 1).reshape(-1, width))
 
-    twins = (twin.by(column) for twin in variables[0].twins[1:] if len(variables) == 1)
+    twins = (twin.by(column) for twin in variables[0].twins if len(variables) == 1)
     fixed = [
-        f.levels[0] for f in figures.factors.values() if len(f.levels) == 1 and f.says("label")
+        factor.levels[0]
+        for factor in figures.factors.values()
+        if len(factor.levels) == 1 and not any(unreadable(factor)[:3])
+        if factor.says("indicator") or Dimension([factor]).entities
     ]
     tidy = Table(
         headers=[*keys, *names],
         batches=Batches(lambda: [batch]),
-        title=table.title or ", ".join(filter(words.is_word, fixed[:1])) or None,
+        title=table.title or ", ".join(fixed[:2]) or None,
         units={len(keys) + j: unit for j, unit in _units(figures, column, at, names).items()},
         aliases={code: len(keys) + j for codes in twins for j, code in enumerate(codes)},
         categorical=[j for j in range(len(keys)) if j not in dated],
@@ -254,10 +267,18 @@ def _is_idle(factor: Factor) -> bool:
     return len(factor.levels) == 1 or factor.says("remark", "unit", "scale")
 
 
-def _names(variables: Sequence[Dimension], column: Ints) -> list[str]:
-    names, *units = (each.factor.by(column) for each in variables)
-    for unit in units:
-        names = (names + " (" + unit + ")").zip_with(names.is_duplicated(), names)
+def _description(figures: _Figures, key: Ints) -> Factor:
+    """The most readable column that has a value of its own for most codes of the key."""
+    fitting = (f for f in figures.factors.values() if 2 * len(f.levels) > key.max() + 1)
+    return min((f for f in fitting if determines(key, f.codes)), key=unreadable)
+
+
+def _names(figures: _Figures, variables: Sequence[Dimension], column: Ints) -> list[str]:
+    """Descriptions, with the unit or the code where two are alike."""
+    names = _description(figures, variables[0].factor.codes).by(column)
+    for each in reversed(variables):
+        longer = names + " (" + each.factor.by(column) + ")"
+        names = longer.zip_with(names.is_duplicated(), names)
     return names.to_list()
 
 
@@ -295,7 +316,11 @@ def _units(figures: _Figures, column: Ints, at: Ints, names: list[str]) -> dict[
                     f'where={{"{factor.name}": "{unit}"}}, or leave it out with where.'
                 )
         for j, unit in seen.items():
-            if unit.lower() not in ("0", "units") and f"({unit})" not in names[j]:
+            if (
+                unit.lower() not in ("0", "units")
+                and unit != names[j]
+                and f"({unit})" not in names[j]
+            ):
                 found[j].insert(0, f"10^{unit}" if unit.isdecimal() else unit)
     return {j: ", ".join(filter(None, parts)) for j, parts in found.items() if any(parts)}
 
