@@ -3,7 +3,6 @@
 from dataclasses import replace
 from functools import partial
 
-import numpy as np
 import polars as pl
 
 from pcareport.data import limits
@@ -37,12 +36,15 @@ def read_cells(columns: Columns, options: DataOptions, usual: Dialect) -> Table:
     styles = {**reader.styles, **{j: replace(reader.styles[j], unit=None) for j in mixed}}
     reader = replace(reader, styles=styles)
 
-    plain = set()
-    if separator:
-        numbers = np.array(sample.cast(pl.Float64, strict=False).null_count().row(0)) == 0
-        plain = {j for j in styles if numbers[j] and styles[j].mark == "."} - {*reader.worded}
     marks = {style.mark for style in styles.values()}
-    heading.dialect = replace(heading.dialect, decimal=next((m for m in ",." if m in marks), None))
+    mark = next((each for each in ",." if each in marks), None)
+    heading.dialect, plain = replace(heading.dialect, decimal=mark), {}
+    if separator and mark:
+        pointed = sample.select(pl.all().str.replace(",", ".")) if mark == "," else sample
+        odd = pointed.cast(pl.Float64, strict=False).null_count().row(0)
+        plain = {
+            j: mark for j in styles.keys() - reader.worded if styles[j].mark == mark and not odd[j]
+        }
     table = Table(
         **vars(heading),
         batches=columns.batches(reader.read, plain),

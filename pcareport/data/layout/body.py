@@ -1,7 +1,7 @@
 """The rows under the header, up to the footnotes or the next table."""
 
 import re
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 
 import numpy as np
@@ -12,7 +12,7 @@ from pcareport.data.batch import Batch, mask
 from pcareport.data.batches import Batches
 from pcareport.data.layout.header import YEAR, Header, count, find_header, set_aside
 from pcareport.data.model import Note
-from pcareport.data.sources.forms import Cells, Columns, Grid, Line
+from pcareport.data.sources.forms import Cells, Columns, Grid, Line, Plain
 from pcareport.errors import InputError
 from pcareport.options.data import DataOptions
 
@@ -41,7 +41,7 @@ def find_table(grid: Grid, options: DataOptions) -> Columns:
         remarks=remarks,
     )
 
-    def batches(read: Callable[[Cells], Batch], plain: Collection[int]) -> Batches:
+    def batches(read: Callable[[Cells], Batch], plain: Plain) -> Batches:
         def rows() -> Iterator[Batch]:
             for cells in body.rows(plain):
                 yield replace(read(cells), place=grid.place)
@@ -50,7 +50,7 @@ def find_table(grid: Grid, options: DataOptions) -> Columns:
 
         return Batches(rows)
 
-    sample = next(body.rows((), sample=True))
+    sample = next(body.rows({}, sample=True))
     frame, numeric = sample.frame[: limits.SAMPLE_ROWS], []
     if sample.stored is not None:  # only what was typed shows how numbers are written
         frame = frame.with_columns(
@@ -88,11 +88,11 @@ class _Body:
         return notes + set_aside("table", self.another[:1], loss=True)
 
     def next_table(self) -> int:
-        for _ in self.rows(()):
+        for _ in self.rows({}):
             pass
         return self.another[0].number if self.another else 0
 
-    def rows(self, plain: Collection[int], sample: bool = False) -> Iterator[Cells]:
+    def rows(self, plain: Plain, sample: bool = False) -> Iterator[Cells]:
         width, self.sections = len(self.header.names), []
         for cells in self.grid.cells(self.header.first_line, width + _SPARE, plain, sample):
             filled = _filled(cells.frame)

@@ -9,7 +9,7 @@ import numpy as np
 import polars as pl
 
 from pcareport.arrays import Ints
-from pcareport.data.sources.forms import Line
+from pcareport.data.sources.forms import Line, Plain
 from pcareport.data.words import is_number
 from pcareport.errors import InputError
 
@@ -41,7 +41,7 @@ def split_lines(lines: Iterable[str], sep: str, first: int = 1) -> Iterator[Line
 
 
 def parse(
-    chunk: bytes, sep: str, first: int, width: int, plain: Collection[int]
+    chunk: bytes, sep: str, first: int, width: int, plain: Plain
 ) -> tuple[pl.DataFrame, Ints, int]:
     """The cells, each row's line number, and the number of the next line.
 
@@ -67,7 +67,10 @@ def parse(
             **settings,
         )
 
-    frame = read(plain)
+    comma = "," in plain.values()
+    if comma and b"." in chunk:  # polars would take the point in 1.631 for a decimal one too
+        plain = {}
+    frame = read(plain, decimal_comma=comma)
     if others := [j for j, nulls in enumerate(frame.null_count().row(0)) if nulls and j in plain]:
         frame = frame.with_columns(read((), columns=others))
     heights = np.ones(len(frame), np.int64)

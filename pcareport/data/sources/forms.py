@@ -1,6 +1,6 @@
 """The two forms in which a source hands on its cells."""
 
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Self
 
@@ -11,6 +11,8 @@ from pcareport.data import words
 from pcareport.data.batch import Batch
 from pcareport.data.batches import Batches
 from pcareport.data.table import Heading
+
+Plain = Mapping[int, str]  # the columns whose sample holds only numbers, with their decimal mark
 
 
 @dataclass(frozen=True)
@@ -60,9 +62,8 @@ class Grid:
 
     heading: Heading
     lines: Callable[[int], Iterable[Line]]  # the first ones from a line on
-    # From a line on: so many columns, those of them that should hold plain numbers, and whether
-    # a sample will do.
-    cells: Callable[[int, int, Collection[int], bool], Iterator[Cells]]
+    # From a line on: so many columns, the plain ones, and whether a sample will do.
+    cells: Callable[[int, int, Plain, bool], Iterator[Cells]]
     place: str = Batch.place
 
 
@@ -72,7 +73,6 @@ class Columns:
 
     heading: Heading
     sample: pl.DataFrame
-    # Given a way to read cells, and the columns whose sample holds only plain numbers.
-    batches: Callable[[Callable[[Cells], Batch], Collection[int]], Batches]
+    batches: Callable[[Callable[[Cells], Batch], Plain], Batches]
     typed_by_hand: bool = False  # so a label may be written once for several rows
     stored: Collection[int] = ()  # a workbook's columns that hold true numbers

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Collection
+from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -14,7 +14,7 @@ import pyreadstat
 from pcareport.data import limits, words
 from pcareport.data.batch import Batch, number_texts
 from pcareport.data.batches import Batches
-from pcareport.data.sources.forms import Cells, Columns
+from pcareport.data.sources.forms import Cells, Columns, Plain
 from pcareport.data.sources.frames import read_polars
 from pcareport.errors import InputError
 from pcareport.options.data import DataOptions
@@ -59,7 +59,7 @@ def read_statistical(path: Path, kind: str, options: DataOptions) -> Columns:
         scales=scales,
     )
 
-    def batches(read: Callable[[Cells], Batch], plain: Collection[int]) -> Batches:
+    def batches(read: Callable[[Cells], Batch], plain: Plain) -> Batches:
         return columns.batches(lambda cells: _with_labels(read(cells), labelled), plain)
 
     return replace(columns, batches=batches)

@@ -4,7 +4,7 @@ import codecs
 import io
 import re
 from collections import Counter
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import AbstractContextManager, suppress
 from dataclasses import dataclass, replace
@@ -14,7 +14,7 @@ from typing import IO, Any
 from pcareport.data import limits
 from pcareport.data.model import Dialect, Note
 from pcareport.data.sources.delimited import decode, parse, split_lines, wrong_encoding
-from pcareport.data.sources.forms import Cells, Grid, Line
+from pcareport.data.sources.forms import Cells, Grid, Line, Plain
 from pcareport.data.table import Heading
 from pcareport.data.words import is_number
 from pcareport.errors import InputError
@@ -82,9 +82,7 @@ class _Text:
         yield from (names, *head)
         yield from lines
 
-    def cells(
-        self, first: int, width: int, plain: Collection[int], sample: bool
-    ) -> Iterator[Cells]:
+    def cells(self, first: int, width: int, plain: Plain, sample: bool) -> Iterator[Cells]:
         size = SAMPLE_BYTES if sample else limits.CHUNK_BYTES
         for chunk, last in _ahead(self._from(first, size), size):
             frame, lines, first = parse(chunk, self.sep, first, width, plain)

@@ -2,7 +2,7 @@
 
 import re
 import zipfile
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
@@ -12,7 +12,7 @@ import polars as pl
 
 from pcareport.data import limits
 from pcareport.data.model import Note
-from pcareport.data.sources.forms import Cells, Grid, Line
+from pcareport.data.sources.forms import Cells, Grid, Line, Plain
 from pcareport.data.table import Heading
 from pcareport.data.words import is_number
 from pcareport.errors import InputError, unknown
@@ -50,7 +50,7 @@ def _read(book: fastexcel.ExcelReader, options: DataOptions) -> Grid:
         texts = texts.with_columns(h.cast(pl.String).fill_null(texts[h.name]) for h in hours)
     sheet = Cells(texts, np.arange(len(texts)) + 1, numbers)
 
-    def cells(first: int, width: int, plain: Collection[int], sample: bool) -> Iterator[Cells]:
+    def cells(first: int, width: int, plain: Plain, sample: bool) -> Iterator[Cells]:
         stop = first + limits.SAMPLE_ROWS if sample else len(texts)
         yield replace(sheet.take(slice(first - 1, stop)), last=stop >= len(texts))
 
