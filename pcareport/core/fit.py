@@ -1,6 +1,6 @@
 """A principal-component analysis. Each of its numbers is computed on first use."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
@@ -14,15 +14,17 @@ from pcareport.core.estimators.base import Estimate
 from pcareport.core.inference.suite import Inference
 from pcareport.core.matrix import Matrix
 from pcareport.core.moments import Moments
-from pcareport.core.naming import given_names, positions
+from pcareport.core.naming import given_names, key, positions
 from pcareport.core.observations import Cutoffs, Descriptives, ObservationJob, Observations
 from pcareport.core.passes import Recomputed, SecondPass, stacked
 from pcareport.core.retention import ROUNDING, Retention
 from pcareport.data.model import Dataset, Variable
+from pcareport.data.rows.changes import changes_of
 from pcareport.errors import InputError
 from pcareport.options.model import DEFAULT_SHARE, ComponentOptions
 
 MOST_DESCRIBED = 6
+SAME_PATTERN = 0.9  # the congruence of two components' loadings
 
 
 @dataclass(frozen=True)
@@ -125,6 +127,45 @@ class PCAFit(Recomputed):
     def given_names(self) -> dict[int, str]:
         concepts = {index: match.name for index, match in self.matched.items()}
         return given_names(self.options.names, self.kept, self.decomposition.rank, concepts)
+
+    # Trending series
+
+    @cached_property
+    def changes(self) -> "PCAFit | None":
+        """The same analysis of the changes from one period to the next, if the levels trend."""
+        if not (self.data and self.inference.dependence.trending):
+            return None
+        if not (data := changes_of(self.data, comparable=self.options.scale is not True)):
+            return None
+        options = replace(self.options, names=None, reverse=None)
+        try:
+            found = estimate(data, options)
+            axes = found.decompose()
+            if isinstance(options.keep, int):
+                options = replace(options, keep=min(options.keep, axes.rank))
+            return PCAFit(found, options, axes)._named_like(self)
+        except InputError:  # the options need a series that has no changes to speak of
+            return None
+
+    def _named_like(self, levels: "PCAFit") -> "PCAFit":
+        """A component with the same pattern as its namesake in levels takes its name and sign."""
+        names, reverse = {}, []
+        same = len(self.variables) == len(levels.variables)
+        for index in range(min(self.kept, levels.kept) if same else 0):
+            ours, theirs = self.loadings[:, index], levels.loadings[:, index]
+            congruence = ours @ theirs / np.linalg.norm(ours) / np.linalg.norm(theirs)
+            if abs(congruence) >= SAME_PATTERN and index not in self.matched:
+                reverse += [key(index)] if congruence < 0 else []
+                if index in levels.given_names and index not in levels.matched:
+                    names[key(index)] = levels.given_names[index]
+        options = replace(self.options, names=names or None, reverse=reverse or None)
+        return PCAFit(self.estimate, options, self.decomposition)
+
+    @property
+    def answer(self) -> "PCAFit":
+        """What a report leads with: the changes, unless the user asked for the table as it is."""
+        as_given = self.data is None or self.data.options.preprocess == "none"
+        return self if as_given else self.changes or self
 
     # What needs the rows again
 

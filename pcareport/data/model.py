@@ -51,6 +51,11 @@ class Timeline:
     years: Floats  # per row: the date as a decimal year, for drawing
     periods: Mapping[int, str]  # each step's date, as printed
 
+    def of_rows(self, rows: Ints) -> "Timeline":
+        steps = self.steps[rows]
+        periods = {step: self.periods[step] for step in sorted({*steps.tolist()})}
+        return Timeline(self.column, steps, self.years[rows], periods)
+
 
 class Labels(Protocol):
     """Row labels, made on demand."""

@@ -243,6 +243,11 @@ _WORDING: dict[str, tuple[str, str | None, str | None]] = {
         "{count} rows were left out because they have no previous period to subtract.",
         None,
     ),
+    "even_columns": (
+        "{columns} moves by the same amount in every period, so its changes were left out.",
+        "{columns} move by the same amount in every period, so their changes were left out.",
+        None,
+    ),
     "across": (
         "The columns are periods, so the differences run from each to the next.",
         None,

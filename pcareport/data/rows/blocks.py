@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from pcareport.arrays import Floats
+from pcareport.arrays import Floats, Ints
 from pcareport.data import limits
 from pcareport.data.batch import Batch, codes, fingerprint
 from pcareport.data.batches import Batches
@@ -153,6 +153,14 @@ class _StreamedRows:
 def _whole(rows: Rows, cells: int) -> Block:
     limits.check_cells(cells, "This result", "Choose fewer rows or columns.")
     return _joined(list(rows))
+
+
+def taken(block: Block, rows: Ints) -> Block:
+    """These rows, as the first of a dataset."""
+    assert isinstance(block.labels, RowLabels)
+    arrays = {name: x[rows] for name, x in vars(block).items() if isinstance(x, np.ndarray)}
+    texts = None if block.labels.texts is None else block.labels.texts[rows]
+    return Block(0, labels=RowLabels(block.labels.rows[rows], texts), **arrays)
 
 
 def _joined(blocks: Sequence[Block]) -> Block:

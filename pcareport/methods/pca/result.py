@@ -82,6 +82,11 @@ class PCAResult(FittedComponents, Reportable):
         """The sum of the dropped eigenvalues."""
         return float(self._study.decomposition.values[self.n_components :].sum())
 
+    @cached_property
+    def changes(self) -> "PCAResult | None":
+        """For trending series, the same analysis of their changes or growth rates; else None."""
+        return self._study.changes and PCAResult(self._study.changes)
+
     # Variables
 
     @property

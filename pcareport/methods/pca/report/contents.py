@@ -1,9 +1,10 @@
 """What the PCA report holds."""
 
+from dataclasses import replace
 from functools import partial
 
 from pcareport.document.nodes import Table
-from pcareport.methods.pca.report import findings, observations
+from pcareport.methods.pca.report import findings, levels, observations
 from pcareport.methods.pca.report.export import pca_numbers
 from pcareport.reporting import cautions
 from pcareport.reporting.contract import Contents, Outline, outline, scope
@@ -21,6 +22,13 @@ from pcareport.reporting.sheets import sheets
 
 
 def contents(view: Presenter) -> Contents:
+    if view.fit.answer is view.fit:
+        return _contents(view)
+    changes = replace(view, fit=view.fit.answer)
+    return levels.with_levels(_contents(changes), changes, replace(view, asked_plane=None))
+
+
+def _contents(view: Presenter) -> Contents:
     view.fit.prepare_report(view.plane)
     return Contents(
         source=view.fit.source,
