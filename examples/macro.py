@@ -1,7 +1,8 @@
 """US quarterly macroeconomic series, 1959 to 2009: what trends do to a PCA.
 
 In levels, one component seems to explain nearly everything, because every series grows. In growth
-rates, the components show what really moves together. The data ship with statsmodels.
+rates, the components show what really moves together, and the report leads with those. The data
+ship with statsmodels.
 """
 
 from pathlib import Path
@@ -27,9 +28,8 @@ table = table[["date", *LABELS]]
 output = Path(__file__).parent / "output"
 output.mkdir(exist_ok=True)
 
-for name, preprocess in {"levels": "log", "growth rates": "logdiff"}.items():
-    fit = pr.pca(table, time="date", preprocess=preprocess, variable_labels=LABELS)
+levels = pr.pca(table, variable_labels=LABELS)
+for name, fit in {"levels": levels, "growth rates": levels.changes}.items():
     first = fit.eigenvalues.share["PC1"]
     print(f"In {name}, PC1 carries {first:.0%}, and reaching 85% takes {fit.n_components}.")
-    report = fit.report(title=f"The US economy in {name}, 1959–2009")
-    report.save(output / f"macro-{name.replace(' ', '-')}.pdf")
+levels.report(title="The US economy, 1959–2009").save(output / "macro.pdf")

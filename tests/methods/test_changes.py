@@ -65,7 +65,7 @@ def test_unrelated_trends_are_not_a_finding(tmp_path):
     assert fit.eigenvalues["share"]["PC1"] > 0.95
     page = first_page(fit, tmp_path)
     assert page.index("growth rates") < page.index("anything in common") < page.index("In levels")
-    assert "In levels" not in first_page(pr.pca(walks(), preprocess="none"), tmp_path)
+    assert "compared by" not in first_page(pr.pca(walks(), preprocess="none"), tmp_path)
 
 
 def test_a_name_passes_to_the_changes_only_with_its_pattern():

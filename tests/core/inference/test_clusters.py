@@ -93,7 +93,7 @@ def test_a_panel_with_a_common_trend_is_called_out():
     levels = np.random.default_rng(0).normal(0.5, 1, (40, 12, 4)).cumsum(axis=0)
     years, countries = np.indices((40, 12)).reshape(2, -1)
     frame = pd.DataFrame(levels.reshape(-1, 4)).add_prefix("x").assign(t=1970 + years, c=countries)
-    assert "These series trend." in first_page(pr.pca(frame, time="t", cluster="c"))
+    assert "These series trend" in first_page(pr.pca(frame, time="t", cluster="c"))
 
 
 @pytest.mark.parametrize(("clusters", "intervals"), [(2, False), (3, False), (5, True)])

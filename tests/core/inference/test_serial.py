@@ -47,7 +47,7 @@ def test_a_few_trending_series_among_many_are_found():
     frame, options = draw("AR(0.2)", 200)
     walks = np.random.default_rng(0).standard_normal((200, 4)).cumsum(axis=0)
     frame[["x6", "x7", "x8", "x9"]] = walks
-    assert "Some of these series trend." in first_page(pr.pca(frame, **options))
+    assert "Some of these series trend" in first_page(pr.pca(frame, **options))
 
 
 def test_wilks_tests_the_residuals_and_skips_holes():
@@ -165,10 +165,7 @@ def test_trending_levels_get_no_intervals_and_are_set_beside_their_changes(scale
     assert fit.multiplicity_test([1, 2]).rejected is None
     assert fit.wilks_test().textbook.pvalue < 1e-9
     assert fit.wilks_test().rejected is False
-    changes = frame.diff().query("time == 1").drop(columns="time")
-    variances = np.linalg.eigvalsh(changes.corr() if scale else changes.cov())[::-1]
-    shares = [f"{each:.1%}" for each in variances / variances.sum()]
-    assert "to the next, {}, {} and {}.".format(*shares) in first_page(fit)
+    assert len(fit.changes.scores) == len(frame) - 2  # none across the hole
 
 
 def test_undated_trends_earn_a_caution():
@@ -181,7 +178,7 @@ def test_dates_that_seldom_follow_one_another_give_no_verdict():
     frame, options = draw("Random walks", 400, UNRELATED)
     fit = pr.pca(frame[frame.time % 6 < 2], **options)
     assert fit.wilks_test().rejected is None
-    assert "These series trend." in first_page(fit)
+    assert "These series trend" in first_page(fit)
 
 
 def test_straight_lines_have_nothing_to_correlate():
@@ -189,7 +186,7 @@ def test_straight_lines_have_nothing_to_correlate():
     frame = pd.DataFrame({"year": 1990 + np.arange(30), "a": 0.1 * t, "b": t**2, "c": 1.07**t})
     fit = pr.pca(frame, time="year")
     assert "time alone explains" in fit.wilks_test().reason
-    assert "These series trend." in first_page(fit)
+    assert "These series trend" in first_page(fit)
 
 
 @pytest.mark.parametrize("n", [3, 4, 6, 9, 11, 12, 13, 16])
@@ -218,7 +215,7 @@ def test_paths_break_at_holes_and_summarize_a_panel():
 
 def test_longley_trends():
     fit = pr.pca(longley.load_pandas().data, time="YEAR")
-    assert "These series trend." in first_page(fit)
+    assert "These series trend" in first_page(fit)
     assert fit.wilks_test().rejected is not None
 
 
@@ -227,4 +224,4 @@ def test_treasury_changes(shared):
     changes = pr.pca(path, scale=False, preprocess="diff")
     assert_allclose(changes.eigenvalues.share[:3], [0.7230, 0.0996, 0.0789], atol=5e-5)
     assert "trend" not in first_page(changes)
-    assert "to the next, 72.3%, 10.0% and 7.9%." in first_page(pr.pca(path, scale=False))
+    assert pr.pca(path, scale=False).changes.eigenvalues.equals(changes.eigenvalues)

@@ -6,8 +6,9 @@ from typing import TypeVar
 
 from pcareport.document.nodes import Figure, Section, Sheet, Table
 from pcareport.document.rewrite import prefixed
-from pcareport.document.text import Text, join, say
+from pcareport.document.text import Code, Text, join, say
 from pcareport.document.wording import plain
+from pcareport.inputs import log
 from pcareport.methods.pca.report.export import pca_numbers
 from pcareport.reporting.blocks import section_of
 from pcareport.reporting.contract import Contents
@@ -19,15 +20,23 @@ from pcareport.reporting.sheets import sheets
 
 Captioned = TypeVar("Captioned", Table, Figure)
 
+_ADVICE = say(
+    "The series trend, so the report leads with their changes. Scores, names and a saved model are "
+    "those of the levels. To have those of the changes, give {option}; “none” leads with the "
+    "levels.",
+    option=Code("preprocess"),
+)
+
 
 def with_levels(of_changes: Contents, changes: Presenter, levels: Presenter) -> Contents:
     """The exports and the recipe stay those of the table as given."""
+    log.info("%s", _ADVICE)
     *body, last = of_changes.sections.items()
     return replace(
         of_changes,
         source=levels.fit.source,
         recipe=Recipe(levels.fit.options, "pca", "pca"),
-        lead=join([_why(changes), of_changes.lead]),
+        lead=join([_why(changes, levels), of_changes.lead]),
         left_out=[_in_levels(levels), *of_changes.left_out],
         sections=dict([*body, ("levels", partial(_section, levels)), last]),
         tables=lambda: [*map(_of_changes, filter(None, of_changes.tables())), *_tables(levels)],
@@ -36,11 +45,12 @@ def with_levels(of_changes: Contents, changes: Presenter, levels: Presenter) -> 
     )
 
 
-def _why(changes: Presenter) -> Text:
+def _why(changes: Presenter, levels: Presenter) -> Text:
     steps = {variable.preprocess for variable in changes.fit.variables}
     return say(
-        "These series trend, so they are compared by their {growth:growth rates|changes} from one "
-        "period to the next.",
+        "{some:Some of these series trend, so all|These series trend, so they} are compared by "
+        "their {growth:growth rates|changes} from one period to the next.",
+        some=levels.fit.inference.dependence.first_trending != 0,
         growth=steps == {"logdiff"},
     )
 
