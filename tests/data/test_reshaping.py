@@ -117,3 +117,10 @@ def test_prices_by_date_and_ticker(read):
     wide["date"] = pd.date_range("2020", periods=30)
     found = read(wide.melt("date", var_name="ticker", value_name="close"))
     assert found.values.tolist() == wide[list("ABCD")].to_numpy().tolist()
+
+
+def test_a_misspelt_name_makes_no_new_variable(read, long):
+    expected, coded = read(long).values.tolist(), long.assign(Code="M" + long.Indicator.str[-1])
+    for table, spelling in ((long, "MEASURE A."), (coded, "Mesure a")):
+        table.loc[0, "Indicator"] = spelling
+        assert read(table).values.tolist() == expected

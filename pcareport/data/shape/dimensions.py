@@ -26,7 +26,11 @@ class Factor:
     def of(cls, name: str, texts: pl.Series, dates: bool) -> Self:
         texts = texts.fill_null("")
         levels = texts.unique(maintain_order=True)
-        return cls(name, levels, codes(texts, levels), dates)
+        # Spellings that differ in case, width or a last full stop are one, unless they are codes.
+        folded = levels.str.normalize("NFKC").str.to_lowercase().str.strip_suffix(".")
+        folded = folded.zip_with(levels.str.len_chars() > 4, levels)
+        merged = codes(folded, folded.unique(maintain_order=True))[codes(texts, levels)]
+        return cls(name, levels.filter(folded.is_first_distinct()), merged, dates)
 
     def says(self, *kinds: str) -> bool:
         return words.says(self.name, *kinds)
@@ -117,7 +121,10 @@ def find_dimensions(factors: Mapping[int, Factor], kept: int | None) -> list[Dim
     def need(each: Dimension) -> tuple[int, ...]:
         attribute = all(twin.says("unit", "scale", "remark") for twin in each.twins)
         worded = each.says("indicator") or each.entities
-        return not attribute, worded, each.size < len(each.factor.codes), each.size
+        # A name with a misprint gives way to its code.
+        coarser = (other for other in found if 1 < each.size / other.size < 1.4)
+        misspelt = any(determines(each.factor.codes, other.factor.codes) for other in coarser)
+        return not (attribute or misspelt), worded, each.size < len(each.factor.codes), each.size
 
     for each in sorted(found, key=need):
         others = [other for other in found if other is not each]
