@@ -57,7 +57,9 @@ _NUMERIC_FORMS = (
     r"(?P<y>[12])[,.' ](?P<rest>\d{3})",
     r"(?P<serial>[1-6]\d{4})(?:\.0+)?",
 )
-_AROUND_PERIOD = r"^[XYFxyf]?(\d{4}.*?)(?: ?\[.*\]| ?\d\)| ?\(\w{1,3}\)|\*+|\.0| [a-z])?$"
+_AROUND_PERIOD = (
+    r"^(?:(?i)[xyf]|year[ _.]?)?(\d{4}.*?)(?: ?\[.*\]| ?\d\)| ?\(\w{1,3}\)|\*+|\.0| [a-z])?$"
+)
 _LAST_SHORT_YEAR = 45  # 45 is 2045, and 46 is 1946
 _DAY = 86_400_000
 _LONGEST_CLOSURE = 4  # weekdays on which a market may be shut

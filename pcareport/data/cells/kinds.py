@@ -15,7 +15,7 @@ from pcareport.data.words import says
 
 Kind = Literal["text", "code", "row_number", "date", "date_part", "bookkeeping"]
 DATE_PARTS = {"quarter": 4, "month": 12, "day": 31}
-_TELLING = ("mentions_time", "time", *DATE_PARTS, "code", "perhaps_entity", "row_number", "counter")
+_TELLING = ("mentions_time", "time", *DATE_PARTS, "stub", "perhaps_entity", "row_number", "counter")
 _OLD_INDEX = ("index", "level_0")  # as pandas writes them; "Index" may be a price index
 
 
@@ -116,6 +116,8 @@ def _is_calendar(texts: pl.Series, numbers: Floats) -> bool:
 def _whole_number_kind(table: Table, j: int, numbers: Floats) -> Kind | None:
     name, distinct = table.headers[j], np.unique(numbers)
     if says(name, "code") or says(table.labels.get(j, ""), "code"):
+        return "code"
+    if (says(name, "run_together") and len(distinct) > 4) or name.lower() == "date":
         return "code"
     span, unique = distinct[-1] - distinct[0] + 1, len(distinct) == len(numbers)
     if says(name, "perhaps_entity") and distinct[0] >= 1 and len(distinct) >= max(6, 0.7 * span):

@@ -78,7 +78,11 @@ def _label(batch: Batch, row: int, columns: list[int]) -> str:
 def _naming_columns(table: Table, worded: list[int]) -> list[int]:
     """The columns that name the rows. In a column of classes, "Euro area" is no aggregate."""
     profile = table.profile
-    keys = [j for j in table.keys if words.says(table.headers[j], "code") and j in profile.sample]
+    keys = [
+        j
+        for j in table.keys
+        if words.says(table.headers[j], "code", "run_together") and j in profile.sample
+    ]
     distinct = {j: profile.sample[j].n_unique() for j in [*worded, *keys]}
     dated = {j for j in distinct if are_dates(profile.sample[j], numbers_too=False)}
     most = max((count for j, count in distinct.items() if j not in dated), default=0)
