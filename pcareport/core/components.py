@@ -10,6 +10,7 @@ import numpy as np
 from pcareport.arrays import Floats
 from pcareport.core.decomposition import Decomposition
 from pcareport.core.rotation import ROTATIONS
+from pcareport.core.shapes import LIKENESS, order_of, shape_of
 from pcareport.data.model import Variable
 
 TIE = 1e-9
@@ -66,9 +67,7 @@ class Components:
         )
 
     def signed(self, variables: Sequence[Variable]) -> Self:
-        names = [variable.name for variable in variables]
-        columns = zip(self.correlations.T, self.loadings.T, strict=True)
-        return self.flipped(np.array([usual_sign(*column, names) for column in columns]))
+        return self.flipped(usual_signs(self.correlations, self.loadings, variables))
 
     def followed_by(self, longer: Self) -> Self:
         """These components, and then the further ones of `longer`."""
@@ -153,7 +152,17 @@ def leading_variables(loadings: Floats) -> list[int]:
     return order[sizes[order] >= RUNNER_UP * sizes[last]].tolist()
 
 
-def usual_sign(correlations: Floats, loadings: Floats, names: Sequence[str]) -> float:
+def usual_signs(correlations: Floats, loadings: Floats, variables: Sequence[Variable]) -> Floats:
+    """Along ordered variables, a level is high, a slope rises and a curvature is a hump."""
+    names, order = [variable.name for variable in variables], order_of(variables)
+    signs = [_usual_sign(*pair, names) for pair in zip(correlations.T, loadings.T, strict=True)]
+    for index, column in enumerate(loadings.T[: len(LIKENESS)]):
+        if order is not None and (shape := shape_of(column, order)):
+            signs[index] = shape[1]
+    return np.array(signs)
+
+
+def _usual_sign(correlations: Floats, loadings: Floats, names: Sequence[str]) -> float:
     """The sign that makes the cubes of a component's correlations sum to a positive number.
 
     On a tie, it makes the alphabetically first leading variable positive.

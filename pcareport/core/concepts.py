@@ -1,7 +1,7 @@
 """Concepts, the user's names with their signed variables, matched to components."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 import numpy as np
@@ -12,9 +12,9 @@ from pcareport.data.model import Variable
 from pcareport.errors import InputError, unknown
 
 # Above 1/√2, which a component reaches by being an even blend of two unrelated concepts.
-GOOD_CONGRUENCE = 0.75
+GOOD_MATCH = 0.75
 
-Mismatch = Literal["weak", "signs", "taken"]
+Mismatch = Literal["weak", "signs", "taken", "shared"]
 
 
 @dataclass(frozen=True)
@@ -25,6 +25,7 @@ class Match:
     pattern: Floats  # 1, −1 or 0 per variable
     component: int
     congruence: float  # the cosine between the pattern and the standardized loadings
+    correlation: float  # of the component with the concept's variables, summed
     sign: float  # what orients the component so that more of the concept is a higher score
     against: tuple[int, ...]  # the concept's variables that load the other way
     mismatch: Mismatch | None
@@ -48,27 +49,47 @@ def signed_pattern(terms: Sequence[str], variables: Sequence[Variable], owner: s
 
 
 def match_concepts(
-    concepts: Mapping[str, Sequence[str]], variables: Sequence[Variable], components: Components
+    concepts: Mapping[str, Sequence[str]],
+    variables: Sequence[Variable],
+    components: Components,
+    whole: Components | None = None,
 ) -> tuple[Match, ...]:
-    """Each concept's best component. Where two want the same one, the closer takes it."""
-    loadings = components.standardized_loadings
-    loadings = loadings / np.linalg.norm(loadings, axis=0)
-    patterns = {
-        name: signed_pattern(terms, variables, f'The concept "{name}"')
+    """Each concept's best component. Where two want the same one, the closer takes it.
+
+    A concept may list a component's leading variables, or just a few markers of it. The first
+    shows in the congruence, the second in the correlation. `whole` has every component.
+    """
+    found = [
+        _closest(name, signed_pattern(terms, variables, f'The concept "{name}"'), components, whole)
         for name, terms in concepts.items()
-    }
-    cosines = {name: each @ loadings / np.linalg.norm(each) for name, each in patterns.items()}
-    matches: dict[str, Match] = {}
-    for name in sorted(concepts, key=lambda name: -np.abs(cosines[name]).max()):
-        best = int(np.argmax(np.abs(cosines[name])))
-        congruence, sign = abs(cosines[name][best]), np.copysign(1, cosines[name][best])
-        against = tuple(np.flatnonzero(patterns[name] * loadings[:, best] * sign < 0).tolist())
-        mismatch: Mismatch | None = None
-        if congruence < GOOD_CONGRUENCE:
-            mismatch = "weak"
-        elif against:
-            mismatch = "signs"
-        elif any(each.component == best and not each.mismatch for each in matches.values()):
-            mismatch = "taken"
-        matches[name] = Match(name, patterns[name], best, congruence, sign, against, mismatch)
-    return tuple(matches[name] for name in concepts)
+    ]
+    good = sorted((each for each in found if not each.mismatch), key=lambda m: -m.congruence)
+
+    def against_rivals(match: Match) -> Match:
+        rivals = [each for each in good if each.component == match.component]
+        if match.mismatch or len(rivals) == 1:
+            return match
+        blended = not all((each.pattern * rivals[0].pattern).any() for each in rivals)
+        if blended and rivals[0].congruence < GOOD_MATCH:
+            return replace(match, mismatch="shared")
+        return match if match is rivals[0] else replace(match, mismatch="taken")
+
+    return tuple(map(against_rivals, found))
+
+
+def _closest(name: str, pattern: Floats, components: Components, whole: Components | None) -> Match:
+    loadings = components.standardized_loadings
+    cosines = pattern @ loadings / np.linalg.norm(loadings, axis=0) / np.linalg.norm(pattern)
+    # Both signs weigh the same, so that a contrast holds nothing of a common level.
+    weights = pattern / np.where(pattern > 0, (pattern > 0).sum(), (pattern < 0).sum()).clip(1)
+    spread = np.linalg.norm(weights @ (whole or components).standardized_loadings)
+    correlations = weights @ components.correlations / max(float(spread), 1e-8)
+    closeness = np.where(np.abs(cosines) > np.abs(correlations), cosines, correlations)
+    congruent = np.abs(cosines).max() >= GOOD_MATCH
+    best = int(np.argmax(np.abs(cosines if congruent else closeness)))
+    sign = np.copysign(1, closeness[best])
+    against = tuple(np.flatnonzero(pattern * loadings[:, best] * sign < 0).tolist())
+    weak = abs(closeness[best]) < GOOD_MATCH
+    mismatch: Mismatch | None = "weak" if weak else "signs" if against else None
+    congruence, correlation = abs(cosines[best]), abs(correlations[best])
+    return Match(name, pattern, best, congruence, correlation, sign, against, mismatch)

@@ -75,7 +75,12 @@ class PCAFit(Recomputed):
 
     @cached_property
     def kept(self) -> int:
-        return self.retention.count(self.options.keep)
+        """Unless the user set a number, the components of the concepts are kept too."""
+        count = self.retention.count(self.options.keep)
+        if self.options.concepts and not (self.options.rotation or "keep" in self.options.given()):
+            found = self._match(self.unrotated(min(max(count, MOST_DESCRIBED), self.rank)))
+            count = max([count, *(each.component + 1 for each in found if not each.mismatch)])
+        return count
 
     @property
     def described(self) -> range:
@@ -100,10 +105,13 @@ class PCAFit(Recomputed):
             components = components.signed(self.variables)
         return components
 
+    def _match(self, components: Components) -> tuple[Match, ...]:
+        whole = Components.leading(self.decomposition, self.rank)
+        return match_concepts(self.options.concepts or {}, self.variables, components, whole)
+
     @cached_property
     def matches(self) -> tuple[Match, ...]:
-        concepts = self.options.concepts
-        return match_concepts(concepts, self.variables, self._unoriented) if concepts else ()
+        return self._match(self._unoriented) if self.options.concepts else ()
 
     @cached_property
     def matched(self) -> dict[int, Match]:
@@ -114,7 +122,13 @@ class PCAFit(Recomputed):
         signs = np.ones(self.kept)
         for index, match in self.matched.items():
             signs[index] = match.sign
-        signs[positions(self.options.reverse or (), self.kept, self.given_names)] *= -1
+        for index in positions(self.options.reverse or (), self.kept, self.given_names):
+            if match := self.matched.get(index):
+                raise InputError(
+                    f'The concept "{match.name}" gives {key(index)} its direction, so it cannot be '
+                    "reversed. Change the concept's signs instead."
+                )
+            signs[index] = -1
         return self._unoriented.flipped(signs)
 
     def extended(self, count: int) -> Components:

@@ -1,12 +1,16 @@
 """Small pieces of English that every report needs: plurals, lists and rounded figures."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
 
 from pcareport.document.numbers import SMALLEST_PVALUE, Number, fixed, pvalue, share, significant
 from pcareport.document.text import AboutBold, Strong, Text, Value, as_text, join, say
 
 TABLE_CHARACTERS = 700  # of text in one table; long labels take more lines
+
+_WHOLE = ContextVar("whole_tables", default=False)
 
 _SPELLED = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine")
 
@@ -29,6 +33,22 @@ def if_any(number: int, one: str, many: str, /, **values: Value) -> Text | None:
 
 def say_if(condition: object, sentence: str, /, **values: Value) -> Text | None:
     return say(sentence, **values) if condition else None
+
+
+def capped(total: int, most: int, slack: int | None = None) -> int:
+    """How many of its rows a table prints. A cap does not cut so few that it saves nothing."""
+    slack = max(3, most // 3) if slack is None else slack
+    return total if _WHOLE.get() or total <= most + slack else most
+
+
+@contextmanager
+def whole_tables(whole: bool) -> Iterator[None]:
+    """Lifts the caps of the tables that are built meanwhile, or puts them back."""
+    token = _WHOLE.set(whole)
+    try:
+        yield
+    finally:
+        _WHOLE.reset(token)
 
 
 def if_cut(n: int, total: int, sentence: str) -> Text | None:

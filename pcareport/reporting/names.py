@@ -14,10 +14,6 @@ from pcareport.document.text import Text, say
 from pcareport.document.wording import fitting, if_cut, listing, with_value
 from pcareport.reporting.steps import WORDS, common_step
 
-NAME_LENGTH = 48  # characters of labels in a name that is built from them
-
-COMMON_LEVEL = 0.7  # of the variables, all leading with one sign
-
 BAR_CHARACTERS = 300  # of labels in one chart; long labels take more lines
 MOST_BARS = 10
 
@@ -42,25 +38,6 @@ def sides(loadings: Floats) -> tuple[list[int], list[int]]:
     """The leading variables with positive loadings, and those with negative ones."""
     leading = leading_variables(loadings)
     return [j for j in leading if loadings[j] > 0], [j for j in leading if loadings[j] < 0]
-
-
-def built_name(loadings: Floats, labels: Sequence[str]) -> Text:
-    """A name from the leading variables and their signs. It claims no economic meaning."""
-    up, down = ([labels[j] for j in side] for side in sides(loadings))
-
-    if not down and len(up) >= max(COMMON_LEVEL * len(labels), 6):
-        every = len(up) == len(labels)
-        name = "Common level of all {p} variables" if every else "Common level of {n} variables"
-        return say(name, n=len(up), p=len(labels))
-
-    def listed(side: list[str]) -> Text:
-        room = NAME_LENGTH * len(side) // (len(up) + len(down))
-        most = fitting(side, room)
-        return listing(side, most if len(side) <= min(most, 4) else min(most, 2))
-
-    if up and down:
-        return say("{up} versus {down}", up=listed(up), down=listed(down))
-    return listed(up) if up else say("Low {down}", down=listed(down))
 
 
 def key_text(index: int) -> Text:

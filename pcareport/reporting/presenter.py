@@ -1,9 +1,11 @@
 """The one place that names, selects and rounds a fit's variables and components for print."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Generic, Protocol
 
+import numpy as np
 from typing_extensions import TypeVar
 
 from pcareport.arrays import Floats, largest_in_turn
@@ -11,12 +13,14 @@ from pcareport.core.estimators.base import Description
 from pcareport.core.fit import PCAFit
 from pcareport.core.naming import plane_of
 from pcareport.core.observations import Observations
+from pcareport.core.sizes import is_size
 from pcareport.core.stability import DominantRow, Doubt, dominant_rows, doubt_about
-from pcareport.data.model import Variable
+from pcareport.data.model import Dataset, Variable
 from pcareport.document.nodes import Column
 from pcareport.document.numbers import Number, fixed, share, significant
 from pcareport.document.text import Text, as_text, say
 from pcareport.document.wording import (
+    capped,
     decimals_to_show,
     if_cut,
     in_units,
@@ -25,8 +29,9 @@ from pcareport.document.wording import (
     say_if,
     spelled,
 )
+from pcareport.reporting import glosses
+from pcareport.reporting.namer import Namer
 from pcareport.reporting.names import (
-    built_name,
     component_mention,
     component_title,
     key_text,
@@ -35,8 +40,7 @@ from pcareport.reporting.names import (
 
 MOST_VARIABLES = 24  # in a printed table or figure
 BRIEF_VARIABLES, BRIEF_COMPONENTS = 15, 3
-HEADER_CHARACTERS = 170  # of built names in one row of headers
-LONG_NAME = 70
+FEWEST_FEATURED = 3
 
 
 class HasComponents(Protocol):
@@ -44,6 +48,8 @@ class HasComponents(Protocol):
 
     @property
     def variables(self) -> tuple[Variable, ...]: ...
+    @property
+    def data(self) -> Dataset | None: ...
     @property
     def kept(self) -> int: ...
     @property
@@ -87,49 +93,104 @@ class Presenter(Generic[Fit]):
     def labelled(self, variables: list[int], most: int = 6) -> Text:
         return listing([self.labels[j] for j in variables], most)
 
+    @cached_property
+    def namer(self) -> Namer:
+        fit, data = self.fit, self.fit.data
+        matrix = fit if isinstance(fit, PCAFit) else None  # only that has components to spare
+
+        def loadings(index: int) -> Floats:
+            return (matrix.extended(index + 1) if matrix else fit).loadings[:, index]
+
+        sized = cache(lambda: bool(matrix and is_size(matrix)))
+        moving = bool(matrix and data and data.time and not data.cluster)
+        return Namer(fit.variables, cache(loadings), fit.given_names, sized, moving)
+
     @property
     def is_sequence(self) -> bool:
         """Whether the variables are points on a scale, such as maturities or years."""
-        return len(self.labels) >= 5 and all(label[:1].isdigit() for label in self.labels)
+        return self.namer.order is not None
+
+    def name(self, index: int) -> str:
+        return self.namer.name(index).text
+
+    @property
+    def names(self) -> list[str]:
+        """Of the kept components."""
+        return list(map(self.name, range(self.fit.kept)))
+
+    def meaning(self, index: int) -> Text:
+        """A sentence on what a high score means, and a low one."""
+        return glosses.meaning(self.namer, index, self.labels)
+
+    def ends(self, index: int) -> tuple[Text, Text]:
+        """What the high end is like and what the low, for two cells of a table."""
+        return glosses.ends(self.namer, index, self.labels)
+
+    def names_note(self, indices: Iterable[int]) -> Text | None:
+        """Where the names of these components come from."""
+        return glosses.sources(self.namer, list(indices))
 
     @cached_property
-    def names(self) -> list[str]:
-        return [
-            self.fit.given_names.get(index) or str(built_name(loadings, self.labels))
-            for index, loadings in enumerate(self.fit.loadings.T)
-        ]
+    def contrasts(self) -> range:
+        """Components that are not kept, yet shown: those that follow a level or a size."""
+        fit = self.fit
+        spare = range(fit.kept, min(fit.rank, FEWEST_FEATURED))
+        if not spare or self.brief or getattr(fit, "rotation", None) or not self.namer.shape(0):
+            return range(0)
+        shown = [i for i in spare if self.namer.shape(i) or not self.is_sequence]
+        return range(fit.kept, shown[-1] + 1) if shown else range(0)
 
     @cached_property
     def plane(self) -> tuple[int, ...]:
         """The two components on the axes of the maps."""
-        return plane_of(self.asked_plane, self.fit.rank, self.names)
+        return plane_of(self.asked_plane, self.fit.rank, self.names if self.asked_plane else ())
+
+    def _is_named(self, index: int) -> bool:
+        return index < self.fit.kept or index in self.contrasts or index in self.plane
 
     def title(self, index: int) -> Text:
-        """The key and the name, as in "PC1: Size", for headings and tables."""
-        kept = index < self.fit.kept
-        return component_title(index, self.names[index]) if kept else key_text(index)
+        """The key and the name, as in "PC1: Size", for headings, tables and axes."""
+        named = self._is_named(index)
+        return component_title(index, self.name(index)) if named else key_text(index)
 
-    def _name_fits(self, index: int, room: int) -> bool:
-        """A user's name is always printed; a built one, only where it has room."""
-        if index in self.fit.given_names or index >= self.fit.kept:
-            return index in self.fit.given_names
-        built = {*self.fit.described, index} - self.fit.given_names.keys()
-        return all(len(self.names[i]) <= room for i in built)
+    def short_title(self, index: int) -> Text:
+        return self.title(index)
 
-    def short_title(self, index: int, room: int = LONG_NAME) -> Text:
-        """For axes and the rows of tables."""
-        return self.title(index) if self._name_fits(index, room) else key_text(index)
+    def keyed(self, index: int) -> str:
+        """The title, for a chart."""
+        return str(self.title(index))
 
     def mention(self, index: int) -> Text:
         """As in "PC1 (“Size”)", for sentences."""
-        fits = self._name_fits(index, LONG_NAME)
-        return component_mention(index, self.names[index]) if fits else key_text(index)
+        named = self._is_named(index)
+        return component_mention(index, self.name(index)) if named else key_text(index)
+
+    def headers_of(self, indices: Iterable[int]) -> tuple[Column, ...]:
+        return tuple(Column(self.title(index)) for index in indices)
 
     @property
     def headers(self) -> tuple[Column, ...]:
         """A column for each described component."""
-        room = min(HEADER_CHARACTERS // len(self.fit.described), LONG_NAME)
-        return tuple(Column(self.short_title(i, room)) for i in self.fit.described)
+        return self.headers_of(self.fit.described)
+
+    @property
+    def tabled(self) -> range:
+        """The components in the full tables of loadings and weights."""
+        if self.brief:
+            return self.fit.described
+        return range(capped(self.fit.kept, len(self.fit.described), slack=2))
+
+    cap = staticmethod(capped)
+
+    def by_component(self, variables: Iterable[int]) -> list[int]:
+        """Each variable with the component that it follows most closely, the closest first.
+
+        Ordered variables keep their order.
+        """
+        if (order := self.namer.order) is not None:
+            return order[np.isin(order, list(variables))].tolist()
+        sizes = np.abs(self.fit.loadings[:, self.tabled] / self.fit.spread[:, None]).round(9)
+        return sorted(variables, key=lambda j: (sizes[j].argmax(), -sizes[j].max()))
 
     @cached_property
     def _share_decimals(self) -> int:
@@ -148,7 +209,7 @@ class Presenter(Generic[Fit]):
         return fixed(value, 3) if self.fit.standardized else significant(value, digits)
 
     def loading(self, variable: int, component: int) -> Number:
-        value = self.fit.loadings[variable, component]
+        value = self.namer.loadings(component)[variable]
         return fixed(value) if self.fit.standardized else in_units(value, self.fit.spread[variable])
 
     # A fit of one matrix, with its rows and its inference
@@ -185,11 +246,12 @@ class Presenter(Generic[Fit]):
     def doubts(self: "Presenter") -> dict[int, Doubt]:
         return {i: doubt for i in self.featured if (doubt := doubt_about(self.fit, i))}
 
-    @cached_property
+    @property
     def printed(self: "Presenter") -> list[int]:
-        """The variables that tables and figures show: all, or each component's largest in turn."""
+        """The variables that tables show: all, or each component's largest in turn."""
         room = room_for(self.labels, MOST_VARIABLES)
-        return self.foremost(min(room, BRIEF_VARIABLES) if self.brief else room)
+        room = min(room, BRIEF_VARIABLES) if self.brief else room
+        return self.foremost(capped(len(self.labels), room))
 
     def foremost(self: "Presenter", most: int) -> list[int]:
         return largest_in_turn(self.fit.loadings[:, self.featured], most)
@@ -207,7 +269,7 @@ class Presenter(Generic[Fit]):
         return say("Axis\u00a0{n}", n=index + 1) if self.fit.rotation else key_text(index)
 
     def axis_title(self: "Presenter", index: int) -> Text:
-        return self.axis_key(index) if self.fit.rotation else self.short_title(index)
+        return self.axis_key(index) if self.fit.rotation else self.title(index)
 
     def axes(self: "Presenter", block: range) -> Text:
         first, last = self.axis_key(block[0]), self.axis_key(block[-1])

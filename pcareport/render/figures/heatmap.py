@@ -23,7 +23,7 @@ _NARROWEST = 190.0  # the key needs this
 
 
 def is_wide(chart: Heatmap) -> bool:
-    return len(chart.columns) > 5
+    return len(chart.columns) > 5 or sum(map(len, chart.columns)) > 45
 
 
 def draw(frame: Frame, chart: Heatmap) -> None:
@@ -43,7 +43,8 @@ def draw(frame: Frame, chart: Heatmap) -> None:
     room = (width - left - right) / columns
     level = max((measure(name, LABEL_SIZE) + 4 for name in chart.columns), default=0)
     usual = 46 if columns <= 6 else 30 if columns <= _MOST_NUMBERED else 16
-    across = min(room, max(usual, level if level <= min(room, 60) else 0))
+    titled = columns <= 6 and level > 60 and chart.rows[:1] != chart.columns[1:2]  # these wrap
+    across = min(room, max(usual, 90 if titled else level if level <= min(room, 60) else 0))
     spare = max(min(width, _NARROWEST) - left - columns * across - right, 0) / 2
     down = min(17 if rows <= 6 else 14.5, (230 if columns <= _MOST_NUMBERED else 180) / rows)
     down = max([down, *(name.pitch for name in names)])

@@ -7,7 +7,7 @@ from pcareport.core.inference.chance import count_draws
 from pcareport.document.nodes import Section, Table
 from pcareport.document.numbers import fixed, significant
 from pcareport.document.text import Text, say
-from pcareport.document.wording import about_bold, headed, in_units, plural, say_if, spelled
+from pcareport.document.wording import about_bold, headed, if_cut, in_units, plural, say_if, spelled
 from pcareport.reporting.blocks import Row, bold_if, columns, section_of, table_of
 from pcareport.reporting.presenter import Presenter
 from pcareport.reporting.reproduce import appendix_of
@@ -36,18 +36,21 @@ def loadings(view: Presenter) -> Section:
 
 def loadings_table(view: Presenter) -> Table:
     fit, adequacy = view.fit, informative_adequacy(view)
-    leading = [set(leading_variables(fit.loadings[:, i])) for i in fit.described]
+    shown = [*view.tabled, *view.contrasts]
+    leading = {i: set(leading_variables(view.namer.loadings(i))) for i in shown}
     measures = [fit.components.communalities, *([adequacy.by_variable] if adequacy else [])]
 
     def row(j: int) -> Row:
-        loadings = [bold_if(j in leading[i], view.loading(j, i)) for i in fit.described]
+        loadings = [bold_if(j in leading[i], view.loading(j, i)) for i in shown]
         return [view.label(j), *loadings, *(fixed(each[j]) for each in measures)]
 
     return table_of(
         "loadings",
         "Loadings and communalities",
-        columns("Variable") + view.headers + columns("Communality", "KMO")[: len(measures)],
-        map(row, view.printed),
+        columns("Variable")
+        + view.headers_of(shown)
+        + columns("Communality", "KMO")[: len(measures)],
+        map(row, view.by_component(view.printed)),
         loadings_are(view),
         about_bold("Leading variables are in bold."),
         plural(
@@ -58,11 +61,25 @@ def loadings_table(view: Presenter) -> Table:
         ),
         say_if(adequacy, "KMO is the variable's sampling adequacy."),
         view.printed_note,
+        _columns_note(view),
     )
 
 
+def _columns_note(view: Presenter) -> Text | None:
+    cut = "Shown are the first {n} of the {total} kept components."
+    return if_cut(len(view.tabled), view.fit.kept, cut)
+
+
 def _scoring(view: Presenter) -> Section:
-    fit, components = view.fit, view.fit.components
+    """Part of a formula scores nothing, so the table has every variable or is left out."""
+    fit, components, shown = view.fit, view.fit.components, view.tabled
+    if len(view.printed) < len(view.labels):
+        absent = say(
+            "The weights of all {p} variables are in the Excel and JSON exports, and a saved model "
+            "applies them to new observations.",
+            p=len(view.labels),
+        )
+        return section_of("scoring", "The scoring formula", absent)
     weight = partial(fixed, decimals=4) if fit.standardized else partial(significant)
     formula = say(
         "To score an observation, subtract each variable's mean, divide by its scale, multiply by "
@@ -72,17 +89,17 @@ def _scoring(view: Presenter) -> Section:
 
     def row(j: int) -> Row:
         mean = in_units(components.center[j], fit.moments.sd[j], 4)
-        weights = map(weight, components.weights[j, fit.described])
+        weights = map(weight, components.weights[j, shown])
         return [view.label(j), mean, significant(components.scale[j]), *weights]
 
-    deviations = map(weight, components.variances[fit.described] ** 0.5)
+    deviations = map(weight, components.variances[shown] ** 0.5)
     cells: list[Row] = [
         *map(row, view.printed),
         [say("Std. dev. of the score"), None, None, *deviations],
     ]
     eigenvectors = "The weights are the unit eigenvectors, which some programs call loadings."
-    notes = say_if(not fit.rotation, eigenvectors), view.printed_note
-    headers = columns("Variable", "Mean", "Scale") + view.headers
+    notes = say_if(not fit.rotation, eigenvectors), _columns_note(view)
+    headers = columns("Variable", "Mean", "Scale") + view.headers_of(shown)
     table = table_of("weights", "Scoring weights", headers, cells, *notes, footer=1)
     return section_of("scoring", "The scoring formula", formula, table)
 
@@ -96,6 +113,11 @@ def methods(view: Presenter) -> list[Text | None]:
             "analysed, with the divisor n\u00a0−\u00a01. A loading is an eigenvector's entry "
             "times the root of its eigenvalue. Unless the analyst gave a component its direction, "
             "its sign makes the cubes of its correlations sum to a positive number."
+        ),
+        say_if(
+            view.is_sequence,
+            "Along these ordered variables, a level is turned to be high, a slope to rise, and a "
+            "curvature to be a hump.",
         ),
         say_if(fit.rotation, "Varimax uses Kaiser's normalization."),
         say_if(fit.rotation == "promax", "Promax starts from it, with the power 4."),

@@ -10,7 +10,7 @@ from pcareport.document.charts import Heatmap
 from pcareport.document.nodes import Figure, Section, Table
 from pcareport.document.numbers import fixed
 from pcareport.document.text import Text, as_text, join, say
-from pcareport.document.wording import in_units, plain, say_if
+from pcareport.document.wording import if_cut, in_units, plain, say_if, whole_tables
 from pcareport.reporting import notes
 from pcareport.reporting.blocks import (
     Cells,
@@ -86,11 +86,18 @@ def _skewness(view: Presenter) -> Text | None:
     )
 
 
+def _drawn(view: Presenter) -> list[int]:
+    """A figure has no more room when the tables are printed in full."""
+    with whole_tables(False):
+        return view.printed
+
+
 def _closest_pair(view: Presenter) -> Text:
-    correlations = view.fit.moments.correlation(np.array(view.printed))
+    shown = _drawn(view)
+    correlations = view.fit.moments.correlation(np.array(shown))
     first, second = np.triu_indices(len(correlations), 1)
     best = np.argmax(np.abs(correlations[first, second]).round(12))
-    a, b = (view.label(view.printed[side[best]]) for side in (first, second))
+    a, b = (view.label(shown[side[best]]) for side in (first, second))
     sentence = (
         "The correlation between {a} and {b} is {r}."
         if len(view.labels) == 2
@@ -98,15 +105,16 @@ def _closest_pair(view: Presenter) -> Text:
         "and {b}{see:correlations}."
     )
     r = fixed(correlations[first[best], second[best]])
-    return say(sentence, a=a, b=b, r=r, cut=bool(view.printed_note))
+    return say(sentence, a=a, b=b, r=r, cut=len(shown) < len(view.labels))
 
 
 def heat_map(view: Presenter) -> Figure:
-    correlations = view.fit.moments.correlation(np.array(view.printed))
+    shown = _drawn(view)
+    correlations = view.fit.moments.correlation(np.array(shown))
     correlations[np.triu_indices(len(correlations))] = np.nan
-    labels = tuple(view.labels[j] for j in view.printed)
+    labels = tuple(view.labels[j] for j in shown)
     chart = Heatmap(labels[1:], labels[:-1], correlations[1:, :-1], plain("Correlation"))
     alt = join([say("Heat map of the correlations between the variables."), _closest_pair(view)])
-    return figure_of(
-        "correlations", "Correlations between the variables", alt, (chart,), view.printed_note
-    )
+    cut = "Shown are the {n} of {total} variables that load most on the first components."
+    note = if_cut(len(shown), len(view.labels), cut)
+    return figure_of("correlations", "Correlations between the variables", alt, (chart,), note)

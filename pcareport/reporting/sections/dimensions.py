@@ -57,6 +57,8 @@ def choice(view: Presenter) -> Text:
             "variance, and the criterion keeps as few as reach {target}.",
             target=level(keep),
         )
+        more = "More are kept, so that each of the analyst's concepts has its component."
+        rule = join([rule, say_if(fit.matched and fit.kept > fit.retention.count(keep), more)])
     elif keep in _RULES:
         rule = say("The number of components follows one rule: {rule}.", rule=say(_RULES[keep][0]))
         none = "It would keep none, so the largest is kept for description only."

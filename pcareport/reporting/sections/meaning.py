@@ -2,14 +2,14 @@
 
 import numpy as np
 
-from pcareport.core.concepts import GOOD_CONGRUENCE, Match
+from pcareport.core.concepts import GOOD_MATCH, Match
 from pcareport.core.naming import key
-from pcareport.document.charts import Axis, Bars, Chart, Guide, Lines, Series
+from pcareport.document.charts import Axis, Bars, Chart
 from pcareport.document.nodes import Figure, Node, Section, Table
 from pcareport.document.numbers import fixed, share
 from pcareport.document.text import See, Text, as_text, join, say
 from pcareport.document.wording import fitting, listing, plain, plural, say_if
-from pcareport.reporting import cautions, maps
+from pcareport.reporting import cautions, curves, maps, themes
 from pcareport.reporting.blocks import Cells, by_column, figure_of, paragraph, section_of
 from pcareport.reporting.names import direction, extremes, key_text, loading_bars, sides
 from pcareport.reporting.presenter import Presenter
@@ -22,10 +22,35 @@ def section(view: Presenter, with_circle: bool = True) -> Section:
         "What the components mean",
         paragraph(_introduction(view), _rotation(view), view.featured_note),
         *concept_blocks(view),
+        *_overview(view),
         *(_component(view, index) for index in view.featured),
+        *(_contrast(view, index) for index in view.contrasts),
         supplementary.variables(view),
         _variable_map(view) if view.plane and with_circle else None,
     )
+
+
+def _overview(view: Presenter) -> list[Node | Text | None]:
+    """The components side by side, by theme."""
+    by_theme = themes.table(view)
+    told = say("The variables fall into themes, which the components carry in part{see:themes}.")
+    return [told, by_theme] if by_theme else []
+
+
+def _contrast(view: Presenter, index: int) -> Section:
+    """A component that is not kept, but says what the first leaves."""
+    shares = view.fit.decomposition.shares
+    size = say(
+        "This component is not kept. It carries {share} of the variance, which is {part} of what "
+        "the first leaves{see}.",
+        share=view.share(shares[index]),
+        part=share(shares[index] / shares[1:].sum(), 0),
+        see=See(id := f"loadings-{key(index).lower()}"),
+    )
+    caption = say("Loadings of {name}", name=view.mention(index))
+    figure = figure_of(id, caption, view.meaning(index), [_loadings_chart(view, index)])
+    text = paragraph(view.meaning(index), size)
+    return section_of(key(index).lower(), view.title(index), text, figure)
 
 
 def _variable_map(view: Presenter) -> Section:
@@ -111,18 +136,17 @@ def evidence(view: Presenter, index: int) -> Text:
         share=view.share(components.shares[index]),
         see=See(f"loadings-{key(index).lower()}"),
     )
-    return join([size, moves, carried])
+    plainly = view.namer.shape(index) or view.namer.name(index).source == "themes"
+    return join([view.meaning(index) if plainly else None, size, moves, carried])
 
 
 def _loadings_chart(view: Presenter, index: int) -> Chart:
-    loadings = view.fit.loadings[:, index]
+    loadings = view.namer.loadings(index)
     bounded = view.fit.estimate.normalized and view.fit.rotation != "promax"
     axis = Axis(limits=(-1.0, 1.0) if bounded else None)
     if not view.is_sequence:
         return loading_bars(loadings, view.labels, axis)
-    line = Series("", np.arange(float(len(loadings))), loadings, markers=len(loadings) <= 30)
-    x = Axis(categories=tuple(view.labels))
-    return Lines(x, axis, (line,), (Guide("y", 0),), plain("Loadings"))
+    return curves.chart(view, [("", loadings)], axis, plain("Loadings"))
 
 
 def _scores_chart(view: Presenter, index: int) -> Bars:
@@ -156,13 +180,14 @@ def concept_blocks(view: Presenter) -> list[Node]:
         return []
     method = say(
         "The analyst defined concepts by their variables{see:concepts}. A concept names a "
-        "component when the congruence of their patterns, which is 1 for a perfect match, reaches "
-        "{limit} and every sign agrees. More of the concept is then a higher score.",
-        limit=fixed(GOOD_CONGRUENCE),
+        "component when every sign agrees, and either the congruence of their patterns or the "
+        "component's correlation with the sum of those variables reaches {limit}. More of the "
+        "concept is then a higher score.",
+        limit=fixed(GOOD_MATCH),
     )
     blended = fit.kept > 1 and not fit.rotation
     hint = say("If a concept is spread over several components, a rotation may separate it.")
-    weak = any(match.mismatch == "weak" for match in fit.matches)
+    weak = any(match.mismatch in ("weak", "shared") for match in fit.matches)
     return [paragraph(method, hint if weak and blended else None), concept_table(view)]
 
 
@@ -173,6 +198,7 @@ def concept_table(view: Presenter) -> Table:
         "Defined by": [_definition(view, match) for match in matches],
         "Closest": [key_text(match.component) for match in matches],
         "Congruence": [fixed(match.congruence) for match in matches],
+        "Correlation": [fixed(match.correlation) for match in matches],
         "Result": [_result(view, match) for match in matches],
     }
     return by_column("concepts", "Concepts and their components", cells)
@@ -191,6 +217,8 @@ def _result(view: Presenter, match: Match) -> Text:
         return say("Poor match")
     if match.mismatch == "signs":
         return say("Wrong sign on {variables}", variables=view.labelled([*match.against], 3))
+    if match.mismatch == "shared":
+        return say("Blended with another concept")
     if match.mismatch == "taken":
         rival = view.fit.matched[match.component].name
         return say("“{rival}” matches it better", rival=rival)

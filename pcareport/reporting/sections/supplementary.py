@@ -6,7 +6,7 @@ from pcareport.arrays import largest
 from pcareport.document.nodes import Section
 from pcareport.document.numbers import count, fixed, share
 from pcareport.document.text import as_text, say
-from pcareport.document.wording import if_cut, say_if, with_value
+from pcareport.document.wording import capped, if_cut, say_if, with_value
 from pcareport.reporting.blocks import Row, columns, paragraph, section_of, table_of
 from pcareport.reporting.names import variable_label
 from pcareport.reporting.presenter import Presenter
@@ -22,7 +22,7 @@ def variables(view: Presenter) -> Section | None:
         [view.observations.supplementary_correlations(i) for i in view.fit.described]
     ).T
     sizes = np.nan_to_num(np.abs(found))
-    shown = np.sort(largest(sizes.max(axis=1), MOST_ROWS))
+    shown = np.sort(largest(sizes.max(axis=1), capped(len(labels), MOST_ROWS)))
     row, column = np.unravel_index(np.argmax(sizes), sizes.shape)
     role = say(
         "Supplementary variables played no part in making the components{see:supplementary}."
@@ -51,7 +51,7 @@ def groups(view: Presenter) -> Section | None:
     if not (fit.data and (group := fit.data.group) and sizes.any()):
         return None
     present = int(np.count_nonzero(sizes))
-    shown = np.sort(largest(sizes.astype(float), min(MOST_ROWS, present)))
+    shown = np.sort(largest(sizes.astype(float), capped(present, MOST_ROWS)))
     means = np.array([observations.group_means(i) for i in fit.described]).T
     means /= np.sqrt(fit.components.variances[fit.described])
     between = [observations.between_groups(i) for i in fit.described]

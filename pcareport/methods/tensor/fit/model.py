@@ -7,7 +7,7 @@ from typing import Self
 import numpy as np
 
 from pcareport.arrays import Floats, Ints, largest
-from pcareport.core.components import TIE, usual_sign
+from pcareport.core.components import TIE, usual_signs
 from pcareport.core.decomposition import resolve_scale
 from pcareport.core.moments import EPSILON, in_range
 from pcareport.core.naming import given_names
@@ -94,10 +94,11 @@ class TensorFit:
     @cached_property
     def _modes(self) -> list[Floats]:
         """Unit vectors. The entities take whatever sign the other two modes leave them."""
-        names = [variable.name for variable in self.data.variables]
-        signed = []
-        for entities, indicators, periods in (term.vectors for term in self.terms):
-            across, along = usual_sign(indicators, indicators, names), _period_sign(periods)
+        loadings, signed = np.column_stack([term.vectors[1] for term in self.terms]), []
+        signs = usual_signs(loadings, loadings, self.variables)
+        for term, across in zip(self.terms, signs, strict=True):
+            entities, indicators, periods = term.vectors
+            along = _period_sign(periods)
             signed.append((entities * across * along, indicators * across, periods * along))
         return [np.column_stack(mode) for mode in zip(*signed, strict=True)]
 

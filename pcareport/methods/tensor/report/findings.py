@@ -90,8 +90,7 @@ def exhibits(view: TensorView) -> Iterator[list[Node]]:
         "A component is a mix of indicators, a score for each entity, and a strength in each "
         "period. Where the strength is negative, highest and lowest change places."
     )
-    built = "Names list the indicators that weigh most, with “versus” between opposite signs."
-    notes = meaning, say_if(set(range(shown)) - fit.given_names.keys(), built)
+    notes = meaning, view.names_note(range(shown))
     headers = columns("Component", "Share", "Highest", "Lowest", "Over time")
     table = table_of("components", "The components", headers, cells, *notes)
     if len(fit.panel.periods) > 1:

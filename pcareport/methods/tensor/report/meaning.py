@@ -56,7 +56,12 @@ def _component(view: TensorView, index: int) -> Section:
     alt = join([say("Charts of the loadings, the scores and the strengths."), *modes])
     note = say_if(not np.all(bars.emphasis), "The leading indicators are in colour.")
     figure = figure_of(f"modes-{name}", view.title(index), alt, panels, note)
-    text = paragraph(size, *modes, findings.dominated(view, index))
+    text = paragraph(
+        view.meaning(index) if view.namer.shape(index) else None,
+        size,
+        *modes,
+        findings.dominated(view, index),
+    )
     return section_of(name, view.title(index), text, figure)
 
 

@@ -8,7 +8,7 @@ from pcareport.core.naming import key
 from pcareport.document.nodes import Column, Sheet, Table
 from pcareport.document.numbers import Kind, fixed, share
 from pcareport.document.text import Text, as_text, join, say
-from pcareport.document.wording import if_cut, room_for, say_if
+from pcareport.document.wording import capped, if_cut, room_for, say_if
 from pcareport.methods.tensor.fit.model import TensorFit
 from pcareport.reporting.blocks import Row, columns, table_of
 from pcareport.reporting.presenter import Presenter
@@ -44,7 +44,7 @@ def mode_values(view: TensorView, mode: int) -> Floats:
 def printed(view: TensorView, mode: int) -> tuple[list[int], Text | None]:
     """The members that a table shows, and its note if they are not all."""
     labels = members(view, mode)
-    most = room_for(labels, MOST_PRINTED)
+    most = capped(len(labels), room_for(labels, MOST_PRINTED))
     if mode == PERIODS:
         shown = evenly_spaced(len(labels), most)
     else:
@@ -61,6 +61,8 @@ def _table(view: TensorView, mode: int) -> Table:
     id, member, _, caption = _MODES[mode]
     (shown, cut), values, fits = printed(view, mode), mode_values(view, mode), view.fit.fits(mode)
 
+    shown = view.by_component(shown) if mode == INDICATORS else shown
+
     def row(i: int) -> Row:
         numbers = (
             view.loading(i, k) if mode == INDICATORS else fixed(values[i, k])
@@ -73,7 +75,7 @@ def _table(view: TensorView, mode: int) -> Table:
     )
     negative = "It is negative where they add more error than they remove."
     notes = meaning, say_if((fits[shown] <= -0.0005).any(), negative), cut
-    titles = [Column(view.short_title(k, room=0)) for k in view.fit.described]
+    titles = [Column(view.title(k)) for k in view.fit.described]
     return table_of(
         id, caption, (*columns(member), *titles, *columns("Fit")), map(row, shown), *notes
     )

@@ -1,0 +1,139 @@
+"""What a high and a low score mean, in a sentence or in two phrases."""
+
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+
+from pcareport.arrays import Floats
+from pcareport.core.components import leading_variables
+from pcareport.document.text import Text, join, say
+from pcareport.document.wording import fitting, listing, say_if
+from pcareport.reporting.namer import Namer
+from pcareport.reporting.names import sides
+
+ROOM, PHRASE_ROOM = 70, 45  # characters of labels at one end
+
+_SHAPES = {
+    "level": (
+        "A high score means {up:high|low} values all along the scale, from {first} to {last}.",
+        "High from {first} to {last}",
+        "Low from {first} to {last}",
+    ),
+    "slope": (
+        "A high score means that values near {last} are {up:high|low} relative to those near "
+        "{first}; a low score means the reverse.",
+        "{last} high against {first}",
+        "{first} high against {last}",
+    ),
+    "curvature": (
+        "A high score means a {up:hump|dip} around {middle}, against both ends of the scale; a low "
+        "score means a {up:dip|hump}.",
+        "A hump around {middle}",
+        "A dip around {middle}",
+    ),
+    "size": (
+        "A high score means {up:large|small} totals throughout, as in {examples}.",
+        "Large totals",
+        "Small totals",
+    ),
+}
+_SOURCES = {
+    "themes": "the themes that weigh most",
+    "words": "words that the leading variables share",
+    "variables": "the variables that weigh most",
+}
+
+
+def meaning(namer: Namer, index: int, labels: Sequence[str]) -> Text:
+    if shaped := _shaped(namer, index, labels):
+        return shaped[0]
+    loadings = namer.loadings(index)
+    high, low = (_end(namer, side, loadings, labels) for side in sides(loadings))
+    if high and low:
+        both = "A high score means high values of {high}; a low score, high values of {low}."
+        return say(both, high=high, low=low)
+    return say("A high score means {up:high|low} values of {end}.", up=high, end=high or low)
+
+
+def ends(namer: Namer, index: int, labels: Sequence[str]) -> tuple[Text, Text]:
+    if shaped := _shaped(namer, index, labels):
+        return shaped[1], shaped[2]
+    loadings = namer.loadings(index)
+    up, down = (
+        _all_of(side, labels)
+        or join(list(_themes_at(namer, side, loadings))[:2], "; ")
+        or _few(side, labels, PHRASE_ROOM)
+        for side in sides(loadings)
+    )
+    high, low = (
+        say("{own:High|Low} in {x}", own=own, x=own or other)
+        for own, other in ((up, down), (down, up))
+    )
+    return high, low
+
+
+def sources(namer: Namer, indices: Iterable[int]) -> Text | None:
+    names = [namer.name(index) for index in indices]
+    used = [say(words) for source, words in _SOURCES.items() if source in {n.source for n in names}]
+    return say_if(
+        used,
+        "Names come from {sources}{versus:, with “versus” between the two ends|}.",
+        sources=listing(used, word="or"),
+        versus=any(all(sides(namer.loadings(i))) for i in indices),
+    )
+
+
+def _shaped(namer: Namer, index: int, labels: Sequence[str]) -> list[Text] | None:
+    """The sentence, and the phrases for the high end and the low."""
+    if not (found := namer.shape(index)):
+        return None
+    (shape, sign), loadings = found, namer.loadings(index)
+    order = np.arange(len(labels)) if namer.order is None else namer.order
+    sentence, *phrases = (
+        say(
+            words,
+            up=sign > 0,
+            first=labels[order[0]],
+            last=labels[order[-1]],
+            middle=labels[order[1:-1][np.argmax(sign * loadings[order[1:-1]])]]
+            if shape == "curvature"
+            else "",
+            examples=_few(leading_variables(loadings), labels, ROOM),
+        )
+        for words in _SHAPES[shape]
+    )
+    return [sentence, *phrases[:: int(sign)]]
+
+
+def _few(side: Sequence[int], labels: Sequence[str], room: int, most: int = 3) -> Text:
+    shown = [labels[j] for j in side[:most]]
+    return listing(shown[: fitting(shown, room)])
+
+
+def _all_of(side: list[int], labels: Sequence[str]) -> Text | None:
+    return say_if(len(side) == len(labels) > 4, "all {p} variables", p=len(labels))
+
+
+def _themes_at(namer: Namer, side: list[int], loadings: Floats) -> dict[str, list[int]]:
+    """The themes that stand at this end as a whole, with their variables there.
+
+    A theme that is only the stem of its variables' names would add nothing to them.
+    """
+    themes, sign, found = namer.themes, np.sign(loadings[side[:1]].sum()), {}
+    for t in themes.leading(loadings)[:3]:
+        own = [j for j in side if namer.variables[j].theme == themes.names[t]]
+        stem = themes.names[t].partition("–")[0].rstrip("0123456789")
+        if len(own) > 2 and themes.side(t, loadings) == sign:
+            found |= (
+                {} if namer.variables[own[0]].label.startswith(stem) else {themes.names[t]: own}
+            )
+    return found
+
+
+def _end(namer: Namer, side: list[int], loadings: Floats, labels: Sequence[str]) -> Text:
+    if themes := _themes_at(namer, side, loadings):
+        examples = ((name, _few(own, labels, ROOM // 3, 2)) for name, own in themes.items())
+        return listing([say("{theme} (such as {x})", theme=name, x=x) for name, x in examples])
+    whole = len(side) <= 5 and fitting([labels[j] for j in side], ROOM) == len(side)
+    few = _few(side, labels, ROOM, 5 if whole else 3)
+    return _all_of(side, labels) or (few if whole else say("{few}, among others", few=few))

@@ -1,0 +1,188 @@
+"""A component's name, from the first source that fits. None of them invents a meaning."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import product
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from pcareport.arrays import Floats, Ints
+from pcareport.core.components import RUNNER_UP, leading_variables
+from pcareport.core.naming import key
+from pcareport.core.shapes import LIKENESS, Shape, order_of, shape_of
+from pcareport.core.themes import Themes
+from pcareport.data.model import Variable
+from pcareport.document.text import join
+from pcareport.document.wording import listing, plain
+from pcareport.reporting.labels import abridged, clipped, shared_words
+from pcareport.reporting.names import sides
+
+LONGEST = 45  # characters
+COMMON = 0.8  # of the variables, all leading with one sign
+FEWEST_COMMON, FEWEST_IF_ALL = 10, 4
+SLIGHT = 0.1  # an end with less of the leading variables' squared loadings stays out of a name
+
+Source = Literal["given", "size", "common", "themes", "words", "variables"] | Shape
+
+_SHAPES = {
+    "level": "{up:Level|Low level}",
+    "slope": "{up:Slope|Reversed slope}",
+    "curvature": "{up:Curvature|Reversed curvature}",
+}
+
+
+class Name(NamedTuple):
+    text: str
+    source: Source
+
+
+@dataclass(frozen=True)
+class Namer:
+    """Names components in turn, so that no two have one name and none depends on a later one."""
+
+    variables: Sequence[Variable]
+    loadings: Callable[[int], Floats]  # of a component, kept or not
+    given: Mapping[int, str]
+    is_size: Callable[[], bool]  # whether the first component is that of totals
+    moving: bool  # the rows are one series of dates
+    _found: list[Name] = field(default_factory=list, init=False)
+
+    @cached_property
+    def order(self) -> Ints | None:
+        return order_of(self.variables)
+
+    @cached_property
+    def themes(self) -> Themes:
+        return Themes.of(self.variables)
+
+    @cached_property
+    def _labels(self) -> list[str]:
+        return [each.label for each in self.variables]
+
+    @cached_property
+    def _short(self) -> list[str]:
+        """Abridged, wherever that still tells a variable from the others."""
+        short = list(map(abridged, self._labels))
+        uses = Counter(short)
+        return [s if uses[s] == 1 else label for s, label in zip(short, self._labels, strict=True)]
+
+    def name(self, index: int) -> Name:
+        while (turn := len(self._found)) <= index:
+            taken = {*self.given.values(), *(each.text for each in self._found)}
+            free = (
+                each
+                for each in self._candidates(turn)
+                if len(each.text) <= LONGEST and each.text not in taken
+            )
+            self._found.append(
+                Name(self.given[turn], "given") if turn in self.given else next(free)
+            )
+        return self._found[index]
+
+    def shape(self, index: int) -> tuple[Shape | Literal["size"], float] | None:
+        """With the sign that it has here. A component has its shape whatever it is called."""
+        loadings = self.loadings(index)
+        if self.order is not None:
+            return shape_of(loadings, self.order) if index < len(LIKENESS) else None
+        return ("size", float(np.sign(loadings.sum()))) if not index and self.is_size() else None
+
+    def _candidates(self, index: int) -> Iterator[Name]:
+        loadings = self.loadings(index)
+        if shape := self.shape(index):
+            words = _SHAPES.get(shape[0], "{up:Overall size|Small overall size}")
+            yield Name(plain(words, up=shape[1] > 0), shape[0])
+        up, down = sides(loadings)
+        high, low = (loadings[side] @ loadings[side] for side in (up, down))
+        up, down = up * int(high > SLIGHT * (high + low)), down * int(low > SLIGHT * (high + low))
+        p, n = len(loadings), len(up) + len(down)
+        common = not (up and down) and n >= (FEWEST_IF_ALL if n == p else FEWEST_COMMON)
+        common &= n >= COMMON * p
+        leading = self.themes.leading(loadings)
+        if not common or len(leading) < len(self.themes) or len(leading) == 1:
+            yield from (Name(text, "themes") for text in self._by_themes(leading, loadings))
+        yield from (Name(text, "words") for text in self._by_words(up, down, loadings))
+        if common:
+            words = (
+                "{up:Common|Low common} movement of {every:all {n}|{n}} series"
+                if self.moving
+                else "{up:Common|Low common} level of {every:all {n}|{n}} variables"
+            )
+            yield Name(plain(words, up=bool(up), every=n == p, n=n), "common")
+        yield from (Name(text, "variables") for text in self._by_variables(up, down, loadings))
+        first = clipped(self._labels[(up + down)[0]], LONGEST - 16)
+        yield Name(
+            f"{_phrase(*(([first], []) if up else ([], [first])))} ({key(index)})", "variables"
+        )
+
+    def _by_themes(self, leading: list[int], loadings: Floats) -> Iterator[str]:
+        """As many of the leading themes as fit. Then one, told apart by its leading variable."""
+        themes = self.themes
+        if not leading or len(leading) > 4:
+            return
+        side = {t: themes.side(t, loadings) for t in leading}
+        opposed = [t for t in leading if side[t] * side[leading[0]] < 0][:1]
+        ranked = list(dict.fromkeys([leading[0], *opposed, *leading]))
+        for count in range(min(len(ranked), 3), 0, -1):
+            up = [themes.names[t] for t in ranked[:count] if side[t] > 0]
+            down = [themes.names[t] for t in ranked[:count] if side[t] < 0]
+            if len(up) + len(down) == count:
+                yield _phrase(up, down)
+            else:  # a theme that pulls both ways stands at neither end
+                yield _phrase([themes.names[t] for t in ranked[:count]], [])
+        members = themes.members[leading[0]]
+        for j in members[leading_variables(loadings[members])][:2]:
+            words = "{theme}: {up:|low }{variable}"
+            theme, rising = themes.names[leading[0]], bool(loadings[j] > 0)
+            yield plain(words, theme=theme, up=rising, variable=self._short[j])
+
+    def _by_words(self, up: list[int], down: list[int], loadings: Floats) -> Iterator[str]:
+        """A side with no shared words is named by its variable, if it has only one."""
+        if len(up) + len(down) < 3:
+            return
+        ends = [
+            [self._short[side[0]] if len(side) == 1 else shared_words(self._labels, side, loadings)]
+            if side
+            else []
+            for side in (up, down)
+        ]
+        high, low = ([each for each in end if each] for end in ends)
+        if [high, low] == ends and high != low:
+            yield _phrase(high, low)
+
+    def _by_variables(self, up: list[int], down: list[int], loadings: Floats) -> Iterator[str]:
+        """Three labels, two, or one. Both ends come before a second label at one end."""
+        by_size = sorted([*up[:3], *down[:3]], key=lambda j: -abs(loadings[j]).round(9))
+        ranked = list(dict.fromkeys([*up[:1], *down[:1], *by_size]))
+
+        def worded(chosen: Sequence[int], label: Callable[[int], str]) -> str:
+            return _phrase(*([label(j) for j in chosen if s * loadings[j] > 0] for s in (1, -1)))
+
+        def stand_ins(j: int) -> list[int]:
+            side = up if loadings[j] > 0 else down
+            return [k for k in side[:4] if k == j or loadings[k] / loadings[j] >= RUNNER_UP]
+
+        for labels in (self._labels, self._short):
+            yield worded(ranked[:3], labels.__getitem__)
+        for chosen in product(*map(stand_ins, ranked[:2])):
+            if len({*chosen}) == len(chosen):
+                yield worded(chosen, self._short.__getitem__)
+        for room in range(LONGEST, 10, -1) if up and down else ():
+            cut = {j: clipped(self._short[j], room) for j in ranked[:2]}
+            if len({*cut.values()}) == 2 and all(" " in x or x[-1:] != "…" for x in cut.values()):
+                yield worded(ranked[:2], cut.__getitem__)
+        main = up if by_size[0] in up else down
+        yield from (worded(main[:count], self._short.__getitem__) for count in (2, 1))
+        yield worded(main[:1], lambda j: clipped(self._short[j], LONGEST - 4))
+
+
+def _phrase(up: Sequence[str], down: Sequence[str]) -> str:
+    """Names with an "and" or a comma of their own are set apart by semicolons."""
+    high, low = (
+        join(side, "; ") if any(" and " in x or "," in x for x in side) else listing(side)
+        for side in (up, down)
+    )
+    words = "{high} versus {low}" if up and down else "{high}" if up else "Low {low}"
+    return plain(words, high=high, low=low)
