@@ -13,6 +13,7 @@ from pcareport.core.estimators.base import Description
 from pcareport.core.fit import PCAFit
 from pcareport.core.naming import plane_of
 from pcareport.core.observations import Observations
+from pcareport.core.passes import Recomputed
 from pcareport.core.sizes import is_size
 from pcareport.core.stability import DominantRow, Doubt, dominant_rows, doubt_about
 from pcareport.data.model import Dataset, Variable
@@ -74,7 +75,7 @@ Fit = TypeVar("Fit", bound=HasComponents, default=PCAFit, covariant=True)
 
 
 @dataclass(frozen=True)
-class Presenter(Generic[Fit]):
+class Presenter(Recomputed, Generic[Fit]):
     """Gives each thing one name and one rounding throughout a report."""
 
     fit: Fit

@@ -61,7 +61,10 @@ def test_maps_on_any_pair_of_components(crime):
     fit = pr.pca(crime, keep=2, names={"PC2": "Rural"})
     report = fit.report(plane=["Rural", "PC4"])
     chart = next(n for n in report.document.walk() if getattr(n, "id", "") == "score-map").panels[0]
-    assert (chart.x.label, chart.y.label) == ("PC2: Rural (20.8%)", "PC4 (6.7%)")
+    assert (chart.x.label, chart.y.label) == (
+        "PC2: Rural (20.8%)",
+        "PC4: white, urban and violent (6.7%)",
+    )
     expected = pr.pca(crime, keep=4).z_scores[["PC2", "PC4"]]
     assert chart.points == pytest.approx(expected.to_numpy())
 

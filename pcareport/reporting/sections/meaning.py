@@ -180,9 +180,9 @@ def concept_blocks(view: Presenter) -> list[Node]:
         return []
     method = say(
         "The analyst defined concepts by their variables{see:concepts}. A concept names a "
-        "component when every sign agrees, and either the congruence of their patterns or the "
-        "component's correlation with the sum of those variables reaches {limit}. More of the "
-        "concept is then a higher score.",
+        "component when every sign agrees and their match reaches {limit}. The match is the "
+        "congruence of their patterns, or the component's correlation with the concept's "
+        "variables taken together, whichever is larger. More of the concept is a higher score.",
         limit=fixed(GOOD_MATCH),
     )
     blended = fit.kept > 1 and not fit.rotation
@@ -197,8 +197,7 @@ def concept_table(view: Presenter) -> Table:
         "Concept": [as_text(match.name) for match in matches],
         "Defined by": [_definition(view, match) for match in matches],
         "Closest": [key_text(match.component) for match in matches],
-        "Congruence": [fixed(match.congruence) for match in matches],
-        "Correlation": [fixed(match.correlation) for match in matches],
+        "Match": [fixed(max(match.congruence, match.correlation)) for match in matches],
         "Result": [_result(view, match) for match in matches],
     }
     return by_column("concepts", "Concepts and their components", cells)
