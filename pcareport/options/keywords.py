@@ -81,7 +81,6 @@ class ReportKeywords(TypedDict, total=False):
     comments: str | Mapping[str, str] | None
     sections: str | Iterable[str] | None
     plane: Iterable[Name] | None
-    full_tables: bool
     paper: Literal["A4", "Letter"]
     templates: str | os.PathLike[str] | None
     stylesheet: str | os.PathLike[str] | None

@@ -44,9 +44,6 @@ class ReportOptions(Options):
         Form("two different components", "PC1,PC2", _plane, forms.comma_separated),
         "The two components on the axes of the maps. By default, the first two.",
     )
-    full_tables: bool = option(
-        forms.SWITCH, "Print every variable and every kept component in the tables.", default=False
-    )
     paper: str = option(forms.one_of("A4", "Letter"), "The paper size.", default="A4")
     templates: Path | None = option(
         forms.PATH, "A folder whose templates replace the built-in ones."
