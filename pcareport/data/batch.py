@@ -50,7 +50,7 @@ class Batch:
     def cells(self) -> int:
         """The memory held, in numbers' worth."""
         return self.numbers.size + sum(
-            2 * len(text) + int(text.estimated_size()) // 8 for text in self.texts.values()
+            max(2 * len(text), int(text.estimated_size()) // 8) for text in self.texts.values()
         )
 
     @property

@@ -8,7 +8,7 @@ import polars as pl
 
 from pcareport.arrays import Floats, Ints, Mask
 from pcareport.data import words
-from pcareport.data.batch import Batch, Flaw, Flaws, mask
+from pcareport.data.batch import Batch, Flaw, Flaws, codes, mask
 from pcareport.data.sources.forms import Cells
 from pcareport.data.table import Style
 from pcareport.options.data import DataOptions
@@ -35,33 +35,43 @@ class CellReader:
 
     styles: Mapping[int, Style]
     worded: Collection[int]  # columns whose text is kept even if it is all numbers
+    repetitive: Collection[int] = ()
 
     def read(self, cells: Cells) -> Batch:
-        frame, known = cells.frame, cells.stored
-        columns, kinds = frame.columns, frame.dtypes
-        texts, numeric = {}, frame
-        if any(type(kind) is not pl.Float64 for kind in kinds):
-            frame = frame.with_columns(pl.selectors.duration().as_expr() / pl.duration(hours=1))
-            texts = text_columns(frame)
-            blanks = [pl.Series(columns[j], np.full(len(frame), np.nan)) for j in texts]
-            numeric = frame.with_columns(blanks).cast(pl.Float64)
-        numbers = numeric.to_numpy(writable=True)
-        flaws, flagged = {}, np.zeros(len(frame), np.int64)
-        if texts and len(frame):
-            values, found, flagged = self._parse(texts)
-            if known is not None:
-                stored = ~np.isnan(known)
-                values, found = np.where(stored, known, values), found * ~stored
-            numbers[:, list(texts)] = values
-            flaws = {j: found[:, k].copy() for k, j in enumerate(texts) if found[:, k].any()}
-            empty = dict(zip(texts, np.isnan(values).sum(axis=0) == len(frame), strict=True))
-            texts = {j: texts[j] for j in texts if j in flaws or j in self.worded or empty[j]}
-        for j in self.worded:
-            if kinds[j].is_integer():  # long codes do not survive as floats
-                texts[j] = frame.to_series(j).cast(pl.String)
-        texts = {j: _whole(_tidy(text), numbers[:, j]) for j, text in texts.items()}
+        frame, flagged = cells.frame, np.zeros(len(cells.frame), np.int32)
         extras = {"flags": flagged} | ({} if cells.lines is None else {"lines": cells.lines})
-        return Batch(numbers, np.arange(len(frame)), texts, flaws, extras=extras)
+        if all(type(kind) is pl.Float64 for kind in frame.dtypes):
+            return Batch(frame.to_numpy(writable=True), np.arange(len(frame)), extras=extras)
+        frame = frame.with_columns(pl.selectors.duration().as_expr() / pl.duration(hours=1))
+        texts, columns, kinds = text_columns(frame), frame.columns, frame.dtypes
+        blanks = (pl.lit(np.nan).alias(columns[j]) for j in texts)
+        numbers = frame.with_columns(blanks).cast(pl.Float64).to_numpy(writable=True)
+        # A column that repeats a few names, as a long table's do, is read by its distinct cells.
+        few = [j for j in texts if j in self.repetitive and cells.stored is None]
+        groups = [{j: texts.pop(j)} for j in few] + [texts] * bool(texts)
+        kept, flaws = {}, {}
+        for group in groups if len(frame) else ():
+            rows: Ints | slice = slice(None)
+            if (j := next(iter(group))) in few:
+                levels = group[j].drop_nulls().unique()
+                group, rows = {j: levels.extend_constant(None, 1)}, codes(group[j], levels)
+            values, found, flags = self._parse(group)
+            if cells.stored is not None:
+                stored = cells.stored[:, list(group)]
+                values, found = np.where(np.isnan(stored), values, stored), found * np.isnan(stored)
+            numbers[:, list(group)] = values[rows]
+            flagged += flags[rows] if flags.any() else 0
+            flawed, empty = found.any(axis=0), np.isnan(values).all(axis=0)
+            for k, j in enumerate(group):
+                if flawed[k]:
+                    flaws[j] = found[:, k][rows].copy()
+                if flawed[k] or empty[k] or j in self.worded:
+                    kept[j] = _whole(_tidy(group[j]), values[:, k])[rows]
+        # Long codes do not survive as floats.
+        kept |= {
+            j: frame.to_series(j).cast(pl.String) for j in self.worded if kinds[j].is_integer()
+        }
+        return Batch(numbers, np.arange(len(frame)), kept, flaws, extras=extras)
 
     def _parse(self, texts: Mapping[int, pl.Series]) -> tuple[Floats, Flaws, Ints]:
         """The numbers, why the other cells gave none, and how many of each row had flags."""
@@ -167,7 +177,9 @@ def cell_reader(
         mark = options.decimal or own
         thousands = mark is not None and bool(grouped[mark][k])
         styles[j] = Style(mark, units.get(k), thousands, bool(answered[k]))
-    return CellReader(styles, {*worded, *(j for j in styles if styles[j].answers)})
+    long = len(sample) > 5000 and len(texts) < 50
+    repetitive = [j for j, text in texts.items() if long and 20 * text.n_unique() < len(text)]
+    return CellReader(styles, {*worded, *(j for j in styles if styles[j].answers)}, repetitive)
 
 
 def text_columns(frame: pl.DataFrame) -> dict[int, pl.Series]:

@@ -199,8 +199,13 @@ def _filled(frame: pl.DataFrame) -> np.ndarray:
     """How many cells of each row are not empty, counting no further than two."""
 
     def counts(frame: pl.DataFrame) -> np.ndarray:
-        cells = pl.concat([pl.Series(dtype=pl.String), *frame.cast(pl.String)])
-        return mask(cells.str.contains(r"[^\s\x1a]")).reshape(frame.shape[::-1]).sum(axis=0)
+        texts = frame.select(pl.col(pl.String))
+        cells = pl.concat([pl.Series(dtype=pl.String), *texts])
+        written = mask(cells.str.strip_chars(" \t\r\x1a\xa0") != "").reshape(
+            texts.width, len(frame)
+        )
+        numbers = (mask(column.is_not_null()) for column in frame.select(pl.col(pl.Float64)))
+        return sum(numbers, written.sum(axis=0))
 
     nulls = np.array(frame.null_count().row(0) if frame.width else (), np.int64)
     used = np.argsort(nulls)[: (nulls < len(frame)).sum()].tolist()

@@ -24,13 +24,13 @@ class Factor:
 
     @classmethod
     def of(cls, name: str, texts: pl.Series, dates: bool) -> Self:
-        texts = texts.fill_null("")
-        levels = texts.unique(maintain_order=True)
+        levels = texts.fill_null("").unique(maintain_order=True)
         # Spellings that differ in case, width or a last full stop are one, unless they are codes.
         folded = levels.str.normalize("NFKC").str.to_lowercase().str.strip_suffix(".")
         folded = folded.zip_with(levels.str.len_chars() > 4, levels)
-        merged = codes(folded, folded.unique(maintain_order=True))[codes(texts, levels)]
-        return cls(name, levels.filter(folded.is_first_distinct()), merged, dates)
+        merged = codes(folded, folded.unique(maintain_order=True))
+        found = texts.fill_null("").cast(pl.Enum(levels)).to_physical().to_numpy()
+        return cls(name, levels.filter(folded.is_first_distinct()), merged[found], dates)
 
     def says(self, *kinds: str) -> bool:
         return words.says(self.name, *kinds)
@@ -96,12 +96,15 @@ def combined(keys: Iterable[Ints], rows: int) -> Ints:
     """One code for each combination that occurs, counted from 0."""
 
     def pair(one: Ints, other: Ints) -> Ints:
-        both = one * (other.max() + 1) + other
+        both = one * (other.max() + 1)
+        both += other
         if both.max() > 8 * rows:
             return np.unique(both, return_inverse=True)[1]
-        return (np.cumsum(np.bincount(both) > 0) - 1)[both]
+        occurs = np.zeros(both.max() + 1, bool)
+        occurs[both] = True
+        return both if occurs.all() else (np.cumsum(occurs) - 1)[both]
 
-    return reduce(pair, keys, np.zeros(rows, np.int64))
+    return reduce(pair, list(keys) or [np.zeros(rows, np.int64)])
 
 
 def find_dimensions(factors: Mapping[int, Factor], kept: int | None) -> list[Dimension]:

@@ -213,9 +213,11 @@ def _spread(
     limits.check_cells(height * periods * width, "Reshaping", "Choose rows with where.")
     values = np.full((height, width, periods), np.nan)
     at = np.flatnonzero(kept & ~np.isnan(figures.batch.numbers).all(axis=1))
-    values[row[at], column[at]] = figures.batch.numbers[at]
+    cells = (row * width + column)[at]
+    values.reshape(-1, periods)[cells] = figures.batch.numbers[at]
     names = _names(figures, variables, column)
-    _check_single(figures, at, row[at] * width + column[at], values, names, column)
+    if np.bincount(cells, minlength=1).max() > 1:
+        _check_single(figures, at, cells, values, names, column)
 
     # The rows keep their names, what describes them, and any column that the user names.
     repeats = [twin for each in rows for twin in each.twins[1:]]

@@ -150,7 +150,7 @@ def test_a_gap_in_an_array_costs_its_entity():
 
 
 def test_failure_to_converge_is_said(monkeypatch, caplog):
-    monkeypatch.setattr(terms, "MOST_CYCLES", 2)
+    monkeypatch.setattr(terms, "MOST_STEPS", 2)
     array = np.random.default_rng(5).standard_normal((12, 8, 9))
     fit = pr.tensor_pca(array, keep=2, **RAW)
     assert not fit.converged and "did not converge" in caplog.text

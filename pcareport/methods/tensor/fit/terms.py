@@ -9,7 +9,8 @@ from pcareport.arrays import Floats
 
 STARTS = 6  # for each of the two shorter modes
 SCOUTING_CYCLES, SCOUTING_TOLERANCE = 40, 1e-5
-MOST_CYCLES, TOLERANCE = 2000, 1e-10
+ROUGH_CELLS = 1_000_000  # a larger array is scouted in single precision, and with fewer cycles
+MOST_STEPS, TOLERANCE = 200, 1e-10
 EXHAUSTED = 1e-10  # of the array's length: what is left then is rounding
 
 
@@ -34,17 +35,19 @@ def terms_of(array: Floats) -> Iterator[RankOneTerm]:
     rest, basis = rest.reshape(len(rest), -1), None
     if len(rest) > 2 * rest.shape[1]:  # so that no cycle costs more for a long mode
         basis, rest = np.linalg.qr(rest)
-    while np.linalg.norm(rest) > floor:
-        second, third = _starts(rest.reshape(-1, *shape))
-        second, third, _ = _cycle(rest, second, third, SCOUTING_CYCLES, SCOUTING_TOLERANCE)
-        sizes = np.linalg.norm(_outer(second, third) @ rest.T, axis=1)
-        best = [np.argmax(sizes >= (1 - 1e-12) * sizes.max())]
-        second, third, converged = _cycle(rest, second[best], third[best], MOST_CYCLES, TOLERANCE)
-        pattern = _outer(second, third)[0]
+    large = rest.size > ROUGH_CELLS
+    while (length := np.linalg.norm(rest)) > floor:
+        rough = np.multiply(rest, 1 / length, dtype=np.float32 if large else float)
+        second, third = _starts(rough.reshape(-1, *shape))
+        second, third = _cycle(rough, second, third, SCOUTING_CYCLES // (1 + 2 * large))
+        sizes = np.linalg.norm(_outer(second, third) @ rough.T, axis=1)
+        best = np.argmax(sizes >= (1 - 1e-12) * sizes.max())
+        second, third, converged = _climb(rest.reshape(-1, *shape), second[best], third[best])
+        pattern = np.outer(second, third).ravel()
         first = rest @ pattern
         rest -= np.outer(first, pattern)
         size = float(np.linalg.norm(first))
-        vectors = (first if basis is None else basis @ first) / size, second[0], third[0]
+        vectors = (first if basis is None else basis @ first) / size, second, third
         yield RankOneTerm(size, tuple(vectors[mode] for mode in np.argsort(modes)), converged)
 
 
@@ -65,23 +68,53 @@ def _leading(array: Floats, most: int) -> Floats:
     """The leading non-null singular vectors along the last axis, as rows."""
     matrix = array.reshape(-1, array.shape[-1])
     values, vectors = np.linalg.eigh(matrix.T @ matrix)
-    return vectors.T[values > 1e-12 * values[-1]][::-1][:most]
+    return vectors.T[values > 1e4 * np.finfo(array.dtype).eps * values[-1]][::-1][:most]
 
 
-def _cycle(
-    matrix: Floats, second: Floats, third: Floats, most: int, tolerance: float
-) -> tuple[Floats, Floats, bool]:
+def _cycle(matrix: Floats, second: Floats, third: Floats, most: int) -> tuple[Floats, Floats]:
     """Fit each mode's vector to the other two in turn, for all starts at once."""
     for _ in range(most):
         first = _unit(_outer(second, third) @ matrix.T)
         slices = (first @ matrix).reshape(len(first), second.shape[1], -1)
-        new_second = _unit(np.einsum("sjk,sk->sj", slices, third))
-        new_third = _unit(np.einsum("sjk,sj->sk", slices, new_second))
+        new_second = _unit((slices @ third[:, :, None])[:, :, 0])
+        new_third = _unit((new_second[:, None, :] @ slices)[:, 0])
         change = max(np.abs(new_second - second).max(), np.abs(new_third - third).max())
         second, third = new_second, new_third
-        if change < tolerance:
-            return second, third, True
-    return second, third, False
+        if change < SCOUTING_TOLERANCE:
+            break
+    return second, third
+
+
+def _climb(array: Floats, second: Floats, third: Floats) -> tuple[Floats, Floats, bool]:
+    """Damped Newton steps to the nearest peak, where cycling would take hundreds of passes.
+
+    The term's size is a function of the two shorter vectors, since the best first one follows.
+    """
+    j, k = len(second), len(third)
+    both, step = np.concatenate([second, third], dtype=float), np.zeros(j + k)
+    size, damping = 0.0, 0.01
+    for _ in range(MOST_STEPS):
+        b, c = (_unit(part) for part in np.split(both + step, [j]))
+        with_third = (array.reshape(-1, k) @ c).reshape(-1, j)
+        first = with_third @ b
+        if (reached := float(np.linalg.norm(first))) < size * (1 - 1e-13):
+            step, damping = step / 4, 4 * damping + 1e-3
+            continue
+        size, both, damping, first = reached, np.concatenate([b, c]), damping / 4, first / reached
+        slopes = np.hstack([with_third, b @ array]) / size
+        gradient = first @ slopes
+        if np.abs(gradient - both).max() < TOLERANCE:
+            return b, c, True
+        # Curvature along the two spheres, in units of the size.
+        mixed = (first @ array.reshape(len(array), -1)).reshape(j, k) / size
+        bend = slopes.T @ slopes - np.outer(gradient, gradient)
+        bend[:j, j:] += mixed
+        bend[j:, :j] += mixed.T
+        normals = np.array([np.r_[b, 0 * c], np.r_[0 * b, c]])
+        bend -= normals.T @ (normals @ bend)
+        values, axes = np.linalg.eigh(bend - (bend @ normals.T) @ normals)
+        step = axes @ ((gradient - both) @ axes / (np.abs(1 - values) + damping + 1e-8))
+    return both[:j], both[j:], False
 
 
 def _outer(second: Floats, third: Floats) -> Floats:
@@ -89,4 +122,4 @@ def _outer(second: Floats, third: Floats) -> Floats:
 
 
 def _unit(rows: Floats) -> Floats:
-    return rows / np.linalg.norm(rows, axis=1, keepdims=True)
+    return rows / np.linalg.norm(rows, axis=-1, keepdims=True)

@@ -48,10 +48,10 @@ def _appendix(view: TensorView) -> Section:
     search = say(
         "Each is a rank-one term, fitted by least squares to one mode after another and then "
         "subtracted. The search sets out from up to {starts} starts, which come from the singular "
-        "vectors of the modes, and takes the best to convergence, in at most {cycles} cycles. It "
+        "vectors of the modes, and takes the best to convergence, in at most {steps} steps. It "
         "may miss a better term.",
         starts=2 * terms.STARTS,
-        cycles=terms.MOST_CYCLES,
+        steps=terms.MOST_STEPS,
     )
     sizes = say(
         "A share is the fall in the residual sum of squares, over the sum of squares of the "
