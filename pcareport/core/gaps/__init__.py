@@ -1,0 +1,1 @@
+"""Tables with gaps: models that predict the empty cells, and the moments that follow."""

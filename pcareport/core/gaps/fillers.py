@@ -1,0 +1,185 @@
+"""Normal models of the variables, which give a gap's mean and covariance given the rest of its row.
+
+Both work on z = (x − center) / scale.
+"""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+
+from pcareport.arrays import Floats, Ints, Mask
+from pcareport.core.decomposition import Decomposition
+
+CELLS_AT_ONCE = 2**19
+LEAST_VARIANCE = 1e-9  # in any direction, so that exact relations leave the matrix invertible
+MOST_FACTORS = 20
+POOLED_CELLS = 10  # how many cells' worth of the common noise each variable's estimate borrows
+LEAST_NOISE = 1e-12
+
+
+@dataclass(frozen=True)
+class Filler(ABC):
+    center: Floats
+    scale: Floats
+
+    @abstractmethod
+    def expected(self, z: Floats, gaps: Mask, weights: Floats | None) -> Floats:
+        """Put the expected values into `z`, whose gaps hold zeros. Given weights, return the sum
+        of the rows' conditional covariances."""
+
+    def standardized(self, values: Floats) -> tuple[Floats, Mask]:
+        """With zeros in the gaps, and where those are."""
+        z = np.subtract(values, self.center, order="C")
+        z /= self.scale
+        gaps = np.isnan(z)
+        np.putmask(z, gaps, 0)
+        return z, gaps
+
+    def fill(self, values: Floats) -> Floats:
+        """Each gap gets its expected value. The other cells stay exactly as they are."""
+        z, gaps = self.standardized(values)
+        if not gaps.any():
+            return values
+        self.expected(z, gaps, None)
+        return np.where(gaps, self.center + self.scale * z, values)
+
+
+@dataclass(frozen=True)
+class JointNormal(Filler):
+    """z has any covariance matrix."""
+
+    covariance: Floats
+
+    @cached_property
+    def _precision(self) -> Floats:
+        values, vectors = np.linalg.eigh(self.covariance)
+        return vectors / np.maximum(values, LEAST_VARIANCE) @ vectors.T
+
+    def expected(self, z: Floats, gaps: Mask, weights: Floats | None) -> Floats:
+        p, pulls = z.shape[1], z @ self._precision
+        doubt = np.zeros(p * p)
+        for rows, columns in _by_count(gaps):
+            pairs, cells = columns[:, None] * p + columns, rows * p + columns
+            covariances = _inverses(self._precision.take(pairs))
+            z.put(cells, -np.einsum("abi,bi->ai", covariances, pulls.take(cells)))
+            if weights is not None:
+                doubt += np.bincount(pairs.ravel(), (covariances * weights[rows]).ravel(), p * p)
+        return doubt.reshape(p, p)
+
+
+def _by_count(gaps: Mask) -> Iterator[tuple[Ints, Ints]]:
+    """Rows with equally many gaps, and the columns of those: gaps × rows."""
+    owners, columns = np.divmod(np.flatnonzero(gaps), gaps.shape[1])
+    counts = np.bincount(owners)
+    firsts = np.cumsum(counts) - counts
+    for count in np.flatnonzero(np.bincount(counts)[1:]) + 1:
+        alike, step = np.flatnonzero(counts == count), max(CELLS_AT_ONCE // 4 // count**2, 1)
+        for start in range(0, len(alike), step):
+            rows = alike[start : start + step]
+            yield rows, columns[firsts[rows] + np.arange(count)[:, None]]
+
+
+def _inverses(matrices: Floats) -> Floats:
+    """Of positive definite matrices stacked on the last axis. For many small ones, elimination
+    on all at once is several times faster than LAPACK on each."""
+    size, _, count = matrices.shape
+    if size > 12 or count < 8 * size:
+        return np.linalg.inv(matrices.T).T
+    for k in range(size):
+        column = matrices[:, k].copy()
+        matrices[:, k], matrices[k, k] = 0, 1
+        row = matrices[k] / column[k]
+        matrices -= column[:, None] * row
+        matrices[k] = row
+    return matrices
+
+
+@dataclass(frozen=True)
+class FactorModel(Filler):
+    """z = loadings · factors + noise, with uncorrelated unit factors."""
+
+    loadings: Floats  # variables × factors
+    noise: Floats  # a variance per variable
+
+    @property
+    def rank(self) -> int:
+        return self.loadings.shape[1]
+
+    @classmethod
+    def of(cls, found: Decomposition, n: float) -> Self:
+        """From the normalized components: those that pass the largest eigenvalue which noise of
+        the size of the later ones would give (Marchenko and Pastur's edge)."""
+        p = len(found.scale)
+        pieces = max(min(p, round(n) - 1), found.rank)
+        values = np.append(found.values, np.zeros(pieces - found.rank))
+        later = np.cumsum(values[::-1])[-2::-1] / np.arange(pieces - 1, 0, -1)
+        edge = (1 + np.sqrt(min(n, p) / max(n, p))) ** 2
+        rank = min(int(np.cumprod(values[:-1] > edge * later).sum()), MOST_FACTORS)
+        sizes = np.sqrt(values[:rank] - values[rank:].sum() / (p - rank))
+        loadings = found.vectors[:, :rank] * sizes
+        noise = np.maximum(1 - (loadings**2).sum(axis=1), LEAST_NOISE)
+        scale = np.where(np.isfinite(found.scale), found.scale, 1)
+        return cls(found.center, scale, loadings, noise)
+
+    def expected(self, z: Floats, gaps: Mask, weights: Floats | None) -> Floats:
+        incomplete, k = np.flatnonzero(gaps.any(axis=1)), self.rank
+        step, total = CELLS_AT_ONCE // (k * k + 1), np.zeros((k, k))
+        masses = np.zeros(len(z)) if weights is None else weights * gaps.sum(axis=1)
+        for rows in (incomplete[at : at + step] for at in range(0, len(incomplete), step)):
+            factors, doubts = self._factors(z[rows], gaps[rows])
+            z[rows] += gaps[rows] * (factors @ self.loadings.T)
+            total += np.tensordot(masses[rows], doubts, 1)
+        if weights is None or not len(incomplete):
+            return np.zeros(())
+        # The rows' factors are about equally uncertain, and their average spares n p² k products.
+        rooted = gaps[incomplete] * np.sqrt(weights[incomplete])[:, None]
+        common = self.loadings @ (total / masses.sum()) @ self.loadings.T
+        return (rooted.T @ rooted) * (common + np.diag(self.noise))
+
+    def _factors(self, z: Floats, gaps: Mask) -> tuple[Floats, Floats]:
+        """Each row's factors, and their remaining covariance."""
+        trusted, packed = self.loadings / self.noise[:, None], np.packbits(gaps, axis=1)
+        keys = np.ascontiguousarray(packed).view(f"V{packed.shape[1]}")[:, 0]
+        _, examples, patterns = np.unique(keys, return_index=True, return_inverse=True)
+        precisions = _weighted_sums(~gaps[examples], _outer(trusted, self.loadings))
+        doubts = np.linalg.inv(precisions + np.eye(self.rank))[patterns]
+        return np.einsum("iab,ib->ia", doubts, z @ trusted), doubts
+
+    def improved(self, values: Floats, weights: Floats) -> tuple[Self, Floats]:
+        """One round of EM: factors from loadings, then loadings from factors, with the factors
+        made uncorrelated again. Also the fitted cells."""
+        z, gaps = self.standardized(values)
+        factors, doubts = self._factors(z, gaps)
+        terms = np.column_stack([np.ones(len(factors)), factors])
+        squares = _outer(terms, terms)
+        squares[:, 1:, 1:] += doubts
+        masses, z = (~gaps * weights[:, None]).T, z.T
+        products, normal = (masses * z) @ terms, _weighted_sums(masses, squares)
+        normal += LEAST_NOISE * np.eye(self.rank + 1)  # a refit may have no cell of a variable
+        fit = np.linalg.solve(normal, products[..., None])[..., 0]
+        left = np.maximum((masses * z**2).sum(axis=1) - (fit * products).sum(axis=1), 0)
+        cells = masses.sum(axis=1)
+        noise = (left + POOLED_CELLS * left.sum() / cells.sum()) / (cells + POOLED_CELLS)
+        overall = np.tensordot(weights / weights.sum(), squares, 1)
+        mean = overall[0, 1:]
+        model = replace(
+            self,
+            center=self.center + self.scale * (fit[:, 0] + fit[:, 1:] @ mean),
+            loadings=fit[:, 1:] @ np.linalg.cholesky(overall[1:, 1:] - np.outer(mean, mean)),
+            noise=np.maximum(noise, LEAST_NOISE),
+        )
+        return model, self.center + self.scale * (factors @ self.loadings.T)
+
+
+def _outer(first: Floats, second: Floats) -> Floats:
+    return first[:, :, None] * second[:, None, :]
+
+
+def _weighted_sums(weights: Floats | Mask, matrices: Floats) -> Floats:
+    """For each row of weights, the weighted sum of the matrices."""
+    sums = weights @ matrices.reshape(len(matrices), matrices[0].size)
+    return sums.reshape(len(weights), *matrices.shape[1:])
