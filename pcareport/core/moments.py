@@ -261,6 +261,14 @@ def in_range(sizes: Floats) -> Mask:
     return (sizes > 1e-70) & (sizes < 1e70)
 
 
+def refuse_extremes(data: Dataset, columns: Ints) -> None:
+    for index in columns:
+        raise InputError(
+            f'The values of "{data.variables[index].name}" are too large, or differ too little, '
+            "to compute with. Rescale the column, or exclude it."
+        )
+
+
 def screened(data: Dataset, columns: ColumnsOf = variables_of) -> tuple[Moments, Ints]:
     """The moments of all rows, and the columns that are constant or out of range."""
     with np.errstate(over="ignore", invalid="ignore"):

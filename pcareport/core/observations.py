@@ -291,9 +291,10 @@ class Descriptives:
     @classmethod
     def of(cls, rows: Standardized) -> Self:
         z, values, weights = rows.z, rows.block.values, rows.weights
+        seen = True if rows.block.filled is None else ~rows.block.filled
         return cls(
-            minimum=values.min(axis=0),
-            maximum=values.max(axis=0),
+            minimum=values.min(axis=0, where=seen, initial=np.inf),
+            maximum=values.max(axis=0, where=seen, initial=-np.inf),
             mass=float(weights.sum()),
             squares=weights @ rows.squares,
             cubes=np.einsum("i,ij,ij->j", weights, rows.squares, z),

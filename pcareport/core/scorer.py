@@ -6,7 +6,7 @@ import numpy as np
 
 from pcareport.arrays import Floats
 from pcareport.core.components import Components
-from pcareport.core.gaps import Filler
+from pcareport.core.gaps.fillers import Filler
 from pcareport.data.model import Block, Variable
 
 

@@ -93,6 +93,7 @@ def load(
         variables=tuple(map(variable, roles.variables)),
         n_rows=sum(counts.kept.values()),
         rows=make_rows(table.batches, roles, levels, counts.kept),
+        gaps=counts.empty_cells(roles.variables),
         origin=replace(origin, title=table.title),
         options=given,
         notes=tuple(table.notes),

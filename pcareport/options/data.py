@@ -164,9 +164,10 @@ class DataOptions(Options):
         "as 10.",
     )
     missing: str = option(
-        forms.one_of("drop", "impute", "error"),
-        "What to do about gaps: leave out incomplete rows, fill the gaps, or stop.",
-        default="drop",
+        forms.one_of("auto", "drop", "impute", "error"),
+        "What to do about gaps: drop leaves out incomplete rows, impute estimates the empty cells, "
+        "and error stops. auto estimates, unless few rows are incomplete.",
+        default="auto",
     )
     missing_values: tuple[str, ...] | None = option(
         _VALUES, "More cell values that stand for a gap, such as -999."

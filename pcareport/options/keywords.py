@@ -55,7 +55,7 @@ class DataKeywords(ReadingKeywords, total=False):
     start: Cell | None
     end: Cell | None
     outlier_cells: float | None
-    missing: Literal["drop", "impute", "error"]
+    missing: Literal["auto", "drop", "impute", "error"]
     totals: Literal["drop", "keep"]
 
 

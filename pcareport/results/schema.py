@@ -46,11 +46,12 @@ class Schema:
         data = self.reading.new_rows(source, self.variables, self.controls, chosen)
         measure = _measurer(data)
 
-        def summarize(block: Block) -> tuple[Extremes, Ints]:
+        def summarize(block: Block) -> tuple[Extremes, Ints, Ints]:
             filled = filled_cells(block)
-            return measure(block), np.array([np.isnan(filled).sum(), (filled > 0).sum()])
+            rows = np.array([np.isnan(filled).sum(), (filled > 0).sum()])
+            return measure(block), rows, np.isnan(block.values[filled > 0]).sum(axis=0)
 
-        extremes, (unscored, filled) = gather(data, summarize)
+        extremes, (unscored, filled), gaps = gather(data, summarize)
         tell(data.notes)
         if not ScoreOptions.among(options).extrapolate:
             self._check_units(data, *extremes.magnitudes())
@@ -58,7 +59,7 @@ class Schema:
             log.warning("%s", _unscored(int(unscored), data.n_rows))
         if filled:
             log.warning("%s", resting_on_fills(int(filled), data.n_rows))
-        return data
+        return replace(data, gaps=gaps if filled else None)
 
     def _check_units(self, data: Dataset, new: Magnitudes, counts: Ints) -> None:
         if (fitted := self.magnitudes) is None:

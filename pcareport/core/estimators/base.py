@@ -6,13 +6,13 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from pcareport.core.decomposition import Decomposition, Scale, decompose
-from pcareport.core.gaps import Imputation
+from pcareport.core.gaps.fillers import Filler
+from pcareport.core.gaps.imputation import Imputation, filler_for
 from pcareport.core.inference.suite import Inference
 from pcareport.core.matrix import Matrix
-from pcareport.core.moments import Moments, screened
+from pcareport.core.moments import Moments, refuse_extremes, screened
 from pcareport.data.model import Dataset
 from pcareport.document.text import Text
-from pcareport.errors import InputError
 from pcareport.options.model import ComponentOptions
 
 
@@ -25,6 +25,7 @@ class Description:
     source: Text | None = None  # in place of the count of rows and variables
     weighted: bool = False  # shares are of weighted variation
     cautions: tuple[Text, ...] = ()  # for the first page
+    estimated: tuple[Text, ...] = ()  # for its list of how far to trust the result
     warnings: tuple[Text, ...] = ()  # for the analyst, at the time of the fit
     methods: tuple[Text, ...] = ()  # for the appendix
     descriptives: bool = True  # whether the variables' own statistics are worth a table
@@ -53,17 +54,27 @@ class Estimate:
             return self.known
         assert isinstance(self.source, Dataset)
         moments, unusable = screened(self.source)
-        for index in unusable:
-            raise InputError(
-                f'The values of "{self.source.variables[index].name}" are too large, or differ too '
-                "little, to compute with. Rescale the column, or exclude it."
-            )
+        refuse_extremes(self.source, unusable)
         return moments
+
+    @property
+    def given(self) -> Dataset | Matrix:
+        """The source with its gaps still empty."""
+        return self.imputation.given if self.imputation else self.source
 
     @property
     def normalized(self) -> bool:
         """Whether the matrix is that of the correlations."""
         return self.scale is True
+
+    def filler(self, found: Decomposition) -> Filler | None:
+        """What predicts the gaps in new rows, unless the user would have none estimated."""
+        if self.imputation:
+            return self.imputation.filler
+        if isinstance(self.source, Matrix) or self.source.options.missing in ("drop", "error"):
+            return None
+        moments = self.moments
+        return filler_for(moments, lambda: found if self.normalized else decompose(moments, True))
 
     def decompose(self) -> Decomposition:
         return decompose(self.reweighted or self.moments, self.scale)

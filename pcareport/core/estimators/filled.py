@@ -1,4 +1,4 @@
-"""The covariance matrix of a table whose gaps were filled."""
+"""The covariance matrix of a table with gaps, by maximum likelihood."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -6,48 +6,62 @@ from functools import partial
 
 import numpy as np
 
-from pcareport.core import gaps
+from pcareport.core.decomposition import eigenvalues
 from pcareport.core.estimators.base import Description, Estimate, Estimator
-from pcareport.core.gaps import Imputation
+from pcareport.core.gaps import em
+from pcareport.core.gaps.fillers import FactorModel
+from pcareport.core.gaps.imputation import Imputation
+from pcareport.core.gaps.inference import GapInference
 from pcareport.core.inference.suite import NoInference
 from pcareport.core.matrix import Matrix
 from pcareport.data.model import Dataset
-from pcareport.document.numbers import fixed, share
+from pcareport.document.numbers import share
 from pcareport.document.text import Text, join, say
 from pcareport.document.wording import headed, plural, say_if, spelled
 from pcareport.options.model import ComponentOptions
 
+DIFFERENT = 0.01  # between two first shares
+FEWEST_COMPLETE_ROWS = 10
+WIDE_GAPS = 0.05  # of the cells; a wide table with more has no tests
+
 
 class FilledGaps(Estimator):
-    """Filled cells are not data, so there is no test or interval."""
+    """The rows get the expected values in their gaps, and the matrix also their uncertainty."""
 
     def applies(self, source: Dataset | Matrix, options: ComponentOptions) -> bool:
-        return isinstance(source, Dataset) and source.options.missing == "impute"
+        return isinstance(source, Dataset) and source.gaps is not None
 
     def estimate(self, so_far: Estimate) -> Estimate:
         assert isinstance(so_far.source, Dataset)
-        data, imputation = gaps.filled(so_far.source)
-        inference = partial(NoInference, reason="filled") if imputation else so_far.inference
-        return replace(so_far, source=data, imputation=imputation, inference=inference)
+        found = Imputation.of(so_far.source)
+        so_far = replace(so_far, source=found.filled, known=found.moments, imputation=found)
+        if found.moments:
+            return replace(so_far, inference=partial(GapInference, imputation=found))
+        if found.share > WIDE_GAPS:
+            return replace(so_far, inference=partial(NoInference, reason="filled"))
+        return so_far
 
     def describe(self, told: Description, found: Estimate, labels: Sequence[str]) -> Description:
-        if not (imputation := found.imputation):
-            return told
-        assert isinstance(found.source, Dataset)
+        imputation = found.imputation
+        assert imputation
         provisional = say_if(
             not imputation.converged,
-            "The filling of gaps did not converge in {n} rounds, so its values are provisional.",
-            n=gaps.MOST_ROUNDS,
+            "The estimation of the gaps did not converge in {n} rounds, so it is provisional.",
+            n=em.MOST_ROUNDS,
         )
-        caution = join([_caution(imputation, found.source.n_rows, labels), provisional])
-        counted = resting_on_fills(int((imputation.by_row > 0).sum()), found.source.n_rows)
+        counted = resting_on_fills(imputation.census.incomplete_rows, imputation.given.n_rows)
+        extent = _extent(imputation, labels)
+        untested = say_if(
+            imputation.moments is None and imputation.share > WIDE_GAPS,
+            "the variables outnumber the rows, and many of their cells are estimates",
+        )
         return replace(
             told,
-            cautions=(*told.cautions, caution),
-            warnings=(*told.warnings, counted, *filter(None, [provisional])),
-            methods=(*told.methods, _method(imputation, found.source.n_rows)),
-            descriptives_note=say("Filled cells are included."),
-            no_inference=say("filled cells are estimates, not observations"),
+            estimated=(*told.estimated, join([extent, _without(found, imputation), provisional])),
+            warnings=(*told.warnings, join([extent, counted, provisional])),
+            methods=(*told.methods, _method(imputation)),
+            descriptives_note=say("Means, deviations and skewness allow for the estimated cells."),
+            no_inference=untested,
         )
 
 
@@ -60,35 +74,60 @@ def resting_on_fills(count: int, n_rows: int) -> Text:
     )
 
 
-def _caution(imputation: Imputation, n_rows: int, labels: Sequence[str]) -> Text:
-    cells, worst = int(imputation.gaps.sum()), int(np.argmax(imputation.gaps))
-    extent = plural(
-        cells,
-        "One empty cell, in {variable}, was filled in.",
-        "In all, {n} empty cells were filled in: {part} of the table, and {most} of {variable}.",
-        part=share(cells / n_rows / len(labels), 1 if cells > n_rows / 10 else 3),
-        most=share(imputation.gaps[worst] / n_rows),
+def _extent(imputation: Imputation, labels: Sequence[str]) -> Text:
+    gaps, worst = imputation.gaps, int(np.argmax(imputation.gaps))
+    part = gaps[worst] / imputation.given.n_rows
+    return plural(
+        int(gaps.sum()),
+        "One empty cell, in {variable}, was estimated from the rest of its row.",
+        "The {n} empty cells, {most} of {variable}, were estimated from the rest of their rows."
+        if gaps[worst] == gaps.sum()
+        else "The {n} empty cells were estimated from the rest of their rows: {part} of the "
+        "table, and {most} of {variable}.",
+        part=share(imputation.share, 1 if imputation.share > 0.001 else 3),
+        most=share(part, 1 if part > 0.001 else 3),
         variable=labels[worst],
     )
-    effect = say(
-        "The filled values are predicted from the other variables, so the components fit the "
-        "table somewhat better than they would fit complete data."
-        if imputation.filler.rank
-        else "The other variables did not help to predict them, so each holds its variable's mean."
-    )
-    return join([extent, effect])
 
 
-def _method(imputation: Imputation, n_rows: int) -> Text:
-    model = say(
-        "A model with {n} {one:factor|factors} was fitted to the observed cells by alternating "
-        "least squares, shrunk against overfitting. It is the smallest that predicts held-out "
-        "cells about as well as any: its error is {error} standard deviations, against {means} for "
-        "the variables' means.",
-        n=spelled(imputation.filler.rank),
-        one=imputation.filler.rank == 1,
-        error=fixed(imputation.error),
-        means=fixed(imputation.error_of_means),
+def _without(found: Estimate, imputation: Imputation) -> Text | None:
+    """What the complete rows alone give, if that is something else."""
+    rows = imputation.given.n_rows - imputation.census.incomplete_rows
+    if imputation.moments is None or found.reweighted or rows < FEWEST_COMPLETE_ROWS:
+        return None
+    both = [eigenvalues(each, found.scale) for each in (found.moments, imputation.census.complete)]
+    ours, theirs = (values[:1].sum() / (values.sum() or np.nan) for values in both)
+    return say_if(
+        abs(ours - theirs) >= DIFFERENT,
+        "On the {n} complete rows alone, the {rotated:first unrotated|largest} component carries "
+        "{theirs}, against {ours}.",
+        n=rows,
+        rotated=bool(found.options.rotation),
+        theirs=share(theirs),
+        ours=share(ours),
     )
-    sample = "It was fitted to a seeded sample of about {n} rows."
-    return headed("Gaps.", model, say_if(n_rows > gaps.FITTED_ROWS, sample, n=gaps.FITTED_ROWS))
+
+
+def _method(imputation: Imputation) -> Text:
+    filler = imputation.filler
+    rank = filler.rank if isinstance(filler, FactorModel) else None
+    return headed(
+        "Gaps.",
+        say(
+            "Means and covariances are estimated by maximum likelihood, with the EM algorithm. "
+            "Whether a cell is empty may depend on the rest of its row, but not on its own value. "
+            "A row's scores use the expected values of its empty cells."
+        ),
+        say_if(
+            rank is not None,
+            "The variables are many for the rows, so the empty cells are predicted by a model with "
+            "{n} {one:factor|factors}.",
+            n=spelled(rank or 0),
+            one=rank == 1,
+        ),
+        say(
+            "The jackknife repeats the estimation without each group of rows."
+            if imputation.moments
+            else "The variables outnumber the rows, so the filled table is decomposed as it is."
+        ),
+    )

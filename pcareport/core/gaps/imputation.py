@@ -5,7 +5,7 @@ and EM runs again with that added. A few passes so reach the solution for all th
 pass serves every refit. A small table is its own sample.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Self
@@ -138,8 +138,12 @@ class Imputation:
     @property
     def filled(self) -> Dataset:
         """The rows with the expected values in their gaps."""
-        rows = ChangedRows(self.given.rows, partial(_filled, self.filler), len(self.gaps))
+        rows = ChangedRows(self.given.rows, partial(_filled, self.filler))
         return replace(self.given, rows=rows, gaps=None)
+
+    def filled_cells(self, block: Block) -> Floats:
+        assert block.filled is not None
+        return block.filled.sum(axis=1, dtype=float)
 
     def parts(self, grouping: Grouping) -> list[CrossProducts]:
         """The groups' pseudo-values: moments that add up to the estimate, and that leave a refit
@@ -148,10 +152,16 @@ class Imputation:
         lottery, counted, count = Lottery.of(data), is_counted(data), grouping.count
 
         def summarize(block: Block) -> _Groups:
-            masses, worth = grouping.assign(block).masses(len(block), count), lottery.worth(block)
-            sums = [frame.sums(model, block.values[w > 0], w[w > 0]) for w in masses]
-            squared = np.array([_squared_mass(w, counted) for w in masses])
-            return _Groups(np.array(sums), squared, (masses * worth)[:, worth > 0])
+            worth = lottery.worth(block)
+            found = [
+                (
+                    frame.sums(model, block.values[w > 0], w[w > 0]),
+                    _squared_mass(w, counted),
+                    (w * worth)[worth > 0],
+                )
+                for w in _weights_by_group(block, grouping)
+            ]
+            return _Groups(*map(np.array, zip(*found, strict=True)))
 
         groups = gather(data, summarize)
         whole = groups.sums.sum(axis=0)
@@ -184,6 +194,14 @@ class _Groups:
     def __add__(self, later: Self) -> Self:
         squared = self.squared_masses + later.squared_masses
         return type(self)(self.sums + later.sums, squared, np.hstack([self.sampled, later.sampled]))
+
+
+def _weights_by_group(block: Block, grouping: Grouping) -> Iterator[Floats]:
+    pieces = grouping.assign(block)
+    masses = np.ones(len(pieces.rows)) if pieces.weights is None else pieces.weights
+    for group in range(grouping.count):
+        own = np.bincount(pieces.rows, masses * (pieces.groups == group), len(block))
+        yield own if pieces.common is None else own + pieces.common
 
 
 def _filled(filler: Filler, block: Block) -> Block:
@@ -231,7 +249,7 @@ def _most_likely(data: Dataset, census: Census, frame: em.Frame) -> Floats | Non
     return None
 
 
-def filler_of(moments: Moments, normalized: Callable[[], Decomposition]) -> Filler:
+def filler_for(moments: Moments, normalized: Callable[[], Decomposition]) -> Filler:
     """The model with which complete data predict the gaps in new rows."""
     p = len(moments.sd)
     if p <= MOST_FREE_VARIABLES and moments.n >= COMPLETE_ROWS_PER_VARIABLE * p:

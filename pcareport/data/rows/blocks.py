@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, fields, replace
-from functools import reduce
+from functools import cached_property, reduce
 from itertools import accumulate
 from typing import Any
 
@@ -148,6 +148,33 @@ class _StreamedRows:
 
     def whole(self) -> Block:
         return _whole(self, self.cells)
+
+
+@dataclass(frozen=True)
+class ChangedRows:
+    """Other rows, block by block. Those in memory are changed once, on first use."""
+
+    source: Rows
+    change: Callable[[Block], Block]
+
+    @cached_property
+    def _held(self) -> HeldRows | None:
+        held = isinstance(self.source, HeldRows)
+        return HeldRows(list(mapped(self.change, self.source))) if held else None
+
+    def __iter__(self) -> Iterator[Block]:
+        return iter(self._held) if self._held else map(self.change, self.source)
+
+    def reduce(
+        self, summarize: Callable[[Block], Summary], merge: Callable[[Summary, Summary], Summary]
+    ) -> Summary:
+        if self._held:
+            return self._held.reduce(summarize, merge)
+        change = self.change
+        return self.source.reduce(lambda block: summarize(change(block)), merge)
+
+    def whole(self) -> Block:
+        return self._held.whole() if self._held else self.change(self.source.whole())
 
 
 def _whole(rows: Rows, cells: int) -> Block:

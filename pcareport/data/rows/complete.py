@@ -2,12 +2,12 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import polars as pl
 
-from pcareport.arrays import Floats, Mask
+from pcareport.arrays import Floats, Ints, Mask
 from pcareport.data.batch import Batch, mask
 from pcareport.data.keys.labels import first_labels
 from pcareport.data.keys.timing import UNDATED
@@ -18,6 +18,7 @@ from pcareport.errors import InputError
 from pcareport.options.data import DataOptions
 
 _EXAMPLES = 20
+FEW_INCOMPLETE = 0.05  # of the rows: missing="auto" leaves out so many, and estimates past that
 
 
 @dataclass(frozen=True)
@@ -29,6 +30,7 @@ class RowCounts:
     levels: Mapping[int, pl.Series]
     profile: Profile | None  # of the rows that are kept
     ungrouped: int = 0  # the kept rows that have no group
+    latest: tuple[str, int, int] | None = None  # the last date, its rows lost to gaps, all its rows
 
     def merge(self, later: "RowCounts") -> "RowCounts":
         both = self.profile and later.profile and self.profile.merge(later.profile)
@@ -40,7 +42,14 @@ class RowCounts:
             {j: pl.concat([levels, later.levels[j]]).unique() for j, levels in self.levels.items()},
             both or self.profile or later.profile,
             self.ungrouped + later.ungrouped,
+            self.latest,  # dated rows are one batch
         )
+
+    def empty_cells(self, variables: Sequence[int]) -> Ints | None:
+        """In the kept rows, by variable, if there are any."""
+        assert self.profile
+        found = self.profile.rows - self.profile.numbers[list(variables)]
+        return found if found.any() else None
 
 
 def keep_complete(table: Table, roles: Roles, options: DataOptions, time: int | None) -> RowCounts:
@@ -49,6 +58,8 @@ def keep_complete(table: Table, roles: Roles, options: DataOptions, time: int | 
     if complete and not (roles.preprocess or present(roles.weights, time, *roles.categories)):
         return RowCounts(profile.counts, Counter(), Counter(), [], {}, profile)
     rows = _RowFilter(table.names, roles, options.missing, time, bool(options.frequencies))
+    if options.missing == "auto":
+        rows = replace(rows, missing="impute" if _worth_estimating(table, rows) else "drop")
     counts = table.batches.fold(rows.count, RowCounts.merge)
     if (lost := counts.lost).total():
         table.batches.apply(rows.keep)
@@ -62,7 +73,10 @@ def keep_complete(table: Table, roles: Roles, options: DataOptions, time: int | 
             rows=lost["gaps"] + lost["weightless"] + sum(counts.kept.values()),
             columns={table.names[j]: n for j, n in counts.gaps.most_common() if n},
             labels=counts.examples,
-            fillable=options.missing != "impute" and any(counts.gaps[j] for j in roles.variables),
+            fillable=rows.missing != "impute"
+            and roles.target is None
+            and any(counts.gaps[j] for j in roles.variables),
+            latest=counts.latest if counts.latest and counts.latest[1] else None,
         )
     if lost["weightless"] and roles.weights is not None:
         table.note(
@@ -71,6 +85,14 @@ def keep_complete(table: Table, roles: Roles, options: DataOptions, time: int | 
     if counts.ungrouped and roles.group is not None:
         table.note("ungrouped", count=counts.ungrouped, column=table.names[roles.group])
     return counts
+
+
+def _worth_estimating(table: Table, rows: "_RowFilter") -> bool:
+    """A regression never is. Nor are a few incomplete rows, unless they hold the latest date."""
+    if rows.roles.target is not None:
+        return False
+    incomplete, total, latest = table.batches.fold(rows.incomplete, np.add)
+    return bool(incomplete > FEW_INCOMPLETE * total or latest)
 
 
 @dataclass(frozen=True)
@@ -84,9 +106,23 @@ class _RowFilter:
     def keep(self, batch: Batch) -> Batch:
         return batch.keep(self._verdicts(batch)[0])
 
+    def incomplete(self, batch: Batch) -> Ints:
+        """The rows with a gap in a variable, all rows, and the former at the latest date."""
+        used = ~batch.extras.get("opens", np.zeros(len(batch), bool))
+        found = np.isnan(batch.numbers)[:, self.roles.variables].any(axis=1) & used
+        return np.array([found.sum(), used.sum(), (found & self._latest(batch)).sum()])
+
+    def _latest(self, batch: Batch) -> Mask:
+        if self.time is None:
+            return np.zeros(len(batch), bool)
+        return batch.extras["steps"] == batch.extras["steps"].max()
+
     def count(self, batch: Batch) -> RowCounts:
         kept, lost, gaps = self._verdicts(batch)
-        rest = batch.keep(kept)
+        rest, last, latest = batch.keep(kept), self._latest(batch), None
+        if self.time is not None:
+            date = batch.text(self.time)[int(last.argmax())]
+            latest = date, int((last & lost["gaps"]).sum()), int(last.sum())
         return RowCounts(
             {batch.number: len(rest)},
             Counter({reason: int(rows.sum()) for reason, rows in lost.items()}),
@@ -95,6 +131,7 @@ class _RowFilter:
             {j: rest.text(j).drop_nulls().unique() for j in self.roles.categories},
             profile_batch((), rest) if len(rest) else None,
             sum(rest.text(j).null_count() for j in present(self.roles.group)),
+            latest,
         )
 
     def _verdicts(self, batch: Batch) -> tuple[Mask, dict[str, Mask], dict[int, Mask]]:
@@ -129,7 +166,7 @@ class _RowFilter:
             j = next(j for j, rows in gaps.items() if rows[row])
             raise InputError(
                 f'Column "{self.names[j]}" has no value in {batch.cell(row, j).place}. '
-                'Fill it in, or give missing="drop" or "impute".'
+                'Fill it in, or give missing="auto".'
             )
         kept = ~(opens | lost["gaps"])
         if roles.weights is not None:

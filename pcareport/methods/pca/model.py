@@ -9,7 +9,6 @@ import numpy as np
 
 from pcareport.arrays import Floats
 from pcareport.core.components import Components
-from pcareport.core.gaps import Filler
 from pcareport.core.passes import stacked
 from pcareport.core.scorer import Scorer
 from pcareport.data.model import Dataset
@@ -19,6 +18,7 @@ from pcareport.options.keywords import ScoreKeywords
 from pcareport.options.score import ReadingOptions, ScoreOptions
 from pcareport.reporting.sheets import score_sheet
 from pcareport.results import frames
+from pcareport.results.gaps import filler_fields, filler_of
 from pcareport.results.model_file import Fields
 from pcareport.results.savable import Loaded, Savable
 from pcareport.results.schema import Schema
@@ -101,8 +101,8 @@ class FittedComponents(Savable):
         Returns
         -------
         DataFrame
-            Rows by components. A row with a gap scores NaN, unless the fit filled gaps and the
-            row has at least half of its values.
+            Rows by components. A row with gaps gets its expected scores, or NaN if it has under
+            half of its values or the fit had `missing="drop"` or `"error"`.
 
         Examples
         --------
@@ -133,7 +133,7 @@ class FittedComponents(Savable):
         --------
         >>> import pcareport as pr
         >>> rows = [[1, 2, 4], [2, 1, None], [3, 5, 11], [4, 3, 11], [6, 7, 19]]
-        >>> fit = pr.pca(rows, missing="impute")
+        >>> fit = pr.pca(rows)
         >>> fit.filled_cells([[5, 5, 15], [5, None, 15], [5, None, None]]).tolist()
         [0.0, 1.0, nan]
         """
@@ -146,7 +146,7 @@ class FittedComponents(Savable):
 
     def _scored(self, new: Any, options: dict[str, Any]) -> Sheet:
         scorer, data = self._scorer, self._read(new, options)
-        filled = scorer.filled_cells if scorer.filler else None
+        filled = scorer.filled_cells if scorer.filler and data.gaps is not None else None
         return score_sheet(data, scorer.components, scorer.names, scorer.scores, filled)
 
     def _fields(self) -> dict[str, Any]:
@@ -165,13 +165,7 @@ class FittedComponents(Savable):
                 }
                 for index, name in enumerate(self._scorer.names)
             ],
-            "gaps": filler
-            and {
-                "center": filler.center,
-                "scale": filler.scale,
-                "loadings": filler.loadings,
-                "noise": filler.noise,
-            },
+            "gaps": filler and filler_fields(filler),
         }
 
     def _reconstructed(self, scores: "DataFrame") -> "DataFrame":
@@ -207,7 +201,7 @@ class PCAModel(Loaded, FittedComponents):
             intercorrelations=np.array([part.numbers("correlations", k) for part in parts]),
         )
         names = tuple(part.get("name", str) for part in parts)
-        filler = None if fields.is_null("gaps") else _filler(fields.part("gaps"), p)
+        filler = None if fields.is_null("gaps") else filler_of(fields.part("gaps"), p)
         return cls(schema, Scorer(schema.variables, components, names, filler))
 
     @accepts(ScoreOptions, ReadingOptions)
@@ -234,10 +228,3 @@ class PCAModel(Loaded, FittedComponents):
         return self._reconstructed(self.transform(new, **options))
 
 
-def _filler(fields: Fields, p: int) -> Filler:
-    return Filler(
-        center=fields.numbers("center", p),
-        scale=fields.numbers("scale", p, positive=True),
-        loadings=fields.numbers("loadings", p, None),
-        noise=fields.numbers("noise", p, positive=True),
-    )

@@ -54,7 +54,7 @@ class PCAResult(FittedComponents, Reportable):
     @cached_property
     def _scorer(self) -> Scorer:
         study = self._study
-        filler = study.estimate.imputation.filler if study.estimate.imputation else None
+        filler = study.estimate.filler(study.decomposition)
         return Scorer(study.variables, study.components, tuple(self._view.names), filler)
 
     @property
