@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Literal, NamedTuple, Protocol, TypeVar
 
-from pcareport.arrays import Floats, Ints
+from pcareport.arrays import Floats, Ints, Mask
 from pcareport.options.data import DataOptions
 
 Summary = TypeVar("Summary")
@@ -79,7 +79,7 @@ class Block:
     """Consecutive rows. Every array has one entry per row, and must not be written to."""
 
     start: int  # the position of the first row among the analysed rows
-    values: Floats  # rows × variables; finite, except for NaN gaps under missing="impute"
+    values: Floats  # rows × variables; finite, except for NaN in a Dataset's `gaps`
     labels: Labels
     weights: Floats | None = None  # positive; whole numbers for frequencies
     clusters: Ints | None = None
@@ -87,6 +87,7 @@ class Block:
     supplementary: Floats | None = None  # NaN in gaps
     target: Floats | None = None
     controls: Floats | None = None
+    filled: Mask | None = None  # rows × variables: the values that are estimates
 
     def __len__(self) -> int:
         return len(self.values)
@@ -167,6 +168,7 @@ class Dataset:
     origin: Origin
     options: DataOptions
     notes: tuple[Note, ...] = ()
+    gaps: Ints | None = None  # how many cells of each variable are empty, if any is
     id_column: str | None = None  # None when the rows are labelled by their numbers or dates
     label_header: str | None = None
     time: Timeline | None = None

@@ -59,7 +59,8 @@ def on_units(view: Presenter) -> Text | None:
 
 def on_trust(view: Presenter) -> list[Text | None]:
     dominant = [dominated(view, dominant) for dominant in view.dominant_rows[:MOST_DOMINANT]]
-    return [*_on_inference(view), _unmatched(view), *dominant, _stray(view), curved(view)]
+    inferred = *_on_inference(view), *view.description.estimated
+    return [*inferred, _unmatched(view), *dominant, _stray(view), curved(view)]
 
 
 def _on_inference(view: Presenter) -> list[Text | None]:

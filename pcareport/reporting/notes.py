@@ -264,6 +264,12 @@ _WORDING: dict[str, tuple[str, str | None, str | None]] = {
         None,
     ),
     "incomplete_labels": ("That row is {labels}.", "Those rows are {labels}.", None),
+    "latest_row": ("The latest period, {date}, is among them.", None, None),
+    "latest_rows": (
+        "The latest period, {date}, lost one of its {rows} rows.",
+        "The latest period, {date}, lost {count} of its {rows} rows.",
+        None,
+    ),
     "zero_weights": (
         "One row was left out because its {column} is zero.",
         "{count} rows were left out because their {column} is zero.",
@@ -303,8 +309,7 @@ def describe(note: Note) -> Text:
     if note.code == "time" and facts["holes"]:
         parts.append(_sentence("holes", {"count": facts["holes"]}, LISTED))
     if note.code == "incomplete_rows":
-        listed = {"count": facts["count"], "labels": facts["labels"], "distinct": facts["count"]}
-        parts.append(_sentence("incomplete_labels", listed, LISTED))
+        parts += _incomplete(facts, LISTED)
     if files := facts.get("files"):
         where = {"count": len(files), "first": files[0], "others": files[1:]}
         parts.append(_sentence("files", where, LISTED_BRIEFLY))
@@ -322,8 +327,20 @@ def advise(note: Note) -> Text:
 
 
 def brief(note: Note) -> Text:
-    """One sentence, for the report's first page."""
-    return _sentence(note.code, note.facts, LISTED_BRIEFLY)
+    """For the report's first page."""
+    named = _incomplete(note.facts, LISTED_BRIEFLY) if note.code == "incomplete_rows" else []
+    return join([_sentence(note.code, note.facts, LISTED_BRIEFLY), *named])
+
+
+def _incomplete(facts: Any, most: int) -> list[Text]:
+    """Which rows were left out. The latest period is named even if the list is cut."""
+    listed = {"count": facts["count"], "labels": facts["labels"], "distinct": facts["count"]}
+    found = [_sentence("incomplete_labels", listed, most)]
+    date, count, rows = facts["latest"] or ("", 0, 0)
+    if count and (rows > 1 or facts["count"] > most):
+        latest = {"date": date, "count": count, "rows": rows}
+        found.append(_sentence("latest_rows" if rows > 1 else "latest_row", latest, most))
+    return found
 
 
 def _sentence(code: str, facts: Any, most: int) -> Text:

@@ -7,6 +7,7 @@ import numpy as np
 import polars as pl
 
 from pcareport.arrays import Floats
+from pcareport.data.model import Dataset
 from pcareport.errors import InputError
 from pcareport.inputs import log, read
 from pcareport.methods.tensor.fit.model import TensorFit
@@ -61,7 +62,9 @@ def tensor_pca(
             f"{given[0]} labels an axis of a three-dimensional array. For a table, name the "
             "columns with cluster, time and columns."
         )
-    study = TensorFit.of(read(data, {**roles, **options}), chosen)
+    inherited = data.options.given() if isinstance(data, Dataset) else {}
+    whole = {"missing": "drop"} if {**inherited, **options}.get("missing", "auto") == "auto" else {}
+    study = TensorFit.of(read(data, {**roles, **options, **whole}), chosen)
     for warning in filter(None, [unbalanced(study), unconverged(study)]):
         log.warning("%s", warning)
     return TensorResult(study)

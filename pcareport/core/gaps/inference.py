@@ -1,0 +1,107 @@
+"""Tests and intervals for a table with gaps."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
+
+import numpy as np
+
+from pcareport.arrays import Floats
+from pcareport.core import groups
+from pcareport.core.decomposition import decompose
+from pcareport.core.gaps.imputation import Imputation
+from pcareport.core.inference.outcomes import Outcome, Reason, Statistic
+from pcareport.core.inference.refitted import RefitInference
+from pcareport.core.inference.series import Calendar
+from pcareport.core.inference.suite import Inference
+from pcareport.core.moments import accumulate
+from pcareport.core.passes import SecondPass, gather, weights_of
+from pcareport.data.model import Block, Dataset
+from pcareport.data.rows.blocks import ChangedRows, HeldRows
+
+MOST_REFITS = 20
+NEGLIGIBLE = 0.02  # of the cells: with fewer empty, the filled rows serve the tests of sizes
+MOST_PERSISTENT = 0.999
+
+
+@dataclass(frozen=True, kw_only=True)
+class GapInference(RefitInference):
+    imputation: Imputation
+
+    @cached_property
+    def grouping(self) -> groups.Grouping:
+        fine = super().grouping
+        merged = -(-fine.count // MOST_REFITS) if fine.count > 1.5 * MOST_REFITS else 1
+        count = -(-fine.count // merged)
+
+        def assign(block: Block) -> groups.Assignment:
+            found = fine.assign(block)
+            common = None if found.common is None else found.common * fine.count / count
+            return replace(found, groups=found.groups % count, common=common)
+
+        return groups.Grouping(count, assign)
+
+    @cached_property
+    def _unrelated(self) -> Inference:
+        """For the rows as they would be filled if no variable told anything about another.
+        Those filled from the others would show the relations that are to be tested."""
+        data = filled_apart(self.imputation.given)
+        moments = accumulate(data)
+        rows = partial(SecondPass, data, moments.mean, moments.sd)
+        return Inference(moments, decompose(moments, True), True, self.kept, self.alpha, rows)
+
+    def _determinant_test(self, correction: int) -> Outcome:
+        return self._unrelated._determinant_test(correction)
+
+    @property
+    def tail_inflation(self) -> float | None:
+        return self._unrelated.tail_inflation
+
+    def _tied(self, block: range) -> Statistic | Reason:
+        kind = Inference if self.imputation.share < NEGLIGIBLE else RefitInference
+        return kind._tied(self, block)
+
+    def by_chance(self) -> Floats:
+        if self.imputation.share < NEGLIGIBLE or self.grouping.count < 2:
+            return super().by_chance()
+        columns = np.arange(len(self.moments.sd))
+        return np.maximum(super().by_chance(), self._refitted_chance(columns))
+
+
+def filled_apart(data: Dataset) -> Dataset:
+    """Each gap filled from its own variable: the mean, or what its neighbours in time suggest."""
+
+    def sums(block: Block) -> Floats:
+        masses = ~np.isnan(block.values) * weights_of(block)[:, None]
+        return np.array([np.nansum(block.values * masses, axis=0), masses.sum(axis=0)])
+
+    mean = np.divide(*gather(data, sums))
+    if data.time is None:
+        return replace(data, rows=ChangedRows(data.rows, partial(_with, mean)), gaps=None)
+    block = data.rows.whole()
+    guesses = mean + _bridged(block.values - mean, Calendar.of(data))
+    return replace(data, rows=HeldRows([_with(guesses, block)]), gaps=None)
+
+
+def _with(guesses: Floats, block: Block) -> Block:
+    return replace(block, values=np.where(np.isnan(block.values), guesses, block.values))
+
+
+def _bridged(centered: Floats, calendar: Calendar) -> Floats:
+    """Each cell's expected value under a first-order autoregression, given the nearest cells of
+    its entity on either side. The rows are in time order within each entity."""
+    seen, known = ~np.isnan(centered), np.nan_to_num(centered)
+    now, before = calendar.histories(1).T
+    sizes = ((known[now] ** 2 + known[before] ** 2) * (seen[now] & seen[before])).sum(axis=0)
+    persistence = 2 * (known[now] * known[before]).sum(axis=0) / np.maximum(sizes, 1e-300)
+    persistence = np.clip(persistence, 0, MOST_PERSISTENT)
+    rows, last = np.arange(len(known))[:, None], len(known) - 1
+
+    def side(nearest: np.ndarray) -> tuple[Floats, Floats]:
+        usable = np.take_along_axis(seen, nearest, 0)
+        usable &= ~seen & (calendar.entities[nearest] == calendar.entities[:, None])
+        distances = np.maximum(np.abs(calendar.steps[nearest] - calendar.steps[:, None]), 1)
+        return usable * persistence**distances, np.take_along_axis(known, nearest, 0)
+
+    a, earlier = side(np.maximum.accumulate(np.where(seen, rows, 0)))
+    b, later = side(np.minimum.accumulate(np.where(seen, rows, last)[::-1])[::-1])
+    return (a * (1 - b * b) * earlier + b * (1 - a * a) * later) / (1 - (a * b) ** 2)
