@@ -17,7 +17,14 @@ from pcareport.core.decomposition import Decomposition
 from pcareport.core.gaps import em
 from pcareport.core.gaps.fillers import FactorModel, Filler, JointNormal
 from pcareport.core.groups import Grouping
-from pcareport.core.moments import CrossProducts, Moments, in_range, is_counted, is_wide, refuse_extremes
+from pcareport.core.moments import (
+    CrossProducts,
+    Moments,
+    in_range,
+    is_counted,
+    is_wide,
+    refuse_extremes,
+)
 from pcareport.core.passes import gather, positions, scramble, weights_of
 from pcareport.data.model import Block, Dataset
 from pcareport.data.rows.blocks import ChangedRows
@@ -112,7 +119,10 @@ class Imputation:
             census = Census.of(data)
             frame = em.Frame.of(census.values, census.weights)
             refuse_extremes(data, np.flatnonzero(~in_range(frame.unit)))
-            if _may_be_free(data, census) and (sums := _most_likely(data, census, frame)) is not None:
+            if (
+                _may_be_free(data, census)
+                and (sums := _most_likely(data, census, frame)) is not None
+            ):
                 return cls(data, census, frame, frame.model(sums), True, sums)
             model, converged = em.factor_model(frame, census.values, census.weights)
         sums = None if is_wide(data) else _sums(data, frame, model)

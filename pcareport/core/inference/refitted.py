@@ -91,7 +91,9 @@ class RefitInference(Inference):
 
         def draws(random: Generator, count: int) -> Floats:
             signs = random.choice([-1.0, 1.0], (len(pulls), count, len(owners)))[..., owners]
-            terms = (s[:, :, None] * s[:, None] * pull for s, pull in zip(signs, pulls, strict=True))
+            terms = (
+                s[:, :, None] * s[:, None] * pull for s, pull in zip(signs, pulls, strict=True)
+            )
             return reduce(operator.add, terms, own)
 
         return chance.thresholds(draws, self.decomposition, self.moments.n, own.size)

@@ -226,5 +226,3 @@ class PCAModel(Loaded, FittedComponents):
         (3, 8)
         """
         return self._reconstructed(self.transform(new, **options))
-
-

@@ -3,10 +3,10 @@
 from dataclasses import asdict
 from typing import Any
 
-from pcareport.core.passes import stacked
 from pcareport.core.components import leading_variables
 from pcareport.core.inference.outcomes import Outcome
 from pcareport.core.naming import key
+from pcareport.core.passes import stacked
 from pcareport.core.stability import doubt_about
 from pcareport.reporting.presenter import Presenter
 from pcareport.results.frames import keys, row_labels
@@ -46,7 +46,9 @@ def pca_numbers(view: Presenter) -> dict[str, Any]:
         scores = dict(zip(keys(fit.kept), fit.scores.T, strict=True))
         numbers["scores"] = {"labels": row_labels(fit.data), **scores}
         if imputation := fit.estimate.imputation:
-            numbers["scores"]["filled_cells"] = stacked(fit.data, imputation.filled_cells).astype(int)
+            numbers["scores"]["filled_cells"] = stacked(fit.data, imputation.filled_cells).astype(
+                int
+            )
     return numbers
 
 
