@@ -206,7 +206,7 @@ def test_a_result_can_be_pickled_after_use(fit):
 def test_the_command_saves_and_scores(capsys):
     assert main(["pca", str(FIRMS), "--name", "PC1=Efficiency", "--save-model", "model.json"]) == 0
     new = pd.read_csv(FIRMS).head(4).iloc[:, ::-1]
-    new.loc[2, "margin"] = np.nan
+    new.iloc[2, :5] = np.nan
     new.to_csv("new.csv", sep=";", decimal=",", index=False)
     capsys.readouterr()
     assert main(["score", "model.json", "new.csv", "-o", "scores.csv", "-o", "scores.xlsx"]) == 0

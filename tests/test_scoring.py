@@ -66,7 +66,7 @@ def test_the_model_remembers_how_its_table_was_read(name, options):
 
 def test_gap_codes_add_to_the_models():
     table = CASES / "coded-gaps.csv"
-    fit = pr.pca(table, missing_values=[-999], exclude_rows=["F2"])
+    fit = pr.pca(table, missing_values=[-999], exclude_rows=["F2"], missing="drop")
     assert_own_scores(fit, table, "--missing-values", "-888", missing_values=[-888])
     found = by_command(table, "--missing-values", "-888")
     assert list(found.index[found.iloc[:, 0].isna()]) == ["F1", "F2"]

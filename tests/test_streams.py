@@ -20,6 +20,7 @@ CASES = [
     {"weights": "w", "scale": False, "rotation": "varimax", "exclude": ["y", "town"]},
     {"frequencies": "w", "exclude": ["y", "town"]},
     {"cluster": "town", "exclude": ["y", "w"]},
+    {"weights": "w", "exclude": ["y", "town"], "missing_values": [-9]},
 ]
 
 
@@ -30,6 +31,7 @@ def table():
     table["y"] = table.v1 - table.v2 + random.standard_normal(len(table))
     table["w"], table["town"] = random.integers([1, 0], [30, 150], (len(table), 2)).T
     table["kind"] = random.choice(list("abc"), len(table))
+    table["v6"] = np.where(table.v1 < -1, -9, table.v6)
     return table.rename_axis("firm").reset_index()
 
 

@@ -47,4 +47,4 @@ def test_a_new_estimator_needs_no_other_change(crime, monkeypatch, scale):
 def test_estimators_combine(crime):
     crime.iloc[3, 2] = None
     text = " ".join(pr.pca(crime, missing="impute", pair_weights="resistant").summary().split())
-    assert "was filled in" in text and "Distant observations" in text
+    assert "was estimated" in text and "Distant observations" in text

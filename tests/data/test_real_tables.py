@@ -29,7 +29,7 @@ CLEAN = [2.985912, 1.742788, 0.166340, 0.069481, 0.035478]
 )
 def test_every_form_of_the_firms_gives_the_same_numbers(read, name, told):
     path = INPUTS / name
-    found = read(path)
+    found = read(path, missing="drop")
     plain = np.loadtxt(
         path.with_name("clean.csv"), delimiter=",", skiprows=1, usecols=range(1, 6), encoding="utf8"
     )
@@ -75,15 +75,13 @@ def test_treasury_yields(shared, read):
 def test_fred_md(shared, read):
     path = shared / "data/published/fred-md.csv"
     found = read(path)
-    assert found.values.shape == (516, 127)
-    assert found.notes["incomplete_rows"]["rows"] == 729
-    assert found.notes["annotation_lines"]["lines"] == [2]
-    assert read(path, missing="impute").values.shape == (729, 127)
+    assert found.values.shape == (727, 127)
+    assert found.data.gaps.sum() == np.isnan(found.values).sum() > 0
 
 
 def test_world_bank(shared, read):
     path = shared / "data/published/world-bank-gdp.csv"
-    found = read(path)
+    found = read(path, missing="drop")
     assert found.names == [str(year) for year in range(1965, 2015)]
     assert "Argentina" in found.labels
     assert not {"World", "High income", "Euro area"} & set(found.labels)

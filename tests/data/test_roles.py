@@ -87,28 +87,31 @@ def test_repeated_and_missing_labels_are_told_apart(read, firms):
 def test_gaps(read, firms):
     firms["sparse"] = [1, 2, 3, 4, 5] + [None] * 7
     firms.loc[[0, 1], "x"] = firms.loc[1, ["y", "z"]] = np.nan
-    found = read(firms)
+    found = read(firms, missing="drop")
     assert (found.names, found.labels[0]) == (["x", "y", "z"], "c")
     assert found.notes["incomplete_rows"]["columns"] == {"x": 2, "y": 1, "z": 1}
     assert "sparse was left out" in found.losses and "2 of the 12 rows (17%)" in found.losses
-    assert read(firms, columns=["y", "sparse"]).labels == list("acde")
-    imputed = read(firms, missing="impute")
+    assert read(firms, columns=["y", "sparse"], missing="drop").labels == list("acde")
+    imputed = read(firms)
     assert (imputed.labels[:2], int(np.isnan(imputed.values).sum())) == (["a", "c"], 1)
     with pytest.raises(InputError, match='"x" has no value in row 0'):
         read(firms, missing="error")
     with pytest.raises(InputError, match='Gaps in "sparse"'):
-        read(firms, columns=["x", "sparse"], exclude_rows="c")
+        read(firms, columns=["x", "sparse"], exclude_rows="c", missing="drop")
 
 
 def test_own_missing_markers(read):
     found = read("x,y\n1,2\n-999,1\n2,secret\n4,4\n7,1\n", missing_values=[-999, "secret"])
-    assert found.labels == ["1", "4", "5"]
+    assert np.argwhere(np.isnan(found.values)).tolist() == [[1, 0], [2, 1]]
 
 
 def test_a_column_that_is_constant_in_the_complete_rows_goes(read, firms):
     firms["flag"], firms["sum"] = [1] + [0] * 11, [0.1 + 0.2, 0.3] * 6
     firms.loc[0, "x"] = np.nan
-    assert sorted(read(firms).notes["constant_columns"]["columns"]) == ["flag", "sum"]
+    assert sorted(read(firms, missing="drop").notes["constant_columns"]["columns"]) == [
+        "flag",
+        "sum",
+    ]
 
 
 def test_totals_and_subtotals(read, firms):

@@ -59,8 +59,8 @@ def test_arrays(read):
     counted = np.column_stack([np.arange(12), np.arange(12) ** 2])
     assert read(counted).names == ["X1", "X2"]
     assert read(VALUES).values.tolist() == VALUES
-    assert read(np.ma.masked_equal(VALUES, 70)).labels == ["0", "1", "3"]
-    assert read(np.array([*VALUES, [None, 1]], object)).values.tolist() == VALUES
+    assert read(np.ma.masked_equal(VALUES, 70), missing="drop").labels == ["0", "1", "3"]
+    assert read(np.array([*VALUES, [None, 1]], object), missing="drop").values.tolist() == VALUES
     with pytest.raises(InputError, match='"X2" is infinite in row 4'):
         read(np.array([*VALUES, [1, np.inf]]))
     for bad in (np.ones(5), np.ones((3, 3, 3)), np.ones((4, 2), complex), [[1, 2], [3]], 7, None):
@@ -162,7 +162,7 @@ def test_spss_missing_codes_and_scales(read, tmp_path):
     pyreadstat.write_sav(
         items, tmp_path / "t.sav", variable_value_labels=labels, missing_ranges={"a": [9]}
     )
-    found = read(tmp_path / "t.sav")
+    found = read(tmp_path / "t.sav", missing="drop")
     assert found.values.tolist() == items[:3].to_numpy().tolist()
     assert "labelled values" in found.told
 

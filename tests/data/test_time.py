@@ -105,7 +105,7 @@ def test_holidays_are_not_holes_but_a_lost_month_is(read):
 def test_differences_come_before_gaps_and_never_cross_a_hole(read):
     frame = series([2000, 2001, 2002, 2003, 2004, 2006, 2007, 2008], "year")
     frame.loc[2, "y"] = np.nan
-    found = read(frame, preprocess={"x": "logdiff"})
+    found = read(frame, preprocess={"x": "logdiff"}, missing="drop")
     assert found.labels == ["2001", "2003", "2004", "2007", "2008"]
     assert found.values[:, 0] == pytest.approx(np.log(frame.x).diff()[[1, 3, 4, 6, 7]])
     assert found.notes["first_periods"]["count"] == 2

@@ -16,7 +16,8 @@ from pcareport.core.decomposition import Decomposition
 
 CELLS_AT_ONCE = 2**19
 LEAST_VARIANCE = 1e-9  # in any direction, so that exact relations leave the matrix invertible
-MOST_FACTORS = 20
+MOST_FACTORS, ROWS_PER_FACTOR = 20, 6
+CLEARLY = 1.5
 POOLED_CELLS = 10  # how many cells' worth of the common noise each variable's estimate borrows
 LEAST_NOISE = 1e-12
 
@@ -111,14 +112,15 @@ class FactorModel(Filler):
 
     @classmethod
     def of(cls, found: Decomposition, n: float) -> Self:
-        """From the normalized components: those that pass the largest eigenvalue which noise of
-        the size of the later ones would give (Marchenko and Pastur's edge)."""
+        """From the normalized components: those that clearly pass the largest eigenvalue which
+        noise of the size of the later ones would give (Marchenko and Pastur's edge)."""
         p = len(found.scale)
         pieces = max(min(p, round(n) - 1), found.rank)
         values = np.append(found.values, np.zeros(pieces - found.rank))
         later = np.cumsum(values[::-1])[-2::-1] / np.arange(pieces - 1, 0, -1)
-        edge = (1 + np.sqrt(min(n, p) / max(n, p))) ** 2
-        rank = min(int(np.cumprod(values[:-1] > edge * later).sum()), MOST_FACTORS)
+        edge = CLEARLY * (1 + np.sqrt(min(n, p) / max(n, p))) ** 2
+        most = min(MOST_FACTORS, max(int(n / ROWS_PER_FACTOR), 1))
+        rank = min(int(np.cumprod(values[:-1] > edge * later).sum()), most)
         sizes = np.sqrt(values[:rank] - values[rank:].sum() / (p - rank))
         loadings = found.vectors[:, :rank] * sizes
         noise = np.maximum(1 - (loadings**2).sum(axis=1), LEAST_NOISE)

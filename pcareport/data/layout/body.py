@@ -134,7 +134,7 @@ class _Body:
     def _is_data(self, line: Line) -> bool:
         numbers, texts = count(line, self.header.numeric)
         if _FOOTNOTE.match(line.text):
-            return numbers > texts and 2 * numbers >= len(self.header.numeric)
+            return numbers > texts and 2 * numbers > len(self.header.numeric)
         return numbers > texts
 
     def _without_footer(self, cells: Cells, filled: np.ndarray) -> Cells:
