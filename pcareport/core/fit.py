@@ -147,9 +147,10 @@ class PCAFit(Recomputed):
     @cached_property
     def changes(self) -> "PCAFit | None":
         """The same analysis of the changes from one period to the next, if the levels trend."""
-        if not (self.data and self.inference.dependence.trending):
+        given = self.estimate.given
+        if not (isinstance(given, Dataset) and self.inference.dependence.trending):
             return None
-        if not (data := changes_of(self.data, comparable=self.options.scale is not True)):
+        if not (data := changes_of(given, comparable=self.options.scale is not True)):
             return None
         options = replace(self.options, names=None, reverse=None)
         try:

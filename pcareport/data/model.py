@@ -18,6 +18,11 @@ class Variable(NamedTuple):  # a table may have 100,000, and tuples are quick to
     preprocess: str | None = None  # a key of `STEPS`
     theme: str | None = None
     direction: int = 0  # 1 if more of it is good, −1 if bad, as a codebook says
+    # Each level of a category is a column of 0 and 1, named as in "floor=tile". One of Yes and No
+    # is a single column, which keeps its own name.
+    category: str | None = None  # the category's name
+    level: str | None = None
+    category_label: str | None = None
 
 
 @dataclass(frozen=True)
@@ -87,6 +92,7 @@ class Block:
     supplementary: Floats | None = None  # NaN in gaps
     target: Floats | None = None
     controls: Floats | None = None
+    strata: Ints | None = None
     filled: Mask | None = None  # rows × variables: the values that are estimates
 
     def __len__(self) -> int:
@@ -173,6 +179,7 @@ class Dataset:
     label_header: str | None = None
     time: Timeline | None = None
     cluster: Categories | None = None
+    strata: Categories | None = None  # a cluster lies in one stratum
     group: Categories | None = None
     weighting: Weighting | None = None
     supplementary: tuple[Variable, ...] = ()

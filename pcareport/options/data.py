@@ -101,6 +101,16 @@ _VALUES = Form("a list of values", "A,B,…", _cells, forms.comma_separated)
 class DataOptions(Options):
     columns: tuple[str, ...] | None = option(forms.COLUMNS, "Analyse these columns only.")
     exclude: tuple[str, ...] | None = option(forms.COLUMNS, "Leave these columns out.")
+    categorical: tuple[str, ...] | bool | None = option(
+        Form(
+            "a list of columns, or True",
+            "A,B,…|all",
+            lambda value: value if isinstance(value, bool) else forms.COLUMNS.check(value),
+            lambda words: words in (("all",), ("true",)) or forms.COLUMNS.parse(words),
+        ),
+        "Analyse these columns as categories; or all, for every column of categories with no "
+        "other role.",
+    )
     where: Mapping[str, tuple[str, ...]] | None = option(
         Form(
             "a mapping from columns to a value or a list of values",
@@ -139,9 +149,10 @@ class DataOptions(Options):
         _or_false(forms.COLUMN),
         "The column of entities whose rows are not independent. A panel's is recognised.",
     )
+    strata: str | None = option(forms.COLUMN, "The column of a survey's strata.")
     group: str | None = option(forms.COLUMN, "A column of classes, compared in the report.")
     supplementary: tuple[str, ...] | None = option(
-        forms.COLUMNS, "Numeric columns that are related to the components without shaping them."
+        forms.COLUMNS, "Columns that are related to the components without shaping them."
     )
     weights: str | None = option(forms.COLUMN, "The column of sampling weights.")
     frequencies: str | None = option(forms.COLUMN, "The column that counts each row's repeats.")
@@ -221,9 +232,14 @@ class DataOptions(Options):
             raise InputError("Give weights or frequencies, not both.")
 
     @property
+    def categorical_names(self) -> tuple[str, ...]:
+        return self.categorical if isinstance(self.categorical, tuple) else ()
+
+    @property
     def key_names(self) -> set[str]:
         """The columns that are named as labels, dates or classes."""
-        named = (self.id, self.time, self.cluster, self.group, self.variables_from)
+        named = (self.id, self.time, self.cluster, self.strata, self.group, self.variables_from)
+        named += self.categorical_names
         return {name for name in (*named, *(self.where or ())) if isinstance(name, str)}
 
     @property

@@ -44,9 +44,11 @@ class ScoreKeywords(ReadingKeywords, total=False):
 class DataKeywords(ReadingKeywords, total=False):
     columns: Names | None
     exclude: Names | None
+    categorical: Names | bool | None
     variable_labels: Mapping[Any, str] | None
     themes: Mapping[str, Names] | None
     codebook: Any
+    strata: Name | None
     group: Name | None
     supplementary: Names | None
     weights: Name | None
@@ -72,6 +74,7 @@ class ComponentKeywords(DataKeywords, total=False):
 class PCAKeywords(ComponentKeywords, total=False):
     pair_weights: Literal["classes", "resistant"] | None
     between_classes: float
+    correlation: Literal["pearson", "spearman", "polychoric"]
 
 
 class ReportKeywords(TypedDict, total=False):

@@ -102,6 +102,12 @@ class ComponentOptions(Options):
 
 @dataclass(frozen=True, kw_only=True)
 class PCAOptions(ComponentOptions):
+    correlation: str = option(
+        forms.one_of("pearson", "spearman", "polychoric"),
+        "The correlations to decompose: of the values, of their ranks, or of the normal variables "
+        "that lie behind ordered answers.",
+        default="pearson",
+    )
     pair_weights: str | None = option(
         forms.one_of("classes", "resistant"),
         "Weight the pairs of rows: to pull the classes of the group column apart, or by inverse "

@@ -35,10 +35,11 @@ def changes_of(data: Dataset, comparable: bool = False) -> Dataset | None:
         growing, found = _growing(variables, now, before, alike), []
         for j, variable in enumerate(variables):
             step = "logdiff" if growing[j] else differenced_again(variable.preprocess)
-            if step:
+            if step and not variable.category:
                 scale = np.log if growing[j] else np.asarray
                 now[:, j] = difference(scale(now[:, j]), scale(before[:, j]))
-            found.append(variable._replace(preprocess=step or variable.preprocess))
+                variable = variable._replace(preprocess=step)
+            found.append(variable)
         return found, now
 
     variables, values = changed(data.variables, block.values, comparable)
@@ -55,8 +56,10 @@ def changes_of(data: Dataset, comparable: bool = False) -> Dataset | None:
     if even := [each.name for each, moves in zip(variables, varies, strict=True) if not moves]:
         notes.append(Note("even_columns", {"columns": even}, loss=True))
     steps = {each.name: each.preprocess or "none" for each in (*variables, *others)}
+    gaps = np.isnan(changes.values).sum(axis=0)
     changed_data = replace(
         data,
+        gaps=gaps if gaps.any() else None,
         variables=tuple(each for each, moves in zip(variables, varies, strict=True) if moves),
         supplementary=tuple(others),
         n_rows=len(changes),
