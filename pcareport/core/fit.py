@@ -24,6 +24,7 @@ from pcareport.errors import InputError
 from pcareport.options.model import DEFAULT_SHARE, ComponentOptions
 
 MOST_DESCRIBED = 6
+WIDE = 20  # series, and periods, from which a table is one for a factor model
 SAME_PATTERN = 0.9  # the congruence of two components' loadings
 
 
@@ -71,7 +72,9 @@ class PCAFit(Recomputed):
 
     @cached_property
     def retention(self) -> Retention:
-        return Retention(self.decomposition, self.moments.n, lambda: self.inference.by_chance())
+        n, dated = self.moments.n, bool(self.data and self.data.time)
+        factors = self.options.keep == "bai-ng" or (dated and min(n, len(self.variables)) >= WIDE)
+        return Retention(self.decomposition, n, lambda: self.inference.by_chance(), factors)
 
     @cached_property
     def kept(self) -> int:

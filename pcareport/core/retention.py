@@ -13,6 +13,7 @@ from pcareport.options.model import RULES
 
 ROUNDING = 1e-12
 SCREE_POINTS = 30
+MOST_FACTORS = 15
 
 
 @dataclass(frozen=True)
@@ -22,6 +23,7 @@ class Retention:
     decomposition: Decomposition
     n: float
     by_chance: Callable[[], Floats]
+    factor_model: bool = False  # Bai and Ng's criterion stands beside the other rules
 
     def count(self, keep: float | str) -> int:
         """The number of components for a `keep` option; at least one."""
@@ -35,7 +37,12 @@ class Retention:
         return int(keep)
 
     def counts(self, share: float) -> dict[str, int]:
-        return {"information": self.by_information(share)} | {r: self.by_rule(r) for r in RULES}
+        found = {rule: self.by_rule(rule) for rule in self.rules}
+        return {"information": self.by_information(share)} | found
+
+    @property
+    def rules(self) -> list[str]:
+        return [rule for rule in RULES if rule != "bai-ng" or self.factor_model]
 
     def by_information(self, share: float) -> int:
         return int(np.searchsorted(self.decomposition.cumulative, share - ROUNDING)) + 1
@@ -43,6 +50,8 @@ class Retention:
     def by_rule(self, rule: str) -> int:
         if rule == "scree":
             return self._before_elbow()
+        if rule == "bai-ng":
+            return self._by_bai_ng()
         if rule == "kaiser":
             return self._while_above(self.mean_eigenvalue)
         if rule == "broken-stick":
@@ -73,6 +82,20 @@ class Retention:
         values = self.decomposition.values[:SCREE_POINTS]
         sag = np.linspace(values[0], values[-1], len(values)) - values
         return max(int(np.argmax(sag)), 1)
+
+    @property
+    def most_factors(self) -> int:
+        """Near the rank the residual vanishes, and Bai and Ng's criterion falls without end."""
+        return min(MOST_FACTORS, max(self.decomposition.rank // 3, 1))
+
+    def _by_bai_ng(self) -> int:
+        """The minimum of their second criterion, IC_p2."""
+        n, p, values = self.n, len(self.decomposition.scale), self.decomposition.values
+        if len(values) == 1:
+            return 1
+        residuals = np.cumsum(values[::-1])[::-1][: self.most_factors + 1]
+        penalty = (n + p) / (n * p) * np.log(min(n, p))
+        return int(np.argmin(np.log(residuals) + penalty * np.arange(len(residuals))))
 
     @cached_property
     def parallel(self) -> Floats:

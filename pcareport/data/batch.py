@@ -1,6 +1,6 @@
 """Consecutive rows of a table as they were read, before any column has a role."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from enum import IntEnum
 from functools import lru_cache
@@ -38,6 +38,7 @@ class Batch:
     texts: Mapping[int, pl.Series] = field(default_factory=dict)  # where the wording matters
     flaws: Mapping[int, Flaws] = field(default_factory=dict)  # of the columns that have any
     labels: pl.Series | None = None
+    voice: Callable[[str], str] = str  # how a label reads in a sentence
     extras: Mapping[str, NDArray[Any]] = field(default_factory=dict)  # "lines", "steps", …
     place: str = "row #"  # how a message names a row
     number: int = 0  # this batch's position among the table's

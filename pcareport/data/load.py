@@ -17,7 +17,6 @@ from pcareport.data.cells.gaps import clear_categories
 from pcareport.data.keys.identify import Identity, identify
 from pcareport.data.keys.structure import Keys
 from pcareport.data.keys.timing import in_time_order
-from pcareport.data.keys.window import Window
 from pcareport.data.model import Categories, Control, Conventions, Dataset, Dialect, Weighting
 from pcareport.data.read import read_table
 from pcareport.data.roles import describe
@@ -58,14 +57,14 @@ def load(
     if origin.paths and isinstance(options.codebook, Path):
         origin = replace(origin, paths=(*origin.paths, options.codebook))
     if options.totals == "drop":
-        drop_totals(table, table.find_all(options.where))
+        drop_totals(table, table.find_all(options.where), table.find_all(options.exclude))
     options = with_file_steps(table, options)
     told = len(table.notes)
     identity = identify(table, options, {*table.find_all(numeric)}, options.differenced)
-    if window := Window.of(table, identity.periods, options):
-        window.keep(table, MOST_LAGS * options.differenced)
+    if identity.window:
+        identity.window.keep(table, MOST_LAGS * options.differenced)
     keys, roles = identity.keys, choose_roles(table, identity.keys, options, target, controls)
-    roles, counts = _analysed_rows(table, identity, roles, options, window)
+    roles, counts = _analysed_rows(table, identity, roles, options)
 
     levels = {j: tuple(in_natural_order(found)) for j, found in counts.levels.items()}
     in_sequence = keys.entity in (None, roles.cluster)
@@ -97,6 +96,7 @@ def load(
         origin=replace(origin, title=table.title),
         options=given,
         notes=tuple(table.notes),
+        named_rows=identity.named,
         time=timeline,
         cluster=categories(roles.cluster),
         group=categories(roles.group),
@@ -139,7 +139,7 @@ def _load_again(
 
 
 def _analysed_rows(
-    table: Table, identity: Identity, roles: Roles, options: DataOptions, window: Window | None
+    table: Table, identity: Identity, roles: Roles, options: DataOptions
 ) -> tuple[Roles, RowCounts]:
     """Order and preprocess the rows, and keep those, and the variables, that can be analysed."""
     keys, batches, weights, earlier = identity.keys, table.batches, roles.weights, identity.earlier
@@ -158,8 +158,8 @@ def _analysed_rows(
         batches.apply(lambda batch: batch.with_extras(weights=batch.numbers[:, weights].copy()))
     if roles.preprocess:
         batches.apply(partial(preprocessed, roles.preprocess, earlier, table.names))
-    if window and options.differenced:
-        window.keep(table)
+    if identity.window and options.differenced:
+        identity.window.keep(table)
     if options.outlier_cells:
         clear_outlier_cells(table, roles.variables, options.outlier_cells)
     clear_categories(table, roles.categories, options.missing_values, entity=entity)

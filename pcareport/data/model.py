@@ -54,12 +54,13 @@ class Timeline:
     column: str
     steps: Ints  # per row: its period's number; rows are adjacent in time when these differ by 1
     years: Floats  # per row: the date as a decimal year, for drawing
-    periods: Mapping[int, str]  # each step's date, as printed
+    periods: Mapping[int, str]  # each step's date, as printed: "Dec 2008"
+    labels: Mapping[int, str]  # and as the rows' labels write it: "2008-12-01"
 
     def of_rows(self, rows: Ints) -> "Timeline":
         steps = self.steps[rows]
         periods = {step: self.periods[step] for step in sorted({*steps.tolist()})}
-        return Timeline(self.column, steps, self.years[rows], periods)
+        return Timeline(self.column, steps, self.years[rows], periods, self.labels)
 
 
 class Labels(Protocol):
@@ -177,6 +178,7 @@ class Dataset:
     gaps: Ints | None = None  # how many cells of each variable are empty, if any is
     id_column: str | None = None  # None when the rows are labelled by their numbers or dates
     label_header: str | None = None
+    named_rows: bool = False  # by names or dates, and not by numbers or codes
     time: Timeline | None = None
     cluster: Categories | None = None
     strata: Categories | None = None  # a cluster lies in one stratum

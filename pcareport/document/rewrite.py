@@ -1,6 +1,6 @@
-"""Copies of a document's parts, with some of what they hold replaced."""
+"""Searching a document's parts, and copying them with some of what they hold replaced."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import fields, is_dataclass, replace
 from typing import Any, TypeVar
 
@@ -19,6 +19,17 @@ def rewritten(part: Part, change: Callable[[Any], Any]) -> Part:
         held = {each.name: rewritten(getattr(found, each.name), change) for each in fields(found)}
         found = change(replace(found, **held))
     return found
+
+
+def leaves(part: Any, kind: type[Part]) -> Iterator[Part]:
+    """Everything of this kind that a part holds, at any depth."""
+    if isinstance(part, kind):
+        yield part
+    elif isinstance(part, tuple):
+        for each in part:
+            yield from leaves(each, kind)
+    elif is_dataclass(part):
+        yield from leaves(tuple(getattr(part, each.name) for each in fields(part)), kind)
 
 
 def prefixed(part: Part, prefix: str) -> Part:

@@ -84,6 +84,7 @@ class ReportKeywords(TypedDict, total=False):
     comments: str | Mapping[str, str] | None
     sections: str | Iterable[str] | None
     plane: Iterable[Name] | None
+    anonymous: bool
     paper: Literal["A4", "Letter"]
     templates: str | os.PathLike[str] | None
     stylesheet: str | os.PathLike[str] | None

@@ -12,7 +12,7 @@ from pcareport.options.declare import Form, Options, option
 ScaleOption: TypeAlias = bool | Mapping[str, float] | tuple[float, ...]
 
 DEFAULT_SHARE = 0.85
-RULES = ("kaiser", "broken-stick", "scree", "parallel")
+RULES = ("kaiser", "broken-stick", "scree", "parallel", "bai-ng")
 
 
 def keep_form(*words: str) -> Form:
@@ -73,7 +73,7 @@ class ComponentOptions(Options):
     keep: float | str = option(
         keep_form("all", *RULES),
         "How many components to keep: the share of the variance to reach, a count, or "
-        "all, kaiser, broken-stick, scree or parallel.",
+        "all, kaiser, broken-stick, scree, parallel or bai-ng.",
         default=DEFAULT_SHARE,
     )
     names: Mapping[str, str] | None = option(

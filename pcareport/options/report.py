@@ -44,6 +44,9 @@ class ReportOptions(Options):
         Form("two different components", "PC1,PC2", _plane, forms.comma_separated),
         "The two components on the axes of the maps. By default, the first two.",
     )
+    anonymous: bool = option(
+        forms.SWITCH, "Keep every single row's label and value out of every format.", default=False
+    )
     paper: str = option(forms.one_of("A4", "Letter"), "The paper size.", default="A4")
     templates: Path | None = option(
         forms.PATH, "A folder whose templates replace the built-in ones."

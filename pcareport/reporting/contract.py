@@ -13,6 +13,7 @@ from pcareport.document.nodes import Document, Layout, Node, Paragraph, Section,
 from pcareport.document.text import Text, as_text, say
 from pcareport.errors import InputError, unknown
 from pcareport.options.report import ReportOptions
+from pcareport.reporting.anonymous import Anonymizer
 from pcareport.reporting.blocks import bullets, paragraph, section_of
 from pcareport.reporting.first_page import fullest
 from pcareport.reporting.reproduce import Recipe, reproduction
@@ -63,13 +64,27 @@ class Contents:
         body = replace(section_of("summary", "Summary", *blocks), role="opening")
         return Document(self.title, (body,), self.subtitle)
 
-    def _drafts(self) -> Iterator[Section]:
+    def _drafts(self, cleared: Callable[[Section], Section | None]) -> Iterator[Section]:
         closing = [
             section_of(id, head, bullets(each)) for id, head, each in self._lists if any(each)
         ]
         for shown in self.exhibits():
             blocks = Paragraph(self.lead, "lead"), *self._cautions, *shown, *closing
-            yield Section("findings", say("Findings"), blocks, "opening")
+            yield from filter(
+                None, [cleared(Section("findings", say("Findings"), blocks, "opening"))]
+            )
+
+    def _anonymizer(self, options: ReportOptions) -> Anonymizer | None:
+        return (
+            Anonymizer(self.source)
+            if options.anonymous and isinstance(self.source, Dataset)
+            else None
+        )
+
+    def exported(self, options: ReportOptions) -> Mapping[str, Any]:
+        """The numbers for JSON."""
+        anonymizer = self._anonymizer(options)
+        return anonymizer.numbers(self.numbers()) if anonymizer else self.numbers()
 
     def document(self, options: ReportOptions) -> Document:
         """A title of the user's own, or of the data's, moves ours into the subtitle."""
@@ -77,7 +92,10 @@ class Contents:
         if own := options.title or (isinstance(self.source, Dataset) and self.source.origin.title):
             title, subtitle = as_text(own), say("{kind}: {scope}", kind=title, scope=subtitle)
         page = title, subtitle, comments.get("findings", ""), options.paper
-        parts: Outline = {"findings": lambda: fullest(self._drafts(), *page), **self.sections}
+        anonymizer = self._anonymizer(options)
+        cleared = anonymizer.section if anonymizer else lambda section: section
+        parts: Outline = {"findings": lambda: fullest(self._drafts(cleared), *page)}
+        parts |= {name: partial(_built, build, cleared) for name, build in self.sections.items()}
         chosen = options.sections or parts
         for name in (*chosen, *comments):
             if name not in parts:
@@ -96,8 +114,14 @@ class Contents:
             built["appendix"] = replace(appendix, blocks=(*appendix.blocks, again))
         sections = tuple(_commented(part, comments.get(name, "")) for name, part in built.items())
         layout = Layout(options.paper, options.templates, options.stylesheet)
-        sheets = tuple(self.sheets())
+        sheets = tuple(anonymizer.sheets(self.sheets()) if anonymizer else self.sheets())
         return Document(title, sections, subtitle, options.author, options.date, sheets, layout)
+
+
+def _built(
+    build: Callable[[], Section | None], cleared: Callable[[Section], Section | None]
+) -> Section | None:
+    return (section := build()) and cleared(section)
 
 
 def _commented(section: Section, comment: str) -> Section:

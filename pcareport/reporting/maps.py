@@ -1,14 +1,10 @@
 """Variables and observations, drawn in the plane of two components."""
 
-import re
-from collections.abc import Iterable
-
 import numpy as np
 
 from pcareport.arrays import Floats, Ints, highest_in_turn, largest
 from pcareport.core.components import Components
 from pcareport.core.observations import FEW_ROWS, SAMPLE_SIZE, Points
-from pcareport.data.model import Dataset
 from pcareport.document.charts import Arrow, Axis, Guide, Label, Scatter
 from pcareport.document.nodes import Figure
 from pcareport.document.text import Text, say
@@ -22,7 +18,6 @@ ARROW_CHARACTERS = 330
 MOST_LABELS = 14
 MOST_GROUPS = 8
 MOST_NAMED = 800  # of more points, only the map of the observations carries the names
-_CONTACT = re.compile(r"\w@\w|^[+(]\d[\d ().-]{7}|^\d{3}[ .-]\d{3}[ .-]\d{4}$")
 CROSS = (Guide("x", 0), Guide("y", 0))
 
 
@@ -85,17 +80,9 @@ def _sample_note(view: Presenter) -> Text | None:
     return if_cut(drawn, total, "A random {n} of the {total} observations are drawn.")
 
 
-def point_names(data: Dataset | None, labels: Iterable[str]) -> tuple[str, ...]:
-    """What a browser may call a chart's points: never an excluded column or contact details."""
-    if data is None or data.id_column in (data.options.exclude or ()):
-        return ()
-    names = tuple(labels)
-    return () if any(map(_CONTACT.search, names)) else names
-
-
 def _names(view: Presenter, most: int = MOST_NAMED) -> tuple[str, ...]:
     labels = view.observations.sums.sample_labels
-    return point_names(view.fit.data, labels) if len(labels) <= most else ()
+    return labels if len(labels) <= most else ()
 
 
 def _z_scores(view: Presenter, sample: bool) -> Floats:

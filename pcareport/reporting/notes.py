@@ -2,9 +2,11 @@
 
 from typing import Any
 
+from pcareport.data.keys.private import CONCEALED
 from pcareport.data.model import Note
 from pcareport.document.numbers import share
-from pcareport.document.text import Code, Text, Value, join, say
+from pcareport.document.omit import without
+from pcareport.document.text import Code, Text, UserText, Value, join, say
 from pcareport.document.wording import listing
 from pcareport.options.data import DataOptions
 
@@ -126,6 +128,16 @@ _WORDING: dict[str, tuple[str, str | None, str | None]] = {
         "The rows are labelled by column {position}, which has no name.",
         None,
         None,
+    ),
+    "private_labels": (
+        "{columns} does not label the rows, since it is excluded or holds contact details.",
+        None,
+        None,
+    ),
+    "private_keys": (
+        "{columns} is excluded or holds contact details, so numbers stand for its values.",
+        "{columns} are excluded or hold contact details, so numbers stand for their values.",
+        "To see the values of such a column, do not exclude it: it is no variable anyway.",
     ),
     "repeated_labels": (
         "Some rows share a label, such as “{example}”, so their {by} was added to tell them apart.",
@@ -376,7 +388,8 @@ def _sentence(code: str, facts: Any, most: int) -> Text:
         ]
         if len(costs) > 1 and count > 1:
             values["columns"] = listing(costs, most)
-    return _say(several if several and count != 1 else one, values)
+    sentence = _say(several if several and count != 1 else one, values)
+    return without(sentence, lambda span: span == UserText(CONCEALED))
 
 
 def _say(sentence: str, values: dict[str, Value]) -> Text:

@@ -1,13 +1,14 @@
 """How to get the same report again: the input, the options and the versions."""
 
 import platform
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
 
 import numpy
 import scipy
 
 from pcareport.core.matrix import Matrix
+from pcareport.data.keys.private import CONCEALED, quoted
 from pcareport.data.model import Dataset
 from pcareport.document.nodes import Listing, Paragraph, Section
 from pcareport.document.text import Code, Text, as_text, join, say
@@ -46,7 +47,19 @@ def versions() -> dict[str, str]:
 
 
 def options_used(source: Dataset | Matrix, options: Options) -> dict[str, Any]:
-    return (source.options.given() if isinstance(source, Dataset) else {}) | options.given()
+    if isinstance(source, Matrix):
+        return options.given()
+    return without_labels(source, source.options.given()) | options.given()
+
+
+def without_labels(
+    data: Dataset, used: Mapping[str, Any], anonymous: bool = False
+) -> dict[str, Any]:
+    """Without the options that choose rows by labels which may not be printed."""
+    hidden = anonymous or any(CONCEALED in quoted(note) for note in data.notes)
+    naming = {data.id_column, data.cluster and data.cluster.column} if anonymous else set()
+    secret = {"exclude_rows": hidden, "where": bool(naming & {*used.get("where", ())})}
+    return {name: value for name, value in used.items() if not secret.get(name)}
 
 
 def appendix_of(details: Iterable[Section | None], methods: Iterable[Text | None]) -> Section:
@@ -62,6 +75,10 @@ def reproduction(source: Dataset | Matrix, recipe: Recipe, styling: ReportOption
     software = join([say(f"{name} {number}") for name, number in versions().items()], ", ")
     checksum = source.origin.checksum() if isinstance(source, Dataset) else None
     file, used = _file(source), options_used(source, recipe.options)
+    withheld = False
+    if isinstance(source, Dataset):
+        used = without_labels(source, used, styling.anonymous)
+        withheld = not used.keys() >= source.options.given().keys()
     code, saved = _code(file, used, styling, recipe), list[str]()
     if len(code) > MOST_LINES and (saved := [n for n in used if len(repr(used[n])) > LONG_OPTION]):
         short = used | {name: Expression(f'saved["{name}"]') for name in saved}
@@ -70,6 +87,7 @@ def reproduction(source: Dataset | Matrix, recipe: Recipe, styling: ReportOption
         say("The report was made with {versions}.", versions=software),
         say_if(checksum, "The SHA-256 checksum of the input is {sum}.", sum=Code(checksum or "")),
         say_if(saved, "The longest options are kept in the report's JSON export."),
+        say_if(withheld, "An option that names rows is withheld, and has to be added."),
     )
     how = paragraph(
         say_if(file, "To make it again, run this Python code in the folder of the input:"),

@@ -1,6 +1,7 @@
 """What every result can be turned into: a summary and a report."""
 
 from abc import ABC, abstractmethod
+from functools import partial
 from typing import Unpack
 
 from pcareport.console import Printable
@@ -74,7 +75,9 @@ class Reportable(ABC):
         <Report: Enterprises>
         """
         contents = self._contents(chosen := ReportOptions.among(options))
-        return Report(contents.document(chosen), contents.numbers, contents.inputs)
+        return Report(
+            contents.document(chosen), partial(contents.exported, chosen), contents.inputs
+        )
 
     def _repr_html_(self) -> str:
         return self.summary()._repr_html_()

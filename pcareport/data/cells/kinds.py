@@ -23,7 +23,9 @@ def key_columns(heading: Heading, named: Collection[object]) -> set[int]:
     """The columns that may identify rows, so that 007 must stay 007 in them."""
     keys = {j for j, name in enumerate(heading.headers) if name in named}
     keys |= {j for j, label in heading.labels.items() if says(label, "code", "time")}
-    keys |= {*words.saying(heading.headers, *_TELLING, "rank", "bookkeeping", "paradata")}
+    keys |= {
+        *words.saying(heading.headers, *_TELLING, "rank", "bookkeeping", "paradata", "telephone")
+    }
     return keys | {*heading.index, *heading.categorical, *heading.dates}
 
 

@@ -6,14 +6,20 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 import polars as pl
 
+from pcareport.data import words
 from pcareport.data.cells.dates import period_columns, read_dates
 from pcareport.data.keys import timing
 from pcareport.data.keys.labels import exclude_rows, label_column, label_rows
+from pcareport.data.keys.private import concealed, number_values, private_columns
 from pcareport.data.keys.structure import Keys, find_structure
+from pcareport.data.keys.voice import Voice, are_codes
+from pcareport.data.keys.window import Window
 from pcareport.data.model import Conventions, Frequency
 from pcareport.data.table import Table
 from pcareport.errors import InputError
 from pcareport.options.data import DataOptions
+
+_QUOTE_LABELS = ("excluded_rows", "section_lines", "footnote_lines")
 
 
 @dataclass(frozen=True)
@@ -23,6 +29,8 @@ class Identity:
     frequency: Frequency | None = None
     # Where differences run along columns of periods: the column before each, or -1.
     earlier: Mapping[int, int] = field(default_factory=dict)
+    window: Window | None = None
+    named: bool = False  # the rows, or a panel's entities, have labels that tell a reader something
 
 
 def identify(
@@ -33,29 +41,83 @@ def identify(
     fitted: Conventions | None = None,
 ) -> Identity:
     """For the new rows of a `fitted` model, dates that are not needed may be unreadable."""
-    keys = find_structure(table, options, taken, lone_date_counts=fitted is not None)
-    label = table.find(options.id) if options.id else None
+    private = private_columns(table, options)
+    keys = find_structure(table, options, taken, fitted is not None, private)
+    label = usual = table.find(options.id) if options.id else None
     if options.id is None and keys.entity is None:
-        label = label_column(table, keys)
-    found = Identity(replace(keys, label=label))
+        label, usual = label_column(table, keys, private), label_column(table, keys, ())
+    if usual in private:
+        table.note("private_labels", columns=[table.names[usual]])
+    # Telephone numbers are no measurements.
+    codes = dict.fromkeys(private - {*taken, *table.find_all(options.exclude)}, "code")
+    keys = replace(keys, kinds=codes | {**keys.kinds}, label=None if label in private else label)
+    found = _dated(table, keys, options, differenced, fitted)
+    found = replace(found, window=Window.of(table, found.periods, options))
+
+    told = len(table.notes)
+    _label(table, found, private)
+    labelled, naming = len(table.notes), [*keys.label_columns, *({usual} & private)]
+    exclude_rows(table, options.exclude_rows, naming)
+    shown = {*keys.label_columns, *table.find_all([options.cluster, options.group])}
+    if shown & private:
+        del table.notes[told:labelled]
+        found = _numbered(table, found, sorted(shown & private))
+        _label(table, found, private)
+    if private & {*naming, min(keys.kinds, default=-1)}:
+        table.notes[:] = [concealed(n) if n.code in _QUOTE_LABELS else n for n in table.notes]
+    return replace(found, named=bool(naming) and not _coded(table, keys, private))
+
+
+def _dated(
+    table: Table, keys: Keys, options: DataOptions, differenced: bool, fitted: Conventions | None
+) -> Identity:
     frequency = fitted.frequency if fitted and differenced else None
     across = differenced and (fitted.across if fitted else not keys.time)
     if across and len(columns := period_columns(table.headers)) > 2 - bool(fitted):
         dates = read_dates(pl.Series(list(columns.values())), "header", options.date_format)
         steps, frequency = timing.number_periods(dates, "the header", frequency)
         at = np.array([*columns, -1])[timing.previous_rows(steps, 0 * steps)]
-        found = replace(
-            found, frequency=frequency, earlier=dict(zip(columns, at.tolist(), strict=True))
-        )
-    elif keys.dated:
+        earlier = dict(zip(columns, at.tolist(), strict=True))
+        return Identity(keys, frequency=frequency, earlier=earlier)
+    if keys.dated:
         try:
             periods = timing.date_rows(table, keys, options.date_format, frequency)
-            found = replace(found, periods=periods, frequency=periods.frequency)
+            return Identity(keys, periods, periods.frequency)
         except InputError:
             if differenced or not fitted:
                 raise
     elif differenced:
-        timing.count_rows(table, found.keys, next(iter(table.find_all([options.cluster])), None))
-    label_rows(table, found.keys)
-    exclude_rows(table, options.exclude_rows, found.keys.label_columns)
-    return found
+        timing.count_rows(table, keys, next(iter(table.find_all([options.cluster])), None))
+    return Identity(keys)
+
+
+def _coded(table: Table, keys: Keys, private: Collection[int]) -> bool:
+    """Whether the rows, or a panel's entities, go by numbers or codes."""
+    first = next(iter(keys.label_columns), None)
+    if first is None or first in private:
+        return True
+    if keys.dated and first == keys.time[0]:
+        return False
+    return first not in table.profile.sample or are_codes(table.profile.sample[first])
+
+
+def _label(table: Table, found: Identity, private: Collection[int]) -> None:
+    keys, periods, word = found.keys, found.periods, None
+    if keys.label_columns and _coded(table, keys, private):
+        header = table.given_name(keys.label_columns[0])
+        word = header if header and not words.says(header, "row_number", "counter") else "row"
+    dates = {periods.printed[s]: said for s, said in periods.spoken.items()} if periods else {}
+    label_rows(table, keys, Voice(word, dates), private)
+
+
+def _numbered(table: Table, found: Identity, columns: list[int]) -> Identity:
+    """Private columns that the analysis needs keep their role, and show numbers for values."""
+    table.note("private_keys", columns=[table.names[j] for j in columns])
+    time = found.keys.time[0] if found.periods else None
+    number_values(table, [j for j in columns if j != time])
+    if not (found.periods and time in columns):
+        return found
+    periods, batch = found.periods.numbered(), table.batches.gather()
+    texts = pl.Series(map(periods.printed.get, batch.extras["steps"].tolist()), dtype=pl.String)
+    table.change(lambda _: replace(batch, texts={**batch.texts, found.keys.time[0]: texts}))
+    return replace(found, periods=periods)

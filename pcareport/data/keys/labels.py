@@ -1,8 +1,9 @@
 """Row labels: making them, keeping them distinct, and leaving rows out by them."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
+from typing import Self
 
 import numpy as np
 import polars as pl
@@ -11,7 +12,9 @@ from pcareport.arrays import Ints, Mask
 from pcareport.data import words
 from pcareport.data.batch import Batch, Flaw, mask
 from pcareport.data.cells.kinds import distinct_share
+from pcareport.data.keys.private import are_contacts
 from pcareport.data.keys.structure import Keys
+from pcareport.data.keys.voice import Voice
 from pcareport.data.shape.where import merge_examples
 from pcareport.data.table import Table
 from pcareport.errors import unknown
@@ -21,6 +24,11 @@ from pcareport.errors import unknown
 class RowLabels:
     rows: Ints  # their numbers in the source, which label the rows if there are no texts
     texts: pl.Series | None
+    voice: Callable[[str], str] = str
+
+    @classmethod
+    def of(cls, batch: Batch) -> Self:
+        return cls(batch.rows, batch.labels, batch.voice)
 
     def take(self, rows: Ints) -> list[str]:
         if self.texts is None:
@@ -29,10 +37,14 @@ class RowLabels:
 
     def spoken(self, rows: Ints) -> list[str]:
         labels = self.take(rows)
-        return [f"row {number}" for number in labels] if self.texts is None else labels
+        return (
+            [f"row {number}" for number in labels]
+            if self.texts is None
+            else list(map(self.voice, labels))
+        )
 
 
-def label_rows(table: Table, keys: Keys) -> None:
+def label_rows(table: Table, keys: Keys, voice: Voice, private: Collection[int]) -> None:
     """Label rows by their keys. A repeated label gets another column's text, or its number."""
     if not (columns := keys.label_columns):
         return
@@ -41,16 +53,16 @@ def label_rows(table: Table, keys: Keys) -> None:
         labels = batch.text(columns[0])
         for j in columns[1:]:
             labels = labels + " " + batch.text(j)
-        if labels.null_count():
-            labels = labels.fill_null(_row_numbers(batch))
-        return replace(batch, labels=labels)
+        if (unusable := labels.is_null() | are_contacts(labels)).any():
+            labels = _row_numbers(batch).zip_with(unusable, labels)
+        return replace(batch, labels=labels, voice=voice)
 
     table.batches.apply(plain)
     repeated = _repeated(table)
     if not len(repeated):
         return
     example = table.batches.fold(partial(_examples, repeated), merge_examples)[0]
-    qualifier = _qualifier(table, keys, columns)
+    qualifier = _qualifier(table, keys, columns, private)
     if qualifier is not None:
         table.batches.apply(partial(_qualified, repeated, qualifier))
         repeated = _repeated(table)
@@ -85,7 +97,9 @@ def _examples(repeated: np.ndarray, batch: Batch) -> list[str]:
     return _labels(batch).filter(_among(repeated, batch))[:1].to_list()
 
 
-def _qualifier(table: Table, keys: Keys, columns: Sequence[int]) -> int | None:
+def _qualifier(
+    table: Table, keys: Keys, columns: Sequence[int], private: Collection[int]
+) -> int | None:
     """The first column of text or dates that tells most of the namesakes apart."""
     profile = table.profile
     if len(columns) > 1 or columns[0] not in profile.sample:
@@ -93,7 +107,7 @@ def _qualifier(table: Table, keys: Keys, columns: Sequence[int]) -> int | None:
     labels = profile.sample[columns[0]]
     namesakes = labels.is_duplicated()
     for j, kind in keys.kinds.items():
-        if kind in ("text", "date") and j not in columns and j in profile.sample:
+        if kind in ("text", "date") and j not in (*columns, *private) and j in profile.sample:
             pairs = pl.DataFrame({"label": labels, "other": profile.sample[j]}).filter(namesakes)
             if 2 * pairs.is_unique().sum() > len(pairs):
                 return j
@@ -106,7 +120,7 @@ def _qualified(repeated: np.ndarray, column: int | None, batch: Batch) -> Batch:
         return batch
     extra = _row_numbers(batch) if column is None else batch.text(column)
     longer = (labels + " (" + extra + ")").fill_null(labels)
-    return replace(batch, labels=longer.zip_with(found, labels))
+    return replace(batch, labels=longer.zip_with(found & ~are_contacts(extra), labels))
 
 
 def exclude_rows(table: Table, labels: Sequence[str] | None, columns: Sequence[int]) -> None:
@@ -137,14 +151,14 @@ def exclude_rows(table: Table, labels: Sequence[str] | None, columns: Sequence[i
 
 
 def first_labels(batch: Batch, found: Mask, count: int) -> list[str]:
-    return RowLabels(batch.rows, batch.labels).take(np.flatnonzero(found)[:count])
+    return list(map(batch.voice, RowLabels.of(batch).take(np.flatnonzero(found)[:count])))
 
 
-def label_column(table: Table, keys: Keys) -> int | None:
+def label_column(table: Table, keys: Keys, private: Collection[int]) -> int | None:
     """Names before codes before row numbers. Dated rows need no codes, nor remarks."""
     dated, profile, ranks = keys.dated, table.profile, {}
     for j, kind in keys.kinds.items():
-        if j not in profile.sample or kind == "bookkeeping":
+        if j not in profile.sample or kind == "bookkeeping" or j in private:
             continue
         share, index = distinct_share(profile.sample[j]), j in table.index
         figures = 2 * profile.flaws[j, Flaw.FIGURE] > profile.filled[j]

@@ -55,7 +55,11 @@ class Keys:
 
 
 def find_structure(
-    table: Table, options: DataOptions, taken: Collection[int], lone_date_counts: bool
+    table: Table,
+    options: DataOptions,
+    taken: Collection[int],
+    lone_date_counts: bool,
+    private: Collection[int] = (),
 ) -> Keys:
     """`taken` are the columns asked for as numbers, which are not searched for keys."""
     kinds, profile = column_kinds(table, taken), table.profile
@@ -84,7 +88,7 @@ def find_structure(
     texts = profile.sample
     if (complete and profile.rows > limits.SAMPLE_ROWS) or not wanted <= set(texts):
         texts = _texts(table, wanted, None if complete else limits.SAMPLE_ROWS)
-    found = [_structure(keys, texts, entities, given, complete) for keys in choices]
+    found = [_structure(keys, texts, entities, given, complete, private) for keys in choices]
     keys = min(found, key=lambda keys: (keys.repeats, keys.repeats and keys.entity is None))
     if keys.repeats and keys.entity is None:
         most = None if complete else limits.SAMPLE_ROWS
@@ -160,7 +164,12 @@ def _texts(table: Table, columns: Collection[int], most: int | None = None) -> d
 
 
 def _structure(
-    keys: Keys, texts: Mapping[int, pl.Series], entities: Sequence[int], given: int, complete: bool
+    keys: Keys,
+    texts: Mapping[int, pl.Series],
+    entities: Sequence[int],
+    given: int,
+    complete: bool,
+    private: Collection[int],
 ) -> Keys:
     """Whether the dates are those of one series, of a panel, or repeat in no pattern."""
     dates = keys.date_texts(texts)
@@ -174,7 +183,8 @@ def _structure(
         pairs = pl.DataFrame({"entity": names, "date": dates}).n_unique()
         crossed = max(names.n_unique() * complete, dates.n_unique()) <= len(dates) / 1.5
         if pairs >= 0.95 * len(dates) and (crossed or rank < given):
-            merits[j] = (pairs, rank < given, keys.kinds.get(j) == "text", -names.n_unique())
+            text = keys.kinds.get(j) == "text"
+            merits[j] = (pairs, rank < given, j not in private, text, -names.n_unique())
     entity = max(merits, key=merits.__getitem__, default=None)
     repeats = entity is None or merits[entity][0] < len(dates)
     return replace(keys, entity=entity, repeats=repeats)

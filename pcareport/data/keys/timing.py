@@ -1,6 +1,7 @@
 """Rows in time: their periods and order, and the row that comes before each."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 import polars as pl
@@ -10,6 +11,7 @@ from pcareport.data import limits, words
 from pcareport.data.batch import Batch, codes, in_natural_order, mask
 from pcareport.data.cells.dates import Dates, read_dates
 from pcareport.data.keys.structure import Keys
+from pcareport.data.keys.voice import spoken_dates
 from pcareport.data.model import Frequency, Timeline
 from pcareport.data.table import Table
 from pcareport.errors import InputError
@@ -23,13 +25,24 @@ class Periods:
     column: str
     frequency: Frequency | None
     years: dict[int, float]  # by step
-    printed: dict[int, str]
+    printed: dict[int, str]  # as labels write them
+
+    @cached_property
+    def spoken(self) -> dict[int, str]:
+        said = spoken_dates(list(self.printed.values()), self.frequency, self.column)
+        return dict(zip(self.printed, said, strict=True))
+
+    def numbered(self) -> "Periods":
+        """With numbers for dates, and years that count from 1."""
+        origin = np.floor(min(self.years.values())) - 1
+        years = {step: year - origin for step, year in self.years.items()}
+        return replace(self, years=years, printed={step: f"period {step + 1}" for step in years})
 
     def timeline(self, steps: Ints) -> Timeline:
         distinct, position = np.unique(steps, return_inverse=True)
         years = np.array([self.years[step] for step in distinct.tolist()])
-        periods = {step: self.printed[step] for step in distinct.tolist()}
-        return Timeline(self.column, steps, years[position], periods)
+        periods = {step: self.spoken[step] for step in distinct.tolist()}
+        return Timeline(self.column, steps, years[position], periods, self.printed)
 
 
 def number_periods(

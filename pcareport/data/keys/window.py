@@ -38,12 +38,12 @@ class Window:
         until = _span("end", options.end)[1] if options.end else np.inf
         steps = [step for step, year in periods.years.items() if since <= year < until]
         if not steps:
-            first, last = (periods.printed[end(periods.printed)] for end in (min, max))
+            first, last = (periods.spoken[end(periods.spoken)] for end in (min, max))
             raise InputError(
                 f"No date lies from start to end. The dates run from {first} to {last}."
             )
         if outside := len(periods.years) - len(steps):
-            span = {"first": periods.printed[min(steps)], "last": periods.printed[max(steps)]}
+            span = {"first": periods.spoken[min(steps)], "last": periods.spoken[max(steps)]}
             table.note("window", True, count=outside, **span)
         return cls(min(steps), max(steps))
 

@@ -51,7 +51,7 @@ class Selection:
             "target": None if roles.target is None else numbers[:, roles.target].copy(),
             "controls": np.hstack(list(map(control, roles.controls))) if roles.controls else None,
         }
-        return Block(start, labels=RowLabels(batch.rows, batch.labels), **_read_only(arrays))
+        return Block(start, labels=RowLabels.of(batch), **_read_only(arrays))
 
 
 def _columns(numbers: Floats, columns: Sequence[int]) -> Floats:
@@ -187,7 +187,7 @@ def taken(block: Block, rows: Ints) -> Block:
     assert isinstance(block.labels, RowLabels)
     arrays = {name: x[rows] for name, x in vars(block).items() if isinstance(x, np.ndarray)}
     texts = None if block.labels.texts is None else block.labels.texts[rows]
-    return Block(0, labels=RowLabels(block.labels.rows[rows], texts), **arrays)
+    return Block(0, labels=RowLabels(block.labels.rows[rows], texts, block.labels.voice), **arrays)
 
 
 def _joined(blocks: Sequence[Block]) -> Block:
@@ -200,5 +200,6 @@ def _joined(blocks: Sequence[Block]) -> Block:
     }
     parts = [block.labels for block in blocks if isinstance(block.labels, RowLabels)]
     texts = [part.texts for part in parts if part.texts is not None]
-    labels = RowLabels(np.concatenate([p.rows for p in parts]), pl.concat(texts) if texts else None)
+    rows = np.concatenate([part.rows for part in parts])
+    labels = RowLabels(rows, pl.concat(texts) if texts else None, parts[0].voice)
     return Block(blocks[0].start, labels=labels, **_read_only(arrays))

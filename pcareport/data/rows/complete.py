@@ -121,7 +121,7 @@ class _RowFilter:
         kept, lost, gaps = self._verdicts(batch)
         rest, last, latest = batch.keep(kept), self._latest(batch), None
         if self.time is not None:
-            date = batch.text(self.time)[int(last.argmax())]
+            date = batch.voice(batch.text(self.time)[int(last.argmax())] or "")
             latest = date, int((last & lost["gaps"]).sum()), int(last.sum())
         return RowCounts(
             {batch.number: len(rest)},

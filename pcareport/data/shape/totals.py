@@ -20,7 +20,7 @@ _STATISTICS = ("average", "deviation", "extreme")
 _SUSPECT = (*_SUMS, *_STATISTICS, "mentions_total", "aggregate", "aggregate_name", "aggregate_code")
 
 
-def drop_totals(table: Table, chosen_by: Collection[int]) -> None:
+def drop_totals(table: Table, chosen_by: Collection[int], excluded: Collection[int]) -> None:
     """`chosen_by` are the columns of `where`, whose values are wanted whatever they are."""
     profile = table.profile
     worded = [j for j in sorted(profile.strays) if j not in chosen_by]
@@ -58,10 +58,11 @@ def drop_totals(table: Table, chosen_by: Collection[int]) -> None:
         for j in worded:
             totals |= _summaries(numbers, batch.texts[j], totals | aggregates, j in naming)
 
+    quotable = [j for j in (*naming, *worded) if j not in excluded]
     for code, found in {"aggregates": aggregates, "totals": totals}.items():
         if found.any():
             rows = np.flatnonzero(found)[:2000].tolist()
-            labels = [_label(batch, row, [*naming, *worded]) for row in rows]
+            labels = [_label(batch, row, quotable) for row in rows]
             examples = sorted(dict.fromkeys(labels), key=lambda label: label != "World")
             table.note(
                 code, True, count=int(found.sum()), labels=examples[:20], distinct=len(examples)

@@ -69,7 +69,7 @@ class TensorResult(Reportable):
     @property
     def strengths(self) -> "DataFrame":
         """Of the periods. Each column has a root mean square of 1."""
-        return frames.frame(self._study.strengths, list(self._study.panel.periods), self._keys)
+        return frames.frame(self._study.strengths, list(self._study.panel.dates), self._keys)
 
     def reconstruct(self) -> "DataFrame":
         """The panel, as far as the components carry it.
@@ -90,7 +90,7 @@ class TensorResult(Reportable):
 
         panel, values = self._study.panel, self._study.reconstruct().transpose(0, 2, 1)
         index = pd.MultiIndex.from_product(
-            [panel.entities, panel.periods], names=["entity", "period"]
+            [panel.entities, panel.dates], names=["entity", "period"]
         )
         return frames.frame(values.reshape(len(index), -1), index, self.variables)
 

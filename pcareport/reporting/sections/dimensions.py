@@ -7,7 +7,6 @@ from pcareport.document.nodes import Figure, Section, Table
 from pcareport.document.numbers import count
 from pcareport.document.text import Text, join, say
 from pcareport.document.wording import confidence, if_cut, level, plain, plural, say_if, spelled
-from pcareport.options.model import RULES
 from pcareport.reporting import dependence
 from pcareport.reporting.blocks import (
     Cells,
@@ -34,6 +33,10 @@ _RULES = {
     "broken-stick": ("Broken stick", "its share beats that of a stick broken at random"),
     "scree": ("Scree elbow", "it comes before the elbow of the scree plot"),
     "parallel": ("Parallel analysis", "its eigenvalue beats 95% of those of unrelated variables"),
+    "bai-ng": (
+        "Bai and Ng's criterion",
+        "their criterion is short of its minimum, up to {most}",
+    ),
 }
 
 
@@ -173,7 +176,7 @@ def _agreement(view: Presenter) -> Text:
         "That is a goal of compression, not evidence of structure, so other rules stand beside "
         "it{see:rules}."
     )
-    counts = set(map(retention.by_rule, RULES))
+    counts = set(map(retention.by_rule, retention.rules))
     if len(counts) == 1:
         spread = plural(
             max(counts), "They all keep one component.", "They all keep {n} components."
@@ -189,6 +192,7 @@ def rules_table(view: Presenter) -> Table:
     counts = fit.retention.counts(fit.target_share)
     bars = {
         "target": level(fit.target_share),
+        "most": count(fit.retention.most_factors),
         "mean": view.eigenvalue(fit.retention.mean_eigenvalue),
     }
     cells: Cells = {
@@ -205,4 +209,5 @@ def rules_table(view: Presenter) -> Table:
         fit.inference.dependence.trending or fit.inference.descriptive,
         "Parallel analysis does not allow for trends or weighted pairs, so it may keep too many.",
     )
-    return by_column("rules", "The number of components, by five rules", cells, elbow, caveat)
+    caption = say("The number of components, by {n} rules", n=spelled(len(counts)))
+    return by_column("rules", caption, cells, elbow, caveat)

@@ -24,7 +24,6 @@ from pcareport.reporting.blocks import (
     section_of,
     table_of,
 )
-from pcareport.reporting.maps import point_names
 
 MOST_INFLUENTIAL = 3
 MOST_QUANTILES = 300
@@ -116,7 +115,7 @@ def _plots(model: Regression) -> Figure:
         for row in diagnostics.most_influential(MOST_INFLUENTIAL)
     )
     points = np.column_stack([sample.fitted, residuals])
-    names = point_names(data, sample.labels)
+    names = tuple(sample.labels)
     title = plain("Against the fit")
     panels: list[Chart] = [
         Scatter(

@@ -17,7 +17,8 @@ SPARSEST = 20  # entity–period pairs for each row; beyond it no balanced part 
 class BalancedPanel:
     values: Floats
     entities: tuple[str, ...]
-    periods: tuple[str, ...]
+    periods: tuple[str, ...]  # as printed
+    dates: tuple[str, ...]  # as results label them
     steps: Ints  # per period; adjacent ones differ by 1
     years: Floats
     lost_entities: tuple[str, ...]  # left out to balance the panel
@@ -58,6 +59,7 @@ class BalancedPanel:
             values=np.ascontiguousarray(block.values[rows].transpose(0, 2, 1)),
             entities=tuple(entities[stay]),
             periods=tuple(periods[dated]),
+            dates=tuple(data.time.labels[s] if data.time else "1" for s in steps[dated]),
             steps=steps[dated],
             years=(data.time.years[first] if data.time else np.ones(1))[dated],
             lost_entities=tuple(entities[~stay]),

@@ -12,7 +12,6 @@ from pcareport.methods.tensor.report import findings
 from pcareport.methods.tensor.report.modes import TensorView
 from pcareport.methods.tensor.report.over_time import strength_lines, time_profile
 from pcareport.reporting.blocks import figure_of, paragraph, section_of
-from pcareport.reporting.maps import point_names
 from pcareport.reporting.names import direction, extremes, key_text, loading_bars
 
 MOST_BARS = 12
@@ -102,8 +101,6 @@ def entity_map(view: TensorView) -> Section | None:
     )
     alt = join([say("Scatter plot of the entities."), reading])
     note = say("Labels go to the outermost entities first.") if len(points) > 12 else None
-    chart = Scatter(
-        x, y, points, labels=labels, point_names=point_names(fit.data, fit.panel.entities)
-    )
+    chart = Scatter(x, y, points, labels=labels, point_names=fit.panel.entities)
     figure = figure_of("entity-map", "Map of the entities", alt, (chart,), note)
     return section_of("entities", "The entities", paragraph(reading), figure)

@@ -101,7 +101,7 @@ def tensor_numbers(view: TensorView) -> dict[str, Any]:
     return {
         **provenance("tensor", fit.data, fit.options),
         "entities": panel.entities,
-        "periods": panel.periods,
+        "periods": panel.dates,
         "left_out": {"entities": panel.lost_entities, "periods": panel.lost_periods},
         "center": {"by": fit.options.center, "values": fit.center},
         "scale": fit.scale,
