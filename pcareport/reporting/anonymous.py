@@ -34,7 +34,6 @@ from pcareport.reporting.reproduce import without_labels
 from pcareport.reporting.sheets import label_header
 
 EXTREMES = (str(say("Minimum")), str(say("Maximum")))  # columns of single rows' values
-_BETWEEN_LABELS = re.compile(r"[;,:] | and | to | \(|\)|…|\.$")
 _LONG, _TAIL = 40, 20  # a label that is shortened in print keeps its end
 
 
@@ -68,8 +67,9 @@ class Anonymizer:
             return True
         if text in self._columns or not len(self._hashes):
             return False
-        parts = {part for part in _BETWEEN_LABELS.split(text) if re.search(r"[^\W\d]", part)}
-        hashes = pl.Series([text, *parts - self._columns], dtype=pl.String).hash().to_numpy()
+        hashes = (
+            pl.Series([text, *_phrases(text) - self._columns], dtype=pl.String).hash().to_numpy()
+        )
         found = self._hashes[np.searchsorted(self._hashes, hashes) % len(self._hashes)]
         return bool((found == hashes).any())
 
@@ -188,6 +188,13 @@ class Anonymizer:
     def _is_label(self, value: Any) -> bool:
         texts = value[:20] if isinstance(value, list | tuple) else [value]
         return any(isinstance(each, str) and self._names_a_row(each) for each in texts)
+
+
+def _phrases(text: str) -> set[str]:
+    """Every run of whole words that could be a name."""
+    cuts = [found.start() for found in re.finditer(r"(?<!\w)|(?!\w)", text)]
+    runs = (text[a:b] for i, a in enumerate(cuts) for b in cuts[i + 1 : i + _LONG] if b - a > 1)
+    return {run for run in runs if any(map(str.isalpha, run))}
 
 
 def _hashed(labels: list[str]) -> np.ndarray:

@@ -38,7 +38,10 @@ KINDS = {
     "pca": (people, pr.pca),
     "panel": (panel, pr.pca),
     "pcr": (people, lambda table, **options: pr.pcr(table, "pay", **options)),
-    "index": (people, lambda table, **options: pr.pca(table, **options).index("PC1", good=["bonus"])),
+    "index": (
+        people,
+        lambda table, **options: pr.pca(table, **options).index("PC1", good=["bonus"]),
+    ),
     "tensor": (panel, pr.tensor_pca),
 }
 
