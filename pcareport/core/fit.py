@@ -176,7 +176,7 @@ class PCAFit(Recomputed):
                 reverse += [key(index)] if congruence < 0 else []
                 if index in levels.given_names and index not in levels.matched:
                     names[key(index)] = levels.given_names[index]
-        options = replace(self.options, names=names or None, reverse=reverse or None)
+        options = replace(self.options, names=names or None, reverse=tuple(reverse) or None)
         return PCAFit(self.estimate, options, self.decomposition)
 
     @property

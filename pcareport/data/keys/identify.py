@@ -8,6 +8,7 @@ import polars as pl
 
 from pcareport.data import words
 from pcareport.data.cells.dates import period_columns, read_dates
+from pcareport.data.cells.kinds import Kind
 from pcareport.data.keys import timing
 from pcareport.data.keys.labels import exclude_rows, label_column, label_rows
 from pcareport.data.keys.private import concealed, number_values, private_columns
@@ -49,14 +50,16 @@ def identify(
     if usual in private:
         table.note("private_labels", columns=[table.names[usual]])
     # Telephone numbers are no measurements.
-    codes = dict.fromkeys(private - {*taken, *table.find_all(options.exclude)}, "code")
+    codes: dict[int, Kind] = dict.fromkeys(
+        private - {*taken, *table.find_all(options.exclude)}, "code"
+    )
     keys = replace(keys, kinds=codes | {**keys.kinds}, label=None if label in private else label)
     found = _dated(table, keys, options, differenced, fitted)
     found = replace(found, window=Window.of(table, found.periods, options))
 
     told = len(table.notes)
     _label(table, found, private)
-    labelled, naming = len(table.notes), [*keys.label_columns, *({usual} & private)]
+    labelled, naming = len(table.notes), [*keys.label_columns, *(j for j in private if j == usual)]
     exclude_rows(table, options.exclude_rows, naming)
     shown = {*keys.label_columns, *table.find_all([options.cluster, options.group])}
     if shown & private:

@@ -19,8 +19,8 @@ from pcareport.options.steps import STEPS, Step
 
 def with_file_steps(table: Table, options: DataOptions) -> DataOptions:
     """A file's own transformation codes hold, but for the columns that the user gave a step."""
-    own = next((note.facts["steps"] for note in table.notes if note.code == "code_lines"), {})
-    own = {name: step for name, step in own.items() if name in table.positions}
+    lines = (note.facts["steps"] for note in table.notes if note.code == "code_lines")
+    own = {name: step for line in lines for name, step in line.items() if name in table.positions}
     if not own or isinstance(options.preprocess, str):
         return options
     table.note("own_steps")

@@ -85,7 +85,7 @@ class PCAResult(FittedComponents, Reportable):
     @cached_property
     def changes(self) -> "PCAResult | None":
         """For trending series, the same analysis of their changes or growth rates; else None."""
-        return self._study.changes and PCAResult(self._study.changes)
+        return PCAResult(self._study.changes) if self._study.changes else None
 
     # Variables
 
