@@ -162,7 +162,7 @@ class PCR(RegressorMixin, BaseEstimator):  # type: ignore[misc]
 
     def __init__(
         self,
-        keep: float | str = "cv",
+        keep: float | str = "auto",
         scale: Scale = True,
         folds: int | Literal["loo"] | None = None,
         alpha: float = 0.05,

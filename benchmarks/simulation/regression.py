@@ -1,9 +1,12 @@
-"""How often the intervals cover, and the tests reject a true null.
+"""How often the regression report's intervals cover, and its verdicts are false alarms.
 
-Run `python -m benchmarks.simulation.regression [samples]` for the table in docs/regression.md.
+Every fit has the default options. Run `python -m benchmarks.simulation.regression [samples]
+[design …]` for the table in docs/regression.md.
 """
 
+import logging
 import sys
+from collections import defaultdict
 
 import numpy as np
 import pandas as pd
@@ -11,93 +14,128 @@ import pandas as pd
 import pcareport as pr
 from benchmarks.simulation.designs import autoregress
 
-KINDS = ("normal", "t(5)", "heteroscedastic", "AR(0.7)", "clustered", "weighted", "wide")
-NEW_ROWS, CLUSTER_SIZE, FACTORS = 40, 5, 2
+KINDS = (
+    "normal",
+    "little overlap",
+    "t(5)",
+    "heteroscedastic",
+    "weighted",
+    "gaps",
+    "AR(0.7)",
+    "undated AR(0.7)",
+    "random walks",
+    "cointegrated",
+    "clustered",
+    "period shocks",
+    "fixed effects",
+    "wide",
+)
+SIZES = (60, 200)
+CLUSTER_SIZE = 5
+SLOPES = np.array([1.0, 0.5, 0, 0, -0.5, 0])  # not along any few components
+ALPHA = 0.05
 
 
 def draws(kind, random, n, columns):
+    """Columns of unit variance that are unrelated, with rows that depend on one another."""
     values = random.standard_normal((n, columns))
+    rows = np.arange(n)
     if kind == "t(5)":
         values /= np.sqrt(random.chisquare(5, (n, 1)) / 3)
-    if kind == "AR(0.7)":
+    if kind.endswith("AR(0.7)"):
         values = autoregress(values, 0.7)
-    if kind == "clustered":
-        shared = random.standard_normal((n // CLUSTER_SIZE, columns))
-        values = (values + np.repeat(shared, CLUSTER_SIZE, axis=0)) / np.sqrt(2)
+    if kind in ("random walks", "cointegrated"):
+        walks = (values + 0.2).cumsum(axis=0)
+        values = walks if kind == "random walks" else np.c_[walks[:, :-1], values[:, -1]]
+    if kind in ("clustered", "period shocks"):
+        values = (values + random.standard_normal(values.shape)[rows // CLUSTER_SIZE]) / np.sqrt(2)
+    if kind == "period shocks":
+        values = 0.9 * values + 0.44 * random.standard_normal(values.shape)[rows % CLUSTER_SIZE]
     return values
 
 
-def population(p):
-    """The principal axes, and the standard deviations along them."""
-    axes = np.linalg.qr(np.random.default_rng(0).standard_normal((p, p))).Q
-    return axes, np.append(np.sqrt(p) * np.array([1.0, 0.7]), np.linspace(0.5, 0.2, p - FACTORS))
-
-
 def sample(kind, n, seed, strength=1.0):
-    """Rows to fit, later rows, and options. The target follows the first two components only."""
-    random, p = np.random.default_rng(seed), 2 * n if kind == "wide" else 6
-    axes, spread = population(p)
-    values = draws(kind, random, n + NEW_ROWS, p + 1)
-    noise = values[:, -1] * (np.abs(values[:, 2]) if kind == "heteroscedastic" else 1)
-    table = pd.DataFrame(values[:, :p] * spread @ axes.T).add_prefix("x")
-    table["y"] = strength * (values[:, 0] + values[:, 1]) + noise
-    options = {"scale": False, "time": False}
-    if kind == "AR(0.7)":
-        table["t"], options["time"] = 1000 + np.arange(len(table)), "t"
-    if kind == "clustered":
-        table["c"], options["cluster"] = np.arange(len(table)) // CLUSTER_SIZE, "c"
+    """Rows to fit, new rows from the same population, the options, and the true slopes."""
+    random, p = np.random.default_rng(seed), 2 * n if kind == "wide" else len(SLOPES)
+    values, rows = draws(kind, random, 2 * n, p + 3), np.arange(2 * n)
+    shared = 0.3 if kind == "little overlap" else 0.97
+    x = shared * values[:, p + np.arange(p) % 2] + np.sqrt(1 - shared**2) * values[:, :p]
+    slopes = strength * np.resize(SLOPES, p) * len(SLOPES) / p
+    noise = values[:, -1] * (np.exp(0.5 * x[:, 0] - 0.25) if kind == "heteroscedastic" else 1)
+    table = pd.DataFrame(x).add_prefix("x").assign(y=x @ slopes + noise)
+    options, fitted = {}, rows < n
+    if kind in ("AR(0.7)", "random walks", "cointegrated"):
+        table["year"] = 1600 + rows
+    if kind in ("clustered", "period shocks", "fixed effects"):
+        table["firm"], options["cluster"] = rows // CLUSTER_SIZE, "firm"
+    if kind == "period shocks":
+        table["year"] = 2000 + rows % CLUSTER_SIZE
+    if kind == "fixed effects":
+        table["firm"] %= n // CLUSTER_SIZE
+        effects = random.standard_normal(n)[table.firm]
+        table["x0"], table["y"] = table.x0 + effects, table.y + (slopes[0] + 2) * effects
+        options = {"absorb": "firm"}
     if kind == "weighted":
         table["w"], options["weights"] = random.lognormal(0, 0.7, len(table)), "w"
-    return table[:n], table[n:], options
+    if kind == "gaps":  # more often where another predictor is low
+        table.loc[fitted & (table.x0 < 0) & (random.random(2 * n) < 0.4), "x1"] = np.nan
+    return table[fitted], table[~fitted], options, slopes
 
 
-def coverage(kind, n, samples):
-    """Of 95% prediction intervals, with the number of components chosen by cross-validation."""
-    covered = []
+def intervals(kind, n, seed):
+    """With a real relation: what covers, and the verdicts whose null hypotheses are then true."""
+    rows, new, options, slopes = sample(kind, n, seed)
+    fit = pr.pcr(rows, "y", **options)
+    model, found = fit._model, {}
+    printed = model.answer.errors.limits(ALPHA)  # on the first page
+    if len(printed.lower) == len(slopes) + 1 and not np.isnan(printed.lower[1:]).all():
+        covered = (printed.lower[1:] <= slopes) & (slopes <= printed.upper[1:])
+        found["slopes"] = covered[~np.isnan(printed.lower[1:])].mean()
+    if not model.spurious:
+        limits = fit.predict_interval(new, extrapolate=True)
+        covered = new.y.between(limits.lower, limits.upper)
+        found["predictions"] = covered.mean()
+        found["top tenth"] = covered[limits.predicted >= limits.predicted.quantile(0.9)].mean()
+    if kind not in ("heteroscedastic", "t(5)", "random walks"):
+        test = model.diagnostics.heteroscedasticity
+        found["spread varies"] = bool(test and test.pvalue < ALPHA)
+    if kind == "cointegrated":
+        test = model.diagnostics.autocorrelation
+        found["autocorrelated"] = bool(test and test.pvalue < ALPHA)
+    if kind == "random walks":
+        found["lasting"] = bool(model.trends and model.trends.lasting)
+    return found
+
+
+def false_findings(kind, n, seed):
+    """With a target that is unrelated to the predictors."""
+    rows, _, options, slopes = sample(kind, n, seed, strength=0)
+    model = pr.pcr(rows, "y", **options)._model
+    verdicts = model.verdicts
+    dropped = [*filter(None, [verdicts.dropped]), *verdicts.each_dropped.values()]
+    return {
+        "explains": model.answer.verdicts.explains and not model.answer.spurious,
+        "dropped matter": not model.spurious and any(test.confirmed for test in dropped),
+        "identity": bool(model.identity or model.p < len(slopes)),
+    }
+
+
+def measure(kind, n, samples, parts=(intervals, false_findings)):
+    found = defaultdict(list)
     for seed in range(samples):
-        rows, later, options = sample(kind, n, seed)
-        limits = pr.pcr(rows, "y", **options).predict_interval(later)
-        covered.append(later.y.between(limits.lower, limits.upper).mean())
-    return np.mean(covered)
+        for part in parts:
+            for name, value in part(kind, n, seed).items():
+                found[name].append(value)
+    return {name: float(np.mean(values)) for name, values in found.items()}
 
-
-def slope_coverage(kind, n, samples):
-    """Of 95% intervals for the slopes on two components."""
-    covered = []
-    for seed in range(samples):
-        rows, _, options = sample(kind, n, seed)
-        limits = pr.pcr(rows, "y", keep=FACTORS, **options).conf_int()[1:]
-        axes, spread = population(len(limits))
-        slopes = (axes / spread)[:, :FACTORS].sum(axis=1)
-        covered.append(np.mean((limits.lower <= slopes) & (slopes <= limits.upper)))
-    return np.mean(covered)
-
-
-def sizes(kind, n, samples):
-    """Of the textbook and the robust 5% tests of dropped components that do not matter."""
-    tests = []
-    for seed in range(samples):
-        rows, _, options = sample(kind, n, seed)
-        tests.append(pr.pcr(rows, "y", keep=FACTORS, **options).dropped_tests.tail(1))
-    found = pd.concat(tests)
-    return (found.pvalue < 0.05).mean(), (found.robust_pvalue < 0.05).mean()
-
-
-def false_findings(kind, n, samples):
-    """How often the first page says that the predictors explain a target unrelated to them."""
-    claims = []
-    for seed in range(samples):
-        rows, _, options = sample(kind, n, seed, strength=0)
-        claims.append(pr.pcr(rows, "y", **options)._account.verdicts.explains)
-    return np.mean(claims)
-
-
-MEASURES = (slope_coverage, coverage, sizes, false_findings)
 
 if __name__ == "__main__":
-    count = int(sys.argv[1]) if len(sys.argv) > 1 else 400
-    for kind in KINDS:
-        counts = (60,) if kind == "wide" else (60, 200)
-        found = [np.hstack([measure(kind, n, count) for measure in MEASURES]) for n in counts]
-        cells = (" / ".join(f"{100 * x:.1f}" for x in column) for column in np.transpose(found))
+    logging.getLogger("pcareport").setLevel(logging.ERROR)
+    count = int(sys.argv[1]) if len(sys.argv) > 1 else 300
+    for kind in sys.argv[2:] or KINDS:
+        found = [measure(kind, n, count) for n in SIZES[: 1 if kind == "wide" else None]]
+        cells = (
+            f"{name} " + " / ".join(f"{100 * each.get(name, np.nan):.0f}" for each in found)
+            for name in found[0]
+        )
         print(kind, *cells, sep=" | ", flush=True)

@@ -44,11 +44,16 @@ _WRITING = ("sheet", "table", "header", "encoding", "sep", "date_format", "missi
 
 
 def load(
-    source: Any, given: DataOptions, *, target: str | None = None, controls: Sequence[str] = ()
+    source: Any,
+    given: DataOptions,
+    *,
+    target: str | None = None,
+    controls: Sequence[str] = (),
+    absorb: Sequence[str] = (),
 ) -> Dataset:
     """Read a path, "-", a data frame, an array or a Dataset. Bad input raises `InputError`."""
     if isinstance(source, Dataset):
-        return _load_again(source, given, target, controls)
+        return _load_again(source, given, target, controls, absorb)
     source = settled(source)
     table, origin = read_table(source, given, Dialect())
     numeric = [*(given.columns or ()), *filter(None, (target, given.weights, given.frequencies))]
@@ -63,7 +68,8 @@ def load(
     identity = identify(table, options, {*table.find_all(numeric)}, options.differenced)
     if identity.window:
         identity.window.keep(table, MOST_LAGS * options.differenced)
-    keys, roles = identity.keys, choose_roles(table, identity.keys, options, target, controls)
+    keys = identity.keys
+    roles = choose_roles(table, keys, options, target, controls, absorb)
     roles, counts = _analysed_rows(table, identity, roles, options)
 
     levels = {j: tuple(in_natural_order(found)) for j, found in counts.levels.items()}
@@ -106,7 +112,8 @@ def load(
         supplementary=tuple(map(variable, roles.supplementary)),
         target=None if roles.target is None else variable(roles.target),
         controls=tuple(
-            Control(variable(j), levels[j] if j in roles.dummies else None) for j in roles.controls
+            Control(variable(j), levels[j] if j in roles.dummies else None, j in roles.absorbed)
+            for j in roles.controls
         ),
         conventions=_conventions(table, identity, roles, options, recipe),
         **labelling(source, table, keys, reshaped=bool(recipe)),
@@ -126,16 +133,20 @@ def labelling(source: Any, table: Table, keys: Keys, reshaped: bool) -> dict[str
 
 
 def _load_again(
-    data: Dataset, options: DataOptions, target: str | None, controls: Sequence[str]
+    data: Dataset,
+    options: DataOptions,
+    target: str | None,
+    controls: Sequence[str],
+    absorb: Sequence[str],
 ) -> Dataset:
     had = data.target.name if data.target else None, [each.variable.name for each in data.controls]
     merged = DataOptions(**{**data.options.given(), **options.given()})
     target, controls = target or had[0], list(controls) or had[1]
-    if merged == data.options and (target, controls) == had:
+    if merged == data.options and (target, controls) == had and not absorb:
         return data
     if data.source is None:
         raise InputError("These data have no rows to read again with other options.")
-    return load(data.source, merged, target=target, controls=controls)
+    return load(data.source, merged, target=target, controls=controls, absorb=absorb)
 
 
 def _analysed_rows(

@@ -39,6 +39,7 @@ class Control:
 
     variable: Variable
     levels: tuple[str, ...] | None = None
+    absorbed: bool = False  # a fixed effect: it has a column in `Block.effects`, and no dummies
 
 
 @dataclass(frozen=True)
@@ -94,6 +95,7 @@ class Block:
     target: Floats | None = None
     controls: Floats | None = None
     strata: Ints | None = None
+    effects: Ints | None = None  # rows × absorbed controls: positions in their levels, or -1
     filled: Mask | None = None  # rows × variables: the values that are estimates
 
     def __len__(self) -> int:

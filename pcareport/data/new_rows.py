@@ -55,6 +55,7 @@ def load_new_rows(
     levels = {j: c.levels for j, c in zip(held, controls, strict=True) if c.levels is not None}
     steps = {j: v.preprocess for j, v in zip(columns, wanted, strict=True) if v.preprocess}
     roles = Roles(columns[: len(variables)], controls=held, dummies=list(levels), preprocess=steps)
+    roles = replace(roles, absorbed=[j for j, c in zip(held, controls, strict=True) if c.absorbed])
     numeric = [*roles.variables, *roles.numeric_controls]
     units = _units(table, dict(zip(columns, wanted, strict=True)), fitted, given)
 
@@ -66,7 +67,8 @@ def load_new_rows(
         table.batches.apply(partial(preprocessed, steps, identity.earlier, table.names))
     clear_categories(table, roles.dummies, options.missing_values, known=levels)
     if steps or levels:  # so that a bad cell is refused before any row is scored
-        table.batches.fold(partial(_check_levels, table.names, levels), lambda a, b: None)
+        closed = {j: known for j, known in levels.items() if j not in roles.absorbed}
+        table.batches.fold(partial(_check_levels, table.names, closed), lambda a, b: None)
     note_numbers(table, roles.variables)
     return Dataset(
         variables=tuple(v._replace(unit=units[v.name]) for v in variables),

@@ -250,6 +250,18 @@ _WORDING: dict[str, tuple[str, str | None, str | None]] = {
         "{columns} were left out because they do not vary.",
         None,
     ),
+    "absorbed": (
+        "{columns} was left out because it does not vary within the fixed effects.",
+        "{columns} were left out because they do not vary within the fixed effects.",
+        None,
+    ),
+    "disguised": (
+        "{columns} was left out because it is the target in disguise: one is computed from the "
+        "other.",
+        "{columns} were left out because they are the target in disguise: they are computed from "
+        "it.",
+        "To keep such a predictor, list it with the others in {o_columns}.",
+    ),
     "first_periods": (
         "One row was left out because it has no previous period to subtract.",
         "{count} rows were left out because they have no previous period to subtract.",

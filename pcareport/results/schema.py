@@ -94,7 +94,8 @@ class Schema:
             "reading": self.reading.to_json(),
             "variables": list(map(variable_fields, self.variables)),
             "controls": [
-                {**variable_fields(each.variable), "levels": each.levels} for each in self.controls
+                {**variable_fields(each.variable), "levels": each.levels, "absorbed": each.absorbed}
+                for each in self.controls
             ],
             "magnitudes": sizes
             and dict(zip(_SIZES, (sizes.least, sizes.typical, sizes.greatest), strict=True)),
@@ -120,7 +121,8 @@ def numeric(variables: Sequence[Variable], controls: Sequence[Control]) -> list[
 
 def numeric_terms(variables: Sequence[Variable], controls: Sequence[Control]) -> list[bool]:
     """Which columns of a block's values and controls are not dummies."""
-    held = ([False] * len(each.levels[1:]) if each.levels else [True] for each in controls)
+    shown = (each for each in controls if not each.absorbed)
+    held = ([False] * len(each.levels[1:]) if each.levels else [True] for each in shown)
     return [True] * len(variables) + [flag for flags in held for flag in flags]
 
 
@@ -170,6 +172,9 @@ def columns_of(fields: Fields) -> tuple[tuple[Variable, ...], tuple[Control, ...
     variables = tuple(map(variable_of, fields.parts("variables", 1)))
     fields.require("variables", len({each.name for each in variables}) == len(variables))
     parts = fields.parts("controls", 0)
-    controls = tuple(Control(variable_of(part), part.texts("levels")) for part in parts)
-    fields.require("levels", all(each.levels != () for each in controls))
+    controls = tuple(
+        Control(variable_of(part), part.texts("levels"), part.found.get("absorbed") is True)
+        for part in parts
+    )
+    fields.require("levels", all(c.levels or not (c.absorbed or c.levels == ()) for c in controls))
     return variables, controls

@@ -56,8 +56,8 @@ def check_others(
         if j is not None and not (len(levels[j]) > 1 if j in levels else profile.varies[j]):
             raise InputError(f'The {role} "{table.names[j]}" is constant in the rows analysed.')
     for j in roles.dummies:
-        if len(levels[j]) > limits.CONTROL_LEVELS:
+        if len(levels[j]) > limits.CONTROL_LEVELS and j not in roles.absorbed:
             raise InputError(
                 f'The control "{table.names[j]}" has {len(levels[j]):,} categories, and the limit '
-                f"is {limits.CONTROL_LEVELS}. Merge them into fewer."
+                f"is {limits.CONTROL_LEVELS}. Name it in absorb, which takes any number."
             )

@@ -39,6 +39,7 @@ class Roles:
     cluster: int | None = None
     group: int | None = None
     preprocess: Mapping[int, str] = field(default_factory=dict)
+    absorbed: Sequence[int] = ()  # those among the dummies that are fixed effects
 
     @property
     def numeric_controls(self) -> list[int]:
@@ -54,12 +55,17 @@ def present(*columns: int | None) -> list[int]:
 
 
 def choose_roles(
-    table: Table, keys: Keys, options: DataOptions, target: str | None, controls: Sequence[str]
+    table: Table,
+    keys: Keys,
+    options: DataOptions,
+    target: str | None,
+    controls: Sequence[str],
+    absorb: Sequence[str] = (),
 ) -> Roles:
     def one(name: str | bool | None) -> int | None:
         return table.find(name) if isinstance(name, str) else None
 
-    profile, held = table.profile, table.find_all(controls)
+    profile, held = table.profile, present(*table.find_all([*controls, *absorb]))
     response, weights = one(target), one(options.weights or options.frequencies)
     if response in held:
         raise InputError(f'"{target}" cannot be both the target and a control.')
@@ -77,10 +83,15 @@ def choose_roles(
         # A column that `where` holds constant is no loss.
         reserved |= {j for j in table.find_all(options.where) if not profile.varies[j]}
         variables = _recognise_variables(table, keys, reserved, options)
+    # An entity or a period that many rows share is never a quantity.
+    periods = keys.time[:1] if keys.entity is not None or keys.repeats else ()
+    effects = {*table.find_all(absorb), cluster, keys.entity, *periods}
+    absorbed = [j for j in held if j in effects]
     dummies = [
         j
         for j in held
-        if not profile.numeric[j]
+        if j in absorbed
+        or not profile.numeric[j]
         or keys.kinds.get(j) in ("text", "code", "date_part")
         or table.styles.get(j, Style()).answers
     ]
@@ -94,7 +105,9 @@ def choose_roles(
     steps = _preprocessing(table, options, variables, [*supplementary, *present(response)], dummies)
     used = {*numeric, *held} if steps else set()
     steps = {j: step for j, step in steps.items() if j in used}
-    return Roles(variables, supplementary, response, held, dummies, weights, cluster, group, steps)
+    return Roles(
+        variables, supplementary, response, held, dummies, weights, cluster, group, steps, absorbed
+    )
 
 
 def without_constants(table: Table, roles: Roles, profile: Profile) -> Roles:

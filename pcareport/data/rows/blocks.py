@@ -42,6 +42,8 @@ class Selection:
             level = coded(column)[:, None]
             return np.where(level < 0, np.nan, level == np.arange(1, len(self.levels[column])))
 
+        shown = [control(j) for j in roles.controls if j not in roles.absorbed]
+        effects = list(map(coded, roles.absorbed))
         arrays = {
             "values": _columns(numbers, roles.variables),
             "weights": batch.extras.get("weights"),
@@ -49,7 +51,8 @@ class Selection:
             "groups": coded(roles.group),
             "supplementary": numbers[:, list(roles.supplementary)] if roles.supplementary else None,
             "target": None if roles.target is None else numbers[:, roles.target].copy(),
-            "controls": np.hstack(list(map(control, roles.controls))) if roles.controls else None,
+            "controls": np.hstack(shown) if shown else None,
+            "effects": np.column_stack(effects) if effects else None,
         }
         return Block(start, labels=RowLabels.of(batch), **_read_only(arrays))
 

@@ -5,7 +5,7 @@ from typing import Any, Unpack
 from pcareport.core.matrix import Matrix
 from pcareport.data.model import Dataset
 from pcareport.errors import InputError
-from pcareport.inputs import read
+from pcareport.inputs import read, tell
 from pcareport.methods.regression.fit.model import Regression
 from pcareport.methods.regression.options import RegressionKeywords, RegressionOptions
 from pcareport.methods.regression.result import PCRResult
@@ -47,5 +47,8 @@ def pcr(data: Any, target: str | None = None, **options: Unpack[RegressionKeywor
             'A regression cannot use missing="impute": filled cells are not data, and would make '
             "the errors look too small. Leave out the incomplete rows or columns."
         )
-    rows = read(data, options, target=chosen.target, controls=chosen.controls or ())
-    return PCRResult(Regression.of(rows, chosen))
+    roles = {"controls": chosen.controls or (), "absorb": chosen.absorb or ()}
+    rows = read(data, options, target=chosen.target, **roles)
+    model = Regression.of(rows, chosen)
+    tell(model.data.notes[len(rows.notes) :])
+    return PCRResult(model)

@@ -2,22 +2,24 @@
 
 from abc import abstractmethod
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import TYPE_CHECKING, Any, Self, Unpack
 
 import numpy as np
 
 from pcareport.arrays import Floats
-from pcareport.core.passes import stacked
+from pcareport.core.passes import gather, stacked
 from pcareport.data.model import Block, Dataset
 from pcareport.document.nodes import Sheet
 from pcareport.document.numbers import Kind
 from pcareport.document.text import say
-from pcareport.document.wording import level
+from pcareport.document.wording import level, listing
 from pcareport.errors import InputError
+from pcareport.inputs import log
 from pcareport.methods.regression.fit.design import Design, terms_of
-from pcareport.methods.regression.fit.equation import Equation
+from pcareport.methods.regression.fit.equation import Equation, Offsets
+from pcareport.methods.regression.fit.spread import Spread
 from pcareport.methods.regression.options import RegressionOptions
 from pcareport.options.declare import accepts
 from pcareport.options.keywords import ScoreKeywords
@@ -53,11 +55,22 @@ class FittedEquation(Savable):
     def _why_no_errors(self) -> str:
         return "The model was saved without them."
 
+    def _new_rows(self, new: Any, options: Mapping[str, Any]) -> Dataset:
+        data = self._schema.read(new, options, _none_filled)
+        if (effects := self._line.design.effects) and (count := gather(data, _new_levels)):
+            sentence = (
+                "No fixed effect of {columns} was fitted for {n} of the {rows} rows, so there is "
+                "no prediction for them."
+            )
+            columns = listing([each.variable.name for each in effects], word="or")
+            log.warning("%s", say(sentence, columns=columns, n=count, rows=data.n_rows))
+        return data
+
     def _read(self, new: Any, options: Mapping[str, Any]) -> tuple[Dataset, "Index[Any]"]:
         """A pandas frame keeps its own index, so that predictions can be assigned to it."""
         import pandas as pd
 
-        data = self._schema.read(new, options, _none_filled)
+        data = self._new_rows(new, options)
         whole = isinstance(new, pd.DataFrame) and len(new) == data.n_rows
         return data, new.index if whole else frames.row_index(data)
 
@@ -73,7 +86,7 @@ class FittedEquation(Savable):
         Returns
         -------
         Series
-            NaN for a row with a gap.
+            NaN for a row with a gap, or with a level whose fixed effect was not fitted.
 
         Examples
         --------
@@ -130,11 +143,11 @@ class FittedEquation(Savable):
             return equation.predict(block)[:, None]
 
         kinds: dict[str, Kind] = dict.fromkeys(map(str, headers), "significant")
-        data = self._schema.read(new, options, _none_filled)
+        data = self._new_rows(new, options)
         return by_row("Predictions", "", data, kinds, measure)
 
     def _fields(self) -> dict[str, Any]:
-        equation = self._equation
+        equation, spread = self._equation, self._equation.spread
         errors = {
             # A triangular root says no more than the covariance does. Replicates would betray rows.
             "covariance_root": np.linalg.qr(equation.root).R,
@@ -142,18 +155,51 @@ class FittedEquation(Savable):
             "residual_variance": equation.residual_variance,
             "residual_df": equation.residual_df,
             "alpha": equation.alpha,
+            "spread": spread
+            and {
+                "knots": spread.knots,
+                "curve": spread.curve,
+                "slopes": spread.slopes,
+                "bounds": spread.bounds,
+            },
         }
         return {
             "target": variable_fields(equation.design.target),
             "center": equation.center,
             "mean": equation.coefficients[0],
             "slopes": equation.coefficients[1:],
+            "effects": [
+                {"values": each.values, "variances": each.variances} for each in equation.offsets
+            ],
             "errors": errors if equation.has_errors else None,
         }
 
 
 def _none_filled(block: Block) -> Floats:
     return np.where(np.isnan(terms_of(block)).any(axis=1), np.nan, 0)
+
+
+def _new_levels(block: Block) -> int:
+    return 0 if block.effects is None else int((block.effects < 0).any(axis=1).sum())
+
+
+def _offsets(design: Design, fields: Fields) -> tuple[Offsets, ...]:
+    parts = fields.parts("effects", 0) if design.effects else []
+    fields.require("effects", len(parts) == len(design.effects))
+    sizes = (len(each.levels or ()) for each in design.effects)
+    return tuple(
+        Offsets(part.numbers("values", size), part.numbers("variances", size, positive=True))
+        for part, size in zip(parts, sizes, strict=True)
+    )
+
+
+def _spread(errors: Fields, terms: int) -> Spread:
+    part = errors.part("spread")
+    knots, bounds = part.numbers("knots", None), part.numbers("bounds", 2)
+    part.require("knots", len(knots) and (np.diff(knots) > 0).all())
+    part.require("bounds", -100 < bounds[0] <= bounds[1] < 100)
+    slopes = None if part.is_null("slopes") else part.numbers("slopes", terms)
+    return Spread(knots, part.numbers("curve", len(knots)), slopes, bounds)
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -168,24 +214,26 @@ class PCRModel(Loaded, FittedEquation):
 
     @classmethod
     def _from_fields(cls, schema: Schema, fields: Fields) -> Self:
-        design = Design(schema.variables, schema.controls, variable_of(fields.part("target")))
+        target = variable_of(fields.part("target"))
+        design = Design.of_columns(schema.variables, schema.controls, target)
         terms = len(design.terms)
         center = fields.numbers("center", terms)
         coefficients = np.append(fields.numbers("mean"), fields.numbers("slopes", terms))
+        offsets = _offsets(design, fields)
+        line = Equation(design, center, coefficients, np.empty((0, terms + 1)), offsets=offsets)
         if fields.is_null("errors"):
-            return cls(schema, Equation(design, center, coefficients, np.empty((0, terms + 1))))
+            return cls(schema, line)
         errors = fields.part("errors")
         errors.require("residual_variance", errors.numbers("residual_variance") >= 0)
         errors.require("alpha", 0 < errors.numbers("alpha") < 0.5)
-        equation = Equation(
-            design,
-            center,
-            coefficients,
+        equation = replace(
+            line,
             root=errors.numbers("covariance_root", None, terms + 1),
             root_df=float(errors.numbers("covariance_df", positive=True)),
             residual_variance=float(errors.numbers("residual_variance")),
             residual_df=float(errors.numbers("residual_df", positive=True)),
             alpha=float(errors.numbers("alpha")),
+            spread=None if errors.found.get("spread") is None else _spread(errors, terms),
         )
         return cls(schema, equation)
 

@@ -16,14 +16,18 @@ def _folds(value: Any) -> int | str:
 @dataclass(frozen=True, kw_only=True)
 class RegressionOptions(ComponentOptions):
     keep: float | str = option(
-        keep_form("cv", "all", *RULES),
-        "How many components to keep: cv (cross-validation), the share of the variance to reach, "
-        "a count, or all, kaiser, broken-stick, scree or parallel.",
-        default="cv",
+        keep_form("auto", "cv", "all", *RULES),
+        "How many components to keep: auto (all, unless dropping some earns its place), cv (the "
+        "fewest that predict well), the share of the variance to reach, a count, or all, kaiser, "
+        "broken-stick, scree or parallel.",
+        default="auto",
     )
     target: str | None = option(forms.COLUMN, "The column to explain. Required.")
     controls: tuple[str, ...] | None = option(
         forms.COLUMNS, "Numeric or categorical columns that enter the regression unreduced."
+    )
+    absorb: tuple[str, ...] | None = option(
+        forms.COLUMNS, "Columns whose values get fixed effects, of any number of levels."
     )
     folds: int | str | None = option(
         Form("a whole number from 2 up, or 'loo'", "N|loo", _folds),
@@ -31,7 +35,13 @@ class RegressionOptions(ComponentOptions):
         "rows or clusters, and otherwise 10.",
     )
 
+    @property
+    def target_chooses(self) -> bool:
+        """Whether the number of components is chosen with a look at the target."""
+        return self.keep in ("auto", "cv")
+
 
 class RegressionKeywords(ComponentKeywords, total=False):
     controls: Names | None
+    absorb: Names | None
     folds: int | Literal["loo"] | None

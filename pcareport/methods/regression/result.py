@@ -4,7 +4,7 @@ import logging
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
 
@@ -16,8 +16,9 @@ from pcareport.methods.regression.fit.design import INTERCEPT
 from pcareport.methods.regression.fit.equation import Equation
 from pcareport.methods.regression.fit.model import Regression
 from pcareport.methods.regression.model import FittedEquation
-from pcareport.methods.regression.report import remarks
+from pcareport.methods.regression.report import trust
 from pcareport.methods.regression.report.contents import contents
+from pcareport.options.forms import one_of
 from pcareport.options.report import ReportOptions
 from pcareport.reporting.contract import Contents
 from pcareport.results import frames
@@ -36,7 +37,7 @@ class PCRResult(FittedEquation, Reportable):
 
     @cached_property
     def _schema(self) -> Schema:
-        return Schema.of(self._model.data, self._model.design.controls)
+        return Schema.of(self._model.given, self._model.given.controls)
 
     @property
     def _equation(self) -> Equation:
@@ -54,7 +55,7 @@ class PCRResult(FittedEquation, Reportable):
         return self._model.options.alpha if alpha is None else super()._alpha(alpha)
 
     def _why_no_errors(self) -> str:
-        return str(remarks.errors(self._model))
+        return str(trust.errors(self._model))
 
     def _by_term(self, values: Floats, name: str) -> "Series[float]":
         return frames.series(values, self._model.design.names, name)
@@ -90,13 +91,19 @@ class PCRResult(FittedEquation, Reportable):
         errors.attrs.update(self._missing_errors)
         return errors
 
-    def conf_int(self, alpha: float | None = None) -> "DataFrame":
-        """Confidence intervals for the coefficients that this many components give.
+    def conf_int(
+        self, alpha: float | None = None, method: Literal["ols", "components"] | None = None
+    ) -> "DataFrame":
+        """Confidence intervals for the coefficients.
 
         Parameters
         ----------
         alpha : float, optional
             The intervals cover 1 − alpha. By default, the fit's.
+        method : "ols" or "components", optional
+            "ols" covers the true slopes: it is the robust OLS interval, stretched to include the
+            estimate. "components" covers the slopes that this many components give in the
+            population. By default "ols", wherever OLS exists.
 
         Returns
         -------
@@ -110,16 +117,26 @@ class PCRResult(FittedEquation, Reportable):
         >>> print(fit.conf_int(alpha=0.1).loc["margin", "lower"] > 0)
         True
         """
-        limits = self._model.estimates.limits(self._alpha(alpha))
+        model, alpha = self._model, self._alpha(alpha)
+        if method is not None:
+            method = one_of("ols", "components").checked("method", method)
+        limits = model.errors.limits(alpha)
+        if method != "ols":
+            shared = model.estimates.limits(alpha)
+            # Where OLS gives a term no slope of its own, only the components' interval exists.
+            only = np.append(False, model.path.inseparable) & ~np.bool_(model.spurious)
+            only |= method == "components" or model.no_ols == "wide"
+            limits.lower[only], limits.upper[only] = shared.lower[only], shared.upper[only]
         values = np.column_stack([limits.lower, limits.upper])
         table = frames.frame(values, self._model.design.names, ["lower", "upper"])
-        table.attrs.update(self._missing_errors)
+        if np.isnan(values).any():
+            table.attrs["reason"] = str(trust.no_intervals(model))
         return table
 
     @property
     def _missing_errors(self) -> dict[str, str]:
-        reason = remarks.errors if self._model.no_errors else remarks.fragile
-        return {"reason": str(text)} if (text := reason(self._model)) else {}
+        missing = self._model.estimates.fragile.any()
+        return {"reason": str(trust.no_intervals(self._model))} if missing else {}
 
     def cov_params(self) -> "DataFrame":
         """The jackknife covariance matrix of the coefficients.
@@ -166,6 +183,15 @@ class PCRResult(FittedEquation, Reportable):
             return None
         values = np.column_stack([found.values, found.errors])
         return frames.frame(values, self._model.design.names, ["coefficient", "std_error"])
+
+    @property
+    def effects(self) -> "dict[str, Series[float]]":
+        """For each absorbed column, what each of its levels adds to a prediction."""
+        pairs = zip(self._model.design.effects, self._model.line.offsets, strict=True)
+        return {
+            each.variable.name: frames.series(offsets.values, list(each.levels or ()), "effect")
+            for each, offsets in pairs
+        }
 
     # The diagnosis and the choice
 
@@ -214,13 +240,13 @@ class PCRResult(FittedEquation, Reportable):
 
     @property
     def rsquared(self) -> float:
-        """The share of the target's variance that the equation explains."""
+        """The share of the target's variance that is explained; with fixed effects, within them."""
         return float(1 - self._model.path.unexplained[self.n_components])
 
     @property
     def fittedvalues(self) -> "Series[float]":
         """The equation's value for each analysed row."""
-        data, line = self._model.data, self._model.line
+        data, line = self._model.given, self._model.line
         values = stacked(data, line.predict)
         return frames.series(values, frames.row_index(data), "fitted")
 
@@ -246,7 +272,8 @@ class PCRResult(FittedEquation, Reportable):
         values = np.column_stack([np.ones(len(sample)), sample.regressors])
         index = frames.row_index(self._model.data)[sample.positions]
         regressors = frames.frame(values, index, list(self.component_params.index))
-        return diagnostics.fit(frames.series(sample.target, regressors.index, target), regressors)
+        within = sample.target - sample.absorbed
+        return diagnostics.fit(frames.series(within, regressors.index, target), regressors)
 
     # Documents
 

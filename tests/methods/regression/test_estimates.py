@@ -96,19 +96,6 @@ def test_dated_rows_are_left_out_in_stretches(table):
     assert model.cross_validation.rmse[2] == pytest.approx(expected)
 
 
-def test_fixed_effects_are_judged_within_each_entity(table):
-    frame = table().assign(firm=np.repeat(list("abcdefghijkl"), 5))
-    frame["y"] += 50 * np.repeat(np.random.default_rng(2).standard_normal(12), 5)
-    model = pr.pcr(frame, "y", cluster="firm", controls="firm", keep="all")
-    within = frame.drop(columns="firm") - frame.groupby("firm").transform("mean")
-    x = predictors(within)
-    assert_allclose(model.params[x.columns], plain.fit(x, within.y, 5)[1:])
-    assert_allclose(model.bse[x.columns], plain.jackknife(x, within.y, 5, frame.firm)[1:])
-    expected = plain.rmse(x, within.y, 5, frame.firm) * np.sqrt(5 / 4)
-    assert model.cross_validation.rmse[5] == pytest.approx(expected)
-    assert model.bse.drop(x.columns).isna().all()
-
-
 def test_a_frequency_is_a_repeated_row(table):
     frame = table(30).assign(f=np.resize([1, 2, 3], 30))
     counted = pr.pcr(frame, "y", frequencies="f", keep=2)

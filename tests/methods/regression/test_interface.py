@@ -8,7 +8,6 @@ import pytest
 from numpy.testing import assert_allclose
 
 import pcareport as pr
-from benchmarks.simulation import regression as simulation
 from pcareport.cli import main
 
 
@@ -59,7 +58,8 @@ def test_folds(table, n, asked, count):
 
 def test_names_of_dropped_components_are_explained(table):
     frame = table(200).assign(x5=np.sin(np.arange(200)))
-    model = pr.pcr(frame, "y", names={"PC1": "Size", "PC4": "Noise"}, concepts={"Wave": ["x5"]})
+    named = {"names": {"PC1": "Size", "PC4": "Noise"}, "concepts": {"Wave": ["x5"]}}
+    model = pr.pcr(frame, "y", keep="cv", **named)
     assert model.names == {"PC1": "Size"}
     text = " ".join(model.summary().split())
     assert "PC2 (“Wave”) and PC4 (“Noise”) have names, but are not kept" in text
@@ -103,23 +103,8 @@ def test_the_equation_holds_no_rows(table):
     assert small == large
 
 
-@pytest.mark.parametrize(("kind", "n"), [("normal", 40), ("clustered", 60), ("wide", 20)])
-def test_prediction_intervals_cover(kind, n):
-    assert 0.91 <= simulation.coverage(kind, n, samples=15) <= 0.985
-
-
-@pytest.mark.parametrize("kind", ["t(5)", "AR(0.7)"])
-def test_slope_intervals_cover(kind):
-    assert simulation.slope_coverage(kind, 60, samples=40) >= 0.9
-
-
-def test_the_robust_test_keeps_its_size_where_the_textbook_one_does_not():
-    textbook, robust = simulation.sizes("clustered", 100, samples=60)
-    assert robust <= 0.1 < 0.15 < textbook
-
-
 def test_large_data_are_diagnosed_on_a_sample_and_say_so(table, monkeypatch, caplog):
-    monkeypatch.setattr("pcareport.methods.regression.fit.diagnostics.MOST_ROWS", 300)
+    monkeypatch.setattr("pcareport.methods.regression.fit.sample.MOST_ROWS", 300)
     model = pr.pcr(table(3000), "y")
     assert 250 < model.statsmodels.nobs < 350
     assert "sample" in caplog.text

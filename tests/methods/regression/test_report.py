@@ -64,7 +64,7 @@ def test_claims_follow_from_the_numbers(table, seed):
     assert not re.search(r"[\u0370-\u03ff]", first)
     assert not re.search(r"\b(nan|inf|None)\b|[{}]", whole)
     assert ("does not exist" in first) == (model.ols is None) == (p >= n)
-    assert ("needs no remedy" in first) == (model.vif.max() < 5)
+    assert ("needs no remedy" in first) == (model.vif.max() < 5 and k == p)
     assert ("overlap severely" in first) == (model.vif.max() >= 10)
     assert ("OLS regression itself" in first) == (k == p)
     if model.ols is not None:
@@ -72,7 +72,7 @@ def test_claims_follow_from_the_numbers(table, seed):
         assert ("opposite sign" in first.split("Against ordinary")[1]) == opposite.any()
     errors = model.cross_validation.rmse
     if errors[k] >= errors[0]:
-        assert "predictors explains" not in first
+        assert "explains" not in first.split("On held-out")[0]
     if "not shown to add" in first:
         assert model.dropped_tests.pvalue["all"] >= 0.05
     if "would add a significant" in first:
@@ -83,7 +83,7 @@ def test_each_situation_has_its_own_words(table):
     frame, noise = table(), np.random.default_rng(5).standard_normal(60)
     situations = {
         "is not shown to predict y better than the mean alone": frame.assign(y=noise),
-        "reproduces y exactly": table(noise=0),
+        "is an identity": table(noise=0),
         "exact combinations of others": frame.assign(x5=frame.x0 - frame.x1),
         "more coefficients than observations": table(12, 30),
         "no multicollinearity to speak of": table(shared=0),
@@ -129,7 +129,7 @@ def test_a_fit_that_only_the_textbook_test_accepts_says_so():
         text = words(model, "findings", "dimensions")
         found = re.search(r"gives p [<=] ([\d.]+) in its textbook form, and p [<=] ([\d.]+)", text)
         assert float(found[1]) == pytest.approx(model.statsmodels.f_pvalue, abs=0.001)
-        if "only the textbook test, and not the robust one" in text:
+        if "more than chance is mixed" in text:
             contested += 1
             assert float(found[1]) <= 0.05 <= float(found[2])
     assert contested

@@ -25,12 +25,8 @@ class Collinearity:
 
     @classmethod
     def of(cls, path: RegressionPath, normalized: Decomposition) -> Self:
-        predictors = path.design.predictor_columns
-        exact = path.confounded(path.rank)
-        if path.rank < len(path.design.variables):
-            exact |= path.entangled(predictors)
-        steps = path.directions[predictors][:, ~path.aliased] * path.moments.sd[predictors, None]
-        inflation = np.where(exact[predictors], np.inf, (steps**2).sum(axis=1))
+        exact = path.inseparable[path.design.predictor_columns]
+        inflation = np.where(exact, np.inf, path.inflation)
         parts = normalized.vectors**2 / normalized.values
         indices = np.sqrt(normalized.values[0] / normalized.values)
         groups = _groups(normalized, inflation >= MODERATE)

@@ -29,11 +29,20 @@ class Design:
     variables: tuple[Variable, ...]
     controls: tuple[Control, ...]
     target: Variable
+    effects: tuple[Control, ...] = ()  # the absorbed controls, which have no terms
+    absorbed: int = 0  # the degrees of freedom that they take
 
     @classmethod
     def of(cls, data: Dataset) -> Self:
         assert data.target is not None
-        return cls(data.variables, data.controls, data.target)
+        return cls.of_columns(data.variables, data.controls, data.target)
+
+    @classmethod
+    def of_columns(
+        cls, variables: tuple[Variable, ...], controls: tuple[Control, ...], target: Variable
+    ) -> Self:
+        shown = tuple(each for each in controls if not each.absorbed)
+        return cls(variables, shown, target, tuple(each for each in controls if each.absorbed))
 
     @cached_property
     def terms(self) -> list[Term]:
@@ -65,6 +74,6 @@ def terms_of(block: Block) -> Floats:
     return block.values if block.controls is None else np.hstack([block.values, block.controls])
 
 
-def joint(block: Block) -> Floats:
+def joint(block: Block, rows: slice = slice(None)) -> Floats:
     parts = (block.values, block.controls, block.target)
-    return np.column_stack([part for part in parts if part is not None])
+    return np.column_stack([part[rows] for part in parts if part is not None])

@@ -2,20 +2,18 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, Literal, Self
+from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
 from scipy import special
 
-from pcareport.arrays import Floats, Ints
+from pcareport.arrays import Floats
 from pcareport.core.inference.series import Calendar
-from pcareport.core.inference.unit_root import UnitRoot, unit_root
-from pcareport.core.moments import count_units, is_counted
-from pcareport.core.passes import gather, positions, scramble, weights_of
-from pcareport.data.model import Block
-from pcareport.methods.regression.fit.design import terms_of
+from pcareport.core.moments import is_counted
+from pcareport.methods.regression.fit import ftests
+from pcareport.methods.regression.fit.sample import ResidualSample, draw_sample, sampled_share
 
 if TYPE_CHECKING:
     from pcareport.methods.regression.fit.model import Regression
@@ -25,9 +23,6 @@ FEWEST_DF = 3
 INFLUENTIAL = 1.0  # Cook's distance
 
 NoChecks = Literal["exact", "few-df", "many-terms"]
-MOST_ROWS = 100_000
-FIT_BUDGET = 1e8  # multiplications for one fit on the sample
-STRETCH = 100  # dated rows are sampled in runs, which keeps their neighbours
 
 
 @dataclass(frozen=True)
@@ -94,18 +89,34 @@ class Diagnostics:
 
     @cached_property
     def heteroscedasticity(self) -> ResidualTest | None:
-        """Breusch–Pagan, in Koenker's form."""
+        """Breusch–Pagan, in Koenker's form. For dependent rows, its p-value is the robust one."""
         if self.reason:
             return None
         from statsmodels.stats.diagnostic import het_breuschpagan
 
         statistic, pvalue, *_ = het_breuschpagan(self.sample.residuals, self._columns)
+        if self.model.dependence.kind != "independent":
+            pvalue = max(pvalue, self._robust_spread())
         return ResidualTest(float(statistic), self._columns.shape[1] - 1, float(pvalue))
+
+    def _robust_spread(self) -> float:
+        sample, model = self.sample, self.model
+        squares = sample.residuals**2
+        terms = (squares - squares.mean())[:, None] * self._columns[:, 1:]
+        groups = sample.clusters % model.errors.grouping.count
+        if model.dependence.kind == "serial":
+            time = model.data.time
+            order = time.steps[sample.positions] if time else sample.positions
+            groups = (order - order.min()) * model.errors.grouping.count // (np.ptp(order) + 1)
+        sums = np.column_stack([np.bincount(groups, column) for column in terms.T])
+        test = ftests.robust(ftests.Scores([sums]), range(sums.shape[1]))
+        return test.pvalue if test else 1.0
 
     @cached_property
     def _calendar(self) -> Calendar | None:
         time, sample = self.model.data.time, self.sample
-        if time is None or self.reason or is_counted(self.model.data):
+        # Taking out an entity's mean makes its residuals correlate.
+        if time is None or self.reason or is_counted(self.model.data) or self.model.effects:
             return None
         calendar = Calendar.of_steps(time.steps[sample.positions], sample.clusters)
         return calendar if (calendar.previous >= 0).sum() >= FEWEST_DF else None
@@ -132,7 +143,7 @@ class Diagnostics:
     def durbin_watson(self) -> float | None:
         """For one unbroken series, or for undated rows in the order of the file."""
         data = self.model.data
-        if self.reason or self.sampled or data.cluster or is_counted(data):
+        if self.reason or self.sampled or data.cluster or is_counted(data) or self.model.effects:
             return None
         if data.time and (np.diff(data.time.steps) != 1).any():
             return None
@@ -159,87 +170,3 @@ class Diagnostics:
         firsts = firsts[np.isfinite(self.influence.distances[firsts])]
         order = np.argsort(-self.influence.distances[firsts].round(12), kind="stable")
         return firsts[order[:count]].tolist()
-
-    @cached_property
-    def cointegration(self) -> Cointegration | None:
-        """For trending levels only."""
-        model = self.model
-        return Cointegration.of(model) if model.dependence.trending and not self.reason else None
-
-
-@dataclass(frozen=True)
-class ResidualSample:
-    """The sampled rows, in their order. One with a frequency is repeated."""
-
-    positions: Ints
-    labels: tuple[str, ...]
-    regressors: Floats  # the kept components' z-scores, then the controls
-    target: Floats
-    fitted: Floats
-    weights: Floats  # sampling weights, or ones
-    clusters: Ints
-    reach: Floats  # blocks × (terms, z-scores): the largest sizes, in all rows
-
-    def __add__(self, later: Self) -> Self:
-        pairs = ((getattr(self, each.name), getattr(later, each.name)) for each in fields(self))
-        parts: list[Any] = [a + b if type(a) is tuple else np.concatenate([a, b]) for a, b in pairs]
-        return type(self)(*parts)
-
-    def __len__(self) -> int:
-        return len(self.target)
-
-    @property
-    def residuals(self) -> Floats:
-        return self.target - self.fitted
-
-
-def sampled_share(model: Regression) -> float:
-    width = model.kept + model.design.n_control_columns + 1
-    most = max(min(MOST_ROWS, FIT_BUDGET // width**2), 5 * width)
-    units = count_units(model.data, model.path.moments)
-    return min(most / units, 1.0)
-
-
-def draw_sample(model: Regression) -> ResidualSample:
-    components, line, share = model.pca.components, model.line, sampled_share(model)
-    counted, stretch = is_counted(model.data), STRETCH if model.data.time else 1
-
-    def summarize(block: Block) -> ResidualSample:
-        weights = weights_of(block)
-        chance = (scramble(-1 - positions(block) // stretch) >> 32) / 2.0**31
-        copies = np.floor(share * (weights if counted else 1) + chance).astype(np.int64)
-        rows, terms = np.repeat(np.arange(len(block)), copies), terms_of(block)
-        z = components.z_scores(components.scores(block.values))
-        assert block.target is not None
-        return ResidualSample(
-            positions=block.start + rows,
-            labels=tuple(block.labels.spoken(rows)),
-            regressors=np.hstack([z[rows], terms[rows, len(components.scale) :]]),
-            target=block.target[rows],
-            fitted=line.predict(block)[rows],
-            weights=np.ones(len(rows)) if counted else weights[rows],
-            clusters=0 * rows if block.clusters is None else block.clusters[rows],
-            reach=np.concatenate([np.abs(each).max(axis=0) for each in (terms, z)])[None],
-        )
-
-    return gather(model.data, summarize)
-
-
-@dataclass(frozen=True)
-class Cointegration:
-    """Evidence on whether a regression on trending levels is spurious."""
-
-    test: UnitRoot | None  # Engle–Granger's, on the residuals
-    changes_explained: float  # the equation's R² for changes from one period to the next
-
-    @classmethod
-    def of(cls, model: Regression) -> Self:
-        block, calendar = model.data.rows.whole(), Calendar.of(model.data)
-        assert block.target is not None
-        residuals = model.line.residuals(block)
-        now, before = calendar.histories(1).T
-        left, total = ((each[now] - each[before]) for each in (residuals, block.target))
-        varies = len(now) > 2 and total.std() > 1e-9 * np.abs(total).max()
-        numeric = sum(control.levels is None for control in model.design.controls)
-        test = unit_root(residuals, calendar, model.kept + numeric)
-        return cls(test, float(1 - left.var() / total.var()) if varies else np.nan)

@@ -1,5 +1,6 @@
 """A fitted equation: all that prediction and its intervals need, and no rows."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -8,9 +9,18 @@ from scipy import special
 from pcareport.arrays import Floats
 from pcareport.data.model import Block
 from pcareport.methods.regression.fit.design import Design, terms_of
-from pcareport.methods.regression.fit.jackknife import Estimates
+from pcareport.methods.regression.fit.jackknife import Estimates, satterthwaite
 from pcareport.methods.regression.fit.path import RegressionPath
+from pcareport.methods.regression.fit.spread import Spread
 from pcareport.methods.regression.fit.validation import Validation
+
+
+@dataclass(frozen=True)
+class Offsets:
+    """One factor's fixed effects."""
+
+    values: Floats  # what each level adds to a prediction
+    variances: Floats  # of those, as shares of the residual variance
 
 
 @dataclass(frozen=True)
@@ -25,6 +35,8 @@ class Equation:
     residual_variance: float = np.nan  # NaN where there are no prediction intervals
     residual_df: float = 1.0
     alpha: float = 0.05  # of the intervals, unless another is asked for
+    offsets: tuple[Offsets, ...] = ()
+    spread: Spread | None = None  # None where all rows have the same
 
     @property
     def has_errors(self) -> bool:
@@ -33,8 +45,16 @@ class Equation:
     def _rows(self, block: Block) -> Floats:
         return np.column_stack([np.ones(len(block)), terms_of(block) - self.center])
 
+    def _by_level(self, block: Block, tables: Iterable[Floats]) -> Floats | float:
+        """NaN for an unknown level. Rows whose effects were taken out have no levels."""
+        if block.effects is None:
+            return 0.0
+        pairs = zip(tables, block.effects.T, strict=True)
+        return sum(np.append(table, np.nan)[levels] for table, levels in pairs)
+
     def predict(self, block: Block) -> Floats:
-        return self._rows(block) @ self.coefficients
+        effects = self._by_level(block, (each.values for each in self.offsets))
+        return self._rows(block) @ self.coefficients + effects
 
     def residuals(self, block: Block) -> Floats:
         assert block.target is not None
@@ -42,26 +62,39 @@ class Equation:
 
     def with_limits(self, block: Block, alpha: float) -> Floats:
         """Each prediction and its two limits, from the row's own error and the coefficients'."""
-        rows = self._rows(block)
+        rows, predicted = self._rows(block), self.predict(block)
         estimation = ((rows @ self.root.T) ** 2).sum(axis=1)
-        variance = self.residual_variance + estimation
-        own = self.residual_variance / variance
-        df = 1 / (own**2 / self.residual_df + (1 - own) ** 2 / self.root_df)  # Satterthwaite's
-        reach = -special.stdtrit(df, alpha / 2) * np.sqrt(variance)
-        return (rows @ self.coefficients)[:, None] + np.outer(reach, [0, -1, 1])
+        own = self.residual_variance * (
+            1 + self._by_level(block, (each.variances for each in self.offsets))
+        )
+        if self.spread:
+            own *= self.spread(predicted, rows[:, 1:]) ** 2
+        df = satterthwaite(own, self.residual_df, estimation, self.root_df)
+        reach = -special.stdtrit(df, alpha / 2) * np.sqrt(own + estimation)
+        return predicted[:, None] + np.outer(reach, [0, -1, 1])
 
 
 def with_errors(
-    line: Equation, path: RegressionPath, k: int, estimates: Estimates, validation: Validation
+    line: Equation,
+    path: RegressionPath,
+    k: int,
+    estimates: Estimates,
+    validation: Validation,
+    serial: bool,
 ) -> Equation:
     root = _centered_root(path, k, estimates)
     slopes = np.vstack([root[:, 1:].T, np.zeros(len(root))])
     estimation = np.vdot(slopes, path.moments.scatter_times(slopes)) / path.moments.mass
     estimation += root[:, 0] @ root[:, 0]
+    if line.offsets:  # a row's distance from its level's means is not kept: take the usual one
+        root = np.sqrt(estimation) * np.eye(1, root.shape[1])
     # Residuals flatter a fit to wide or dependent data; held-out errors do not.
-    variance = max(path.residual_variance(k), float(validation.errors[k] - estimation))
+    # Even those flatter it for a series, whose held-out stretches have fitted neighbours.
+    held_out = float(validation.errors[k] - (0 if serial else estimation))
+    variance, df = max(path.residual_variance(k), held_out), path.df(k) / (3 if serial else 1)
+    root_df = float(estimates.df.min())
     return replace(
-        line, root=root, root_df=estimates.df, residual_variance=variance, residual_df=path.df(k)
+        line, root=root, root_df=root_df, residual_variance=variance, residual_df=max(df, 1)
     )
 
 

@@ -7,6 +7,7 @@ from scipy import special
 
 from pcareport.arrays import Floats
 from pcareport.core.moments import CrossProducts
+from pcareport.methods.regression.fit.jackknife import satterthwaite
 from pcareport.methods.regression.fit.path import RegressionPath
 
 NEGLIGIBLE = 0.01  # of what all the components explain
@@ -20,6 +21,14 @@ class FTest:
     @property
     def pvalue(self) -> float:
         return float(special.fdtrc(*self.df, self.statistic))
+
+
+@dataclass(frozen=True)
+class Scores:
+    """Groups × steps, for each grouping of the jackknife."""
+
+    by_grouping: list[Floats]
+    inflation: float = 1.0  # of their variance, for fixed effects that reach across groups
 
 
 def textbook(path: RegressionPath, block: range, within: int) -> FTest | None:
@@ -38,21 +47,35 @@ def group_scores(path: RegressionPath, k: int, parts: list[CrossProducts]) -> Fl
     return products[:-1].T @ (path.directions * ~path.aliased)
 
 
-def robust(scores: Floats) -> FTest | None:
+def robust(scores: Scores, block: range) -> FTest | None:
     """Do the groups' scores have mean zero? Only the groups need be independent.
 
     The squared total is set against the spread between groups. Its degrees of freedom are the
     effective number of directions in which the groups vary (Satterthwaite's).
     """
+    parts = [each[:, block.start : block.stop] for each in scores.by_grouping]
+    (spread, df), *crossed = map(_spread, parts)
+    if not spread > 0:
+        return None
+    spread, freedom = spread * scores.inflation, df * (len(parts[0]) - 1)
+    if crossed:
+        (by_period, directions), (by_row, _) = crossed
+        shared = max(by_period - by_row, 0)
+        df = satterthwaite(spread, df, shared, directions)
+        freedom = satterthwaite(spread, freedom, shared, directions * (len(parts[1]) - 1))
+        spread, df = spread + shared, min(df, len(block))
+    total = parts[0].sum(axis=0)
+    return FTest(float(total @ total / spread), (float(df), float(freedom)))
+
+
+def _spread(scores: Floats) -> tuple[float, float]:
+    """The variance of the total, summed over its directions, and their effective number."""
     count, most = scores.shape
     centered = scores - scores.mean(axis=0)
     inner = centered @ centered.T
-    if not np.trace(inner) > 0:
-        return None
-    inner /= (spread := np.trace(inner))
-    df = float(np.clip(1 / (inner**2).sum(), 1, most))
-    total = scores.sum(axis=0)
-    return FTest(float(total @ total / spread * (count - 1) / count), (df, df * (count - 1)))
+    if not (spread := float(np.trace(inner))) > 0:
+        return 0.0, 1.0
+    return spread * count / (count - 1), float(np.clip(1 / ((inner / spread) ** 2).sum(), 1, most))
 
 
 def share_of_fit(path: RegressionPath, block: range) -> float:

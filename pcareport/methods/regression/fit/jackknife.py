@@ -1,8 +1,9 @@
 """Standard errors from a jackknife that refits the scaling and the components."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 from scipy import special
@@ -21,14 +22,24 @@ class Estimates:
     values: Floats
     root: Floats  # replicates × coefficients; their covariance is rootᵀ · root
     fragile: Mask  # those that some replicate cannot estimate, which get no standard error
+    df: Floats  # per coefficient
 
     @classmethod
     def without_errors(cls, values: Floats) -> "Estimates":
-        return cls(values, np.empty((0, len(values))), np.ones(len(values), bool))
+        count = len(values)
+        return cls(values, np.empty((0, count)), np.ones(count, bool), np.ones(count))
 
-    @property
-    def df(self) -> int:
-        return max(len(self.root) - 1, 1)
+    def inflated(self, factor: float) -> "Estimates":
+        return replace(self, root=self.root * np.sqrt(factor))
+
+    def crossed(self, by_period: "Estimates", by_row: "Estimates") -> "Estimates":
+        """Add the variance by period, less the part of it that single rows account for, which the
+        variance by entity holds already."""
+        own, periods, rows = ((each.root**2).sum(axis=0) for each in (self, by_period, by_row))
+        shared = np.where(by_period.fragile, 0, np.maximum(periods - rows, 0))
+        root = by_period.root * np.sqrt(shared / np.where(periods > 0, periods, 1))
+        df = satterthwaite(own, self.df, shared, by_period.df)
+        return replace(self, root=np.vstack([self.root, root]), df=df)
 
     @cached_property
     def errors(self) -> Floats:
@@ -37,6 +48,12 @@ class Estimates:
     def limits(self, alpha: float) -> Limits:
         reach = -special.stdtrit(self.df, alpha / 2) * self.errors
         return Limits(self.values - reach, self.values + reach)
+
+
+def satterthwaite(first: Any, first_df: Any, second: Any, second_df: Any) -> Any:
+    """The degrees of freedom of a sum of two variances."""
+    part = second / np.maximum(first + second, 1e-300)
+    return 1 / ((1 - part) ** 2 / first_df + part**2 / second_df)
 
 
 def jackknife(
@@ -53,7 +70,8 @@ def jackknife(
     found = {}
     for k, values in replicates.items():
         root = (values - np.mean(values, axis=0)) * np.sqrt(1 - 1 / len(values))
-        found[k] = Estimates(whole.coefficients(k), root, fragile[k])
+        df = np.full(root.shape[1], max(len(root) - 1.0, 1))
+        found[k] = Estimates(whole.coefficients(k), root, fragile[k], df)
     return found
 
 

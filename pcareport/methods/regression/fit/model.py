@@ -7,37 +7,43 @@ from typing import Literal, Self
 import numpy as np
 
 from pcareport.arrays import Floats, largest
-from pcareport.core import groups
 from pcareport.core.concepts import match_concepts
 from pcareport.core.decomposition import Scale, resolve_scale
 from pcareport.core.estimators import estimate
 from pcareport.core.fit import PCAFit
-from pcareport.core.inference.dependence import Dependence, Seasons, diagnose, jackknife_groups
+from pcareport.core.inference.dependence import Dependence, Seasons, diagnose
 from pcareport.core.inference.series import Calendar
-from pcareport.core.moments import CrossProducts, Moments, is_counted, is_wide, screened
+from pcareport.core.moments import Moments, is_counted
 from pcareport.core.naming import require_position
 from pcareport.core.passes import Recomputed
+from pcareport.data import limits
 from pcareport.data.model import Dataset
 from pcareport.errors import InputError
-from pcareport.methods.regression.fit import ftests
-from pcareport.methods.regression.fit.design import INTERCEPT, Design, joint
+from pcareport.methods.regression.fit import rows
+from pcareport.methods.regression.fit.design import Design
 from pcareport.methods.regression.fit.diagnostics import Diagnostics
-from pcareport.methods.regression.fit.equation import Equation, with_errors
-from pcareport.methods.regression.fit.jackknife import Estimates, jackknife
+from pcareport.methods.regression.fit.effects import Effects
+from pcareport.methods.regression.fit.equation import Equation, Offsets, with_errors
+from pcareport.methods.regression.fit.errors import Errors, NoErrors
+from pcareport.methods.regression.fit.identities import Identity, disguises
+from pcareport.methods.regression.fit.jackknife import Estimates
 from pcareport.methods.regression.fit.path import RegressionPath
+from pcareport.methods.regression.fit.preparation import Prepared, prepare, refuse_unfit
+from pcareport.methods.regression.fit.selection import Selection
+from pcareport.methods.regression.fit.spread import Spread
+from pcareport.methods.regression.fit.trends import Trends
 from pcareport.methods.regression.fit.validation import Folds, Validation
 from pcareport.methods.regression.fit.verdicts import Verdicts
 from pcareport.methods.regression.options import RegressionOptions
 
-FEWEST_GROUPS = 4
-
 NoOLS = Literal["wide", "collinear", "confounded"]
-NoErrors = Literal["few-units", "saturated"]
 
 
 @dataclass(frozen=True)
 class Regression(Recomputed):
-    data: Dataset
+    given: Dataset  # the rows as they were read
+    data: Dataset  # the same, less any fixed effects
+    effects: Effects | None
     options: RegressionOptions
     scale: Scale
     path: RegressionPath
@@ -45,10 +51,19 @@ class Regression(Recomputed):
     @classmethod
     def of(cls, data: Dataset, options: RegressionOptions) -> Self:
         """Fit, choose the number of components, and refuse what cannot be fitted."""
-        design, scale = Design.of(data), resolve_scale(options.scale, data.variables)
-        path = RegressionPath.of(design, _joint_moments(data, design), scale)
-        _refuse_unfit(path)
-        regression = cls(data, options, scale, path)
+        scale = resolve_scale(options.scale, data.variables)
+        return cls._fitted(prepare(data), options, scale, data)
+
+    @classmethod
+    def _fitted(
+        cls, found: Prepared, options: RegressionOptions, scale: Scale, scaled: Dataset
+    ) -> Self:
+        """`scale` is that of the variables of `scaled`, some of which may have been left out."""
+        if not isinstance(scale, bool):
+            scale = scale[[each in found.design.variables for each in scaled.variables]]
+        path = RegressionPath.of(found.design, found.moments, scale)
+        refuse_unfit(path)
+        regression = cls(found.given, found.within, found.effects, options, scale, path)
         _ = regression.folds, regression.pca.given_names
         return regression
 
@@ -57,19 +72,72 @@ class Regression(Recomputed):
         return self.path.design
 
     @cached_property
-    def _predictors(self) -> Moments:
+    def predictors(self) -> Moments:
         return self.path.moments.select(self.design.predictor_columns)
+
+    # Rows in time
 
     @cached_property
     def dependence(self) -> Dependence:
         """That of the predictors; serial also if the target alone is autocorrelated."""
-        found = diagnose(self.data, self._predictors)
+        found = diagnose(self.data, self.predictors)
         if found.kind != "independent" or self.data.time is None:
             return found
         target, calendar = self.data.rows.whole().target, Calendar.of(self.data)
         assert target is not None
         memory = calendar.autocorrelations(target[:, None] - self.path.moments.mean[-1])[0]
         return replace(found, kind="serial") if memory > 2 * calendar.chance else found
+
+    @property
+    def ordered(self) -> bool:
+        return self.data.time is not None or self.dependence.kind == "serial"
+
+    @cached_property
+    def _calendar(self) -> Calendar | None:
+        data = self.data
+        held = data.n_rows * len(data.variables) <= limits.CELLS_IN_MEMORY
+        if self.dependence.kind != "serial" or is_counted(data) or not held:
+            return None
+        return Calendar.of(data) if data.time else Calendar.of_steps(np.arange(data.n_rows))
+
+    @cached_property
+    def trends(self) -> Trends | None:
+        if self._calendar is None or self.path.exact(self.kept) or self.identity:
+            return None
+        return Trends.of(self, self._calendar)
+
+    @property
+    def spurious(self) -> bool:
+        """Whether trends alone may account for the fit."""
+        return self.trends is not None and not self.trends.lasting
+
+    @cached_property
+    def changes(self) -> "Regression | None":
+        """Where the fit may be spurious: the regression of changes on changes, if there is one."""
+        if not (self.spurious and self._calendar):
+            return None
+        options = RegressionOptions(alpha=self.options.alpha, target=self.options.target)
+        options = replace(options, scale=self.scale is not False)
+        steps = rows.changes(self.data, self._calendar)
+        try:
+            return self._fitted(prepare(steps, self.path.moments), options, self.scale, steps)
+        except InputError:  # too few changes, or too few that vary
+            return None
+
+    @cached_property
+    def identity(self) -> Identity | None:
+        return Identity.of(self.given, self.path)
+
+    @cached_property
+    def disguises(self) -> list[int]:
+        """The predictors that restate the target, and are there all the same."""
+        names = disguises(self.given)
+        return [j for j, each in enumerate(self.design.variables) if each.name in names]
+
+    @property
+    def answer(self) -> "Regression":
+        """What the report leads with."""
+        return self.changes or self
 
     @property
     def uncontrolled_seasons(self) -> Seasons | None:
@@ -95,21 +163,14 @@ class Regression(Recomputed):
         return next((k for k in range(self.path.rank, 1, -1) if self.path.df(k) >= 1), 1)
 
     @cached_property
-    def kept(self) -> int:
-        if self.options.keep == "cv":
-            start = self.validation.simplest(self.most)
-            return next(k for k in range(start, self.path.rank + 1) if not self._needs_more(k))
-        return self._unnamed.kept
+    def selection(self) -> Selection:
+        return Selection(self)
 
-    def _needs_more(self, k: int) -> bool:
-        """Do the components after the first k add a significant and sizeable part of the fit?"""
-        path, dropped = self.path, range(k, self.path.rank)
-        test = None if path.exact(k) else ftests.textbook(path, dropped, path.rank)
-        if test is None or ftests.share_of_fit(path, dropped) < ftests.NEGLIGIBLE:
-            return False
-        if self.needs_robust_test and (scores := self.scores(k)) is not None:
-            test = ftests.robust(scores[:, k:]) or test
-        return test.pvalue < self.options.alpha
+    @cached_property
+    def kept(self) -> int:
+        if self.options.keep == "auto":
+            return self.selection.earned
+        return self.selection.fewest if self.options.keep == "cv" else self._unnamed.kept
 
     @property
     def needs_robust_test(self) -> bool:
@@ -123,12 +184,14 @@ class Regression(Recomputed):
 
     @cached_property
     def _unnamed(self) -> PCAFit:
-        found = self.path.decomposition
-        return PCAFit(estimate(self.data, self.options, self._predictors), self.options, found)
+        scale = self.scale if isinstance(self.scale, bool) else tuple(self.scale)
+        options = replace(self.options, scale=scale)
+        found = estimate(self.data, options, self.predictors)
+        return PCAFit(found, options, self.path.decomposition)
 
     @cached_property
     def _named(self) -> tuple[PCAFit, dict[int, str]]:
-        return named_fit(self._unnamed, self.kept)
+        return named_fit(self._unnamed, self.kept, self.options.target_chooses)
 
     @property
     def pca(self) -> PCAFit:
@@ -160,11 +223,18 @@ class Regression(Recomputed):
         """The equation without its errors, which take a jackknife."""
         mean = self.path.moments.mean
         coefficients = np.append(mean[-1], self.coefficients[1:])
-        return Equation(self.design, mean[:-1], coefficients, np.empty((0, len(mean))))
+        line = Equation(self.design, mean[:-1], coefficients, np.empty((0, len(mean))))
+        if not (effects := self.effects):
+            return line
+        values = effects.table @ np.append(-self.coefficients[1:], 1)
+        unit = self.path.moments.mass / self.path.moments.n
+        by_factor = (np.split(each, effects.starts[1:]) for each in (values, unit / effects.masses))
+        return replace(line, offsets=tuple(map(Offsets, *by_factor)))
 
     @property
     def no_ols(self) -> NoOLS | None:
-        if len(self.design.terms) >= min(self.data.n_rows, self.path.moments.mass):
+        terms = len(self.design.terms) + self.design.absorbed
+        if terms >= self.data.n_rows:
             return "wide"
         if self.path.rank < len(self.design.variables):
             return "collinear"
@@ -173,51 +243,41 @@ class Regression(Recomputed):
     # Standard errors
 
     @cached_property
-    def grouping(self) -> groups.Grouping:
-        return jackknife_groups(self.data, self._predictors, self.dependence)
-
-    @cached_property
-    def _parts(self) -> list[CrossProducts]:
-        return groups.own_moments(self.data, self.grouping, joint)
-
-    @property
-    def _too_few_groups(self) -> bool:
-        return min(self.grouping.count, self.path.moments.n) < FEWEST_GROUPS
+    def errors(self) -> Errors:
+        return Errors(self)
 
     @property
     def no_errors(self) -> NoErrors | None:
-        if self._too_few_groups:
-            return "few-units"
-        return "saturated" if self.path.df(self.kept) < 1 else None
-
-    @cached_property
-    def _estimates(self) -> dict[int, Estimates]:
-        counts = [self.kept] if self.no_ols else [self.kept, self.path.rank]
-        if self.no_errors:
-            return {k: Estimates.without_errors(self.path.coefficients(k)) for k in counts}
-        remainders = groups.leave_each_out(self.data, self.grouping, joint, lambda: self._parts)
-        return jackknife(self.path, counts, remainders, self.scale)
+        return self.errors.reason
 
     @property
     def estimates(self) -> Estimates:
-        return self._estimates[self.kept]
+        return self.errors.by_count[self.kept]
 
     @property
     def ols(self) -> Estimates | None:
-        return None if self.no_ols else self._estimates[self.path.rank]
-
-    def scores(self, k: int) -> Floats | None:
-        """Each group's scores, for the robust tests of the components after the first k."""
-        if self._too_few_groups or is_wide(self.data) or self.path.exact(k):
-            return None
-        return ftests.group_scores(self.path, k, self._parts)
+        return None if self.no_ols else self.errors.by_count[self.path.rank]
 
     @cached_property
     def equation(self) -> Equation:
         if self.no_errors:
             return self.line
-        line = replace(self.line, alpha=self.options.alpha)
-        return with_errors(line, self.path, self.kept, self.estimates, self.validation)
+        line = replace(self.line, alpha=self.options.alpha, spread=self.spread)
+        serial = self.dependence.kind == "serial"
+        return with_errors(line, self.path, self.kept, self.estimates, self.validation, serial)
+
+    @cached_property
+    def spread(self) -> Spread | None:
+        if self.diagnostics.reason:
+            return None
+        components, controls = self.pca.components, self.design.n_control_columns
+        to_regressors = np.zeros((len(self.design.terms), self.kept + controls))
+        to_regressors[: self.p, : self.kept] = components.z_scores(
+            components.weights / components.scale[:, None]
+        )
+        to_regressors[self.p :, self.kept :] = np.eye(controls)
+        # With fixed effects the regressors are within them, which a new row's are not.
+        return Spread.of(self.diagnostics.sample, None if self.effects else to_regressors)
 
     @property
     def p(self) -> int:
@@ -252,52 +312,13 @@ class Regression(Recomputed):
         return Diagnostics(self)
 
 
-def _refuse_unfit(path: RegressionPath) -> None:
-    design = path.design
-    if INTERCEPT in design.names[1:]:
-        raise InputError(f'A column is named "{INTERCEPT}", as the constant is. Rename it.')
-    needed = max(design.n_control_columns + 3, 4)
-    if path.moments.n < needed - 1e-9:
-        what = f" with {design.n_control_columns} control columns" if design.controls else ""
-        widest = max(design.controls, key=lambda each: len(each.levels or ()), default=None)
-        cause = (
-            widest
-            and widest.levels
-            and f' "{widest.variable.name}" has {len(widest.levels)} categories.'
-        )
-        raise InputError(
-            f"A regression{what} needs at least {needed} observations, but these data amount to "
-            f"{path.moments.n:.3g}.{cause or ''}"
-        )
-    if path.basis.shape[1] < design.n_control_columns:
-        tied = np.flatnonzero(path.entangled(design.control_columns))
-        names = ", ".join(dict.fromkeys(f'"{design.terms[j].variable.name}"' for j in tied))
-        raise InputError(f"The controls {names} repeat one another exactly. Remove one of them.")
-    if path.aliased.all():
-        raise InputError(
-            "The controls determine every predictor exactly, so the predictors can add nothing. "
-            "Remove a control."
-        )
-
-
-def _joint_moments(data: Dataset, design: Design) -> Moments:
-    moments, unusable = screened(data, joint)
-    names = [*design.names[1:], design.target.name]
-    for index in unusable:
-        raise InputError(
-            f'"{names[index]}" is constant, or its values are too large or differ too little to '
-            "compute with, so it cannot enter a regression."
-        )
-    return moments
-
-
-def named_fit(whole: PCAFit, kept: int) -> tuple[PCAFit, dict[int, str]]:
+def named_fit(whole: PCAFit, kept: int, chosen: bool) -> tuple[PCAFit, dict[int, str]]:
     """The PCA of the kept components, and the user's names that belong to dropped ones.
 
     The user could not know how many components cross-validation would keep.
     """
     options, rank = whole.options, whole.decomposition.rank
-    keep = kept if options.keep == "cv" else options.keep
+    keep = kept if chosen else options.keep
     fit = replace(whole, options=replace(options, keep=keep, names=None))
     concepts, dropped = dict(options.concepts or {}), {}
     if unmatched := {each.name: concepts[each.name] for each in fit.matches if each.mismatch}:

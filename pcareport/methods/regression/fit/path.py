@@ -105,7 +105,8 @@ class RegressionPath:
 
     def df(self, k: int) -> float:
         """The residual degrees of freedom."""
-        return round(self.moments.n - 1 - self.basis.shape[1] - self.steps(k), 9)
+        taken = 1 + self.design.absorbed + self.basis.shape[1] + self.steps(k)
+        return round(self.moments.n - taken, 9)
 
     def residual_variance(self, k: int) -> float:
         if self.df(k) <= 0:
@@ -113,6 +114,21 @@ class RegressionPath:
         return float(self.unexplained[k] * self.variance * (self.moments.n - 1) / self.df(k))
 
     # What these rows cannot tell apart
+
+    @cached_property
+    def inflation(self) -> Floats:
+        """The predictors' variance inflation factors, with exact relations left aside."""
+        predictors = self.design.predictor_columns
+        steps = self.directions[predictors][:, ~self.aliased] * self.moments.sd[predictors, None]
+        return (steps**2).sum(axis=1)
+
+    @cached_property
+    def inseparable(self) -> Mask:
+        """The terms in an exact relation, which have no slope of their own."""
+        found = self.confounded(self.rank)
+        if self.rank < len(self.design.variables):
+            found |= self.entangled(self.design.predictor_columns)
+        return found
 
     def entangled(self, columns: slice) -> Mask:
         """The terms among these that are constant, or exact combinations of the others."""

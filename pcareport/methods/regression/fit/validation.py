@@ -59,6 +59,8 @@ def _units(data: Dataset, moments: Moments, dependence: Dependence) -> tuple[Uni
         return "clusters", len(data.cluster.levels)
     if data.time:
         return "periods", len(np.unique(data.time.steps))
+    if dependence.kind == "serial":
+        return "periods", data.n_rows
     return "rows", count_units(data, moments)
 
 
@@ -68,6 +70,7 @@ class Validation:
 
     errors: Floats
     standard_errors: Floats
+    against_all: Floats  # the standard errors of their differences from the last
     unseen_levels: bool  # some fold held every row of a control's level
 
     @classmethod
@@ -85,15 +88,25 @@ class Validation:
             sums.append(squares)
             masses.append(mass)
         total, count = sum(masses), len(masses)
+        # Rows less their fixed effects vary less than their errors do.
+        n, absorbed = whole.moments.n, whole.design.absorbed
+        sums = [each * n / (n - absorbed - bool(absorbed)) for each in sums]
         errors = np.sum(sums, axis=0) / total
         departures = (np.array(sums) - np.outer(masses, errors)) / total
-        spread = np.sqrt((departures**2).sum(axis=0) * count / (count - 1))
+        spread, paired = (
+            np.sqrt((each**2).sum(axis=0) * count / (count - 1))
+            for each in (departures, departures - departures[:, -1:])
+        )
         real = errors > 100 * EXACT * whole.variance
-        return cls(errors * real, spread * real, unseen)
+        return cls(errors * real, spread * real, paired, unseen)
 
     @property
     def rmse(self) -> Floats:
         return np.sqrt(self.errors)
+
+    def gain(self, k: int) -> float:
+        """The share of the squared error that k components remove."""
+        return float(1 - self.errors[k] / self.errors[0]) if self.errors[0] else 0.0
 
     def best(self, most: int) -> int:
         return int(np.argmin(self.errors[1 : most + 1])) + 1

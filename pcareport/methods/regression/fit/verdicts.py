@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from pcareport.arrays import Floats
 from pcareport.methods.regression.fit import ftests
 from pcareport.methods.regression.fit.collinearity import Collinearity
-from pcareport.methods.regression.fit.ftests import FTest
+from pcareport.methods.regression.fit.ftests import FTest, Scores
+from pcareport.methods.regression.fit.validation import Folds, Validation
 
 if TYPE_CHECKING:
     from pcareport.methods.regression.fit.model import Regression
@@ -45,23 +45,26 @@ class Verdicts:
     model: Regression
 
     def _test(
-        self, block: range, within: int, scores: Floats | None, level: float
+        self, block: range, within: int, scores: Scores | None, level: float
     ) -> BlockTest | None:
         path = self.model.path
         textbook = None if path.exact(block.start) else ftests.textbook(path, block, within)
-        robust = None if scores is None else ftests.robust(scores[:, block.start : block.stop])
+        robust = None if scores is None else ftests.robust(scores, block)
         return BlockTest(block, textbook, robust, level) if textbook else None
 
     @cached_property
     def kept(self) -> BlockTest | None:
-        """The test of the kept components. If the target chose k, each k gets a part of alpha."""
+        """The test of the kept components. If the target chose k, each k gets a part of alpha,
+        unless it is the usual choice of them all."""
         model, k = self.model, self.model.kept
-        level = model.options.alpha / (k * (k + 1) if model.options.keep == "cv" else 1)
-        return self._test(range(k), k, model.scores(0), level)
+        usual = model.options.keep == "auto" and not model.dropped
+        level = model.options.alpha
+        level /= k * (k + 1) if model.options.target_chooses and not usual else 1
+        return self._test(range(k), k, model.errors.scores(0), level)
 
     @cached_property
-    def _scores(self) -> Floats | None:
-        return self.model.scores(self.model.kept)
+    def _scores(self) -> Scores | None:
+        return self.model.errors.scores(self.model.kept)
 
     @cached_property
     def dropped(self) -> BlockTest | None:
@@ -89,15 +92,24 @@ class Verdicts:
     @property
     def gain(self) -> float:
         """The share of the held-out squared error that the kept components remove."""
-        errors = self.model.validation.errors
-        return float(1 - errors[self.model.kept] / errors[0]) if errors[0] else 0.0
+        return self.model.validation.gain(self.model.kept)
+
+    @cached_property
+    def _clear(self) -> bool:
+        """Held-out entities share a panel's shocks, so the gain must hold in other periods too."""
+        model = self.model
+        if self.gain < CLEAR_GAIN or not (stretches := model.errors.stretches):
+            return self.gain >= CLEAR_GAIN
+        folds = Folds(stretches, "periods", stretches.count)
+        found = Validation.of(model.data, model.path, model.scale, folds)
+        return found.gain(model.kept) >= CLEAR_GAIN
 
     @property
     def explains(self) -> bool:
         """Whether the kept components are shown to say anything about the target."""
         if self.gain <= 0 or self.kept is None:
-            return self.gain >= CLEAR_GAIN
-        return self.kept.confirmed or (self.kept.rejected and self.gain >= CLEAR_GAIN)
+            return self._clear
+        return self.kept.confirmed or (self.kept.rejected and self._clear)
 
     @property
     def contested(self) -> bool:

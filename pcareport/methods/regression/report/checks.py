@@ -12,7 +12,7 @@ from pcareport.document.text import Text, as_text, join, say
 from pcareport.document.wording import in_units, plain, say_if
 from pcareport.methods.regression.fit.diagnostics import INFLUENTIAL, MOST_REGRESSORS
 from pcareport.methods.regression.fit.model import Regression
-from pcareport.methods.regression.report import remarks
+from pcareport.methods.regression.report import trust
 from pcareport.methods.regression.report.terms import shortened
 from pcareport.reporting.blocks import (
     Cells,
@@ -44,7 +44,7 @@ def section(model: Regression) -> Section:
         )
         return titled(say(_NO_CHECKS[reason], most=MOST_REGRESSORS), *drawn)
     text = paragraph(_basis(model), _spread(model), _memory(model))
-    return titled(text, remarks.trending(model), _tests(model), _plots(model), *_influence(model))
+    return titled(text, trust.trending(model), _tests(model), _plots(model), *_influence(model))
 
 
 def _basis(model: Regression) -> Text:
@@ -63,8 +63,8 @@ def _spread(model: Regression) -> Text:
         return say("The residuals' spread is not shown to vary with the regressors.")
     return say(
         "The residuals' spread varies with the regressors. The slopes' standard errors allow for "
-        "that, but prediction intervals will be too wide for some observations and too narrow "
-        "for others."
+        "that{follows:, and the width of prediction intervals follows it|}.",
+        follows=bool(model.spread),
     )
 
 
@@ -89,7 +89,7 @@ def _tests(model: Regression) -> Table:
     cells: list[Row] = [
         [*test, fixed(x.statistic), count(x.df), pvalue(x.pvalue)] for *test, x in checks if x
     ]
-    dependent = "It does assume independent ones, so here it may reject too often."
+    dependent = "Its p-value also allows for rows that depend on one another."
     notes = [
         say("Breusch–Pagan is in Koenker's form, which does not assume normal errors."),
         say_if(model.dependence.kind != "independent", dependent),
@@ -98,7 +98,7 @@ def _tests(model: Regression) -> Table:
         cells.append([say("Durbin–Watson"), lag, fixed(found.durbin_watson), None, None])
         notes.append(say("Durbin–Watson is near 2 under its hypothesis."))
         notes.append(say_if(not model.data.time, "Here it reflects only the order of the rows."))
-    if found.cointegration and (test := found.cointegration.test):
+    if model.trends and (test := model.trends.test):
         null = say("The residuals have a unit root")
         cells.append([say("Engle–Granger"), null, fixed(test.statistic), None, None])
         notes.append(say("Engle–Granger rejects at 5% below {x}.", x=fixed(test.critical_value)))

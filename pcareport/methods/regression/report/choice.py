@@ -12,6 +12,7 @@ from pcareport.methods.regression.fit.model import Regression
 from pcareport.methods.regression.fit.verdicts import BlockTest
 from pcareport.methods.regression.report import remarks
 from pcareport.methods.regression.report.terms import (
+    baseline,
     dropped_name,
     held_out_error,
     listed,
@@ -35,6 +36,14 @@ from pcareport.reporting.sections import dimensions
 MOST_PRINTED = 8
 MOST_MARKERS = 40
 LOG_SCALE_RATIO = 8
+
+_MERITS = {
+    None: "Dropping components would bias the slopes without a clear gain, so all are kept.",
+    "wins": "The regression keeps {kept}, since that predicts clearly better than keeping all.",
+    "steadies": "The regression keeps {kept}, since the predictors overlap severely, and that "
+    "predicts no worse than keeping all.",
+    "needed": "The regression keeps {kept}, and more would not predict clearly better.",
+}
 
 
 def section(model: Regression) -> Section:
@@ -61,7 +70,11 @@ def _method(model: Regression) -> Text:
         "Some folds hold every observation of a control's level, whose effect cannot then be "
         "predicted. Only the differences among such observations count as errors.",
     )
-    return join([method, unseen])
+    both_ways = say_if(
+        folds.unit == "periods",
+        "The rest includes later periods, so these are not the errors of real forecasts.",
+    )
+    return join([method, both_ways, unseen])
 
 
 def _rule(model: Regression) -> Text:
@@ -75,13 +88,16 @@ def _rule(model: Regression) -> Text:
     smallest = say(
         "The error is smallest with {best}, at {error}."
         if model.validation.errors[best] < model.validation.errors[0]
-        else "No number of components predicts better than the {controls:controls|mean} alone. "
+        else "No number of components predicts better than {baseline} alone. "
         "Among them, the error is smallest with {best}, at {error}.",
-        controls=bool(model.design.controls),
+        baseline=baseline(model),
         **facts,
     )
-    if model.options.keep != "cv":
+    if not model.options.target_chooses:
         return join([smallest, dimensions.choice(Presenter(model.pca))])
+    if model.options.keep == "auto":
+        merit = model.selection.merit(model.kept) if model.dropped else None
+        return join([smallest, say(_MERITS[merit], **facts)])
     fewest = "It is within one standard error of that with only {fewest}."
     if simplest == best:
         fewest = "No fewer come within one standard error of that."
@@ -130,8 +146,8 @@ def _curve(model: Regression) -> Figure:
     alt = join([say("The held-out error against the number of components."), _rule(model)])
     note = say(
         "The limits are one standard error of the mean squared error. No components means "
-        "the {controls:controls|mean} alone.",
-        controls=bool(model.design.controls),
+        "{baseline} alone.",
+        baseline=baseline(model),
     )
     return figure_of("curve", "The error on held-out data", alt, (chart,), note)
 
@@ -139,7 +155,16 @@ def _curve(model: Regression) -> Figure:
 def validation_table(model: Regression) -> Table:
     rank, shares = model.path.rank, [0.0, *model.pca.cumulative]
     roles = [
-        (0, say("Controls alone" if model.design.controls else "Mean alone")),
+        (
+            0,
+            say(
+                "Controls alone"
+                if model.design.controls
+                else "Effects alone"
+                if model.effects
+                else "Mean alone"
+            ),
+        ),
         (model.kept, say("Kept")),
         (model.validation.best(model.most), say("Smallest error")),
         (model.by_information, say("Reaches {target}", target=level(model.pca.target_share))),
@@ -150,7 +175,7 @@ def validation_table(model: Regression) -> Table:
     cells: Cells = {
         "Components": map(count, printed),
         "Predictors' variance": [percent(shares[k]) for k in printed],
-        "R²": [r_squared(model, k) for k in printed],
+        "Within R²" if model.effects else "R²": [r_squared(model, k) for k in printed],
         "Held-out error": [held_out_error(model, k) for k in printed],
         "Remark": [join([role for at, role in roles if at == k], "; ") for k in printed],
     }
@@ -163,18 +188,18 @@ def validation_table(model: Regression) -> Table:
 
 def _kept(model: Regression) -> Text | None:
     """The evidence behind the first page's verdict."""
-    if not (test := model.verdicts.kept):
+    if model.spurious or not (test := model.verdicts.kept):
         return None
     found = say(
-        "The F-test of what is kept against the {controls:controls|mean} alone gives {textbook} in "
+        "The F-test of what is kept against {baseline} alone gives {textbook} in "
         "its textbook form{both:, and {robust} in its robust form|}.",
-        controls=bool(model.design.controls),
+        baseline=baseline(model),
         textbook=p_equals(test.textbook.pvalue),
         both=bool(test.robust),
         robust=p_equals(test.robust_pvalue),
     )
     stricter = say_if(
-        model.options.keep == "cv",
+        test.level < model.options.alpha,
         "Because the number of components was chosen to fit the target, the bar is {bar} and not "
         "{alpha}.",
         bar=significant(test.level, 2),
@@ -191,7 +216,7 @@ def _kept(model: Regression) -> Text | None:
 
 
 def _dropped(model: Regression) -> list[Node]:
-    if not model.dropped:
+    if not model.dropped or model.spurious:
         return []
     if model.verdicts.dropped:
         why = say("A component with little variance can still matter for the target.")

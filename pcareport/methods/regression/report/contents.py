@@ -7,8 +7,10 @@ from pcareport.document.nodes import Section
 from pcareport.document.text import Text, say
 from pcareport.document.wording import headed, level, say_if
 from pcareport.errors import InputError
+from pcareport.methods.regression.fit.collinearity import SEVERE
 from pcareport.methods.regression.fit.ftests import NEGLIGIBLE
 from pcareport.methods.regression.fit.model import Regression
+from pcareport.methods.regression.fit.selection import CLEAR_WIN
 from pcareport.methods.regression.report import (
     checks,
     choice,
@@ -17,6 +19,7 @@ from pcareport.methods.regression.report import (
     findings,
     predictors,
     remarks,
+    trust,
 )
 from pcareport.methods.regression.report.export import pcr_numbers, sheets
 from pcareport.methods.regression.report.terms import target_name
@@ -30,7 +33,7 @@ from pcareport.reporting.sections import dimensions
 
 _GROUPS = {
     "independent": "The groups are single observations, or random sets where these are many.",
-    "serial": "The groups are consecutive stretches of time.",
+    "serial": "The groups are consecutive stretches of the observations.",
     "clustered": "The groups are whole clusters.",
 }
 
@@ -41,8 +44,10 @@ def contents(model: Regression, options: ReportOptions | None) -> Contents:
         raise InputError("A regression report has no maps, so plane does not apply.")
     if options:
         model.pca.prepare_report()
-    influential = remarks.influential(model) if options else None
-    dropped = remarks.dropped(model) if model.dropped else None
+    answer = model.answer
+    influential = trust.influential(model) if options and answer is model else None
+    trending = trust.trending(model) if model.changes or not model.spurious else None
+    dropped = remarks.dropped(model) if model.dropped and answer is model else None
     overlap = model.verdicts.collinearity
     return Contents(
         source=model.data,
@@ -52,8 +57,20 @@ def contents(model: Regression, options: ReportOptions | None) -> Contents:
         lead=findings.lead(model),
         cautions=findings.warnings(model),
         exhibits=partial(findings.exhibits, model),
-        remarks=[("gains", "Against ordinary least squares", findings.against_ols(model))],
-        trust=[remarks.bias(model), remarks.errors(model), remarks.fragile(model), influential],
+        remarks=[
+            (
+                "gains",
+                "Against ordinary least squares",
+                [] if model.changes else findings.against_ols(model),
+            )
+        ],
+        trust=[
+            trending,
+            trust.bias(answer),
+            trust.errors(answer),
+            trust.fragile(answer),
+            influential,
+        ],
         left_out=[*losses(model.data), remarks.unused_names(model), dropped],
         sections=outline(
             model,
@@ -66,6 +83,7 @@ def contents(model: Regression, options: ReportOptions | None) -> Contents:
             appendix=_appendix,
         ),
         tables=lambda: [
+            findings.slopes(model, answer.p) if model.changes else None,
             estimates.table(model),
             choice.validation_table(model),
             diagnosis.table(model, overlap) if overlap else None,
@@ -100,12 +118,33 @@ def _methods(model: Regression) -> list[Text | None]:
         robust=model.needs_robust_test,
         part=level(NEGLIGIBLE),
     )
+    earned = say_if(
+        model.options.keep == "auto",
+        "Those are dropped only if that lowers the squared error by {win} and by more than its "
+        "standard error, or if an inflation factor reaches {severe} and the error does not rise. "
+        "Only the first reason allows a cut between eigenvalues that are tied.",
+        win=level(CLEAR_WIN),
+        severe=SEVERE,
+    )
+    within = say_if(
+        model.effects,
+        "The fixed effects are first taken out of the target, the predictors and the controls, so "
+        "the components, the overlap, R² and the held-out errors are those within them. Effects "
+        "that reach across the jackknife's groups cost their degrees of freedom.",
+    )
+    count, stretches = model.errors.grouping.count, model.errors.stretches
+    crossed = stretches and say(
+        "A second jackknife leaves out each of {n} stretches of periods. What its variance holds "
+        "beyond that of random groups of rows is added, and the degrees of freedom are then "
+        "Satterthwaite's.",
+        n=stretches.count,
+    )
     errors = say(
         "The jackknife leaves out each of {n} groups, and refits the scaling, the components and "
         "the regression, with the number of components fixed. Intervals use the t distribution "
         "on {df} degrees of freedom.",
-        n=model.grouping.count,
-        df=model.grouping.count - 1,
+        n=count,
+        df=count - 1,
     )
     robust = say(
         "The robust F-test sums the products of components and residuals within each of those "
@@ -115,8 +154,10 @@ def _methods(model: Regression) -> list[Text | None]:
     groups = say(_GROUPS[model.dependence.kind])
     checks = say("They come from statsmodels, for the regression on the kept components.")
     return [
-        headed("Regression.", fit, weighted),
-        headed("The choice by cross-validation.", choice) if model.options.keep == "cv" else None,
-        None if model.no_errors else headed("Standard errors.", errors, groups, robust),
+        headed("Regression.", fit, weighted, within),
+        headed("The choice by cross-validation.", choice, earned)
+        if model.options.target_chooses
+        else None,
+        None if model.no_errors else headed("Standard errors.", errors, groups, crossed, robust),
         None if model.diagnostics.reason else headed("Residual checks.", checks),
     ]

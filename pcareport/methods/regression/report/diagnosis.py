@@ -6,7 +6,7 @@ import numpy as np
 
 from pcareport.arrays import largest
 from pcareport.document.nodes import Bullets, Column, Section, Table
-from pcareport.document.numbers import Number, fixed
+from pcareport.document.numbers import Number, fixed, significant
 from pcareport.document.text import Text, as_text, join, say
 from pcareport.document.wording import about_bold, if_any, if_cut, say_if
 from pcareport.methods.regression.fit.collinearity import INVOLVED, MODERATE, SEVERE, Collinearity
@@ -41,7 +41,7 @@ def section(model: Regression) -> Section:
 
 
 def _factor(value: float) -> Number:
-    return fixed(value, 1 if value < 1000 else 0)
+    return fixed(value, 1) if value < 1000 else significant(value, 3)
 
 
 def _inflation(model: Regression, found: Collinearity) -> list[Text]:
@@ -62,7 +62,7 @@ def _inflation(model: Regression, found: Collinearity) -> list[Text]:
         "large.",
         factor=_factor(worst),
         term=listed(model, [found.worst]),
-        times=fixed(np.sqrt(worst), 1),
+        times=_factor(np.sqrt(worst)),
     )
     severe = int((found.inflation >= SEVERE).sum())
     if worst < MODERATE:
@@ -126,6 +126,7 @@ def table(model: Regression, found: Collinearity) -> Table:
         about_bold("Those above a half are in bold."),
         say("Indices are of centered data, so they leave out the intercept."),
         say_if(model.design.controls, controls),
+        say_if(model.effects, "All are measured within the fixed effects."),
         if_cut(len(shown), model.p, "Shown are the {n} most inflated of {total} predictors."),
     ]
     cells = [*map(row, shown), indices]

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -10,12 +11,13 @@ from pcareport.document.charts import Axis, Guide, Lines, Ranges, Series
 from pcareport.document.nodes import Cell, Figure, Listing, Node, Section, Table
 from pcareport.document.numbers import Number, count, fixed, significant
 from pcareport.document.text import Text, Value, as_text, join, say
-from pcareport.document.wording import confidence, listing, plain, say_if
+from pcareport.document.wording import capped, confidence, listing, plain, say_if
 from pcareport.methods.regression.fit.jackknife import Estimates
 from pcareport.methods.regression.fit.model import Regression
-from pcareport.methods.regression.report import remarks
+from pcareport.methods.regression.report import remarks, trust
 from pcareport.methods.regression.report.terms import (
     MOST_CONTROLS,
+    effects_of,
     held_out_error,
     n_components,
     r_squared,
@@ -53,10 +55,10 @@ FEWEST_DIGITS, MOST_DIGITS = 3, 17
 def section(model: Regression) -> Section:
     comparison = [remarks.no_ols(model), remarks.signs(model), remarks.precision(model)]
     same = say_if(model.is_ols, "No component is dropped, so these are the OLS coefficients.")
-    text = paragraph(same, *comparison, remarks.bias(model), remarks.fragile(model))
+    text = paragraph(same, *comparison, trust.bias(model), trust.fragile(model))
     blocks = [*in_components(model), *in_variables(model), text, table(model)]
-    if model.ols and not (model.is_ols or model.no_errors):
-        blocks.append(_ranges(model))
+    if not model.is_ols and (figure := ranges(model, model.strongest(room(model)), "ranges")):
+        blocks.append(figure)
     if model.path.rank > 1:
         reading = say(
             "A slope that swings as the last components enter depends on directions in which the "
@@ -68,18 +70,21 @@ def section(model: Regression) -> Section:
 
 def table(model: Regression) -> Table:
     ours, ols = model.estimates, None if model.is_ols else model.ols
-    limits, changed = ours.limits(model.options.alpha), model.verdicts.sign_changes
+    limits, changed = model.errors.limits(model.options.alpha), model.verdicts.sign_changes
     predictors = model.strongest(room(model))
-    terms = [*predictors, *range(model.p, len(model.design.terms))[:MOST_CONTROLS]]
+    controls = range(model.p, len(model.design.terms))
+    terms = [*predictors, *controls[: capped(len(controls), MOST_CONTROLS)]]
+    sound = not (model.spurious or model.no_ols == "wide")
 
     def error(found: Estimates | None, j: int) -> Entry:
-        value = found.errors[j + 1] if found else np.nan
+        value = found.errors[j + 1] if found and sound else np.nan
         return None if np.isnan(value) else Cell(significant(value), "parentheses")
 
     cells: list[Row] = []
-    for j in [*terms, -1]:
+    for j in terms if model.effects else [*terms, -1]:
         label = say("Intercept") if j < 0 else as_text(term_label(model, j))
-        numbers = [significant(each[j + 1]) for each in (ours.values, limits.lower, limits.upper)]
+        figures = (each[j + 1] for each in (ours.values, limits.lower, limits.upper))
+        numbers = [None if np.isnan(each) else significant(each) for each in figures]
         theirs = significant(ols.values[j + 1]) if ols else None
         cells.append([label, *numbers, theirs, say_if(j in changed, "Opposite")])
         errors: Row = [None, error(ours, j), None, None, error(ols, j), None]
@@ -92,56 +97,87 @@ def table(model: Regression) -> Table:
     headers = columns("Term") + own + columns("Coefficient", "Sign", spanner=say("OLS"))
     width = 4 if not ols else 6 if set(changed) & set(terms) else 5
     caption = say("The regression of {target}", target=target_name(model))
-    body, notes = (row[:width] for row in cells + footer), _notes(model, len(predictors))
-    return table_of("coefficients", caption, headers[:width], body, *notes, footer=len(footer))
+    printed = [i for i in range(width) if i not in (2, 3) or not np.isnan(limits.lower).all()]
+    if 2 not in printed:
+        headers = columns("Term", "Coefficient") + headers[2:]
+    body = ([row[i] for i in printed] for row in cells + footer)
+    notes = _notes(model, len(predictors), len(terms) - len(predictors))
+    return table_of(
+        "coefficients", caption, (headers[i] for i in printed), body, *notes, footer=len(footer)
+    )
 
 
 def _footer(model: Regression) -> list[Row]:
     def figures(k: int) -> Row:
         fit, error = r_squared(model, k), held_out_error(model, k)
-        return [count(model.data.n_rows), count(k), fixed(fit.value, fit.digits + 2), error]
+        effects: Row = [say("Yes") for _ in model.design.effects]
+        return [
+            *effects,
+            count(model.data.n_rows),
+            count(k),
+            fixed(fit.value, fit.digits + 2),
+            error,
+        ]
 
-    labels = map(say, ("Observations", "Components", "R²", "Held-out error"))
+    fit = "Within R²" if model.effects else "R²"
+    labels = [say("{column} effects", column=each) for each in effects_of(model)]
+    labels += map(say, ("Observations", "Components", fit, "Held-out error"))
     found = zip(labels, figures(model.kept), figures(model.path.rank), strict=True)
     return [[label, ours, None, None, theirs, None] for label, ours, theirs in found]
 
 
-def _notes(model: Regression, shown: int) -> list[Text | None]:
+def _notes(model: Regression, shown: int, controls: int) -> list[Text | None]:
     bases = [
         f"{shortened(variable_label(each.variable))}: {shortened(each.levels[0])}"
         for each in model.design.controls
         if each.levels
     ]
-    hidden = model.design.n_control_columns - MOST_CONTROLS
+    hidden = model.design.n_control_columns - controls
     errors = (
         "Standard errors, in parentheses, come from a jackknife that refits everything without "
         "each of {n} groups."
     )
+    if model.spurious:
+        errors = (
+            "The series trend, so any limits are those of the changes, stretched to include "
+            "each slope."
+        )
+    elif model.no_ols == "wide":
+        errors = ""
     return [
-        remarks.errors(model) if model.no_errors else say(errors, n=model.grouping.count),
-        say_if(not model.is_ols, "There are no stars, because the slopes are biased."),
+        trust.errors(model) if model.no_errors else say(errors, n=model.errors.grouping.count),
+        say_if(
+            model.dropped and model.ols and not (model.no_errors or model.spurious),
+            "The limits are those of OLS, stretched to include each slope.",
+        ),
         say_if(bases, "Levels are compared with {bases}.", bases=listing(bases, 4)),
         shown_note(model, shown),
         say_if(hidden > 0, "The exports also hold {n} more terms of the controls.", n=hidden),
     ]
 
 
-def _ranges(model: Regression) -> Figure:
-    shown = model.strongest(room(model))
-    assert model.ols
-    limits = model.estimates.limits(model.options.alpha)
-    values, lower, upper, ols = (
-        model.standardized(each[1:])[shown]
-        for each in (model.coefficients, limits.lower, limits.upper, model.ols.values)
+def ranges(model: Regression, terms: list[int], id: str) -> Figure | None:
+    """These terms' slopes with their intervals, if they all have one."""
+    limits = model.errors.limits(model.options.alpha)
+    values, lower, upper = (
+        model.standardized(each[1:])[terms]
+        for each in (model.coefficients, limits.lower, limits.upper)
     )
-    ours = say("With {kept}", kept=n_components(model.kept))
-    labels = tuple(shortened(term_label(model, j)) for j in shown)
-    axis, legend = Axis(plain("Standardized slope")), (str(ours), plain("OLS"))
-    chart = Ranges(labels, values, lower, upper, axis, ols, legend, (Guide("x", 0),))
-    alt = join([say("The standardized slopes beside those of OLS."), remarks.signs(model)])
+    if model.identity or np.isnan(lower).any():
+        return None
+    labels = tuple(shortened(term_label(model, j)) for j in terms)
+    chart = Ranges(labels, values, lower, upper, Axis(plain("Standardized slope")))
+    chart, caption = replace(chart, guides=(Guide("x", 0),)), say("The slopes on one scale")
+    if model.ols and not model.is_ols:
+        legend = plain("With {kept}", kept=n_components(model.kept)), plain("OLS")
+        chart = replace(
+            chart, others=model.standardized(model.ols.values[1:])[terms], legend=legend
+        )
+        caption = say("The slopes beside those of OLS")
+    alt = join([say("The standardized slopes, with their intervals."), remarks.signs(model)])
     lines = say("Lines are {level} intervals.", level=confidence(model.options.alpha))
-    note = join([say(_STANDARDIZED), lines, shown_note(model, len(shown))])
-    return figure_of("ranges", "The slopes beside those of OLS", alt, (chart,), note)
+    cut = shown_note(model, sum(j < model.p for j in terms))
+    return figure_of(id, caption, alt, (chart,), say(_STANDARDIZED), lines, cut)
 
 
 def _paths(model: Regression) -> Figure:
@@ -214,7 +250,11 @@ def in_components(model: Regression) -> list[Node]:
         return _too_long(len(values) - 1, reduced=True)
     reach = model.diagnostics.sample.reach.max(axis=0)
     named = map(component_mention, range(model.kept), Presenter(model.pca).names)
-    reading = say("With each component in standard deviations from its mean, the equation is:")
+    reading = say(
+        "With each component in standard deviations from its mean{within:, and the fixed effects "
+        "taken out|}, the equation is:",
+        within=bool(model.effects),
+    )
     rotated = say("The rotation changes this equation, but not the slopes of the predictors.")
     sizes = np.append(reach[-model.kept :], reach[controls])
     return [
@@ -233,4 +273,6 @@ def in_variables(model: Regression) -> list[Node]:
         error=significant(tolerance(model), 1),
     )
     reach = model.diagnostics.sample.reach.max(axis=0)[:terms]
-    return [paragraph(reading), _listing(model, model.coefficients, _labels(model), reach)]
+    lines = _listing(model, model.coefficients, _labels(model), reach).lines
+    effects = (say("    + the effect of {column}", column=each) for each in effects_of(model))
+    return [paragraph(reading), Listing((*lines, *effects))]

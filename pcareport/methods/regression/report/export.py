@@ -24,7 +24,7 @@ from pcareport.results.provenance import MOST_SCORES, provenance
 
 
 def pcr_numbers(model: Regression) -> dict[str, Any]:
-    verdicts = model.verdicts
+    verdicts, changes = model.verdicts, model.changes
     path, components = model.path, model.pca.components
     numbers = {
         **provenance("pcr", model.data, model.options),
@@ -39,7 +39,19 @@ def pcr_numbers(model: Regression) -> dict[str, Any]:
         "terms": model.design.names,
         "coefficients": model.coefficients,
         "std_errors": model.estimates.errors,
-        "intervals": asdict(model.estimates.limits(model.options.alpha)),
+        "intervals": asdict(model.errors.limits(model.options.alpha)),
+        "component_intervals": asdict(model.estimates.limits(model.options.alpha)),
+        "changes": changes
+        and {
+            "terms": changes.design.names,
+            "coefficients": changes.coefficients,
+            "intervals": asdict(changes.errors.limits(model.options.alpha)),
+            "rsquared": 1 - changes.path.unexplained[changes.kept],
+        },
+        "effects": {
+            each.variable.name: {"levels": each.levels, "values": offsets.values}
+            for each, offsets in zip(model.design.effects, model.line.offsets, strict=True)
+        },
         "ols": model.ols and {"coefficients": model.ols.values, "std_errors": model.ols.errors},
         "no_ols": model.no_ols,
         "component_coefficients": model.component_coefficients,
@@ -73,7 +85,7 @@ def pcr_numbers(model: Regression) -> dict[str, Any]:
     if 2 * model.data.n_rows <= MOST_SCORES:
         numbers["fit"] = {
             "labels": row_labels(model.data),
-            "fitted": stacked(model.data, model.line.predict),
+            "fitted": stacked(model.given, model.line.predict),
             "residuals": stacked(model.data, model.line.residuals),
         }
     return numbers
@@ -91,7 +103,7 @@ def _diagnostics(model: Regression) -> dict[str, Any]:
     parts = {
         "breusch_pagan": found.heteroscedasticity,
         "breusch_godfrey": found.autocorrelation,
-        "trends": found.cointegration,
+        "trends": model.trends,
     }
     return {
         "observations": len(found.sample),
@@ -117,12 +129,13 @@ def sheets(model: Regression) -> list[Sheet]:
             "Coefficients by k", "For every number of components", "Term", terms, in_own_units(by_k)
         ),
         *filter(None, [_dropped(model), _collinearity(model)]),
+        *_effects(model),
         *component_sheets(view),
     ]
 
 
 def _coefficients(model: Regression) -> Columns:
-    limits = model.estimates.limits(model.options.alpha)
+    limits = model.errors.limits(model.options.alpha)
     values = {
         "Coefficient": model.coefficients,
         "Std. error": model.estimates.errors,
@@ -133,6 +146,17 @@ def _coefficients(model: Regression) -> Columns:
     if model.ols:
         values |= {"OLS coefficient": model.ols.values, "OLS std. error": model.ols.errors}
     return in_own_units(values)
+
+
+def _effects(model: Regression) -> list[Sheet]:
+    design = model.design
+    labels = [
+        f"{each.variable.label}: {level}" for each in design.effects for level in each.levels or ()
+    ]
+    if not labels:
+        return []
+    values = in_own_units({"Effect": np.concatenate([each.values for each in model.line.offsets])})
+    return [sheet("Fixed effects", "What each level adds to the equation", "Level", labels, values)]
 
 
 def _validation(model: Regression) -> Sheet:
@@ -157,7 +181,7 @@ def _fitted(model: Regression) -> Sheet:
         return np.column_stack([block.target, fitted, block.target - fitted])
 
     kinds: dict[str, Kind] = dict.fromkeys(("Actual", "Fitted", "Residual"), "significant")
-    return by_row("Fitted values", "Each row's target and residual", model.data, kinds, measure)
+    return by_row("Fitted values", "Each row's target and residual", model.given, kinds, measure)
 
 
 def _dropped(model: Regression) -> Sheet | None:

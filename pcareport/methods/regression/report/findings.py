@@ -7,12 +7,24 @@ import numpy as np
 from pcareport.document.nodes import Node, Paragraph, Table
 from pcareport.document.numbers import fixed, significant
 from pcareport.document.text import Text, Value, as_text, join, say
-from pcareport.document.wording import about_bold, confidence, if_cut, plural, spelled
+from pcareport.document.wording import (
+    about_bold,
+    capped,
+    confidence,
+    if_cut,
+    listing,
+    plural,
+    say_if,
+    spelled,
+)
 from pcareport.methods.regression.fit.collinearity import MODERATE, SEVERE
 from pcareport.methods.regression.fit.model import Regression
-from pcareport.methods.regression.report import remarks
+from pcareport.methods.regression.report import estimates, remarks, trust
 from pcareport.methods.regression.report.terms import (
+    baseline,
+    effects_of,
     held_out_error,
+    listed,
     r_squared,
     shortened,
     target_name,
@@ -22,120 +34,205 @@ from pcareport.reporting import cautions
 from pcareport.reporting.blocks import Row, bold_if, columns, table_of
 from pcareport.reporting.presenter import Presenter
 
-USUAL_ROWS, MOST_ROWS = 6, 8
+MOST_ROWS, MOST_CONTROLS = 10, 4
+VAST = 100  # times a standard error; beyond it, the figure says nothing more
 
 
 def lead(model: Regression) -> Text:
-    return join([_fit(model), remarks.no_ols(model) or _overlap(model)])
+    if model.identity:
+        return join([trust.identity(model), remarks.no_ols(model)])
+    if changes := model.changes:
+        sentence = (
+            "{target} and its predictors trend over time, and trends alone can give a close fit, "
+            "so the answer rests on the changes from one period to the next."
+        )
+        opening = say(sentence, target=target_name(model))
+        return join([opening, _fit(changes, changes=True), _directions(changes)])
+    return join([_fit(model), _directions(model), remarks.no_ols(model)])
 
 
-def _overlap(model: Regression) -> Text:
-    assert model.verdicts.collinearity
+def _overlap(model: Regression) -> Text | None:
+    if model.no_ols or not model.verdicts.collinearity:
+        return None
     worst = model.verdicts.collinearity.inflation.max()
+    if worst < MODERATE:
+        return say(
+            "The predictors overlap little, so ordinary least squares (OLS) needs no remedy."
+            if model.is_ols
+            else "The predictors overlap little."
+        )
     return say(
-        "The predictors overlap little, so ordinary least squares (OLS) needs no remedy."
-        if worst < MODERATE
-        else "The predictors overlap {severe:severely|moderately}, which multiplies the standard "
-        "errors of ordinary least squares (OLS) by a factor of up to {times}.",
+        "The predictors overlap {severe:severely|moderately}, which makes the standard errors of "
+        "ordinary least squares (OLS) up to {times} times as large."
+        if worst < VAST**2
+        else "The predictors overlap severely: some are almost exact combinations of the others, "
+        "so ordinary least squares (OLS) can hardly tell their slopes apart.",
         severe=bool(worst >= SEVERE),
-        times=fixed(np.sqrt(worst), 1),
+        times=fixed(np.sqrt(worst), 1 if worst < 100 else 0),
     )
 
 
-def _fit(model: Regression) -> Text:
+def _fit(model: Regression, changes: bool = False) -> Text:
+    target = target_name(model)
     values: dict[str, Value] = {
         "regression": _regression(model),
-        "target": target_name(model),
+        "target": say("the changes in {target}", target=target) if changes else target,
         "share": r_squared(model, model.kept),
-        "units": model.folds.unit,
+        "start": r_squared(model, 0),
         "error": held_out_error(model, model.kept),
-        "controls": bool(model.design.controls),
         "usual": held_out_error(model, 0),
+        "controls": bool(model.design.controls),
+        "baseline": baseline(model),
+        "within": bool(model.effects),
+        "effects": listing(effects_of(model)),
     }
-    held_out = say(
-        "On held-out {units:rows=observations|clusters=clusters|periods=periods} its typical "
-        "error is {error}, against {usual} for the {controls:controls|mean} alone.",
-        **values,
-    )
     if model.path.exact(0):
         return say("The controls alone determine {target}; the predictors add nothing.", **values)
     if model.no_errors == "saturated":
         sentence = "{regression} reproduces {target} exactly, as so many terms are bound to."
     elif model.path.exact(model.kept):
         sentence = "{regression} reproduces {target} exactly."
+    elif model.spurious:
+        return say("{regression} fits {share} of the variation in {target}.", **values)
     elif model.verdicts.contested:
         sentence = (
-            "{regression} fits {share} of the variation in {target}, but only the textbook test, "
-            "and not the robust one, finds that the components beat chance{see:dimensions}."
+            "{regression} fits {share} of the variation in {target}{within: that the fixed "
+            "effects of {effects} leave|}, but the evidence that this is more than chance is "
+            "mixed{see:dimensions}."
         )
     elif not model.verdicts.explains:
         sentence = (
-            "{regression} is not shown to predict {target} better than the "
-            "{controls:controls|mean} alone{fits:, though it fits {share} of the variation in "
-            "this sample|}."
+            "{regression} is not shown to predict {target} better than {baseline} alone{fits:, "
+            "though it fits {share} of the variation in this sample|}."
         )
         values["fits"] = bool(model.path.unexplained[model.kept] < 0.9)
     else:
         sentence = (
-            "{regression} explains {share} of the variation in {target}{controls:; the controls "
-            "alone explain {start}|}."
+            "{regression} explains {share} of the variation in {target}{within: that the fixed "
+            "effects of {effects} leave|}{controls:; the controls alone explain {start}|}."
         )
-    return join([say(sentence, start=r_squared(model, 0), **values), held_out])
+    held_out = say(
+        "On held-out {units:rows=observations|clusters=clusters|periods=periods, fitted from "
+        "earlier and later ones alike,} its typical error is {error}, against {usual} for "
+        "{baseline} alone.",
+        units=model.folds.unit,
+        **values,
+    )
+    return join([say(sentence, **values), held_out])
 
 
 def _regression(model: Regression) -> Text:
     """The model's name, which is the subject of the lead."""
     return plural(
-        model.kept,
+        model.kept if model.dropped else 0,
         "A regression on one component of the {p} predictors{controls: and on the controls|}",
         "A regression on {n} components of the {p} predictors{controls: and on the controls|}"
         if model.dropped
-        else "A regression on all {n} components of the predictors{controls: and on the controls|}",
+        else "A regression on the {p} predictors{controls: and the controls|}",
         p=spelled(model.p),
         controls=bool(model.design.controls),
     )
 
 
+def _directions(model: Regression) -> Text | None:
+    """The terms whose intervals leave out zero, the steepest first."""
+    limits, sizes = (
+        model.errors.limits(model.options.alpha),
+        model.standardized(model.coefficients[1:]),
+    )
+    terms = [*(range(model.p) if model.verdicts.explains else ()), *_controls(model)]
+    terms.sort(key=lambda j: -abs(sizes[j].round(12)))
+    up, down = ([j for j in terms if side[j + 1]] for side in (limits.lower > 0, limits.upper < 0))
+    if not (up or down):
+        unclear = model.verdicts.explains and not np.isnan(limits.lower[1:]).all()
+        return say_if(unclear, "No single predictor's slope is shown to differ from zero.")
+    return say(
+        "With the others fixed, {target} rises with {up}{down:, and falls with {down}|}."
+        if up
+        else "With the others fixed, {target} falls with {down}.",
+        target=target_name(model),
+        up=listed(model, up, 90),
+        down=listed(model, down, 90),
+    )
+
+
+def _controls(model: Regression) -> list[int]:
+    """Those of interest: numbers, and choices between two levels."""
+    single = {c.variable for c in model.design.controls if len(c.levels or ()) <= 2}
+    return [j for j, term in enumerate(model.design.terms) if term.variable in single]
+
+
 def warnings(model: Regression) -> list[Text | None]:
     units = None if model.is_ols else cautions.on_units(Presenter(model.pca))
-    return [join([remarks.trending(model), remarks.seasonal(model)]), units]
+    trending = trust.trending(model) if model.spurious and not model.changes else None
+    return [trust.disguised(model), join([trending, trust.seasonal(model)]), units]
 
 
 def against_ols(model: Regression) -> list[Text | None]:
+    if model.identity:
+        return []
     if model.is_ols:
-        return [say("No component is dropped, so this is the OLS regression itself.")]
-    return [join([remarks.signs(model), remarks.precision(model)]), remarks.cost(model)]
+        same = say("No component is dropped, so this is the OLS regression itself.")
+        return [join([_overlap(model), same])]
+    return [
+        join([_overlap(model), remarks.signs(model), remarks.precision(model)]),
+        remarks.cost(model),
+    ]
 
 
 def exhibits(model: Regression) -> Iterator[list[Node]]:
-    if leading := remarks.leading(model):
-        for count in range(MOST_ROWS, USUAL_ROWS - 1, -1):
-            yield [Paragraph(leading), _slopes(model, count)]
-    for count in range(MOST_ROWS, 1, -1):
-        yield [_slopes(model, count)]
+    answer = model.answer
+    leading = remarks.leading(model) if model.dropped and answer is model else None
+    said = [Paragraph(leading)] if leading else []
+    most = capped(answer.p, MOST_ROWS)
+    if figure := estimates.ranges(answer, _shown(answer, most), "first-slopes"):
+        yield [*said, slopes(model, most), figure]
+    yield [*said, slopes(model, most)]
+    # Fewer rows are tried only where the cut saves more than a few.
+    for count in range(most, 1, -1):
+        if capped(answer.p, count) == count:
+            yield [slopes(model, count)]
+    if figure:
+        yield [figure]
     yield []
 
 
-def _slopes(model: Regression, count: int) -> Table:
-    shown, changed = model.strongest(count), model.verdicts.sign_changes
+def _shown(model: Regression, count: int) -> list[int]:
+    controls = _controls(model)
+    return [*model.strongest(count), *controls[: capped(len(controls), MOST_CONTROLS)]]
+
+
+def slopes(levels: Regression, count: int) -> Table:
+    model = levels.answer
+    shown, changed = _shown(model, count), model.verdicts.sign_changes
     headers, values = columns("Predictor", "Slope"), [model.coefficients]
-    if not model.no_errors:
-        limits = model.estimates.limits(model.options.alpha)
+    limits = model.errors.limits(model.options.alpha)
+    if not (model.identity or np.isnan(limits.lower[1:][shown]).all()):
         spanner = say("{level} interval", level=confidence(model.options.alpha))
         headers += columns("Lower", "Upper", spanner=spanner)
         values += [limits.lower, limits.upper]
-    if ols := None if model.is_ols else model.ols:
-        headers += columns("OLS slope")
+    other = None
+    if model is not levels:
+        by_name = dict(zip(levels.design.names, levels.coefficients, strict=True))
+        other, changed = np.array([by_name[name] for name in model.design.names]), []
+        headers += columns("Slope in levels")
+    elif model.ols and not model.is_ols:
+        other, headers = model.ols.values, headers + columns("OLS slope")
 
     def row(j: int) -> Row:
-        ours = [significant(each[j + 1], 3) for each in values]
-        theirs = [bold_if(j in changed, significant(ols.values[j + 1], 3))] if ols else []
+        ours = [None if np.isnan(x[j + 1]) else significant(x[j + 1], 3) for x in values]
+        theirs = [] if other is None else [bold_if(j in changed, significant(other[j + 1], 3))]
         return [as_text(shortened(term_label(model, j))), *ours, *theirs]
 
-    meaning = (
-        "A slope is the change in {target} for one more unit of a predictor, the others fixed."
+    meaning = say(
+        "A slope is the change in {target} for one more unit of a predictor, the others "
+        "fixed{within:, with fixed effects of {effects}|}.",
+        target=target_name(model),
+        within=bool(levels.effects),
+        effects=listing(effects_of(levels)),
     )
-    cut = "Shown are the {n} of {total} with the steepest slopes per standard deviation."
+    cut = "Shown are the {n} of {total} predictors with the steepest slopes per standard deviation."
     bold = about_bold("Bold marks an opposite sign.") if set(changed) & set(shown) else None
-    notes = say(meaning, target=target_name(model)), bold, if_cut(len(shown), model.p, cut)
-    return table_of("slopes", "The slopes", headers, map(row, shown), *notes)
+    notes = meaning, bold, if_cut(min(count, model.p), model.p, cut)
+    caption = "The slopes" if model is levels else "The slopes, from the changes"
+    return table_of("slopes", caption, headers, map(row, shown), *notes)

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from pcareport.document.nodes import Section
 from pcareport.document.text import Strong, Text, join, say
-from pcareport.document.wording import brief_listing, if_any, in_units, plain
+from pcareport.document.wording import brief_listing, if_any, in_units, listing, plain, say_if
 from pcareport.methods.regression.fit.model import Regression
 from pcareport.methods.regression.report.terms import shortened
 from pcareport.reporting import cautions
@@ -18,7 +18,8 @@ def data_section(model: Regression) -> Section:
     moments, target = model.path.moments, model.design.target
     explained = say(
         "The target is {target}{has_unit:, in {unit}|}, with mean {mean} and standard deviation "
-        "{sd}.",
+        "{sd}{within: within the fixed effects|}.",
+        within=bool(model.effects),
         target=variable_label(target),
         has_unit=bool(target.unit),
         unit=target.unit or "",
@@ -38,9 +39,25 @@ def data_section(model: Regression) -> Section:
         "The controls, {controls}, enter the regression without being reduced.",
         controls=brief_listing(described, 300),
     )
+    effects = say_if(
+        model.effects,
+        "Each value of {columns} has a fixed effect. The figures below are of what these leave.",
+        columns=listing(
+            [
+                plain(
+                    "{label} ({n} levels)",
+                    label=shortened(each.variable.label),
+                    n=len(each.levels or ()),
+                )
+                for each in model.design.effects
+            ]
+        ),
+    )
     rest = say("Only the predictors shape the components, and this section describes them.")
     predictors = data.section(Presenter(model.pca))
-    return replace(predictors, blocks=(paragraph(explained, controls, rest), *predictors.blocks))
+    return replace(
+        predictors, blocks=(paragraph(explained, controls, effects, rest), *predictors.blocks)
+    )
 
 
 def meaning_section(model: Regression) -> Section:

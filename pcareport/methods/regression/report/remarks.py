@@ -1,13 +1,10 @@
-"""Sentences that compare the regression with OLS, or state its limits. Each may be None."""
+"""Sentences that compare the regression with OLS, and on what was dropped. Each may be None."""
 
 import numpy as np
 
-from pcareport.core.inference.dependence import COMMON_SHARE
 from pcareport.document.numbers import fixed, share, significant
-from pcareport.document.text import See, Text, join, say
-from pcareport.document.wording import SMALL_SAMPLE, if_any, listing, plural, say_if
-from pcareport.methods.regression.fit import ftests
-from pcareport.methods.regression.fit.diagnostics import INFLUENTIAL
+from pcareport.document.text import Text, join, say
+from pcareport.document.wording import if_any, listing, plural
 from pcareport.methods.regression.fit.model import Regression
 from pcareport.methods.regression.report.terms import (
     dropped_name,
@@ -18,8 +15,6 @@ from pcareport.methods.regression.report.terms import (
     shortened,
     target_name,
 )
-from pcareport.reporting import dependence
-from pcareport.reporting.cautions import FEW_OBSERVATIONS
 from pcareport.reporting.names import key_text
 from pcareport.reporting.presenter import Presenter
 
@@ -98,7 +93,7 @@ def dropped(model: Regression) -> Text:
         "The {n} dropped components carry {share} of the predictors' variation.",
         share=percent(model.path.decomposition.shares[model.kept :].sum()),
     )
-    return join([size, dropped_verdict(model) if verdicts.dropped else None])
+    return join([size, dropped_verdict(model) if verdicts.dropped and not model.spurious else None])
 
 
 def dropped_verdict(model: Regression) -> Text:
@@ -131,9 +126,7 @@ def dropped_verdict(model: Regression) -> Text:
         if as_a_whole and len(model.dropped) > 1
         else None
     )
-    sizeable = ftests.share_of_fit(model.path, model.dropped) >= ftests.NEGLIGIBLE
-    advice = say("Consider keeping more components.") if certain and sizeable else None
-    return join([verdict, pointer, advice])
+    return join([verdict, pointer])
 
 
 def leading(model: Regression) -> Text | None:
@@ -153,7 +146,7 @@ def leading(model: Regression) -> Text | None:
         size=significant(abs(slopes[index]), 3),
         target=target_name(model),
     )
-    return join([which, effect]) if model.verdicts.explains else None
+    return join([which, effect]) if model.verdicts.explains and not model.spurious else None
 
 
 def unused_names(model: Regression) -> Text | None:
@@ -163,100 +156,3 @@ def unused_names(model: Regression) -> Text | None:
         "{names} have names, but are not kept, so they are not in the equation.",
         names=listing([dropped_name(model, index) for index in model.dropped_names], 2),
     )
-
-
-# Trust
-
-
-def bias(model: Regression) -> Text:
-    shared = say_if(
-        model.no_ols,
-        "The data cannot separate the predictors' effects, so the components share them out. The "
-        "intervals are for those shares, not for the true slopes.",
-    )
-    biased = say_if(
-        model.dropped,
-        "Dropping components biases the slopes. The intervals are for the slopes that these "
-        "components give, and need not cover those of the full regression.",
-    )
-    return join([shared or biased, say("Slopes show association, not cause.")])
-
-
-def errors(model: Regression) -> Text:
-    if model.no_errors:
-        return say(
-            "There are no standard errors, because there are too few independent observations."
-            if model.no_errors == "few-units"
-            else "There are no standard errors, because the equation has as many coefficients as "
-            "there are observations."
-        )
-    common = (model.dependence.period_share or 0) >= COMMON_SHARE
-    shocks = say_if(common, "They do not allow for shocks that all clusters share in a period.")
-    small = SMALL_SAMPLE if model.path.moments.n < FEW_OBSERVATIONS else None
-    return join([_units(model), shocks, small])
-
-
-def _units(model: Regression) -> Text | None:
-    if (cluster := model.data.cluster) and model.dependence.kind == "clustered":
-        sentence = "The intervals count the {n} clusters in {column} as the independent units."
-        return say(sentence, n=len(cluster.levels), column=shortened(cluster.column))
-    return say_if(
-        model.dependence.kind == "serial",
-        "The observations follow one another in time, so the intervals rest on {n} stretches of "
-        "the series.",
-        n=model.grouping.count,
-    )
-
-
-def fragile(model: Regression) -> Text | None:
-    terms = [] if model.no_errors else np.flatnonzero(model.estimates.fragile[1:]).tolist()
-    return if_any(
-        len(terms),
-        "{terms} has no standard error, because one group of observations alone determines it.",
-        "{terms} have no standard errors, because each rests on one group of observations.",
-        terms=listed(model, terms, 50),
-    )
-
-
-def influential(model: Regression) -> Text | None:
-    found = model.diagnostics
-    sentence = "One observation, {row}, moves the slopes a great deal{see:influence}."
-    for row in found.most_influential(1):
-        if found.influence and found.influence.distances[row] > INFLUENTIAL:
-            return say(sentence, row=shortened(found.sample.labels[row]))
-    return None
-
-
-def trending(model: Regression) -> Text | None:
-    if not model.dependence.trending:
-        return None
-    opening = say("The predictors trend over time, and trends alone can give a close fit.")
-    cointegration = model.diagnostics.cointegration
-    if cointegration is None:
-        return opening
-    if cointegration.test is None:
-        verdict = "Whether the residuals are stationary cannot be tested, so it may be spurious."
-    elif cointegration.test.stationary and cointegration.changes_explained > 0:
-        verdict = "The residuals look stationary, which speaks for a lasting relation{see}."
-    elif cointegration.test.stationary:
-        verdict = "The residuals look stationary{see}, but it may be spurious all the same."
-    else:
-        verdict = "The residuals are not shown to be stationary, so it may be spurious{see}."
-    changes = say_if(
-        not np.isnan(cointegration.changes_explained),
-        "Of the changes from one period to the next, the equation explains {part}."
-        if cointegration.changes_explained > 0
-        else "The equation explains none of the changes from one period to the next.",
-        part=percent(cointegration.changes_explained),
-    )
-    return join([opening, say(verdict, see=See("checks")), changes])
-
-
-def seasonal(model: Regression) -> Text | None:
-    if not (seasons := model.uncontrolled_seasons):
-        return None
-    advice = say(
-        "The slopes may partly reflect the calendar. Add a column that names the season to the "
-        "controls, or use seasonally adjusted figures."
-    )
-    return join([dependence.seasonal(seasons), advice])

@@ -3,12 +3,19 @@
 from collections.abc import Iterable
 
 from pcareport.document.numbers import Number, share, significant
-from pcareport.document.text import Text, as_text
-from pcareport.document.wording import brief_listing, decimals_to_show, if_cut, plural, room_for
+from pcareport.document.text import Text, as_text, say
+from pcareport.document.wording import (
+    brief_listing,
+    capped,
+    decimals_to_show,
+    if_cut,
+    plural,
+    room_for,
+)
 from pcareport.methods.regression.fit.model import Regression
 from pcareport.reporting.names import component_mention, key_text, variable_label
 
-MOST_PREDICTORS, MOST_CONTROLS = 16, 6  # in a printed table
+MOST_PREDICTORS, MOST_CONTROLS = 16, 10  # in a printed table
 LONGEST_LABEL = 60  # in a sentence
 
 
@@ -44,7 +51,7 @@ def listed(model: Regression, terms: Iterable[int], characters: int = 70) -> Tex
 
 def room(model: Regression) -> int:
     """How many predictors a table has room for."""
-    return room_for(term_labels(model)[: model.p], MOST_PREDICTORS)
+    return capped(model.p, room_for(term_labels(model)[: model.p], MOST_PREDICTORS))
 
 
 def shown_note(model: Regression, shown: int) -> Text | None:
@@ -59,6 +66,18 @@ def dropped_name(model: Regression, index: int) -> Text:
     """A dropped component has a name only if the user gave it one."""
     name = model.dropped_names.get(index)
     return component_mention(index, shortened(name)) if name else key_text(index)
+
+
+def baseline(model: Regression) -> Text:
+    """What predicts the target when no component does."""
+    design = model.design
+    if design.effects:
+        return say("the controls and fixed effects" if design.controls else "the fixed effects")
+    return say("the controls" if design.controls else "the mean")
+
+
+def effects_of(model: Regression) -> list[str]:
+    return [shortened(each.variable.label) for each in model.design.effects]
 
 
 def n_components(count: int) -> Text:

@@ -1,0 +1,127 @@
+"""A regression's standard errors, intervals and scores, from groups that suit its rows."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING, Literal
+
+import numpy as np
+
+from pcareport.core import groups
+from pcareport.core.inference.dependence import TIME_BLOCKS, jackknife_groups
+from pcareport.core.inference.outcomes import Limits
+from pcareport.core.moments import CrossProducts, count_units, is_wide
+from pcareport.methods.regression.fit import ftests
+from pcareport.methods.regression.fit.design import joint
+from pcareport.methods.regression.fit.jackknife import Estimates, jackknife
+
+if TYPE_CHECKING:
+    from pcareport.methods.regression.fit.model import Regression
+
+FEWEST_GROUPS = 4
+ROW_GROUPS = 40
+
+NoErrors = Literal["few-units", "saturated"]
+
+
+@dataclass(frozen=True)
+class Errors:
+    model: Regression
+
+    @cached_property
+    def grouping(self) -> groups.Grouping:
+        model = self.model
+        return jackknife_groups(model.data, model.predictors, model.dependence)
+
+    @cached_property
+    def stretches(self) -> groups.Grouping | None:
+        """Of a panel's periods, whose shocks all entities share, unless effects absorb them."""
+        data, effects = self.model.data, self.model.design.effects
+        if self.model.dependence.kind != "clustered" or data.time is None:
+            return None
+        if data.time.column in (each.variable.name for each in effects):
+            return None
+        found = groups.consecutive(data, TIME_BLOCKS)
+        return found if found.count > 1 else None
+
+    @cached_property
+    def _groupings(self) -> list[groups.Grouping]:
+        if self.stretches is None:
+            return [self.grouping]
+        data = self.model.data
+        units = count_units(data, self.model.path.moments)
+        count = min(ROW_GROUPS, groups.affordable_groups(data))
+        return [self.grouping, self.stretches, groups.at_random(data, count, units)]
+
+    @cached_property
+    def _parts(self) -> list[list[CrossProducts]]:
+        """Each group's moments, for each grouping. Wide data do without them."""
+        data = self.model.data
+        return [
+            [] if is_wide(data) else groups.own_moments(data, g, joint) for g in self._groupings
+        ]
+
+    @property
+    def _inflation(self) -> float:
+        """Effects that reach across groups are not refitted, and cost their degrees of freedom."""
+        effects, n = self.model.effects, self.model.path.moments.n
+        if effects is None:
+            return 1.0
+        nested = effects.nested if self.model.dependence.kind == "clustered" else 0
+        return (n - nested) / (n - effects.rank)
+
+    @property
+    def _too_few_groups(self) -> bool:
+        return min(self.grouping.count, self.model.path.moments.n) < FEWEST_GROUPS
+
+    @property
+    def reason(self) -> NoErrors | None:
+        """Why there are none."""
+        if self._too_few_groups:
+            return "few-units"
+        return "saturated" if self.model.path.df(self.model.kept) < 1 else None
+
+    @cached_property
+    def by_count(self) -> dict[int, Estimates]:
+        """The estimates on the kept components, and on all of them."""
+        model, path = self.model, self.model.path
+        counts = [model.kept] if model.no_ols == "wide" else [model.kept, path.rank]
+        if self.reason:
+            return {k: Estimates.without_errors(path.coefficients(k)) for k in counts}
+
+        def by(grouping: groups.Grouping, parts: list[CrossProducts]) -> dict[int, Estimates]:
+            remainders = groups.leave_each_out(model.data, grouping, joint, lambda: parts)
+            return jackknife(path, counts, remainders, model.scale)
+
+        own, *crossed = map(by, self._groupings, self._parts)
+        found = {k: each.inflated(self._inflation) for k, each in own.items()}
+        if crossed:
+            found = {k: each.crossed(crossed[0][k], crossed[1][k]) for k, each in found.items()}
+        return found
+
+    def scores(self, k: int) -> ftests.Scores | None:
+        """For the robust tests of the components after the first k."""
+        path = self.model.path
+        if self._too_few_groups or is_wide(self.model.data) or path.exact(k):
+            return None
+        scores = [ftests.group_scores(path, k, parts) for parts in self._parts]
+        return ftests.Scores(scores, self._inflation)
+
+    def limits(self, alpha: float) -> Limits:
+        """For the true slopes: those of all components, stretched to include the estimates.
+        Trending levels take them from their changes. NaN where there are none."""
+        model, path = self.model, self.model.path
+        lower, upper = np.full((2, len(model.coefficients)), np.nan)
+        if model.spurious:
+            if changes := model.changes:
+                places = {name: j for j, name in enumerate(model.design.names)}
+                found, at = changes.errors.limits(alpha), [places[n] for n in changes.design.names]
+                lower[at[1:]], upper[at[1:]] = found.lower[1:], found.upper[1:]
+        elif model.no_ols != "wide":
+            found, known = (
+                self.by_count[path.rank].limits(alpha),
+                np.append(True, ~path.inseparable),
+            )
+            lower[known], upper[known] = found.lower[known], found.upper[known]
+        return Limits(np.minimum(lower, model.coefficients), np.maximum(upper, model.coefficients))

@@ -1,0 +1,67 @@
+"""A regression's rows, restated: with fewer columns, or as changes from one period to the next."""
+
+from collections.abc import Callable, Collection, Iterator
+from dataclasses import dataclass, replace
+from functools import partial
+
+import numpy as np
+
+from pcareport.arrays import Mask
+from pcareport.core.inference.series import Calendar
+from pcareport.data.model import Block, Dataset, Rows, Summary
+from pcareport.data.rows.blocks import HeldRows, taken
+from pcareport.methods.regression.fit.design import Design
+
+
+@dataclass(frozen=True)
+class _MappedRows:
+    rows: Rows
+    change: Callable[[Block], Block]
+
+    def __iter__(self) -> Iterator[Block]:
+        return map(self.change, self.rows)
+
+    def reduce(
+        self, summarize: Callable[[Block], Summary], merge: Callable[[Summary, Summary], Summary]
+    ) -> Summary:
+        change = self.change
+        return self.rows.reduce(lambda block: summarize(change(block)), merge)
+
+    def whole(self) -> Block:
+        return self.change(self.rows.whole())
+
+
+def mapped(rows: Rows, change: Callable[[Block], Block]) -> Rows:
+    """Rows in memory are changed once, and a stream on each pass."""
+    if isinstance(rows, HeldRows):
+        return HeldRows(list(map(change, rows)))
+    return _MappedRows(rows, change)
+
+
+def without(data: Dataset, names: Collection[str]) -> Dataset:
+    """The data without these predictors and controls."""
+    if not names:
+        return data
+    kept = np.array([term.variable.name not in names for term in Design.of(data).terms])
+    return replace(
+        data,
+        variables=tuple(each for each in data.variables if each.name not in names),
+        controls=tuple(each for each in data.controls if each.variable.name not in names),
+        rows=mapped(data.rows, partial(_selected, *np.split(kept, [len(data.variables)]))),
+    )
+
+
+def _selected(values: Mask, controls: Mask, block: Block) -> Block:
+    held = block.controls[:, controls] if block.controls is not None and controls.any() else None
+    return replace(block, values=block.values[:, values], controls=held)
+
+
+def changes(data: Dataset, calendar: Calendar) -> Dataset:
+    """Each row less the one before it, in the same units, so that slopes mean what they did."""
+    now, before = calendar.histories(1).T
+    whole = data.rows.whole()
+    levels = {name: getattr(whole, name) for name in ("values", "controls", "target")}
+    steps = {name: each[now] - each[before] for name, each in levels.items() if each is not None}
+    time = data.time and data.time.of_rows(now)
+    rows = HeldRows([replace(taken(whole, now), **steps)])
+    return replace(data, rows=rows, n_rows=len(now), time=time, index=None)
