@@ -62,5 +62,5 @@ def test_the_typed_keywords_are_the_declared_options(name):
 
 def test_help_shows_each_option_with_its_type_and_default():
     assert "keep: float | str = 0.85" in str(inspect.signature(pr.pca))
-    assert "keep: float | str = 'cv'" in str(inspect.signature(pr.pcr))
+    assert "keep: float | str = 'auto'" in str(inspect.signature(pr.pcr))
     assert {"pca", "pcr", "dataset", "tensor_pca", "Reportable.report"} < set(WITH_OPTIONS)

@@ -180,5 +180,5 @@ def test_a_crowded_report_keeps_to_its_pages(table):
     model = pr.pcr(frame, "y", variable_labels=labels, **options)
     pages, _ = pdf_pages(model.report(paper="Letter"))
     assert len(pages) <= 14
-    assert "dropped components carry" in " ".join(pages[0].split())
+    assert "is not kept" in " ".join(pages[0].split())
     assert "The data" in pages[1][:300]
