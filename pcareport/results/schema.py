@@ -173,7 +173,7 @@ def columns_of(fields: Fields) -> tuple[tuple[Variable, ...], tuple[Control, ...
     fields.require("variables", len({each.name for each in variables}) == len(variables))
     parts = fields.parts("controls", 0)
     controls = tuple(
-        Control(variable_of(part), part.texts("levels"), part.found.get("absorbed") is True)
+        Control(variable_of(part), part.texts("levels"), part.get("absorbed", bool))
         for part in parts
     )
     fields.require("levels", all(c.levels or not (c.absorbed or c.levels == ()) for c in controls))

@@ -29,6 +29,10 @@ def _from_version_1(old: Fields) -> Fields:
     added: dict[str, object] = {"version": 2, "reading": reading}
     if old.get("kind", str) == "pca":
         added["controls"] = []
+    else:
+        controls = [part.found | {"absorbed": False} for part in old.parts("controls", 0)]
+        errors = None if old.is_null("errors") else old.get("errors", dict) | {"spread": None}
+        added |= {"controls": controls, "errors": errors, "effects": []}
     new = replace(old, found=old.found | added)
     return replace(new, found=new.found | {"magnitudes": _magnitudes(new)})
 

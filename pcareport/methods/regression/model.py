@@ -184,7 +184,7 @@ def _new_levels(block: Block) -> int:
 
 
 def _offsets(design: Design, fields: Fields) -> tuple[Offsets, ...]:
-    parts = fields.parts("effects", 0) if design.effects else []
+    parts = fields.parts("effects", 0)
     fields.require("effects", len(parts) == len(design.effects))
     sizes = (len(each.levels or ()) for each in design.effects)
     return tuple(
@@ -233,7 +233,7 @@ class PCRModel(Loaded, FittedEquation):
             residual_variance=float(errors.numbers("residual_variance")),
             residual_df=float(errors.numbers("residual_df", positive=True)),
             alpha=float(errors.numbers("alpha")),
-            spread=None if errors.found.get("spread") is None else _spread(errors, terms),
+            spread=None if errors.is_null("spread") else _spread(errors, terms),
         )
         return cls(schema, equation)
 
