@@ -1,0 +1,145 @@
+"""Size and power of the comparisons between groups and periods, and inference within panels.
+
+Run `python -m benchmarks.simulation.comparisons [samples [table ...]]` for docs/comparisons.md.
+"""
+
+import logging
+import sys
+import zlib
+from dataclasses import replace
+
+import numpy as np
+import polars as pl
+
+import pcareport as pr
+from benchmarks.simulation.designs import DESIGNS, DISTINCT, SEPARATE, UNRELATED
+from pcareport.core.comparison.means import compare_means
+from pcareport.core.comparison.structure import compare_structures
+
+SIZES = (60, 200, 1000)
+SHOCKS = DISTINCT.shape[1]
+
+
+def rows_at_random(*chances):
+    return lambda random, sample: random.choice(len(chances), len(sample.shocks), p=chances)
+
+
+def by_cluster(count):
+    return lambda random, sample: sample.roles["cluster"] % count
+
+
+def halves(random, sample):
+    return 2 * np.arange(len(sample.shocks)) // len(sample.shocks)
+
+
+EVEN, UNEVEN = rows_at_random(0.5, 0.5), rows_at_random(0.55, 0.25, 0.2)
+# By name: the design, how rows get their groups, and the share of the first group's cells in gaps.
+GROUPED = {
+    "Normal, two groups": ("Normal", EVEN, 0),
+    "Normal, six groups": ("Normal", rows_at_random(*[1 / 6] * 6), 0),
+    "t(5), uneven groups": ("t(5)", UNEVEN, 0),
+    "Lognormal, uneven groups": ("Lognormal", UNEVEN, 0),
+    "Weighted": ("Weighted", UNEVEN, 0),
+    "Clusters, each in one group": ("Clustered", by_cluster(2), 0),
+    "Clusters across groups": ("Clustered", UNEVEN, 0),
+    "AR(0.5), before and after": ("AR(0.5)", halves, 0),
+    "20% gaps in one group": ("Normal", EVEN, 0.2),
+}
+PANELS = {
+    "Panel": ("Panel", None, 0),
+    "Panel, period shocks": ("Panel, period shocks", None, 0),
+    "Panel, 10% gaps": ("Panel, period shocks", None, 0.1),
+}
+
+
+def fitted(random, case, n, mixing=DISTINCT, change=None, **options):
+    """`change` alters the values of the first group, or of the last two periods."""
+    design, assign, gaps = case
+    sample = DESIGNS[design](random, n, SHOCKS)
+    if assign:
+        sample = replace(sample, roles=sample.roles | {"group": assign(random, sample)})
+    values = sample.shocks[:, : mixing.shape[1]] @ mixing.T
+    marked = sample.roles["group"] == 0 if assign else sample.roles["time"] > 1003
+    if change:
+        values[marked] = change(values[marked])
+    values[(random.random(values.shape) < gaps) & (marked[:, None] | (assign is None))] = np.nan
+    frame = pl.DataFrame({f"x{j}": column for j, column in enumerate(values.T)} | sample.roles)
+    return pr.pca(frame, **{"keep": 3, "missing": "impute", **sample.options, **options})
+
+
+def structure_of(fit):
+    return compare_structures(fit._study, "groups" if fit._study.data.group else "periods")
+
+
+def means(random, case, n, change=None):
+    found = compare_means(fitted(random, case, n, change=change)._study, range(3))
+    return found and found[0].adjusted.min() < 0.05
+
+
+def means_power(random, case, n):
+    return means(random, case, n, lambda x: x + 0.5 * (np.arange(10) < 5))
+
+
+def structure(random, case, n):
+    found = structure_of(fitted(random, case, n))
+    return found and found.rejected
+
+
+def loadings(random, case, n):
+    """One variable leaves its factor. Gives: rejected, that one named, and a wrong one named."""
+
+    def leave(values):
+        values[:, 0] = random.standard_normal(len(values))
+        return values
+
+    found = structure_of(fitted(random, case, n, SEPARATE, leave))
+    if not found or found.rejected is None:
+        return None
+    named = {variable for variable, _ in found.differing}
+    return found.rejected, 0 in named, bool(named - {*range(5)})
+
+
+def within(random, case, n):
+    """Gives: the coverage of three eigenvalues, and the size of the Wilks test."""
+    *case, by = case
+    limits = fitted(random, case, n, within=by).conf_int().to_numpy()[:3]
+    truth = np.linalg.eigvalsh(DISTINCT @ DISTINCT.T)[:-4:-1]
+    rejected = fitted(random, case, n, UNRELATED, within=by).wilks_test().rejected
+    if rejected is None or np.isnan(limits).any():
+        return None
+    return np.mean((limits[:, 0] <= truth) & (truth <= limits[:, 1])), rejected
+
+
+WITHIN = {
+    f"{name}, within {by}": (*PANELS[name], by)
+    for name in ("Panel, period shocks", "Panel, 10% gaps")
+    for by in ("entity", "period")
+}
+# With each table, the share of the samples that it takes.
+TABLES = {
+    means: (GROUPED, 1),
+    means_power: (GROUPED, 0.1),
+    structure: (GROUPED | PANELS, 1),
+    loadings: (GROUPED | PANELS, 0.3),
+    within: (WITHIN, 0.5),
+}
+
+
+def cell(measure, name, case, n, samples):
+    random = np.random.default_rng([zlib.crc32(name.encode()), n])
+    found = [measure(random, case, n) for _ in range(samples)]
+    answers = np.array([each for each in found if each is not None], float)
+    if 5 * len(answers) < samples:
+        return "–"
+    return " / ".join(f"{100 * rate:.0f}" for rate in np.atleast_1d(answers.mean(axis=0)))
+
+
+if __name__ == "__main__":
+    logging.disable(logging.WARNING)
+    samples = int(sys.argv[1]) if len(sys.argv) > 1 else 300
+    for measure, (cases, part) in TABLES.items():
+        if measure.__name__ in sys.argv[2:] or not sys.argv[2:]:
+            print(f"\n{measure.__name__}")
+            for name, case in cases.items():
+                cells = (cell(measure, name, case, n, round(part * samples)) for n in SIZES)
+                print("|", " | ".join([name, *cells]), "|", flush=True)

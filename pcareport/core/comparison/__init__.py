@@ -1,0 +1,1 @@
+"""Classes of rows compared: their mean scores, and their components."""
