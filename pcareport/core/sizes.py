@@ -16,7 +16,7 @@ _RELATIVE = re.compile(r"%|/|rate|ratio|share|price|percent|pct|index|(\b|_)per(
 def is_size(fit: PCAFit) -> bool:
     """Totals are never negative, and a few rows have many times what the others have."""
     data, mean, sd = fit.data, fit.moments.mean, fit.moments.sd
-    if not data or (data.time and not data.cluster) or len(sd) < 3:
+    if not data or data.options.within or (data.time and not data.cluster) or len(sd) < 3:
         return False
     first = fit.components.correlations[:, 0]
     follows = first * np.sign(first.sum())

@@ -31,6 +31,7 @@ from pcareport.data.rows.preprocess import (
     preprocessed,
     with_file_steps,
 )
+from pcareport.data.rows.within import take_out_means
 from pcareport.data.shape.tidy import tidied
 from pcareport.data.shape.totals import drop_totals
 from pcareport.data.sources.opening import is_instance, settled
@@ -71,6 +72,10 @@ def load(
     keys = identity.keys
     roles = choose_roles(table, keys, options, target, controls, absorb)
     roles, counts = _analysed_rows(table, identity, roles, options)
+    within = None
+    if options.within:
+        roles, within = take_out_means(table, keys, roles, options, identity.private)
+        check_enough(table, roles, sum(counts.kept.values()))
 
     levels = {j: tuple(in_natural_order(found)) for j, found in counts.levels.items()}
     in_sequence = keys.entity in (None, roles.cluster)
@@ -115,7 +120,7 @@ def load(
             Control(variable(j), levels[j] if j in roles.dummies else None, j in roles.absorbed)
             for j in roles.controls
         ),
-        conventions=_conventions(table, identity, roles, options, recipe),
+        conventions=replace(_conventions(table, identity, roles, options, recipe), within=within),
         **labelling(source, table, keys, reshaped=bool(recipe)),
     )
 

@@ -157,6 +157,14 @@ class Frequency:
 
 
 @dataclass(frozen=True)
+class Within:
+    """The means that were taken out of the variables."""
+
+    columns: tuple[str, ...]  # those of the entities, or of the periods
+    means: Mapping[str, Floats]  # by entity or period
+
+
+@dataclass(frozen=True)
 class Conventions:
     """How a table was read, so that the next one can be read alike."""
 
@@ -165,6 +173,7 @@ class Conventions:
     units: Mapping[str, str] | None = None  # as the source declares them; None if not known
     frequency: Frequency | None = None
     across: bool = False  # the columns are periods, and differences run along them
+    within: Within | None = None
 
 
 @dataclass(frozen=True)

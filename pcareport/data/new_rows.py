@@ -20,6 +20,7 @@ from pcareport.data.roles.choose import Roles
 from pcareport.data.roles.describe import note_numbers
 from pcareport.data.rows.blocks import make_rows
 from pcareport.data.rows.preprocess import preprocessed
+from pcareport.data.rows.within import take_out_fitted_means
 from pcareport.data.shape.tidy import tidied
 from pcareport.data.sources.opening import settled
 from pcareport.data.table import Table
@@ -65,6 +66,8 @@ def load_new_rows(
     check_numbers(table, [*numeric, *(k for j in steps if (k := identity.earlier.get(j, -1)) >= 0)])
     if steps:
         table.batches.apply(partial(preprocessed, steps, identity.earlier, table.names))
+    if fitted.within:
+        take_out_fitted_means(table, roles.variables, fitted.within)
     clear_categories(table, roles.dummies, options.missing_values, known=levels)
     if steps or levels:  # so that a bad cell is refused before any row is scored
         closed = {j: known for j, known in levels.items() if j not in roles.absorbed}

@@ -4,7 +4,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass
 from typing import Any, Self
 
-from pcareport.data.model import Control, Conventions, Dataset, Dialect, Frequency, Variable
+import numpy as np
+
+from pcareport.data.model import Control, Conventions, Dataset, Dialect, Frequency, Variable, Within
 from pcareport.data.new_rows import load_new_rows
 from pcareport.errors import InputError
 from pcareport.options import forms
@@ -37,7 +39,7 @@ class Reading(Conventions):
             "units": self.units,
             "frequency": self.frequency and asdict(self.frequency),
             "across": self.across,
-        }
+        } | ({"within": asdict(self.within)} if self.within else {})
 
     @classmethod
     def from_json(cls, fields: Mapping[str, Any]) -> Self:
@@ -55,4 +57,7 @@ class Reading(Conventions):
             forms.require(len(days) == 7 and {"1"} <= set(days) <= {"0", "1"})
         units = None if units is None else forms.mapping(forms.text)(units)
         options = DataOptions(**fields["options"])
-        return cls(options, dialect, units, frequency, forms.switch(fields["across"]))
+        across, taken = forms.switch(fields["across"]), fields.get("within")
+        means = forms.mapping(lambda row: np.array(row, float))
+        within = taken and Within(forms.texts(taken["columns"]), means(taken["means"]))
+        return cls(options, dialect, units, frequency, across, within)

@@ -174,6 +174,10 @@ class DataOptions(Options):
         "Treat as gaps the cells that lie so many interquartile ranges from their median, such "
         "as 10.",
     )
+    within: str | None = option(
+        forms.one_of("entity", "period"),
+        "In a panel, first take out each entity's means, or each period's.",
+    )
     missing: str = option(
         forms.one_of("auto", "drop", "impute", "error"),
         "What to do about gaps: drop leaves out incomplete rows, impute estimates the empty cells, "

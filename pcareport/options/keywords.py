@@ -57,6 +57,7 @@ class DataKeywords(ReadingKeywords, total=False):
     start: Cell | None
     end: Cell | None
     outlier_cells: float | None
+    within: Literal["entity", "period"] | None
     missing: Literal["auto", "drop", "impute", "error"]
     totals: Literal["drop", "keep"]
 
@@ -85,6 +86,7 @@ class ReportKeywords(TypedDict, total=False):
     sections: str | Iterable[str] | None
     plane: Iterable[Name] | None
     anonymous: bool
+    full_tables: bool
     paper: Literal["A4", "Letter"]
     templates: str | os.PathLike[str] | None
     stylesheet: str | os.PathLike[str] | None

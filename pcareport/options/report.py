@@ -47,6 +47,9 @@ class ReportOptions(Options):
     anonymous: bool = option(
         forms.SWITCH, "Keep every single row's label and value out of every format.", default=False
     )
+    full_tables: bool = option(
+        forms.SWITCH, "Print every variable and every kept component in the tables.", default=False
+    )
     paper: str = option(forms.one_of("A4", "Letter"), "The paper size.", default="A4")
     templates: Path | None = option(
         forms.PATH, "A folder whose templates replace the built-in ones."

@@ -11,6 +11,7 @@ from pcareport.core.matrix import Matrix
 from pcareport.data.model import Dataset
 from pcareport.document.nodes import Document, Layout, Node, Paragraph, Section, Sheet, Table
 from pcareport.document.text import Text, as_text, say
+from pcareport.document.wording import whole_tables
 from pcareport.errors import InputError, unknown
 from pcareport.options.report import ReportOptions
 from pcareport.reporting.anonymous import Anonymizer
@@ -100,9 +101,10 @@ class Contents:
         for name in (*chosen, *comments):
             if name not in parts:
                 raise unknown("section", name, parts)
-        built = {
-            name: part for name, build in parts.items() if name in chosen and (part := build())
-        }
+        built = {}
+        for name in (name for name in parts if name in chosen):
+            with whole_tables(options.full_tables and name != "findings"):
+                built |= {name: part} if (part := parts[name]()) else {}
         if not built:
             raise InputError("None of the chosen sections applies to these data.")
         for name in sorted(comments.keys() - built.keys()):

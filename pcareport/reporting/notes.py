@@ -66,6 +66,22 @@ _WORDING: dict[str, tuple[str, str | None, str | None]] = {
         "treated as gaps. They are in {columns}.",
         None,
     ),
+    "within_entity": (
+        "The means within each of the {count} values of {columns} were taken out.",
+        None,
+        None,
+    ),
+    "within_period": ("The means within each of the {count} periods were taken out.", None, None),
+    "fixed_in_entity": (
+        "{columns} never changes within an entity, so it is left out.",
+        "{columns} never change within an entity, so they are left out.",
+        None,
+    ),
+    "fixed_in_period": (
+        "{columns} is the same for all entities in each period, so it is left out.",
+        "{columns} are the same for all entities in each period, so they are left out.",
+        None,
+    ),
     "header_lines": ("Lines {lines} were read together as the columns’ names.", None, None),
     "section_lines": (
         "Line {lines} is a heading within the table, and was set aside: “{text}”.",

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from pcareport.data.model import Variable
+from pcareport.data.model import Dataset, Variable
 from pcareport.document.text import Text, say
 
 
@@ -70,3 +70,16 @@ def common_step(variables: Sequence[Variable]) -> str | None:
 def entering(variables: Sequence[Variable]) -> Text:
     """The step that all the variables share, as a sentence; or nothing."""
     return say(WORDS[common_step(variables)].everywhere)
+
+
+def within(data: Dataset | None) -> Text | None:
+    if not (data and data.options.within and data.conventions.within):
+        return None
+    return say(
+        "Each {column}'s own means were taken out first, so this is about movements within each, "
+        "not about who is high or low."
+        if data.options.within == "entity"
+        else "Each period's means were taken out first, so this is about differences at one date, "
+        "not about what all share over time.",
+        column=data.conventions.within.columns[0],
+    )

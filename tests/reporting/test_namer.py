@@ -147,6 +147,8 @@ def test_a_cap_cuts_many_rows_or_none_and_the_formula_is_whole_or_absent():
     fit = pr.pca(tables.blocks(0, {"a": 25, "b": 15}))
     assert len(fit.report().tables["loadings"].frame()) == 24
     assert "weights" not in fit.report().tables
+    full = fit.report(full_tables=True).tables
+    assert (len(full["loadings"].frame()), len(full["weights"].frame())) == (40, 41)
 
 
 def test_loadings_are_sorted_by_component():

@@ -32,6 +32,7 @@ class Identity:
     earlier: Mapping[int, int] = field(default_factory=dict)
     window: Window | None = None
     named: bool = False  # the rows, or a panel's entities, have labels that tell a reader something
+    private: Collection[int] = ()  # the columns whose values must not be shown
 
 
 def identify(
@@ -68,7 +69,7 @@ def identify(
         _label(table, found, private)
     if private & {*naming, min(keys.kinds, default=-1)}:
         table.notes[:] = [concealed(n) if n.code in _QUOTE_LABELS else n for n in table.notes]
-    return replace(found, named=bool(naming) and not _coded(table, keys, private))
+    return replace(found, named=bool(naming) and not _coded(table, keys, private), private=private)
 
 
 def _dated(

@@ -14,7 +14,7 @@ from pcareport.reporting.blocks import Row, columns, figure_of, table_of
 from pcareport.reporting.first_page import first_few, losses, other_components, rows_with_room
 from pcareport.reporting.names import sides
 from pcareport.reporting.presenter import Presenter
-from pcareport.reporting.steps import entering
+from pcareport.reporting.steps import entering, within
 
 DOMINANT = 0.6  # of the variance, and three times the next component's share
 POORLY_REPRESENTED = 0.5
@@ -23,7 +23,9 @@ ALIKE = 0.2
 
 
 def lead(view: Presenter) -> Text:
-    return join([_answer(view), entering(view.fit.variables), _rotated(view)])
+    return join(
+        [_answer(view), entering(view.fit.variables), within(view.fit.data), _rotated(view)]
+    )
 
 
 def _rotated(view: Presenter) -> Text | None:
