@@ -8,6 +8,7 @@ from typing import Self
 import numpy as np
 
 from pcareport.arrays import Floats, Ints, Mask
+from pcareport.core.components import Components
 from pcareport.core.moments import CrossProducts, Moments
 from pcareport.data.model import Variable
 from pcareport.data.roles.categories import by_variable
@@ -86,6 +87,26 @@ class Folding:
         levels = self.split[self.owners] / self.widths[self.owners]
         projection = np.eye(len(levels)) - (self.owners[:, None] == self.owners) * levels
         return replace(moments, scatter=projection @ moments.scatter @ projection)
+
+
+@dataclass(frozen=True)
+class FoldedComponents:
+    """What components say of each variable. A category's figures have no sign."""
+
+    loadings: Floats
+    correlations: Floats
+    communalities: Floats
+    contributions: Floats
+
+    @classmethod
+    def of(cls, found: Components, folding: Folding) -> Self:
+        others = np.where(folding.split[folding.owners], 1 - found.center, 1)
+        return cls(
+            folding.lengths(found.loadings),
+            folding.correlations(found.correlations, found.center),
+            folding.sum(found.communalities * others) / folding.dimensions,
+            folding.sum(found.contributions),
+        )
 
 
 def mean_scores(correlations: Floats, shares: Floats) -> Floats:

@@ -15,8 +15,9 @@ from pcareport.errors import InputError, unknown
 from pcareport.options.model import ScaleOption
 from pcareport.parallel import one_blas_thread
 
-# True divides by the standard deviations, False by nothing, and an array by its entries.
-Scale: TypeAlias = bool | Floats
+# True divides by the standard deviations, False by nothing, and an array by its entries. A function
+# standardizes in a way of its own.
+Scale: TypeAlias = bool | Floats | Callable[[Moments], Floats]
 
 THREADLESS = range(26, 400)  # below it, LAPACK asks for no threads
 WELL_CONDITIONED = 1e-5  # above this share of the largest, an eigenvalue keeps 11 digits
@@ -54,7 +55,7 @@ class Decomposition:
 def decompose(moments: Moments, scale: Scale) -> Decomposition:
     divisors = scale_of(moments, scale)
     values, vectors = _non_null(moments, divisors)
-    if scale is not True and _needs_care(moments, values):
+    if not standardizes(scale) and _needs_care(moments, values):
         values, vectors = _graded(moments, divisors)
     return Decomposition(moments.mean, divisors, moments.sd / divisors, values, vectors)
 
@@ -64,15 +65,22 @@ def eigenvalues(moments: Moments, scale: Scale) -> Floats:
     divisors = scale_of(moments, scale)
     values = np.linalg.eigvalsh(moments.square(divisors))[::-1]
     values = values[values > _tolerance(moments) * values[0]]
-    if scale is not True and _needs_care(moments, values):
+    if not standardizes(scale) and _needs_care(moments, values):
         return _graded(moments, divisors)[0]
     return values
+
+
+def standardizes(scale: Scale) -> bool:
+    """Whether the total variance is fixed, whatever the sample."""
+    return scale is True or callable(scale)
 
 
 def scale_of(moments: Moments, scale: Scale) -> Floats:
     """A column that is constant in these rows is scaled to zero."""
     if scale is True:
         return np.where(moments.constant, np.inf, moments.sd)
+    if callable(scale):
+        return scale(moments)
     return np.ones_like(moments.sd) if scale is False else scale
 
 

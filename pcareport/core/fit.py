@@ -6,6 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from pcareport.arrays import Floats
+from pcareport.core.categories import Folding
 from pcareport.core.components import Components
 from pcareport.core.concepts import Match, match_concepts
 from pcareport.core.decomposition import Decomposition
@@ -70,11 +71,22 @@ class PCAFit(Recomputed):
             raise InputError(f"A matrix alone gives no {purpose}: that takes the rows of data.")
         return self.data
 
+    def require_given(self, purpose: str) -> Dataset:
+        """The rows before any estimator changed them."""
+        self.require_rows(purpose)
+        assert isinstance(self.estimate.given, Dataset)
+        return self.estimate.given
+
+    @cached_property
+    def folding(self) -> Folding:
+        return Folding.of(self.variables)
+
     @cached_property
     def retention(self) -> Retention:
         n, dated = self.moments.n, bool(self.data and self.data.time)
         factors = self.options.keep == "bai-ng" or (dated and min(n, len(self.variables)) >= WIDE)
-        return Retention(self.decomposition, n, lambda: self.inference.by_chance(), factors)
+        most = int(self.folding.dimensions.sum())
+        return Retention(self.decomposition, most, n, lambda: self.inference.by_chance(), factors)
 
     @cached_property
     def kept(self) -> int:

@@ -163,6 +163,15 @@ def group_moments(
     return [part + common for part in parts]
 
 
+def weights_by_group(block: Block, grouping: Grouping) -> Iterator[Floats]:
+    """For each group in turn, the weight that each row has in it."""
+    pieces = grouping.assign(block)
+    masses = np.ones(len(pieces.rows)) if pieces.weights is None else pieces.weights
+    for group in range(grouping.count):
+        own = np.bincount(pieces.rows, masses * (pieces.groups == group), len(block))
+        yield own if pieces.common is None else own + pieces.common
+
+
 def complements(parts: list[CrossProducts]) -> Iterator[CrossProducts]:
     """For each part, the sum of the others. Adding, unlike subtracting, loses no digits to
     a group that holds an outlier."""

@@ -21,6 +21,7 @@ class Retention:
     """What each rule would keep. A rule may keep nothing."""
 
     decomposition: Decomposition
+    dimensions: int  # of the variables
     n: float
     by_chance: Callable[[], Floats]
     factor_model: bool = False  # Bai and Ng's criterion stands beside the other rules
@@ -64,7 +65,7 @@ class Retention:
     @property
     def _pieces(self) -> int:
         """How many components data of this shape can have."""
-        most = min(len(self.decomposition.scale), round(self.n) - 1)
+        most = min(self.dimensions, round(self.n) - 1)
         return max(most, self.decomposition.rank)
 
     @property

@@ -7,6 +7,7 @@ table in memory, a stream and a cluster all go the same way.
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -17,12 +18,22 @@ from pcareport.data.cells.gaps import clear_categories
 from pcareport.data.keys.identify import Identity, identify
 from pcareport.data.keys.structure import Keys
 from pcareport.data.keys.timing import in_time_order
-from pcareport.data.model import Categories, Control, Conventions, Dataset, Dialect, Weighting
+from pcareport.data.model import (
+    Categories,
+    Control,
+    Conventions,
+    Dataset,
+    Dialect,
+    Variable,
+    Weighting,
+)
 from pcareport.data.read import read_table
 from pcareport.data.roles import describe
+from pcareport.data.roles.categories import BINARY, by_level, levels_of
 from pcareport.data.roles.checks import check_enough, check_others
 from pcareport.data.roles.choose import Roles, choose_roles, without_constants
 from pcareport.data.roles.codebook import with_codebook
+from pcareport.data.roles.strata import nest_clusters
 from pcareport.data.rows.blocks import make_rows
 from pcareport.data.rows.complete import RowCounts, keep_complete
 from pcareport.data.rows.preprocess import (
@@ -65,19 +76,21 @@ def load(
     if options.totals == "drop":
         drop_totals(table, table.find_all(options.where), table.find_all(options.exclude))
     options = with_file_steps(table, options)
-    told = len(table.notes)
-    identity = identify(table, options, {*table.find_all(numeric)}, options.differenced)
+    told, taken = len(table.notes), [*numeric, *options.categorical_names]
+    identity = identify(table, options, {*table.find_all(taken)}, options.differenced)
     if identity.window:
         identity.window.keep(table, MOST_LAGS * options.differenced)
     keys = identity.keys
     roles = choose_roles(table, keys, options, target, controls, absorb)
-    roles, counts = _analysed_rows(table, identity, roles, options)
+    roles, counts, levels = _analysed_rows(table, identity, roles, options)
     within = None
     if options.within:
+        for j in roles.categorical:
+            raise InputError(f'"{table.names[j]}" holds categories, which within cannot take.')
+        roles = replace(roles, binary=())
         roles, within = take_out_means(table, keys, roles, options, identity.private)
         check_enough(table, roles, sum(counts.kept.values()))
 
-    levels = {j: tuple(in_natural_order(found)) for j, found in counts.levels.items()}
     in_sequence = keys.entity in (None, roles.cluster)
     if options.cluster is None and roles.cluster is not None and len(levels[roles.cluster]) < 2:
         roles = replace(roles, cluster=None)  # one entity is left: a plain time series
@@ -91,30 +104,36 @@ def load(
     )
     describe.note_keys(table, keys, entities, timeline)
     table.notes += later
-    describe.note_numbers(table, roles.variables)
+    describe.note_numbers(table, [j for j in roles.variables if j not in roles.categorical])
     describe.note_similar_levels(table, levels)
     variable = describe.describer(table, roles, options)
+
+    def columns(chosen: Sequence[int]) -> tuple[Variable, ...]:
+        coded = dict.fromkeys(roles.binary) | {j: levels[j] for j in roles.categorical}
+        split = (by_level(variable(j), coded[j]) if j in coded else [variable(j)] for j in chosen)
+        return tuple(chain.from_iterable(split))
 
     def categories(j: int | None) -> Categories | None:
         return None if j is None else Categories(table.names[j], levels[j])
 
     weights = options.weights or options.frequencies
     return Dataset(
-        variables=tuple(map(variable, roles.variables)),
+        variables=columns(roles.variables),
         n_rows=sum(counts.kept.values()),
         rows=make_rows(table.batches, roles, levels, counts.kept),
-        gaps=counts.empty_cells(roles.variables),
+        gaps=counts.empty_cells(roles, levels),
         origin=replace(origin, title=table.title),
         options=given,
         notes=tuple(table.notes),
         named_rows=identity.named,
         time=timeline,
         cluster=categories(roles.cluster),
+        strata=categories(roles.strata),
         group=categories(roles.group),
         weighting=Weighting(weights, "sampling" if options.weights else "frequency")
         if weights
         else None,
-        supplementary=tuple(map(variable, roles.supplementary)),
+        supplementary=columns(roles.supplementary),
         target=None if roles.target is None else variable(roles.target),
         controls=tuple(
             Control(variable(j), levels[j] if j in roles.dummies else None, j in roles.absorbed)
@@ -156,7 +175,7 @@ def _load_again(
 
 def _analysed_rows(
     table: Table, identity: Identity, roles: Roles, options: DataOptions
-) -> tuple[Roles, RowCounts]:
+) -> tuple[Roles, RowCounts, dict[int, tuple[str, ...]]]:
     """Order and preprocess the rows, and keep those, and the variables, that can be analysed."""
     keys, batches, weights, earlier = identity.keys, table.batches, roles.weights, identity.earlier
     if earlier:
@@ -179,12 +198,18 @@ def _analysed_rows(
     if options.outlier_cells:
         clear_outlier_cells(table, roles.variables, options.outlier_cells)
     clear_categories(table, roles.categories, options.missing_values, entity=entity)
+    if roles.strata is not None and roles.cluster is not None and not identity.periods:
+        nest_clusters(table, roles.strata, roles.cluster)
     counts = keep_complete(table, roles, options, time)
     rows = sum(counts.kept.values())
+    levels = {j: tuple(in_natural_order(found)) for j, found in counts.levels.items()}
+    levels |= {j: levels_of(table, j, counts.levels[j]) for j in roles.categorical}
     if counts.profile and rows >= 3:
-        roles = without_constants(table, roles, counts.profile)
+        roles = without_constants(table, roles, counts.profile, levels)
     check_enough(table, roles, rows)
-    return roles, counts
+    binary = [j for j in roles.categorical if levels[j] == BINARY]
+    split = [j for j in roles.categorical if j not in binary]
+    return replace(roles, categorical=split, binary=[*roles.binary, *binary]), counts, levels
 
 
 def _conventions(

@@ -1,6 +1,6 @@
 """New rows for a fitted model: read as its own were, by its columns' names, and none left out."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from pcareport.data import words
-from pcareport.data.batch import Batch, mask
+from pcareport.data.batch import Batch, codes, mask
 from pcareport.data.cells.gaps import clear_categories
 from pcareport.data.cells.strays import check_numbers
 from pcareport.data.keys.identify import identify
@@ -16,6 +16,7 @@ from pcareport.data.keys.structure import find_structure
 from pcareport.data.load import labelling
 from pcareport.data.model import Control, Conventions, Dataset, Origin, Variable
 from pcareport.data.read import read_table
+from pcareport.data.roles.categories import by_variable, level_codes
 from pcareport.data.roles.choose import Roles
 from pcareport.data.roles.describe import note_numbers
 from pcareport.data.rows.blocks import make_rows
@@ -42,9 +43,10 @@ def load_new_rows(
 
     The `given` options add to the fitted ones, and may choose rows.
     """
-    source, wanted = settled(_as_table(source)), [*variables, *(c.variable for c in controls)]
-    codes = (*(fitted.options.missing_values or ()), *(given.missing_values or ()))
-    given = replace(given, missing_values=codes or None)
+    source, whole = settled(_as_table(source)), by_variable(variables)
+    wanted = [*(variable for variable, _ in whole), *(c.variable for c in controls)]
+    markers = (*(fitted.options.missing_values or ()), *(given.missing_values or ()))
+    given = replace(given, missing_values=markers or None)
     layout = {name: value for name, value in fitted.options.given().items() if name in _LAYOUT}
     try:
         table, origin, columns, reshaped = _read(source, fitted, wanted, layout, given)
@@ -52,29 +54,31 @@ def load_new_rows(
         if not layout:
             raise
         table, origin, columns, reshaped = _read(source, fitted, wanted, {}, given)
-    held = columns[len(variables) :]
+    held = columns[len(whole) :]
     levels = {j: c.levels for j, c in zip(held, controls, strict=True) if c.levels is not None}
     steps = {j: v.preprocess for j, v in zip(columns, wanted, strict=True) if v.preprocess}
-    roles = Roles(columns[: len(variables)], controls=held, dummies=list(levels), preprocess=steps)
+    roles = Roles(columns[: len(whole)], controls=held, dummies=list(levels), preprocess=steps)
     roles = replace(roles, absorbed=[j for j, c in zip(held, controls, strict=True) if c.absorbed])
-    numeric = [*roles.variables, *roles.numeric_controls]
+    split = {j: known for j, (_, known) in zip(columns, whole, strict=False) if known}
+    roles, levels = replace(roles, categorical=list(split)), levels | split
+    numeric = [j for j in (*roles.variables, *roles.numeric_controls) if j not in split]
     units = _units(table, dict(zip(columns, wanted, strict=True)), fitted, given)
 
     differenced = any(STEPS[step].lags for step in steps.values())
     options = _with_fitted_keys(table, fitted, given, numeric, differenced)
-    identity = identify(table, options, set(numeric), differenced, fitted)
+    identity = identify(table, options, {*numeric, *split}, differenced, fitted)
     check_numbers(table, [*numeric, *(k for j in steps if (k := identity.earlier.get(j, -1)) >= 0)])
     if steps:
         table.batches.apply(partial(preprocessed, steps, identity.earlier, table.names))
     if fitted.within:
         take_out_fitted_means(table, roles.variables, fitted.within)
-    clear_categories(table, roles.dummies, options.missing_values, known=levels)
+    clear_categories(table, list(levels), options.missing_values, known=levels)
     if steps or levels:  # so that a bad cell is refused before any row is scored
         closed = {j: known for j, known in levels.items() if j not in roles.absorbed}
-        table.batches.fold(partial(_check_levels, table.names, closed), lambda a, b: None)
-    note_numbers(table, roles.variables)
+        table.batches.fold(partial(_check_levels, table.names, closed, split), lambda a, b: None)
+    note_numbers(table, [j for j in roles.variables if j not in split])
     return Dataset(
-        variables=tuple(v._replace(unit=units[v.name]) for v in variables),
+        variables=tuple(v._replace(unit=units.get(v.name)) for v in variables),
         n_rows=table.profile.rows,
         rows=make_rows(table.batches, roles, levels, table.profile.counts),
         origin=origin,
@@ -108,7 +112,8 @@ def _read(
     """The table, reshaped if it lacks the wanted columns, and where those are."""
     old, names = fitted.options, [variable.name for variable in wanted]
     keys = {role: name for role in ("id", "time", "cluster") if (name := getattr(old, role))}
-    options = DataOptions(**{**layout, **keys, **given.given()})
+    worded = [each.name for each in wanted if each.category and not each.level]
+    options = DataOptions(**{**layout, **keys, **given.given(), "categorical": worded or None})
     table, origin = read_table(source, options, fitted.dialect)
     if all(name in table.positions for name in names) or not table.named:
         options = replace(options, variables_from=False, values_from=False, transpose=False)
@@ -175,11 +180,15 @@ def _with_fitted_keys(
     return options
 
 
-def _check_levels(names: Sequence[str], levels: Mapping[int, Sequence[str]], batch: Batch) -> None:
+def _check_levels(
+    names: Sequence[str], levels: Mapping[int, Sequence[str]], split: Collection[int], batch: Batch
+) -> None:
     for j, known in levels.items():
-        if (unseen := mask(~batch.text(j).is_in(list(known)))).any():
+        found = (level_codes if j in split else codes)(batch.text(j), known)
+        if (unseen := (found < 0) & mask(batch.text(j).is_not_null())).any():
             cell = batch.first(unseen, j)
             raise InputError(
-                f'The control "{names[j]}" in {cell.place} has a category that the model was not '
-                f"fitted on. {unknown('category', cell.text, known)}"
+                f'{"Column" if j in split else "The control"} "{names[j]}" in {cell.place} has a '
+                "category that the model was not fitted on. "
+                f"{unknown('category', cell.text, known)}"
             )

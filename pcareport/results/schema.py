@@ -12,6 +12,7 @@ from pcareport.core.magnitudes import Extremes, Magnitudes
 from pcareport.core.passes import gather
 from pcareport.data.model import Block, Control, Dataset, Variable
 from pcareport.data.reading import Reading
+from pcareport.data.roles.categories import by_variable
 from pcareport.document.text import Text
 from pcareport.document.wording import plural
 from pcareport.errors import InputError
@@ -154,23 +155,34 @@ def _rough(size: float) -> str:
 
 
 def variable_fields(variable: Variable) -> dict[str, Any]:
+    category = {
+        "name": variable.category,
+        "label": variable.category_label,
+        "level": variable.level,
+    }
     return {
         "name": variable.name,
         "label": variable.label,
         "unit": variable.unit,
         "preprocess": variable.preprocess,
-    }
+    } | ({"category": category} if variable.category else {})
 
 
 def variable_of(fields: Fields) -> Variable:
     step: Any = fields.text("preprocess")
     fields.require("preprocess", step in (None, *STEPS.keys() - {"none"}))
-    return Variable(fields.get("name", str), fields.get("label", str), fields.text("unit"), step)
+    found = Variable(fields.get("name", str), fields.get("label", str), fields.text("unit"), step)
+    if "category" not in fields.found:
+        return found
+    name, label, level = (fields.part("category").get(k, str) for k in ("name", "label", "level"))
+    return found._replace(category=name, category_label=label, level=level)
 
 
 def columns_of(fields: Fields) -> tuple[tuple[Variable, ...], tuple[Control, ...]]:
     variables = tuple(map(variable_of, fields.parts("variables", 1)))
     fields.require("variables", len({each.name for each in variables}) == len(variables))
+    split = [levels for _, levels in by_variable(variables) if levels]
+    fields.require("category", all(1 < len(levels) == len({*levels}) for levels in split))
     parts = fields.parts("controls", 0)
     controls = tuple(
         Control(variable_of(part), part.texts("levels"), part.get("absorbed", bool))

@@ -4,6 +4,8 @@ from dataclasses import replace
 
 from pcareport.core.estimators.base import Estimate
 from pcareport.core.estimators.filled import FilledGaps
+from pcareport.core.estimators.mixed import Categories
+from pcareport.core.estimators.ordinal import Polychoric, Recoded
 from pcareport.core.estimators.pairs import PairWeights
 from pcareport.core.estimators.plain import Centered, Normalized, OwnScales, Published
 from pcareport.core.matrix import Matrix
@@ -12,7 +14,17 @@ from pcareport.data.model import Dataset
 from pcareport.options.model import ComponentOptions
 
 # In the order in which they act.
-ESTIMATORS = (Normalized(), Centered(), OwnScales(), Published(), FilledGaps(), PairWeights())
+ESTIMATORS = (
+    Normalized(),
+    Centered(),
+    OwnScales(),
+    Published(),
+    Recoded(),
+    FilledGaps(),
+    Categories(),
+    Polychoric(),
+    PairWeights(),
+)
 
 
 def estimate(
@@ -20,7 +32,7 @@ def estimate(
 ) -> Estimate:
     """Apply the estimators that the data and the options call for. `known` moments spare a pass."""
     chosen = tuple(each for each in ESTIMATORS if each.applies(source, options))
-    found = Estimate(source, options, chosen, known=known)
+    found = Estimate(source, source, options, chosen, known=known)
     for estimator in chosen:
         found = estimator.estimate(found)
     return replace(found, known=found.moments)

@@ -8,9 +8,11 @@ from functools import cached_property
 from pcareport.core.decomposition import Decomposition, Scale, decompose
 from pcareport.core.gaps.fillers import Filler
 from pcareport.core.gaps.imputation import Imputation, filler_for
+from pcareport.core.groups import Grouping, own_moments
 from pcareport.core.inference.suite import Inference
 from pcareport.core.matrix import Matrix
-from pcareport.core.moments import Moments, refuse_extremes, screened
+from pcareport.core.moments import CrossProducts, Moments, refuse_extremes, screened
+from pcareport.core.recoding import Recoding
 from pcareport.data.model import Dataset
 from pcareport.document.text import Text
 from pcareport.options.model import ComponentOptions
@@ -38,6 +40,7 @@ class Description:
 class Estimate:
     """The matrix to decompose, and what may be inferred from it."""
 
+    given: Dataset | Matrix  # with its own values, and its gaps still empty
     source: Dataset | Matrix
     options: ComponentOptions
     estimators: tuple["Estimator", ...]
@@ -45,6 +48,8 @@ class Estimate:
     standardized: bool = False  # the variables were divided by their standard deviations
     known: Moments | None = None  # the variables' moments, where a pass would not give them
     reweighted: Moments | None = None  # what is decomposed, if not the variables' own moments
+    shown: Moments | None = None  # whose correlations a report shows, if not the variables' own
+    recoding: Recoding | None = None  # of the values, in `source` and in new rows
     imputation: Imputation | None = None  # how gaps are filled, in `source` and in new rows
     inference: Callable[..., Inference] = Inference  # makes the tests and intervals that hold
 
@@ -57,10 +62,12 @@ class Estimate:
         refuse_extremes(self.source, unusable)
         return moments
 
-    @property
-    def given(self) -> Dataset | Matrix:
-        """The source with its gaps still empty."""
-        return self.imputation.given if self.imputation else self.source
+    def parts(self, grouping: Grouping) -> list[CrossProducts]:
+        """The variables' moments by group, such that those of the others add up to a refit."""
+        if self.imputation:
+            return self.imputation.parts(grouping)
+        assert isinstance(self.source, Dataset)
+        return own_moments(self.source, grouping)
 
     @property
     def normalized(self) -> bool:
@@ -74,7 +81,10 @@ class Estimate:
         if isinstance(self.source, Matrix) or self.source.options.missing in ("drop", "error"):
             return None
         moments = self.moments
-        return filler_for(moments, lambda: found if self.normalized else decompose(moments, True))
+        return filler_for(
+            moments,
+            lambda: found if self.normalized and not self.reweighted else decompose(moments, True),
+        )
 
     def decompose(self) -> Decomposition:
         return decompose(self.reweighted or self.moments, self.scale)

@@ -36,7 +36,7 @@ class FilledGaps(Estimator):
         found = Imputation.of(so_far.source)
         so_far = replace(so_far, source=found.filled, known=found.moments, imputation=found)
         if found.moments:
-            inference = partial(GapInference, refit=found.parts, imputation=found)
+            inference = partial(GapInference.of, found)
             return replace(so_far, inference=inference)
         if found.share > WIDE_GAPS:
             return replace(so_far, inference=partial(NoInference, reason="filled"))
@@ -76,7 +76,9 @@ def resting_on_fills(count: int, n_rows: int) -> Text:
 
 
 def _extent(imputation: Imputation, labels: Sequence[str]) -> Text:
-    gaps, worst = imputation.gaps, int(np.argmax(imputation.gaps))
+    folding = imputation.folding
+    gaps = imputation.gaps[folding.firsts]
+    worst = int(np.argmax(gaps))
     part = gaps[worst] / imputation.given.n_rows
     return plural(
         int(gaps.sum()),
@@ -87,7 +89,9 @@ def _extent(imputation: Imputation, labels: Sequence[str]) -> Text:
         "table, and {most} of {variable}.",
         part=share(imputation.share, 1 if imputation.share > 0.001 else 3),
         most=share(part, 1 if part > 0.001 else 3),
-        variable=labels[worst],
+        variable=folding.variables[worst].label
+        if folding.split[worst]
+        else labels[folding.firsts[worst]],
     )
 
 

@@ -5,18 +5,19 @@ and EM runs again with that added. A few passes so reach the solution for all th
 pass serves every refit. A small table is its own sample.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import cached_property, partial
 from typing import Self
 
 import numpy as np
 
 from pcareport.arrays import Floats, Ints
+from pcareport.core.categories import Folding
 from pcareport.core.decomposition import Decomposition
 from pcareport.core.gaps import em
 from pcareport.core.gaps.fillers import FactorModel, Filler, JointNormal
-from pcareport.core.groups import Grouping
+from pcareport.core.groups import Grouping, weights_by_group
 from pcareport.core.moments import (
     CrossProducts,
     Moments,
@@ -130,14 +131,18 @@ class Imputation:
 
     @property
     def gaps(self) -> Ints:
-        """How many each variable has."""
+        """How many each column has."""
         assert self.given.gaps is not None
         return self.given.gaps
+
+    @cached_property
+    def folding(self) -> Folding:
+        return Folding.of(self.given.variables)
 
     @property
     def share(self) -> float:
         """Of the cells, the part that is empty."""
-        return float(self.gaps.mean() / self.given.n_rows)
+        return float(self.gaps[self.folding.firsts].mean() / self.given.n_rows)
 
     @property
     def moments(self) -> CrossProducts | None:
@@ -153,7 +158,7 @@ class Imputation:
 
     def filled_cells(self, block: Block) -> Floats:
         assert block.filled is not None
-        return block.filled.sum(axis=1, dtype=float)
+        return self.folding.count(block.filled)
 
     def parts(self, grouping: Grouping) -> list[CrossProducts]:
         """The groups' pseudo-values: moments that add up to the estimate, and that leave a refit
@@ -169,7 +174,7 @@ class Imputation:
                     _squared_mass(w, counted),
                     (w * worth)[worth > 0],
                 )
-                for w in _weights_by_group(block, grouping)
+                for w in weights_by_group(block, grouping)
             ]
             return _Groups(*map(np.array, zip(*found, strict=True)))
 
@@ -204,14 +209,6 @@ class _Groups:
     def __add__(self, later: Self) -> Self:
         squared = self.squared_masses + later.squared_masses
         return type(self)(self.sums + later.sums, squared, np.hstack([self.sampled, later.sampled]))
-
-
-def _weights_by_group(block: Block, grouping: Grouping) -> Iterator[Floats]:
-    pieces = grouping.assign(block)
-    masses = np.ones(len(pieces.rows)) if pieces.weights is None else pieces.weights
-    for group in range(grouping.count):
-        own = np.bincount(pieces.rows, masses * (pieces.groups == group), len(block))
-        yield own if pieces.common is None else own + pieces.common
 
 
 def _filled(filler: Filler, block: Block) -> Block:

@@ -11,8 +11,10 @@ from pcareport.data.batch import Flaw
 from pcareport.data.cells.strays import check_numbers
 from pcareport.data.keys.structure import Keys
 from pcareport.data.profile import Profile
+from pcareport.data.roles import categories
+from pcareport.data.roles.categories import holds_answers, holds_categories
 from pcareport.data.shape.aggregates import among_countries
-from pcareport.data.table import Style, Table
+from pcareport.data.table import Table
 from pcareport.errors import InputError
 from pcareport.options.data import DataOptions
 from pcareport.options.steps import STEPS
@@ -40,6 +42,10 @@ class Roles:
     group: int | None = None
     preprocess: Mapping[int, str] = field(default_factory=dict)
     absorbed: Sequence[int] = ()  # those among the dummies that are fixed effects
+    strata: int | None = None
+    # Among the variables and the supplementary ones:
+    categorical: Sequence[int] = ()  # the categories that have a column for each level
+    binary: Sequence[int] = ()  # those that are read as 0 and 1
 
     @property
     def numeric_controls(self) -> list[int]:
@@ -47,7 +53,7 @@ class Roles:
 
     @property
     def categories(self) -> list[int]:
-        return present(self.cluster, self.group, *self.dummies)
+        return present(self.cluster, self.strata, self.group, *self.dummies, *self.categorical)
 
 
 def present(*columns: int | None) -> list[int]:
@@ -75,14 +81,27 @@ def choose_roles(
     )
     supplementary = table.find_all(options.supplementary)
     reserved = {*present(response), *held, *supplementary, *table.find_all(options.exclude)}
-    if options.columns is not None:
-        variables = [j for j in table.find_all(options.columns) if j not in reserved]
-    else:
+    named, strata = table.find_all(options.categorical_names), one(options.strata)
+    variables = [j for j in present(*table.find_all(options.columns), *named) if j not in reserved]
+    if options.columns is None:
         reserved |= {*present(weights, cluster, keys.entity, keys.label, group, one(options.time))}
         reserved |= {*keys.time} if keys.dated or keys.entity is not None else set()
         # A column that `where` holds constant is no loss.
         reserved |= {j for j in table.find_all(options.where) if not profile.varies[j]}
-        variables = _recognise_variables(table, keys, reserved, options)
+        reserved |= {*present(strata)}
+        if options.categorical is True:
+            variables = named = categories.recognised(table, keys, reserved)
+        numbers = _recognise_variables(table, keys, reserved | {*variables}, options)
+        variables = sorted([*variables, *numbers])
+    asked = {*variables, *supplementary} if options.columns else {*supplementary}
+    named = [j for j in sorted({*named, *asked}) if j in named or holds_categories(table, j)]
+    named = sorted({*named} & {*variables, *supplementary})
+    binary = [j for j in named if holds_answers(table, j) and j not in profile.strays]
+    split = [j for j in named if j not in binary]
+    for j in {*split} & {*variables} if response is not None else ():
+        raise InputError(
+            f'"{table.names[j]}" holds categories. In a regression, name it in controls.'
+        )
     # An entity or a period that many rows share is never a quantity.
     periods = keys.time[:1] if keys.entity is not None or keys.repeats else ()
     effects = {*table.find_all(absorb), cluster, keys.entity, *periods}
@@ -93,25 +112,33 @@ def choose_roles(
         if j in absorbed
         or not profile.numeric[j]
         or keys.kinds.get(j) in ("text", "code", "date_part")
-        or table.styles.get(j, Style()).answers
+        or holds_answers(table, j)
     ]
     if response is not None and not profile.numeric[response]:
         stray = profile.strays.get(response)
         contents = f'text such as "{stray.text[:60]}"' if stray else "empty"
         raise InputError(f'The target "{target}" is {contents}, not numbers.')
-    numeric = [*variables, *supplementary, *present(response, weights)]
+    numeric = [j for j in (*variables, *supplementary) if j not in split]
+    numeric += present(response, weights)
     check_numbers(table, [*numeric, *(j for j in held if j not in dummies)])
 
-    steps = _preprocessing(table, options, variables, [*supplementary, *present(response)], dummies)
+    others = [*supplementary, *present(response)]
+    steps = _preprocessing(table, options, variables, others, [*dummies, *named])
     used = {*numeric, *held} if steps else set()
     steps = {j: step for j, step in steps.items() if j in used}
-    return Roles(
+    roles = Roles(
         variables, supplementary, response, held, dummies, weights, cluster, group, steps, absorbed
     )
+    return replace(roles, strata=strata, categorical=split, binary=binary)
 
 
-def without_constants(table: Table, roles: Roles, profile: Profile) -> Roles:
+def without_constants(
+    table: Table, roles: Roles, profile: Profile, levels: Mapping[int, Sequence[str]] | None = None
+) -> Roles:
+    """Categories stay until their `levels` are known."""
     varies = profile.varies.tolist()
+    for j in roles.categorical:
+        varies[j] = levels is None or len(levels[j]) > 1
     for j, step in roles.preprocess.items():  # each part enters the log-ratios of the others
         varies[j] |= STEPS[step].parts
     constant = (j for j in (*roles.variables, *roles.supplementary) if not varies[j])
@@ -179,14 +206,12 @@ def _preprocessing(
     asked = options.preprocess or {}
     if isinstance(asked, str):  # Yes and No have no logarithm and no growth
         columns = variables if STEPS[asked].parts else [*variables, *others]
-        steps = {j: asked for j in columns if not table.styles.get(j, Style()).answers}
+        steps = {j: asked for j in columns if not (holds_answers(table, j) or j in dummies)}
     else:
         steps = {table.find(name): step for name, step in asked.items()}
     for j in dummies:
         if steps.get(j, "none") != "none":
-            raise InputError(
-                f'The control "{table.names[j]}" holds categories, so it has no {steps[j]}.'
-            )
+            raise InputError(f'"{table.names[j]}" holds categories, so it has no {steps[j]}.')
     parts = {j for j, step in steps.items() if STEPS[step].parts}
     if len(parts) == 1 or not parts <= {*variables}:
         raise InputError("Log-ratios are taken among two or more of the analysed variables.")

@@ -15,6 +15,7 @@ from pcareport.data.batch import Batch, codes, fingerprint
 from pcareport.data.batches import Batches
 from pcareport.data.keys.labels import RowLabels
 from pcareport.data.model import Block, Rows, Summary
+from pcareport.data.roles.categories import level_codes
 from pcareport.data.roles.choose import Roles
 from pcareport.errors import InputError
 from pcareport.parallel import mapped
@@ -26,30 +27,45 @@ class Selection:
     levels: Mapping[int, Sequence[str]]
     starts: Mapping[int, int]  # the position of each batch's first row, by its number
 
+    @property
+    def width(self) -> int:
+        split = {*self.roles.categorical}.intersection(self.roles.variables)
+        return len(self.roles.variables) + sum(len(self.levels[j]) - 1 for j in split)
+
     def blocks(self, batch: Batch) -> Iterator[Block]:
-        for rows in limits.slices(len(batch), len(self.roles.variables)):
+        for rows in limits.slices(len(batch), self.width):
             yield self._block(batch.take(rows), self.starts[batch.number] + rows.start)
 
     def _block(self, batch: Batch, start: int) -> Block:
         roles, numbers = self.roles, batch.numbers
 
         def coded(column: int | None) -> Any:
-            return None if column is None else codes(batch.text(column), self.levels[column])
+            coding = level_codes if column in roles.categorical else codes
+            return None if column is None else coding(batch.text(column), self.levels[column])
+
+        def dummies(column: int) -> Floats:
+            level = coded(column)
+            found = (np.arange(len(self.levels[column]))[:, None] == level).astype(float)
+            found[:, level < 0] = np.nan
+            return found.T
 
         def control(column: int) -> Floats:
-            if column not in roles.dummies:
-                return numbers[:, [column]]
-            level = coded(column)[:, None]
-            return np.where(level < 0, np.nan, level == np.arange(1, len(self.levels[column])))
+            return dummies(column)[:, 1:] if column in roles.dummies else numbers[:, [column]]
+
+        def encoded(columns: Sequence[int]) -> Floats:
+            if not (split := {*roles.categorical}.intersection(columns)):
+                return _columns(numbers, columns)
+            return np.vstack([dummies(j).T if j in split else numbers[:, j] for j in columns]).T
 
         shown = [control(j) for j in roles.controls if j not in roles.absorbed]
         effects = list(map(coded, roles.absorbed))
         arrays = {
-            "values": _columns(numbers, roles.variables),
+            "values": encoded(roles.variables),
             "weights": batch.extras.get("weights"),
             "clusters": coded(roles.cluster),
+            "strata": coded(roles.strata),
             "groups": coded(roles.group),
-            "supplementary": numbers[:, list(roles.supplementary)] if roles.supplementary else None,
+            "supplementary": encoded(roles.supplementary).copy() if roles.supplementary else None,
             "target": None if roles.target is None else numbers[:, roles.target].copy(),
             "controls": np.hstack(shown) if shown else None,
             "effects": np.column_stack(effects) if effects else None,
@@ -79,8 +95,9 @@ def make_rows(
     selection = Selection(
         roles, levels, dict(zip(kept, accumulate(kept.values(), initial=0), strict=False))
     )
-    if batches.held is None:
-        return _StreamedRows(batches, selection, sum(kept.values()) * len(roles.variables))
+    cells = sum(kept.values()) * selection.width
+    if batches.held is None or (roles.categorical and cells > limits.CELLS_IN_MEMORY):
+        return _StreamedRows(batches, selection, cells)
     blocks: list[Block] = []
     short: list[Block] = []
     borrowed = []
@@ -92,7 +109,7 @@ def make_rows(
             batch = replace(batch, numbers=batch.numbers.copy(order="K"))
         for block in selection.blocks(batch):
             short.append(block)
-            if sum(map(len, short)) >= limits.ROWS_PER_COLUMN * len(roles.variables):
+            if sum(map(len, short)) >= limits.ROWS_PER_COLUMN * selection.width:
                 blocks.append(_joined(short))
                 short = []
     return HeldRows([*blocks, _joined(short)] if short else blocks, borrowed)

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 import polars as pl
@@ -29,7 +29,7 @@ class RowCounts:
     examples: list[str]  # the labels of the first such rows
     levels: Mapping[int, pl.Series]
     profile: Profile | None  # of the rows that are kept
-    ungrouped: int = 0  # the kept rows that have no group
+    blank: Counter[int] = field(default_factory=Counter)  # kept rows, by the category they lack
     latest: tuple[str, int, int] | None = None  # the last date, its rows lost to gaps, all its rows
 
     def merge(self, later: "RowCounts") -> "RowCounts":
@@ -41,14 +41,17 @@ class RowCounts:
             (self.examples + later.examples)[:_EXAMPLES],
             {j: pl.concat([levels, later.levels[j]]).unique() for j, levels in self.levels.items()},
             both or self.profile or later.profile,
-            self.ungrouped + later.ungrouped,
+            self.blank + later.blank,
             self.latest,  # dated rows are one batch
         )
 
-    def empty_cells(self, variables: Sequence[int]) -> Ints | None:
-        """In the kept rows, by variable, if there are any."""
+    def empty_cells(self, roles: Roles, levels: Mapping[int, Sequence[str]]) -> Ints | None:
+        """In the kept rows, by analysed column, if there are any."""
         assert self.profile
-        found = self.profile.rows - self.profile.numbers[list(variables)]
+        found, widths = self.profile.rows - self.profile.numbers, np.ones_like(self.profile.numbers)
+        for j in roles.categorical:
+            found[j], widths[j] = self.blank[j], len(levels[j])
+        found = np.repeat(found[list(roles.variables)], widths[list(roles.variables)])
         return found if found.any() else None
 
 
@@ -82,8 +85,8 @@ def keep_complete(table: Table, roles: Roles, options: DataOptions, time: int | 
         table.note(
             "zero_weights", True, count=lost["weightless"], column=table.names[roles.weights]
         )
-    if counts.ungrouped and roles.group is not None:
-        table.note("ungrouped", count=counts.ungrouped, column=table.names[roles.group])
+    if roles.group is not None and counts.blank[roles.group]:
+        table.note("ungrouped", count=counts.blank[roles.group], column=table.names[roles.group])
     return counts
 
 
@@ -93,6 +96,10 @@ def _worth_estimating(table: Table, rows: "_RowFilter") -> bool:
         return False
     incomplete, total, latest = table.batches.fold(rows.incomplete, np.add)
     return bool(incomplete > FEW_INCOMPLETE * total or latest)
+
+
+def _any_of(gaps: dict[int, Mask], n_rows: int) -> Mask:
+    return np.any([np.zeros(n_rows, bool), *gaps.values()], axis=0)
 
 
 @dataclass(frozen=True)
@@ -109,8 +116,16 @@ class _RowFilter:
     def incomplete(self, batch: Batch) -> Ints:
         """The rows with a gap in a variable, all rows, and the former at the latest date."""
         used = ~batch.extras.get("opens", np.zeros(len(batch), bool))
-        found = np.isnan(batch.numbers)[:, self.roles.variables].any(axis=1) & used
+        found = _any_of(self._gaps(batch, self.roles.variables), len(batch)) & used
         return np.array([found.sum(), used.sum(), (found & self._latest(batch)).sum()])
+
+    def _gaps(self, batch: Batch, columns: Sequence[int]) -> dict[int, Mask]:
+        """Of the columns that may have any."""
+        split = {*self.roles.categorical}.intersection(columns)
+        positions = np.asarray(columns, np.int64)
+        unfinished = positions[~np.isfinite(batch.fingerprint)[positions]].tolist()
+        found = {j: np.isnan(batch.numbers[:, j]) for j in unfinished if j not in split}
+        return found | {j: mask(batch.text(j).is_null()) for j in sorted(split)}
 
     def _latest(self, batch: Batch) -> Mask:
         if self.time is None:
@@ -123,44 +138,35 @@ class _RowFilter:
         if self.time is not None:
             date = batch.voice(batch.text(self.time)[int(last.argmax())] or "")
             latest = date, int((last & lost["gaps"]).sum()), int(last.sum())
+        texts = {j: rest.text(j) for j in self.roles.categories}
         return RowCounts(
             {batch.number: len(rest)},
             Counter({reason: int(rows.sum()) for reason, rows in lost.items()}),
             Counter({j: int((rows & lost["gaps"]).sum()) for j, rows in gaps.items()}),
             first_labels(batch, lost["gaps"], _EXAMPLES),
-            {j: rest.text(j).drop_nulls().unique() for j in self.roles.categories},
+            {j: text.drop_nulls().unique() for j, text in texts.items()},
             profile_batch((), rest) if len(rest) else None,
-            sum(rest.text(j).null_count() for j in present(self.roles.group)),
+            Counter({j: text.null_count() for j, text in texts.items()}),
             latest,
         )
 
     def _verdicts(self, batch: Batch) -> tuple[Mask, dict[str, Mask], dict[int, Mask]]:
         """The rows to keep, the others by reason, and the gaps by column."""
         roles, nothing = self.roles, np.zeros(len(batch), bool)
-        unfinished = ~np.isfinite(batch.fingerprint)
-
-        def gaps_in(columns: Sequence[int]) -> dict[int, Mask]:
-            positions = np.asarray(columns, np.int64)
-            return {
-                j: np.isnan(batch.numbers[:, j]) for j in positions[unfinished[positions]].tolist()
-            }
-
-        def any_of(gaps: dict[int, Mask]) -> Mask:
-            return np.any([nothing, *gaps.values()], axis=0)
-
-        needed = gaps_in([*present(roles.target), *roles.numeric_controls])
-        needed |= {j: mask(batch.text(j).is_null()) for j in present(roles.cluster, *roles.dummies)}
+        needed = self._gaps(batch, [*present(roles.target), *roles.numeric_controls])
+        for j in present(roles.cluster, roles.strata, *roles.dummies):
+            needed[j] = mask(batch.text(j).is_null())
         undated = nothing
         if self.time is not None:
             undated = needed[self.time] = batch.extras["steps"] == UNDATED
-        gaps = gaps_in(roles.variables)
+        gaps = self._gaps(batch, roles.variables)
         if self.missing == "impute":
             sparse = 2 * sum(gaps.values(), nothing.astype(int)) > len(roles.variables)
             gaps = {j: rows & sparse for j, rows in gaps.items()}
         gaps |= needed
 
         opens = batch.extras.get("opens", nothing) & ~undated
-        lost = {"opens": opens, "gaps": any_of(gaps) & ~opens}
+        lost = {"opens": opens, "gaps": _any_of(gaps, len(batch)) & ~opens}
         if self.missing == "error" and lost["gaps"].any():
             row = int(lost["gaps"].argmax())
             j = next(j for j, rows in gaps.items() if rows[row])

@@ -20,6 +20,8 @@ from pcareport.errors import InputError
 from pcareport.options.data import DataOptions
 
 _STATA_PERIODS = {"m": 12, "q": 4, "h": 2}  # in a year
+_LABELLED = 0.75  # of the values; a scale may have labels at its ends alone
+_LONGEST_SCALE = 13
 _DAY = 86_400_000  # milliseconds
 
 
@@ -109,16 +111,20 @@ def _with_answers(frame: pl.DataFrame, labelled: Labelled) -> tuple[pl.DataFrame
 
 
 def _kinds_of_labels(frame: pl.DataFrame, labelled: Labelled, meta: Any) -> tuple[set[int], ...]:
-    """Labelled codes are categories, except ordinal ones and items that share one scale."""
+    """Labelled codes are categories, except ordinal ones and items that share one short scale.
+    Codes in the alphabetical order of their labels, as Stata's `encode` gives, are no scale."""
     categorical, scales = set(), set()
     shared = Counter(tuple(labels.items()) for labels in labelled.values())
     for j, labels in labelled.items():
         column = frame.to_series(j)
         values = set(column.cast(pl.Float64).drop_nulls().drop_nans().unique())
+        said = [labels[code] for code in sorted(values & set(labels))]
+        alphabetical = len(said) > 2 and said == sorted(said) and all(x[:1].isalpha() for x in said)
+        battery = shared[tuple(labels.items())] >= 3 and len(values) <= _LONGEST_SCALE
         ordinal = meta.variable_measure.get(column.name) == "ordinal"
-        if values <= set(labels) and not ordinal and shared[tuple(labels.items())] < 3:
+        if len(said) >= _LABELLED * len(values) and not (ordinal or (battery and not alphabetical)):
             categorical.add(j)
-        elif values & set(labels):
+        elif said:
             scales.add(j)
     return categorical, scales
 

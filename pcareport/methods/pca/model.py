@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, Self, Unpack
 import numpy as np
 
 from pcareport.arrays import Floats
+from pcareport.core.categories import FoldedComponents, mean_scores
 from pcareport.core.components import Components
 from pcareport.core.passes import stacked
 from pcareport.core.scorer import Scorer
@@ -18,8 +19,8 @@ from pcareport.options.keywords import ScoreKeywords
 from pcareport.options.score import ReadingOptions, ScoreOptions
 from pcareport.reporting.sheets import score_sheet
 from pcareport.results import frames
-from pcareport.results.gaps import filler_fields, filler_of
 from pcareport.results.model_file import Fields
+from pcareport.results.preparing import filler_fields, filler_of, recoding_fields, recoding_of
 from pcareport.results.savable import Loaded, Savable
 from pcareport.results.schema import Schema
 
@@ -43,7 +44,16 @@ class FittedComponents(Savable):
     @property
     def variables(self) -> list[str]:
         """The names of the analysed columns."""
+        return [variable.name for variable in self._scorer.folding.variables]
+
+    @property
+    def _columns(self) -> list[str]:
+        """The same, with each level of a category on its own."""
         return [variable.name for variable in self._scorer.variables]
+
+    @property
+    def _folded(self) -> FoldedComponents:
+        return FoldedComponents.of(self._components, self._scorer.folding)
 
     def _by_variable(self, values: Floats) -> "DataFrame":
         return frames.frame(values, self.variables, frames.keys(self.n_components))
@@ -66,28 +76,41 @@ class FittedComponents(Savable):
 
     @property
     def loadings(self) -> "DataFrame":
-        """Eigenvectors times the roots of their eigenvalues, after any rotation."""
-        return self._by_variable(self._components.loadings)
+        """Eigenvectors times the roots of their eigenvalues, after any rotation. A category has
+        the root of its levels' sum of squares."""
+        return self._by_variable(self._folded.loadings)
 
     @property
     def correlations(self) -> "DataFrame":
-        """Of the variables with the components."""
-        return self._by_variable(self._components.correlations)
+        """Of the variables with the components; for a category, the correlation ratio."""
+        return self._by_variable(self._folded.correlations)
 
     @property
     def communalities(self) -> "Series[float]":
         """The share of each variable's variance that the kept components carry."""
-        return frames.series(self._components.communalities, self.variables, "communality")
+        return frames.series(self._folded.communalities, self.variables, "communality")
 
     @property
     def contributions(self) -> "DataFrame":
         """Each variable's share of a component's squared loadings. Columns sum to 1."""
-        return self._by_variable(self._components.contributions)
+        return self._by_variable(self._folded.contributions)
 
     @property
     def cos2(self) -> "DataFrame":
         """The variables' squared cosines: their squared correlations with the components."""
-        return self._by_variable(self._components.correlations**2)
+        return self._by_variable(self._folded.correlations**2)
+
+    @property
+    def levels(self) -> "DataFrame":
+        """Each level's `share` of the rows and their mean z-scores, keyed as in "floor=tile"."""
+        found, columns = self._components, self._scorer.variables
+        chosen = [
+            j for j, each in enumerate(columns) if each.category and not self._scorer.recoding
+        ]
+        shares = found.center[chosen]
+        values = np.column_stack([shares, mean_scores(found.correlations[chosen], shares)])
+        names = [f"{columns[j].category}={columns[j].level}" for j in chosen]
+        return frames.frame(values, names, ["share", *frames.keys(self.n_components)])
 
     @accepts(ScoreOptions, ReadingOptions)
     def transform(self, new: Any, **options: Unpack[ScoreKeywords]) -> "DataFrame":
@@ -166,11 +189,13 @@ class FittedComponents(Savable):
                 for index, name in enumerate(self._scorer.names)
             ],
             "gaps": filler and filler_fields(filler),
-        }
+        } | recoding_fields(self._scorer.recoding)
 
     def _reconstructed(self, scores: "DataFrame") -> "DataFrame":
         values = self._components.reconstruct(scores.to_numpy())
-        return frames.frame(values, scores.index, self.variables)
+        recoding = self._scorer.recoding
+        values = recoding.undone(values) if recoding else values
+        return frames.frame(values, scores.index, self._columns)
 
     def __repr__(self) -> str:
         shape = f"{self.n_components} components of {len(self.variables)} variables"
@@ -202,7 +227,9 @@ class PCAModel(Loaded, FittedComponents):
         )
         names = tuple(part.get("name", str) for part in parts)
         filler = None if fields.is_null("gaps") else filler_of(fields.part("gaps"), p)
-        return cls(schema, Scorer(schema.variables, components, names, filler))
+        return cls(
+            schema, Scorer(schema.variables, components, names, filler, recoding_of(fields, p))
+        )
 
     @accepts(ScoreOptions, ReadingOptions)
     def reconstruct(self, new: Any, **options: Unpack[ScoreKeywords]) -> "DataFrame":

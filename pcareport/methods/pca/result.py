@@ -49,13 +49,19 @@ class PCAResult(FittedComponents, Reportable):
 
     @cached_property
     def _schema(self) -> Schema:
-        return Schema.of(self._study.require_rows("scores"))
+        return Schema.of(self._study.require_given("scores"))
 
     @cached_property
     def _scorer(self) -> Scorer:
         study = self._study
         filler = study.estimate.filler(study.decomposition)
-        return Scorer(study.variables, study.components, tuple(self._view.names), filler)
+        return Scorer(
+            study.variables,
+            study.components,
+            tuple(self._view.names),
+            filler,
+            study.estimate.recoding,
+        )
 
     @property
     def _inputs(self) -> tuple[Path, ...]:
@@ -94,7 +100,7 @@ class PCAResult(FittedComponents, Reportable):
         """The unit eigenvectors of the kept components, before any rotation."""
         study = self._study
         axes = study.unrotated(study.kept) if study.rotation else study.components
-        return self._by_variable(axes.weights)
+        return frames.frame(axes.weights, self._columns, frames.keys(study.kept))
 
     # Observations
 
@@ -121,7 +127,7 @@ class PCAResult(FittedComponents, Reportable):
     @property
     def residuals(self) -> "DataFrame":
         """The data less their reconstruction, in the variables' own units."""
-        return self._by_row(rowwise.residuals(self._study), self.variables)
+        return self._by_row(rowwise.residuals(self._study), self._columns)
 
     @property
     def outliers(self) -> "DataFrame":

@@ -1,0 +1,57 @@
+"""Inference for variables among which are categories. It concerns different variables only."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from pcareport.arrays import Floats
+from pcareport.core.categories import Folding
+from pcareport.core.inference import chance, diagonality
+from pcareport.core.inference.outcomes import Outcome, Reason, Statistic
+from pcareport.core.inference.refitted import RefitInference
+from pcareport.core.inference.robust import FEWEST_TESTED_GROUPS
+
+
+@dataclass(frozen=True, kw_only=True)
+class MixedInference(RefitInference):
+    folding: Folding
+    adequacy = None
+
+    @property
+    def singularity(self) -> None:
+        """A category's levels always add up, and the tests need no inverse."""
+
+    def _determinant_test(self, correction: int) -> Outcome:
+        return self._outcome(self._textbook(correction), self._uncorrelated)
+
+    def _textbook(self, correction: int) -> Statistic:
+        """Wilks's test that sets of columns are independent."""
+        sizes, matrix = self.folding.dimensions, self.moments.correlation()
+
+        def logarithm(columns: range) -> float:
+            """Of a determinant, without each category's first level."""
+            chosen = np.intersect1d(columns, free)
+            return np.log(np.maximum(np.linalg.eigvalsh(matrix[chosen][:, chosen]), 1e-16)).sum()
+
+        free = np.setdiff1d(np.arange(len(matrix)), self.folding.firsts[self.folding.split])
+        within = sum(logarithm(self.folding.members(j)) for j in range(len(sizes)))
+        w, p = within - logarithm(range(len(matrix))), int(sizes.sum())
+        statistic = (self.moments.n - (2 * p + correction) / 6) * w
+        return Statistic.chi2(statistic, int(p * p - sizes @ sizes) // 2, self.alpha)
+
+    @cached_property
+    def _uncorrelated(self) -> Statistic | Reason:
+        if self.dependence.trending:
+            return "trending"
+        if len(self._pulls[1]) < FEWEST_TESTED_GROUPS:
+            return "few-clusters" if self.dependence.kind == "clustered" else "few-units"
+        between = self.folding.owners[:, None] < self.folding.owners
+        terms = self._terms(lambda matrices: matrices[:, between])
+        return diagonality.of_groups(terms, self.alpha)
+
+    def by_chance(self) -> Floats:
+        ones = np.ones(self.folding.dimensions.sum())
+        plain = replace(self.decomposition, scale=ones, spread=ones)
+        floor = chance.normal_thresholds(plain, self.moments.n, True)
+        return np.maximum(floor, self._refitted_chance(self.folding.owners))
