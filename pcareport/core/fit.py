@@ -205,7 +205,7 @@ class PCAFit(Recomputed):
 
     @cached_property
     def inference(self) -> Inference:
-        found = self.moments, self.decomposition, self.estimate.scale
+        found = self.estimate.shown or self.moments, self.decomposition, self.estimate.scale
         return self.estimate.inference(
             *found, lambda: self.kept, self.options.alpha, lambda: self.second_pass
         )

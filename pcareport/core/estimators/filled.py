@@ -36,7 +36,7 @@ class FilledGaps(Estimator):
         found = Imputation.of(so_far.source)
         so_far = replace(so_far, source=found.filled, known=found.moments, imputation=found)
         if found.moments:
-            inference = partial(GapInference.of, found)
+            inference = partial(GapInference, refit=found.parts, imputation=found)
             return replace(so_far, inference=inference)
         if found.share > WIDE_GAPS:
             return replace(so_far, inference=partial(NoInference, reason="filled"))

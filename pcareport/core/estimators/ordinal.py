@@ -10,7 +10,7 @@ from pcareport.arrays import Floats
 from pcareport.core import polychoric
 from pcareport.core.estimators.base import Description, Estimate, Estimator
 from pcareport.core.gaps.inference import filled_apart
-from pcareport.core.inference.refitted import RefitInference
+from pcareport.core.inference.indirect import IndirectInference
 from pcareport.core.latent import Latent
 from pcareport.core.matrix import Matrix
 from pcareport.core.moments import is_wide
@@ -78,6 +78,10 @@ _RANKS = (
 )
 
 
+def _complete(data: Dataset) -> Dataset:
+    return data if data.gaps is None else filled_apart(data)
+
+
 def _distributions(block: Block) -> Iterator[tuple[Floats, Floats]]:
     """Each variable's distinct values, with their weights."""
     for column in block.values.T:
@@ -112,8 +116,8 @@ class Polychoric(Estimator):
             )
         latent = Latent(data.rows.whole(), recoding, ordered, moments)
         refit, found = partial(latent.parts, so_far.parts), latent.moments
-        stand_in = partial(filled_apart, data)
-        inference = partial(RefitInference, refit=refit, costly=True, stand_in=stand_in)
+        stand_in = partial(_complete, data)
+        inference = partial(IndirectInference, refit=refit, costly=True, stand_in=stand_in)
         return replace(so_far, known=moments, reweighted=found, shown=found, inference=inference)
 
     def describe(self, told: Description, found: Estimate, labels: Sequence[str]) -> Description:

@@ -1,21 +1,24 @@
 """Tests and intervals for a table with gaps."""
 
 from dataclasses import dataclass, replace
-from functools import partial
-from typing import Any, Self
+from functools import cached_property, partial
 
 import numpy as np
 
 from pcareport.arrays import Floats
+from pcareport.core import groups
+from pcareport.core.decomposition import decompose
 from pcareport.core.gaps.imputation import Imputation
-from pcareport.core.inference.outcomes import Reason, Statistic
+from pcareport.core.inference.outcomes import Outcome, Reason, Statistic
 from pcareport.core.inference.refitted import RefitInference
 from pcareport.core.inference.series import Calendar
 from pcareport.core.inference.suite import Inference
-from pcareport.core.passes import gather, weights_of
+from pcareport.core.moments import accumulate
+from pcareport.core.passes import SecondPass, gather, weights_of
 from pcareport.data.model import Block, Dataset
 from pcareport.data.rows.blocks import ChangedRows, HeldRows
 
+MOST_REFITS = 20
 NEGLIGIBLE = 0.02  # of the cells: with fewer empty, the filled rows serve the tests of sizes
 MOST_PERSISTENT = 0.999
 
@@ -24,29 +27,48 @@ MOST_PERSISTENT = 0.999
 class GapInference(RefitInference):
     imputation: Imputation
 
-    @classmethod
-    def of(cls, imputation: Imputation, *fit: Any) -> Self:
-        """Rows that are filled from the other variables would show the very relations that the
-        Wilks test asks about, so it takes rows that are filled apart."""
-        apart = partial(filled_apart, imputation.given)
-        return cls(*fit, refit=imputation.parts, costly=True, stand_in=apart, imputation=imputation)
+    @cached_property
+    def grouping(self) -> groups.Grouping:
+        fine = super().grouping
+        merged = -(-fine.count // MOST_REFITS) if fine.count > 1.5 * MOST_REFITS else 1
+        count = -(-fine.count // merged)
+
+        def assign(block: Block) -> groups.Assignment:
+            found = fine.assign(block)
+            common = None if found.common is None else found.common * fine.count / count
+            return replace(found, groups=found.groups % count, common=common)
+
+        return groups.Grouping(count, assign)
+
+    @cached_property
+    def _unrelated(self) -> Inference:
+        """For the rows as they would be filled if no variable told anything about another.
+        Those filled from the others would show the relations that are to be tested."""
+        data = filled_apart(self.imputation.given)
+        moments = accumulate(data)
+        rows = partial(SecondPass, data, moments.mean, moments.sd)
+        return Inference(moments, decompose(moments, True), True, self.kept, self.alpha, rows)
+
+    def _determinant_test(self, correction: int) -> Outcome:
+        return self._unrelated._determinant_test(correction)
+
+    @property
+    def tail_inflation(self) -> float | None:
+        return self._unrelated.tail_inflation
 
     def _tied(self, block: range) -> Statistic | Reason:
         kind = Inference if self.imputation.share < NEGLIGIBLE else RefitInference
         return kind._tied(self, block)
 
     def by_chance(self) -> Floats:
-        plain = Inference.by_chance(self)
-        return (
-            plain if self.imputation.share < NEGLIGIBLE else np.maximum(plain, super().by_chance())
-        )
+        if self.imputation.share < NEGLIGIBLE or self.grouping.count < 2:
+            return super().by_chance()
+        columns = np.arange(len(self.moments.sd))
+        return np.maximum(super().by_chance(), self._refitted_chance(columns))
 
 
 def filled_apart(data: Dataset) -> Dataset:
     """Each gap filled from its own variable: the mean, or what its neighbours in time suggest."""
-
-    if data.gaps is None:
-        return data
 
     def sums(block: Block) -> Floats:
         masses = ~np.isnan(block.values) * weights_of(block)[:, None]

@@ -11,9 +11,8 @@ from pcareport.core import groups
 from pcareport.core.decomposition import Decomposition, decompose
 from pcareport.core.inference.series import FEWEST_PERIODS, Calendar, means_by, share_between
 from pcareport.core.inference.unit_root import unit_root
-from pcareport.core.moments import Moments, count_units, is_counted
+from pcareport.core.moments import Moments, count_units
 from pcareport.core.passes import Standardized
-from pcareport.core.strata import across_strata
 from pcareport.data.model import Dataset, Timeline
 
 TIME_BLOCKS = 5
@@ -144,8 +143,6 @@ def _panel(calendar: Calendar, rows: Standardized, scores: Floats) -> Dependence
 
 def jackknife_groups(data: Dataset, moments: Moments, dependence: Dependence) -> groups.Grouping:
     count = groups.affordable_groups(data)
-    if data.strata and dependence.kind != "serial" and not is_counted(data):
-        return across_strata(data, count)
     if dependence.kind == "clustered":
         return groups.by_cluster(data, count)
     if dependence.kind == "serial":

@@ -8,7 +8,7 @@ import numpy as np
 from scipy import special
 
 from pcareport.arrays import Floats, Ints, Mask
-from pcareport.core.decomposition import Decomposition, Scale, eigenvalues, standardizes
+from pcareport.core.decomposition import Decomposition, Scale, eigenvalues
 from pcareport.core.inference.outcomes import Limits
 from pcareport.core.moments import Moments
 from pcareport.parallel import mapped
@@ -80,7 +80,7 @@ class Jackknife:
         each = mapped if len(decomposition.scale) > THREADED_VARIABLES else map
         replicates, constant = map(np.array, zip(*each(refit, remainders), strict=True))
         fragile = np.flatnonzero(constant.any(axis=0))
-        return cls(decomposition.values, replicates, fragile, alpha, standardizes(scale))
+        return cls(decomposition.values, replicates, fragile, alpha, scale is True)
 
     @property
     def groups(self) -> int:

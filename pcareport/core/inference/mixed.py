@@ -8,13 +8,13 @@ import numpy as np
 from pcareport.arrays import Floats
 from pcareport.core.categories import Folding
 from pcareport.core.inference import chance, diagonality
+from pcareport.core.inference.indirect import IndirectInference
 from pcareport.core.inference.outcomes import Outcome, Reason, Statistic
-from pcareport.core.inference.refitted import RefitInference
 from pcareport.core.inference.robust import FEWEST_TESTED_GROUPS
 
 
 @dataclass(frozen=True, kw_only=True)
-class MixedInference(RefitInference):
+class MixedInference(IndirectInference):
     folding: Folding
     adequacy = None
 

@@ -2,25 +2,22 @@
 
 import operator
 from collections.abc import Callable
-from dataclasses import dataclass, field, replace
-from functools import cached_property, partial, reduce
+from dataclasses import dataclass, field
+from functools import cached_property, reduce
 
 import numpy as np
 from numpy.random import Generator
 
 from pcareport.arrays import Floats, Ints
 from pcareport.core import groups
-from pcareport.core.decomposition import decompose, scale_of
+from pcareport.core.decomposition import scale_of
 from pcareport.core.inference import chance, intervals, multiplicity
-from pcareport.core.inference.outcomes import Limits, Outcome, Reason, Statistic
+from pcareport.core.inference.outcomes import Reason, Statistic
 from pcareport.core.inference.robust import FEWEST_TESTED_GROUPS
 from pcareport.core.inference.suite import Inference
 from pcareport.core.inference.units import GroupTerms
-from pcareport.core.moments import CrossProducts, Moments, accumulate
-from pcareport.core.passes import SecondPass
-from pcareport.data.model import Block, Dataset
+from pcareport.core.moments import CrossProducts, Moments
 
-MOST_REFITS = 20  # where each is costly
 STRETCHES = 30  # of serial rows, for the tests
 
 # Each group's moments, such that those of the other groups add up to a refit without it.
@@ -30,43 +27,7 @@ Refit = Callable[[groups.Grouping], list[CrossProducts]]
 @dataclass(frozen=True, kw_only=True)
 class RefitInference(Inference):
     refit: Refit
-    costly: bool = False
-    stand_in: Callable[[], Dataset] | None = None  # rows that are unrelated if the variables are
     _parts: dict[groups.Grouping, list[CrossProducts]] = field(default_factory=dict)
-
-    @cached_property
-    def grouping(self) -> groups.Grouping:
-        fine = super().grouping
-        if not self.costly or fine.count <= 1.5 * MOST_REFITS:
-            return fine
-        count = -(-fine.count // -(-fine.count // MOST_REFITS))
-
-        def assign(block: Block) -> groups.Assignment:
-            found = fine.assign(block)
-            common = None if found.common is None else found.common * fine.count / count
-            return replace(found, groups=found.groups % count, common=common)
-
-        return groups.Grouping(count, assign)
-
-    @cached_property
-    def _plain(self) -> Inference:
-        assert self.stand_in
-        data = self.stand_in()
-        moments = accumulate(data)
-        rows = partial(SecondPass, data, moments.mean, moments.sd)
-        return Inference(moments, decompose(moments, True), True, self.kept, self.alpha, rows)
-
-    def _determinant_test(self, correction: int) -> Outcome:
-        return self._plain._determinant_test(correction)
-
-    @property
-    def tail_inflation(self) -> float | None:
-        return self._plain.tail_inflation if self.stand_in else None
-
-    @property
-    def eigenvalue_limits(self) -> dict[str, Limits]:
-        """The textbook's hold for none of these estimates, even on normal data."""
-        return {form: each for form, each in super().eigenvalue_limits.items() if form == "robust"}
 
     def parts(self, grouping: groups.Grouping) -> list[CrossProducts]:
         if grouping not in self._parts:
@@ -82,10 +43,6 @@ class RefitInference(Inference):
         return moments.square(scale_of(moments, self.scale))
 
     @cached_property
-    def _matrix(self) -> Floats:
-        return self.decomposition.vectors * self.decomposition.values @ self.decomposition.vectors.T
-
-    @cached_property
     def _pulls(self) -> tuple[Floats, Floats]:
         """How far each group pulls the matrix from the estimate, and its share of the rows."""
         serial = self.dependence.kind == "serial"
@@ -94,13 +51,15 @@ class RefitInference(Inference):
         )
         shares = np.array([part.mass for part in parts]) / self.moments.mass
         refits = np.array(list(map(self._square, groups.complements(parts))))
-        pulls = (self._matrix - refits) * (1 - shares)[:, None, None]
+        pulls = (self._square(self.moments) - refits) * (1 - shares)[:, None, None]
         return pulls - shares[:, None, None] * pulls.sum(axis=0), shares
 
     def _terms(self, entries: Callable[[Floats], Floats]) -> GroupTerms:
         """What each group adds to some `entries`, which are linear in a stack of matrices."""
         pulls, shares = self._pulls
-        return GroupTerms(entries(pulls) + shares[:, None] * entries(self._matrix[None]), shares)
+        return GroupTerms(
+            entries(pulls) + shares[:, None] * entries(self._square(self.moments)[None]), shares
+        )
 
     def _tied(self, block: range) -> Statistic | Reason:
         if self.dependence.trending:
@@ -123,17 +82,11 @@ class RefitInference(Inference):
             return "short-series"
         return multiplicity.serial(terms, block, effective, self.alpha)
 
-    def by_chance(self) -> Floats:
-        columns = np.arange(len(self.decomposition.scale))
-        return np.maximum(self._normal_chance(), self._refitted_chance(columns))
-
     def _refitted_chance(self, owners: Ints) -> Floats:
         """Thresholds from matrices in which each variable's pulls take a random sign in each
         group. `owners` gives each column's variable."""
-        if self.grouping.count < 2:
-            return np.zeros(self.decomposition.rank)
         same = owners[:, None] == owners
-        own, (pulls, shares) = self._matrix * same, self._pulls
+        own, (pulls, shares) = self._square(self.moments) * same, self._pulls
         pulls = pulls * ~same / np.sqrt(1 - shares)[:, None, None]
 
         def draws(random: Generator, count: int) -> Floats:

@@ -9,7 +9,7 @@ import numpy as np
 
 from pcareport.arrays import Floats
 from pcareport.core import groups
-from pcareport.core.decomposition import Decomposition, Scale, decompose, standardizes
+from pcareport.core.decomposition import Decomposition, Scale, decompose
 from pcareport.core.inference import chance, diagonality, intervals, multiplicity, series
 from pcareport.core.inference.dependence import Dependence, diagnose
 from pcareport.core.inference.outcomes import Caveat, Limits, Outcome, Reason, Statistic
@@ -177,7 +177,7 @@ class Inference:
     @property
     def interval_caveat(self) -> Caveat | None:
         """Where simulated intervals cover too seldom, which those of a correlation do not."""
-        if self.no_intervals or standardizes(self.scale):
+        if self.no_intervals or self.scale is True:
             return None
         if self.replicates.skewness > HEAVY_SKEWNESS:
             return "heavy-tails"
