@@ -60,8 +60,7 @@ def test_choosing_columns(read, firms):
     )
     with pytest.raises(InputError, match='Did you mean "area"'):
         read(firms, group="Aera")
-    with pytest.raises(InputError, match='"area" holds "N" in row 0'):
-        read(firms, columns=["x", "area"])
+    assert read(firms, columns=["x", "area"]).names == ["x", "area=N", "area=S"]
 
 
 def test_choosing_rows(read, firms):

@@ -152,7 +152,7 @@ def test_stata_labels_and_periods(read, tmp_path):
     assert found.labels == ["2020Q1", "2020Q2", "2020Q3", "2020Q4"]
     assert found.data.group.levels == ("North", "South")
     assert read(tmp_path / "t.dta").names == ["x", "y"]
-    assert read(tmp_path / "t.dta", columns=["x", "area"]).values[:, 1].tolist() == [1, 2, 1, 2]
+    assert read(tmp_path / "t.dta", columns=["x", "area"]).names[1:] == ["area=North", "area=South"]
 
 
 def test_spss_missing_codes_and_scales(read, tmp_path):
