@@ -60,7 +60,7 @@ def test_choosing_columns(read, firms):
     )
     with pytest.raises(InputError, match='Did you mean "area"'):
         read(firms, group="Aera")
-    assert read(firms, columns=["x", "area"]).names == ["x", "area=N", "area=S"]
+    assert read(firms, columns=["x", "area"]).names == ["x", "area=N", "area=S", "area=W"]
 
 
 def test_choosing_rows(read, firms):
