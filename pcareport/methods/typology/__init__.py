@@ -1,0 +1,1 @@
+"""Typologies: classes of rows, found on the components."""

@@ -1,0 +1,63 @@
+"""The rows on which classes are sought: all of them, or a random part of a large table."""
+
+from dataclasses import dataclass, fields, replace
+from typing import Self
+
+import numpy as np
+
+from pcareport.arrays import Floats, Ints
+from pcareport.core.components import Components
+from pcareport.core.passes import positions, scramble, weights_of
+from pcareport.data.model import Block, Dataset
+
+MOST_ROWS = 20_000
+STRETCHES = 12  # of time, each taken as one independent unit
+
+
+@dataclass(frozen=True)
+class Sample:
+    """Every field has one entry per row, in the order of the data."""
+
+    positions: Ints
+    scores: Floats
+    points: Floats  # the scores, in coordinates where distances are those of the scaled rows
+    weights: Floats
+    units: Ints  # rows of different units are independent
+    labels: np.ndarray
+
+    @classmethod
+    def of(cls, data: Dataset, components: Components) -> "Sample":
+        n, dated = data.n_rows, data.time is not None
+
+        def chosen(block: Block) -> list[Sample]:
+            places = positions(block)
+            rows = np.flatnonzero(_lots(places) <= MOST_ROWS / n)
+            scores = components.scores(block.values[rows])
+            units = places * STRETCHES // n if dated else places
+            units = units if block.clusters is None else block.clusters
+            found = places[rows], scores, components.projected(scores), weights_of(block)[rows]
+            return [Sample(*found, units[rows], np.array(block.labels.spoken(rows), object))]
+
+        parts = data.rows.reduce(chosen, list.__add__)
+        names = (each.name for each in fields(cls))
+        return cls(*(np.concatenate([getattr(part, name) for part in parts]) for name in names))
+
+    def __len__(self) -> int:
+        return len(self.positions)
+
+    def take(self, rows: Ints) -> Self:
+        return replace(self, **{each.name: getattr(self, each.name)[rows] for each in fields(self)})
+
+    def thinned(self, most: int) -> Self:
+        """At most so many rows, at random."""
+        return self.take(np.sort(np.argsort(_lots(self.positions))[:most]))
+
+
+def _lots(places: Ints) -> Floats:
+    return scramble(places) / 2.0**63
+
+
+def in_proportion(weights: Floats, count: int) -> Ints:
+    """Rows, each as often as its share of the weight asks. They stand in for weighted ones."""
+    totals = np.cumsum(weights)
+    return np.searchsorted(totals, (np.arange(count) + 0.5) * totals[-1] / count)

@@ -1,0 +1,196 @@
+"""A typology: how many classes, which rows, and whether they are natural."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
+from typing import NamedTuple, Self
+
+import numpy as np
+
+from pcareport.arrays import Floats, Ints
+from pcareport.core.fit import PCAFit
+from pcareport.core.passes import Recomputed, gather
+from pcareport.data.model import Dataset, Variable
+from pcareport.errors import InputError
+from pcareport.methods.typology.fit.partition import Tree, consolidated, k_means, nearest
+from pcareport.methods.typology.fit.profiles import Classifier, Profiles, Tally, tally
+from pcareport.methods.typology.fit.sample import Sample, in_proportion
+from pcareport.methods.typology.fit.separation import Separation, blur_of
+from pcareport.methods.typology.fit.stability import stability
+from pcareport.methods.typology.options import ClassOptions, TypologyOptions
+
+SEARCH_ROWS, SEARCH_STEPS = 5_000, 20
+TREE_ROWS = 3_000  # Ward's method takes time and memory by the square of the rows
+MOST_SOUGHT = 10
+FEWEST_COMPONENTS = 5  # by default. Two classes may differ on a component that 85% leaves out
+CONVENIENT = range(3, 7)  # the numbers of classes into which one cloud is cut
+
+
+class Cut(NamedTuple):
+    """The tree, cut into so many classes and consolidated."""
+
+    centers: Floats
+    separation: Separation
+    explained: float  # the share of the components' variation that lies between the classes
+
+
+@dataclass(frozen=True)
+class Search:
+    """The cuts of one tree, by their numbers of classes."""
+
+    sample: Sample  # its weights count observations
+    blur: Floats
+    tree: Tree
+    trending: bool  # a wandering series lingers at some levels, which are no classes
+
+    @classmethod
+    def of(cls, fit: PCAFit, sample: Sample) -> Self:
+        data, sample = fit.require_rows("classes"), sample.thinned(SEARCH_ROWS)
+        weights = sample.weights
+        if not (data.weighting and data.weighting.kind == "frequency"):
+            weights = weights * weights.sum() / (weights @ weights)  # Kish's effective size
+        whole = np.allclose(weights, weights.round())
+        leaves = min(round(weights.sum()), TREE_ROWS) if whole else TREE_ROWS
+        # In the order of the data, even steps could keep time with the seasons.
+        order = np.arange(len(sample))
+        if len(sample) > TREE_ROWS:
+            order = np.random.default_rng(0).permutation(order)
+        tree = Tree.of(sample.points, order[in_proportion(weights[order], leaves)])
+        values = next(iter(data.rows)).values[:SEARCH_ROWS]
+        blur = blur_of(values, fit.components, len(sample))
+        trending = bool(data.time and not data.cluster and fit.inference.dependence.trending)
+        return cls(replace(sample, weights=weights), blur, tree, trending)
+
+    def judged(self, centers: Floats) -> Cut:
+        points, weights = self.sample.points, self.sample.weights
+        within = weights @ ((points - centers[nearest(points, centers)]) ** 2).sum(axis=1)
+        total = weights @ ((points - np.average(points, 0, weights)) ** 2).sum(axis=1)
+        separation = Separation.of(self.sample, centers, self.blur, not self.trending)
+        return Cut(centers, separation, 1 - within / total)
+
+    @cached_property
+    def cuts(self) -> dict[int, Cut]:
+        points, weights = self.sample.points, self.sample.weights
+        most = max(min(MOST_SOUGHT, self.tree.distinct, len(self.tree.rows) // 2), 2)
+        return {
+            count: self.judged(k_means(points, weights, self.tree.centers(count), SEARCH_STEPS))
+            for count in range(2, most + 1)
+        }
+
+    @property
+    def best(self) -> int:
+        """The fewest classes that show the most gaps. In one cloud, the number that brings the
+        greatest relative fall in the tree's variation within classes."""
+        islands = {count: len(cut.separation.islands) for count, cut in self.cuts.items()}
+        if max(islands.values()) > 1:
+            return max(islands, key=islands.__getitem__)
+        losses = self.tree.losses
+        counts = [count for count in CONVENIENT if count in self.cuts] or [2]
+        return max(counts, key=lambda count: losses[count - 2] / losses[count - 2 :].sum())
+
+
+@dataclass(frozen=True)
+class Typology(Recomputed):
+    """Classes count from 0, in the order of their centers along the first component."""
+
+    pca: PCAFit
+    options: TypologyOptions
+    sample: Sample
+    search: Search
+    cut: Cut
+
+    @classmethod
+    def of(cls, fit: PCAFit, options: ClassOptions) -> Self:
+        asked = TypologyOptions(**fit.options.given(), **options.given())
+        if "keep" not in asked.given() and not fit.rotation:
+            keep = min(max(fit.kept, FEWEST_COMPONENTS), fit.rank)
+            fit = replace(fit, options=replace(fit.options, keep=keep))
+        sample = Sample.of(fit.require_rows("classes"), fit.components)
+        search = Search.of(fit, sample)
+        count = options.classes or search.best
+        if count > search.tree.distinct:
+            raise InputError(
+                f"classes is {count}, but only {search.tree.distinct} rows differ on the kept "
+                "components."
+            )
+        names = options.class_names or {}
+        for number, name in names.items():
+            if int(number) > count:
+                raise InputError(f"Class {number} has a name, but there are only {count} classes.")
+            if list(names.values()).count(name) > 1:
+                raise InputError(f'Two classes would both be named "{name}".')
+        centers = consolidated(sample.points, sample.weights, search.tree.centers(count))
+        order = np.argsort(_as_scores(fit, centers)[:, 0], kind="stable")
+        return cls(fit, asked, sample, search, search.judged(centers[order]))
+
+    def __len__(self) -> int:
+        return len(self.cut.centers)
+
+    @property
+    def data(self) -> Dataset:
+        return self.pca.require_rows("classes")
+
+    @cached_property
+    def classifier(self) -> Classifier:
+        return Classifier(self.pca.components, _as_scores(self.pca, self.cut.centers))
+
+    @cached_property
+    def classes(self) -> Ints:
+        """Of every row, held in memory."""
+        classifier, scores = self.classifier, self.pca.components.scores
+        return np.concatenate([classifier.classify(scores(b.values))[0] for b in self.data.rows])
+
+    # Whether to believe it
+
+    @property
+    def islands(self) -> tuple[tuple[int, ...], ...]:
+        return self.cut.separation.islands
+
+    @property
+    def natural(self) -> bool:
+        """Whether gaps part all the classes, but for any that hold only a few outliers."""
+        return len(self.islands) > 1 and all(len(island) == 1 for island in self.islands)
+
+    @property
+    def n_natural(self) -> int:
+        """The most groups that gaps part in any cut; 1 for a single cloud."""
+        cuts = self.search.cuts | {len(self): self.cut}
+        return max(1, *(len(cut.separation.islands) for cut in cuts.values()))
+
+    @cached_property
+    def stability(self) -> Floats:
+        return stability(self.sample, self.cut.centers)
+
+    # What the classes are like
+
+    @property
+    def columns(self) -> tuple[Variable, ...]:
+        return *self.data.variables, *self.data.supplementary
+
+    @property
+    def _origin(self) -> Floats:
+        return np.concatenate([self.pca.moments.mean, np.zeros(len(self.data.supplementary))])
+
+    @cached_property
+    def tally(self) -> Tally:
+        n_groups = len(self.data.group.levels) if self.data.group else 0
+        return gather(self.data, partial(tally, self.classifier, self._origin, n_groups))
+
+    @property
+    def shares(self) -> Floats:
+        return self.tally.weights / self.tally.weights.sum()
+
+    @cached_property
+    def profiles(self) -> Profiles:
+        return Profiles.of(self.tally, self._origin)
+
+    @cached_property
+    def levels(self) -> Floats:
+        """The classes' means, and last the overall one. Logarithms are turned back into units."""
+        means = np.vstack([self.profiles.means, self.profiles.overall])
+        logged = [column.preprocess == "log" for column in self.columns]
+        means[:, logged] = np.exp(means[:, logged])
+        return means
+
+
+def _as_scores(fit: PCAFit, points: Floats) -> Floats:
+    return points @ np.linalg.inv(fit.components.projected(np.eye(fit.kept)))
