@@ -97,6 +97,7 @@ class Profiles:
 
     means: Floats
     overall: Floats
+    spread: Floats
     deviations: Floats  # of the means from the overall one, in standard deviations
     explained: Floats  # the share of each column's variation that lies between the classes
 
@@ -105,7 +106,7 @@ class Profiles:
         with np.errstate(invalid="ignore", divide="ignore"):
             weight = tally.present.sum(axis=0)
             means, overall = tally.totals / tally.present, tally.totals.sum(axis=0) / weight
-            variance = tally.squares.sum(axis=0) / weight - overall**2
-            deviations = (means - overall) / np.sqrt(variance)
+            spread = np.sqrt(tally.squares.sum(axis=0) / weight - overall**2)
+            deviations = (means - overall) / spread
             explained = np.nansum(tally.present * deviations**2, axis=0) / weight
-        return cls(means + origin, overall + origin, deviations, explained)
+        return cls(means + origin, overall + origin, spread, deviations, explained)

@@ -139,11 +139,20 @@ class Typology(Recomputed):
         classifier, scores = self.classifier, self.pca.components.scores
         return np.concatenate([classifier.classify(scores(b.values))[0] for b in self.data.rows])
 
+    @cached_property
+    def sampled_classes(self) -> Ints:
+        return nearest(self.sample.points, self.cut.centers)
+
     # Whether to believe it
 
     @property
     def islands(self) -> tuple[tuple[int, ...], ...]:
         return self.cut.separation.islands
+
+    @property
+    def tiny(self) -> list[int]:
+        """The classes that are too small to be judged."""
+        return sorted({*range(len(self))}.difference(*self.islands))
 
     @property
     def natural(self) -> bool:

@@ -1,0 +1,120 @@
+"""What a typology can do without its data. A saved one is this much, and a result is more."""
+
+from abc import abstractmethod
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, Self, Unpack
+
+import numpy as np
+
+from pcareport.core.passes import stacked
+from pcareport.document.nodes import Sheet
+from pcareport.methods.pca.model import FittedComponents, PCAModel
+from pcareport.methods.typology.fit.profiles import Classifier
+from pcareport.methods.typology.report.export import class_sheet
+from pcareport.options.declare import accepts
+from pcareport.options.keywords import ScoreKeywords
+from pcareport.options.score import ReadingOptions, ScoreOptions
+from pcareport.results import frames
+from pcareport.results.model_file import Fields
+from pcareport.results.savable import Loaded, Savable
+from pcareport.results.schema import Schema
+
+if TYPE_CHECKING:
+    from pandas import Series
+
+
+class FittedClasses(Savable):
+    """Classes that take in new rows."""
+
+    _kind = "typology"
+
+    @property
+    @abstractmethod
+    def pca(self) -> FittedComponents:
+        """The components on which the classes were found."""
+
+    @property
+    @abstractmethod
+    def _classifier(self) -> Classifier: ...
+
+    @property
+    @abstractmethod
+    def _names(self) -> tuple[str, ...]: ...
+
+    @property
+    def n_classes(self) -> int:
+        """How many classes there are."""
+        return len(self._classifier)
+
+    @property
+    def names(self) -> dict[int, str]:
+        """The classes' names, by their numbers from 1."""
+        return dict(enumerate(self._names, 1))
+
+    @accepts(ScoreOptions, ReadingOptions)
+    def predict(self, new: Any, **options: Unpack[ScoreKeywords]) -> "Series[int]":
+        """The classes of new rows: for each, the one whose center is nearest.
+
+        Parameters
+        ----------
+        new : path, data frame, array, or one row
+            Columns are matched by name, and preprocessed as the fitted ones were.
+
+        Returns
+        -------
+        Series
+            Numbers from 1, and NA for a row with too many gaps to be scored.
+
+        Examples
+        --------
+        >>> from pcareport import demo, pca
+        >>> typology = pca(demo.enterprises()).typology(3)
+        >>> typology.predict(demo.enterprises().head(2)).tolist() == typology.classes[:2].tolist()
+        True
+        """
+        data = self.pca._read(new, options)
+        classes, distances = self._classifier.classify(stacked(data, self.pca._scorer.scores))
+        numbers = np.where(np.isnan(distances), np.nan, classes + 1)
+        return frames.series(numbers, frames.row_index(data), "class").astype("Int64")
+
+    def _scored(self, new: Any, options: dict[str, Any]) -> Sheet:
+        data = self.pca._read(new, options)
+        return class_sheet(data, self._classifier, self._names, self.pca._scorer.scores)
+
+    def _fields(self) -> dict[str, Any]:
+        pairs = zip(self._names, self._classifier.centers, strict=True)
+        classes = [{"name": name, "center": center} for name, center in pairs]
+        return self.pca._fields() | {"classes": classes}
+
+    def __repr__(self) -> str:
+        shape = f"{self.n_classes} classes on {self.pca.n_components} components"
+        return f"<{type(self).__name__}: {shape}>"
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class TypologyModel(Loaded, FittedClasses):
+    """A saved typology, as `load` returns it."""
+
+    _saved_pca: PCAModel
+    _saved_classifier: Classifier
+    _saved_names: tuple[str, ...]
+
+    @property
+    def pca(self) -> PCAModel:
+        """The components on which the classes were found."""
+        return self._saved_pca
+
+    @property
+    def _classifier(self) -> Classifier:
+        return self._saved_classifier
+
+    @property
+    def _names(self) -> tuple[str, ...]:
+        return self._saved_names
+
+    @classmethod
+    def _from_fields(cls, schema: Schema, fields: Fields) -> Self:
+        pca, parts = PCAModel._from_fields(schema, fields), fields.parts("classes", 2)
+        centers = np.array([part.numbers("center", pca.n_components) for part in parts])
+        names = tuple(part.get("name", str) for part in parts)
+        return cls(schema, pca, Classifier(pca._components, centers), names)

@@ -1,0 +1,165 @@
+"""The first page: what kinds there are, and whether to believe in them."""
+
+import numpy as np
+
+from pcareport.document.nodes import Node, Table
+from pcareport.document.numbers import count, fixed, share
+from pcareport.document.text import Text, Value, join, say
+from pcareport.document.wording import (
+    SMALL_SAMPLE,
+    if_any,
+    listing,
+    plural,
+    say_if,
+    spelled,
+)
+from pcareport.methods.typology.fit.stability import DISSOLVED, STABLE
+from pcareport.methods.typology.report import figures, moves
+from pcareport.methods.typology.report.view import ClassView
+from pcareport.reporting.blocks import Cells, by_column
+from pcareport.reporting.cautions import FEW_OBSERVATIONS
+from pcareport.reporting.first_page import first_few, losses
+
+FEW_TO_JUDGE = 100  # independent rows; below this only wide gaps can be seen
+
+
+def lead(view: ClassView) -> Text:
+    typology = view.typology
+    largest = int(typology.shares.argmax())
+    size = say(
+        "The largest is {name}, with {share} of the {weighted:weight|observations}.",
+        name=view.mention(largest),
+        share=share(typology.shares[largest], 0),
+        weighted=bool(typology.data.weighting and typology.data.weighting.kind == "sampling"),
+    )
+    alone = (typology.shares.round(9) == typology.shares.max().round(9)).sum() == 1
+    return join([verdict(view), size if alone else None, moves.finding(view)])
+
+
+def verdict(view: ClassView) -> Text:
+    typology = view.typology
+    values: dict[str, Value] = {"k": spelled(len(typology)), "n": spelled(len(typology.islands))}
+    if typology.natural:
+        return say(
+            "The observations fall into {n} natural classes, with gaps between them{tiny:, and a "
+            "few outliers|}.",
+            tiny=bool(typology.tiny),
+            **values,
+        )
+    if typology.search.trending:
+        return say(
+            "These series trend, so they show no natural classes. The {k} classes here are "
+            "stretches of their path, and the split is a convenience.",
+            **values,
+        )
+    if len(typology.islands) > 1:
+        joined = [view.numbered(island) for island in typology.islands if len(island) > 1]
+        return say(
+            "Gaps part the observations into {n} natural groups, which are split here into {k} "
+            "classes. There is no gap among {joined}, so that split is a convenience.",
+            joined=listing(joined, word="or among"),
+            **values,
+        )
+    if typology.n_natural > 1:
+        return say(
+            "Gaps part the observations into {found} natural groups, but the {k} classes asked "
+            "for do not follow them, so this split is a convenience.",
+            found=spelled(typology.n_natural),
+            **values,
+        )
+    return say(
+        "These data show no natural classes: the observations form one cloud, and any split is a "
+        "convenience. This one has {k} classes, which shade into one another.",
+        **values,
+    )
+
+
+def classes_table(view: ClassView) -> Table:
+    typology = view.typology
+    cells: Cells = {
+        "Class": map(view.title, view),
+        "Members": map(count, typology.tally.rows),
+        "Share": (share(each, 0) for each in typology.shares),
+        "Stability": map(fixed, typology.stability),
+        "Typical members": [first_few(view.typical(c)[:3], 50) for c in view]
+        if view.has_labels
+        else None,
+    }
+    notes = [
+        say("Stability runs from 0 to 1: how well a class comes back in a resample."),
+        say_if(typology.data.weighting, "Shares are weighted."),
+    ]
+    return by_column("classes", "The classes", cells, *notes)
+
+
+def exhibits(view: ClassView) -> list[list[Node]]:
+    table = classes_table(view)
+    figure = figures.profile_bars(view, 6) if view.anonymous else figures.class_map(view)
+    return [[table, figure], [figure]]
+
+
+def on_trust(view: ClassView) -> list[Text | None]:
+    typology = view.typology
+    explained = say(
+        "The classes account for {share} of the variation in the {p} variables; the rest lies "
+        "within them{see:profiles}.",
+        share=share(typology.explained, 0),
+        p=spelled(len(view.pca.labels)),
+    )
+    clustered = typology.data.cluster is not None
+    units = len(np.unique(typology.sample.units)) if clustered else typology.pca.moments.n
+    weak = say_if(
+        units < FEW_TO_JUDGE and not typology.natural and not typology.search.trending,
+        "With {n} {clustered:entities|observations}, only wide gaps can be seen{see:borders}.",
+        n=round(units),
+        clustered=clustered,
+    )
+    small = SMALL_SAMPLE if typology.pca.moments.n < FEW_OBSERVATIONS else None
+    return [_stability(view), _tiny(view), explained, join([weak, small]) or None]
+
+
+def _stability(view: ClassView) -> Text | None:
+    typology = view.typology
+    judged = [c for c in view if c not in typology.tiny]
+    weak = [c for c in judged if typology.stability[c].round(2) < STABLE]
+    if not weak:
+        return say_if(
+            judged,
+            "{tiny:Outliers apart, every|Every} class comes back much the same in a "
+            "resample{cloud:, as the parts of one long cloud can|}.",
+            tiny=bool(typology.tiny),
+            cloud=not typology.natural,
+        )
+    gone = [c for c in weak if typology.stability[c].round(2) < DISSOLVED]
+    loose = [c for c in weak if c not in gone]
+    return join(
+        [
+            say_if(gone, "Another sample would not give {each} again.", each=view.numbered(gone)),
+            say_if(
+                loose,
+                "The borders of {each} shift from one resample to the next.",
+                each=view.numbered(loose),
+            ),
+        ]
+    )
+
+
+def _tiny(view: ClassView) -> Text | None:
+    tiny = view.typology.tiny
+    return if_any(
+        len(tiny),
+        "Class\u00a0{each} has too few members to count as a kind.",
+        "Classes\u00a0{each} have too few members to count as kinds.",
+        each=listing([c + 1 for c in tiny], 20),
+    )
+
+
+def left_out(view: ClassView) -> list[Text | None]:
+    fit = view.pca.fit
+    dropped = plural(
+        fit.kept,
+        "The classes rest on one component, which carries {share} of the variation.",
+        "The classes rest on {n} components, which carry {share} of the variation.",
+        share=view.pca.kept_share,
+    )
+    return [*losses(view.typology.data), dropped if fit.kept < fit.rank else None]

@@ -1,0 +1,168 @@
+"""The one place that names a typology's classes and chooses what to print of them."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from pcareport.arrays import Floats, largest, largest_in_turn
+from pcareport.core.passes import Recomputed
+from pcareport.document.nodes import Column
+from pcareport.document.numbers import Number
+from pcareport.document.text import Text, as_text, say
+from pcareport.document.wording import in_units, listing, plain, plural
+from pcareport.methods.typology.fit.typology import Typology
+from pcareport.reporting.names import variable_label
+from pcareport.reporting.presenter import Presenter
+
+NAME_LENGTH = 45
+SLIGHT, CLEAR, STRONG = 0.3, 0.6, 1.5  # standard deviations from the overall mean
+NEARLY_ALL = 0.8
+FEWEST_SHOWN = 3  # the means of fewer rows would give their values away
+
+_GRADES = {
+    "slight": ("Rather high {up}", "Rather low {down}", "Rather high {up}, low {down}"),
+    "clear": ("High {up}", "Low {down}", "High {up}, low {down}"),
+    "strong": ("Very high {up}", "Very low {down}", "Very high {up}, low {down}"),
+}
+_LOW_FIRST = {
+    "slight": "Rather low {down}, high {up}",
+    "clear": "Low {down}, high {up}",
+    "strong": "Very low {down}, high {up}",
+}
+
+
+@dataclass(frozen=True)
+class ClassView(Recomputed):
+    typology: Typology
+    pca: Presenter
+    anonymous: bool = False
+
+    def __iter__(self) -> Iterator[int]:
+        return iter(range(len(self.typology)))
+
+    @cached_property
+    def names(self) -> list[str]:
+        """The user's, or else built from what sets each class apart. No two are alike."""
+        given = self.typology.options.class_names or {}
+        names = [given.get(str(c + 1)) or self._built_name(c) for c in self]
+        return [
+            name if names.count(name) == 1 or str(c + 1) in given else f"{name} ({c + 1})"
+            for c, name in enumerate(names)
+        ]
+
+    def _built_name(self, c: int) -> str:
+        """From the components that the user has named, if they tell most; else from variables."""
+        fit, p = self.pca.fit, len(self.pca.labels)
+        if self.is_withheld(c):
+            return plain("Outliers")
+        center = fit.components.z_scores(self.typology.classifier.centers[c])
+        named = sorted(fit.given_names)
+        parts = center**2 * fit.components.variances
+        if named and parts[named].sum() > parts.sum() / 2:
+            return _name(center[named], [fit.given_names[i] for i in named], counted=False)
+        return _name(self.deviations[c, :p], self.pca.labels, counted=True)
+
+    def title(self, c: int) -> Text:
+        return say("{n}. {name}", n=c + 1, name=self.names[c])
+
+    def mention(self, c: int) -> Text:
+        return say("class\u00a0{n} (“{name}”)", n=c + 1, name=self.names[c])
+
+    def numbered(self, classes: Sequence[int]) -> Text:
+        """As in "classes 1 and 3"."""
+        numbers = listing([c + 1 for c in classes], 20)
+        return plural(len(classes), "class\u00a0{each}", "classes\u00a0{each}", each=numbers)
+
+    @property
+    def headers(self) -> tuple[Column, ...]:
+        return tuple(Column(self.title(c)) for c in self)
+
+    # Rows
+
+    @property
+    def has_labels(self) -> bool:
+        """Whether naming a row tells the reader anything."""
+        data = self.typology.data
+        return bool(data.id_column or data.time) and not self.anonymous
+
+    def typical(self, c: int) -> list[str]:
+        return [member.label for member in self.typology.tally.typical.members[c]]
+
+    def is_withheld(self, c: int) -> bool:
+        """Under `anonymous`, of a class that is just a row or two, or an entity or two."""
+        typology = self.typology
+        if not self.anonymous:
+            return False
+        units = typology.sample.units[typology.sampled_classes == c]
+        count = len(np.unique(units)) if typology.data.cluster else typology.tally.rows[c]
+        return count < FEWEST_SHOWN
+
+    def _shown(self, values: Floats) -> Floats:
+        values = values.copy()
+        values[[c for c in self if self.is_withheld(c)]] = np.nan
+        return values
+
+    # Variables, and then the supplementary ones
+
+    @cached_property
+    def deviations(self) -> Floats:
+        return self._shown(self.typology.profiles.deviations)
+
+    @cached_property
+    def levels(self) -> Floats:
+        return self._shown(self.typology.levels)
+
+    @cached_property
+    def centers(self) -> Floats:
+        return self._shown(self.typology.classifier.centers)
+
+    @cached_property
+    def labels(self) -> list[str]:
+        """Logarithms are turned back, so their labels need no tag."""
+        extra = map(variable_label, self.typology.data.supplementary)
+        pairs = zip(self.typology.columns, [*self.pca.labels, *extra], strict=True)
+        return [column.label if column.preprocess == "log" else label for column, label in pairs]
+
+    def label(self, j: int) -> Text:
+        return as_text(self.labels[j])
+
+    def level(self, c: int, j: int) -> Number:
+        """A class's mean, or for c = −1 the overall one."""
+        spread = self.typology.profiles.spread[j]
+        spread *= self.levels[-1, j] if self.typology.columns[j].preprocess == "log" else 1
+        return in_units(self.levels[c, j], spread if spread > 0 else 1)
+
+    def telling(self, most: int) -> list[int]:
+        """The variables that set each class apart most, in turn; the most telling first."""
+        p, explained = len(self.pca.labels), self.typology.profiles.explained
+        chosen = largest_in_turn(np.nan_to_num(self.deviations[:, :p].T), most)
+        return sorted(chosen, key=lambda j: -explained[j].round(9))
+
+
+def leading(deviations: Floats, most: int) -> list[int]:
+    """The largest deviations that are worth a word."""
+    sizes = np.abs(np.nan_to_num(deviations)).round(9)
+    return [j for j in largest(sizes, most).tolist() if sizes[j] >= max(SLIGHT, sizes.max() / 2)]
+
+
+def _name(deviations: Floats, labels: list[str], counted: bool) -> str:
+    if not (chosen := leading(deviations, 3)):
+        return plain("Near the average")
+    top = deviations[chosen[0]]
+    grade = "strong" if abs(top) >= STRONG else "clear" if abs(top) >= CLEAR else "slight"
+    alike = deviations * np.sign(top) >= max(SLIGHT, abs(top) / 2)
+    if counted and len(labels) > 4 and alike.mean() >= NEARLY_ALL:
+        every = say("in every variable" if alike.all() else "in most variables")
+        return plain(_GRADES[grade][int(top < 0)], up=every, down=every)
+
+    def worded(some: list[int]) -> str:
+        up = listing([labels[j] for j in some if deviations[j] > 0])
+        down = listing([labels[j] for j in some if deviations[j] < 0])
+        both = _GRADES[grade][2] if top > 0 else _LOW_FIRST[grade]
+        return plain(both if up and down else _GRADES[grade][not up], up=up, down=down)
+
+    names = [worded(chosen[:count]) for count in range(len(chosen), 0, -1)]
+    shortest = names[-1][: NAME_LENGTH - 1].rstrip() + "…"
+    return next((name for name in names if len(name) <= NAME_LENGTH), shortest)

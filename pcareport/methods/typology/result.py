@@ -1,0 +1,103 @@
+"""The result of `PCAResult.typology`."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Self
+
+from pcareport.core.fit import PCAFit
+from pcareport.methods.pca.result import PCAResult
+from pcareport.methods.typology.fit.profiles import Classifier
+from pcareport.methods.typology.fit.typology import Typology
+from pcareport.methods.typology.model import FittedClasses
+from pcareport.methods.typology.options import ClassOptions
+from pcareport.methods.typology.report.contents import contents
+from pcareport.methods.typology.report.view import ClassView
+from pcareport.options.report import ReportOptions
+from pcareport.reporting.contract import Contents
+from pcareport.reporting.presenter import Presenter
+from pcareport.results import frames
+from pcareport.results.reportable import Reportable
+from pcareport.results.schema import Schema
+
+if TYPE_CHECKING:
+    from pandas import DataFrame, Index, Series
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class TypologyResult(FittedClasses, Reportable):
+    """Classes of rows, and whether to believe in them. Each table is a new pandas frame."""
+
+    _typology: Typology
+
+    @classmethod
+    def of(cls, fit: PCAFit, options: ClassOptions) -> Self:
+        return cls(Typology.of(fit, options))
+
+    @cached_property
+    def pca(self) -> PCAResult:
+        """The components on which the classes were found."""
+        return PCAResult(self._typology.pca)
+
+    @cached_property
+    def _view(self) -> ClassView:
+        return ClassView(self._typology, Presenter(self._typology.pca, brief=True))
+
+    @property
+    def _schema(self) -> Schema:
+        return self.pca._schema
+
+    @property
+    def _inputs(self) -> tuple[Path, ...]:
+        return self.pca._inputs
+
+    @property
+    def _classifier(self) -> Classifier:
+        return self._typology.classifier
+
+    @property
+    def _names(self) -> tuple[str, ...]:
+        return tuple(self._view.names)
+
+    @property
+    def _numbers(self) -> "Index[Any]":
+        import pandas as pd
+
+        return pd.RangeIndex(1, self.n_classes + 1, name="class")
+
+    @property
+    def classes(self) -> "Series[int]":
+        """Each row's class, from 1. Classes are numbered along the first component."""
+        numbers = self._typology.classes + 1.0
+        return frames.series(numbers, self.pca._rows.copy(), "class").astype(int)
+
+    @property
+    def natural(self) -> bool:
+        """Whether gaps part all these classes. If not, some of the split is a convenience."""
+        return self._typology.natural
+
+    @property
+    def n_natural(self) -> int:
+        """How many groups the data show gaps between. It is 1 for a single cloud."""
+        return self._typology.n_natural
+
+    @property
+    def stability(self) -> "Series[float]":
+        """How well each class comes back in a resample: its mean Jaccard overlap, from 0 to 1."""
+        return frames.series(self._typology.stability, self._numbers, "stability")
+
+    @property
+    def profiles(self) -> "DataFrame":
+        """Classes by variables: the means in own units, and geometric means for logarithms."""
+        names = [column.name for column in self._typology.columns]
+        return frames.frame(self._typology.levels[:-1], self._numbers, names)
+
+    @property
+    def typical(self) -> dict[int, list[str]]:
+        """The labels of the five rows that are nearest to each class's center."""
+        return {c + 1: self._view.typical(c) for c in self._view}
+
+    def _contents(self, options: ReportOptions | None) -> Contents:
+        options = options or ReportOptions()
+        pca = Presenter(self._typology.pca, options.plane, brief=True)
+        return contents(ClassView(self._typology, pca, getattr(options, "anonymous", False)))
