@@ -11,6 +11,8 @@ from .methods.regression.model import PCRModel as PCRModel
 from .methods.regression.result import PCRResult as PCRResult
 from .methods.tensor.function import tensor_pca as tensor_pca
 from .methods.tensor.result import TensorResult as TensorResult
+from .methods.typology.model import TypologyModel as TypologyModel
+from .methods.typology.result import TypologyResult as TypologyResult
 from .report import Report as Report
 from .results.hypotheses import HypothesisTest as HypothesisTest
 from .saved.load import load as load

@@ -11,6 +11,7 @@ from pcareport.cli import commands, main
 from pcareport.methods.ranking.options import IndexOptions
 from pcareport.methods.regression.options import RegressionOptions
 from pcareport.methods.tensor.options import TensorOptions
+from pcareport.methods.typology.options import ClassOptions
 from pcareport.options.data import DataOptions
 from pcareport.options.model import PCAOptions
 from pcareport.options.report import ReportOptions
@@ -77,6 +78,7 @@ def test_the_options_page_lists_every_declared_option(golden):
         "PCA": PCAOptions,
         "Regression": RegressionOptions,
         "Index": IndexOptions,
+        "Typology": ClassOptions,
         "Tensor PCA": TensorOptions,
         "Report": ReportOptions,
         "Scoring": ScoreOptions,

@@ -36,6 +36,12 @@ library(FactoMineR)
 summary(PCA(read.csv(commandArgs(TRUE)[1]), graph = FALSE))
 """
 
+HCPC = """
+library(FactoMineR)
+fit <- PCA(read.csv(commandArgs(TRUE)[1]), graph = FALSE)
+cat(system.time(HCPC(fit, nb.clust = -1, graph = FALSE))[["elapsed"]])
+"""
+
 PLS = """
 suppressMessages(library(pls))
 table <- matrix(readBin(commandArgs(TRUE)[1], "double", 51e5), ncol = 51, byrow = TRUE)
@@ -118,4 +124,20 @@ def regression(seed: int, folder: Path) -> Iterator[Row]:
     yield "Ten-fold cross-validation, 100,000 × 50, against R's pls", ours, peer, "20"
 
 
-RACES = {each.__name__: each for each in (eigenvalues, small, large, stream, summary, regression)}
+def typology(seed: int, folder: Path) -> Iterator[Row]:
+    if not _has_r_package("FactoMineR"):
+        return
+    path = write_csv(folder / "table.csv", seed, 5_000, 20)
+    pr.pca(table(seed, 50, 5)).typology().stability.sum()  # imports
+
+    def hcpc() -> Cost:
+        return Cost(float(subprocess.check_output(["Rscript", "-e", HCPC, path])))
+
+    ours, peer = race(3, call(lambda: pr.pca(path).typology().stability), hcpc)
+    yield "Typology of 5,000 × 20 with its stability, against HCPC without", ours, peer, "3"
+
+
+RACES = {
+    each.__name__: each
+    for each in (eigenvalues, small, large, stream, summary, regression, typology)
+}

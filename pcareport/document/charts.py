@@ -124,4 +124,17 @@ class Scatter:
     point_names: tuple[str, ...] = ()
 
 
-Chart: TypeAlias = Lines | Bars | Ranges | Heatmap | Scatter
+@dataclass(frozen=True)
+class Dendrogram:
+    """A tree whose leaves stand at 0, 1, 2, …."""
+
+    links: Floats  # merges × 4 × 2: the corners of each bracket
+    groups: Ints  # per link, a position in `group_names`, or -1
+    leaves: tuple[str, ...]  # their names, or none
+    height: Axis
+    cut: float
+    group_names: tuple[str, ...]
+    title: str = ""
+
+
+Chart: TypeAlias = Dendrogram | Lines | Bars | Ranges | Heatmap | Scatter

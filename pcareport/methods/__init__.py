@@ -5,5 +5,6 @@ COMMANDS = {
     "pca": "pca",
     "pcr": "regression",
     "index": "ranking",
+    "typology": "typology",
     "tensor": "tensor",
 }

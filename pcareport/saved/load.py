@@ -5,12 +5,13 @@ from typing import TypeAlias, get_args
 
 from pcareport.methods.pca.model import PCAModel
 from pcareport.methods.regression.model import PCRModel
+from pcareport.methods.typology.model import TypologyModel
 from pcareport.output import PathLike
 from pcareport.results import model_file
 from pcareport.results.schema import Schema
 from pcareport.saved import migrations
 
-Model: TypeAlias = PCAModel | PCRModel  # every kind
+Model: TypeAlias = PCAModel | PCRModel | TypologyModel  # every kind
 _KINDS = {each._kind: each for each in get_args(Model)}
 
 
@@ -24,7 +25,7 @@ def load(path: PathLike) -> Model:
 
     Returns
     -------
-    PCAModel or PCRModel
+    PCAModel, PCRModel or TypologyModel
         Whichever was saved.
 
     Examples

@@ -42,6 +42,8 @@ KINDS = {
         people,
         lambda table, **options: pr.pca(table, **options).index("PC1", good=["bonus"]),
     ),
+    "typology": (people, lambda table, **options: pr.pca(table, **options).typology()),
+    "panel typology": (panel, lambda table, **options: pr.pca(table, **options).typology()),
     "tensor": (panel, pr.tensor_pca),
 }
 

@@ -17,6 +17,7 @@ from pcareport.errors import InputError, unknown
 from pcareport.methods.pca.model import FittedComponents
 from pcareport.methods.pca.report.contents import contents
 from pcareport.methods.ranking.options import IndexKeywords, IndexOptions
+from pcareport.methods.typology.options import ClassKeywords, ClassOptions
 from pcareport.options import forms
 from pcareport.options.declare import accepts
 from pcareport.options.keywords import ScoreKeywords
@@ -35,6 +36,7 @@ if TYPE_CHECKING:
     from pandas import DataFrame, Index, Series
 
     from pcareport.methods.ranking.result import IndexResult
+    from pcareport.methods.typology.result import TypologyResult
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -347,6 +349,33 @@ class PCAResult(FittedComponents, Reportable):
         from pcareport.methods.ranking.result import IndexResult
 
         return IndexResult.of(self._view, IndexOptions.among({**options, "component": component}))
+
+    @accepts(ClassOptions)
+    def typology(
+        self, classes: int | None = None, **options: Unpack[ClassKeywords]
+    ) -> "TypologyResult":
+        """Sort the rows into classes by their components, and say whether these are natural.
+
+        Parameters
+        ----------
+        classes : int, optional
+            How many classes to form. By default it is chosen.
+
+        Returns
+        -------
+        TypologyResult
+            Each row's class, the classes' profiles and stability, and the `summary` and `report`.
+
+        Examples
+        --------
+        >>> from pcareport import demo, pca
+        >>> typology = pca(demo.enterprises()).typology(3)
+        >>> typology.n_classes, typology.natural
+        (3, False)
+        """
+        from pcareport.methods.typology.result import TypologyResult
+
+        return TypologyResult.of(self._study, ClassOptions.among({**options, "classes": classes}))
 
     # Documents
 

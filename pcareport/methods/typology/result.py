@@ -100,4 +100,4 @@ class TypologyResult(FittedClasses, Reportable):
     def _contents(self, options: ReportOptions | None) -> Contents:
         options = options or ReportOptions()
         pca = Presenter(self._typology.pca, options.plane, brief=True)
-        return contents(ClassView(self._typology, pca, getattr(options, "anonymous", False)))
+        return contents(ClassView(self._typology, pca, options.anonymous))

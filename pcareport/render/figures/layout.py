@@ -14,8 +14,8 @@ from matplotlib.backend_bases import RendererBase
 from matplotlib.figure import Figure
 from matplotlib.transforms import Affine2D
 
-from pcareport.document.charts import Bars, Chart, Heatmap, Lines, Ranges, Scatter
-from pcareport.render.figures import heatmap, lines, rows, scatter, svg
+from pcareport.document.charts import Bars, Chart, Dendrogram, Heatmap, Lines, Ranges, Scatter
+from pcareport.render.figures import heatmap, lines, rows, scatter, svg, tree
 from pcareport.render.figures.frame import Frame, Room, font
 from pcareport.render.figures.lettering import fit_all, measure
 from pcareport.render.figures.style import LABEL_SIZE, PAGE_WIDTH, TITLE_SIZE
@@ -36,6 +36,7 @@ _KINDS: dict[type, _Kind] = {
     Lines: _Kind(lines.draw, lines.is_wide),
     Scatter: _Kind(scatter.draw, scatter.is_wide),
     Heatmap: _Kind(heatmap.draw, heatmap.is_wide),
+    Dendrogram: _Kind(tree.draw, lambda _: True),
     Bars: _Kind(rows.draw_bars),
     Ranges: _Kind(rows.draw_ranges),
 }

@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pcareport.arrays import Floats, Ints, largest
+from pcareport.arrays import Floats, Ints
 from pcareport.core.components import Components
-from pcareport.core.passes import Sums, weights_of
+from pcareport.core.passes import Sums, positions, weights_of
 from pcareport.data.model import Block
 from pcareport.methods.typology.fit.partition import nearest, sums
 
@@ -34,18 +34,23 @@ class Classifier:
 class Member(NamedTuple):
     distance: float
     position: int
+    unit: int  # its entity, or else its position
     label: str
 
 
 @dataclass(frozen=True)
 class Typical:
-    """Each class's rows that are nearest to its center."""
+    """Each class's rows that are nearest to its center, no two of one entity."""
 
     members: list[list[Member]]
 
     def __add__(self, other: "Typical") -> "Typical":
         pairs = zip(self.members, other.members, strict=True)
-        return Typical([sorted(first + second)[:TYPICAL] for first, second in pairs])
+        return Typical([_one_each(sorted(first + second)) for first, second in pairs])
+
+
+def _one_each(members: list[Member]) -> list[Member]:
+    return sorted({member.unit: member for member in reversed(members)}.values())[:TYPICAL]
 
 
 @dataclass(frozen=True)
@@ -76,16 +81,22 @@ def tally(classifier: Classifier, origin: Floats, n_groups: int, block: Block) -
     if block.groups is not None:
         np.add.at(groups, (classes, block.groups), weights)
 
-    def typical(rows: Ints) -> list[Member]:
-        near = distances[rows].round(9)
-        best = largest(-near, TYPICAL) if len(rows) else rows
-        found = near[best].tolist(), (block.start + rows[best]).tolist()
-        return list(map(Member, *found, block.labels.spoken(rows[best])))
+    near, places = distances.round(9), positions(block)
+    units = places if block.clusters is None else block.clusters
 
+    def typical(rows: Ints) -> list[Member]:
+        rows = rows[np.argsort(near[rows], kind="stable")]
+        rows = rows[np.sort(np.unique(units[rows], return_index=True)[1])[:TYPICAL]]
+        found = (each[rows].tolist() for each in (near, places, units))
+        return list(map(Member, *found, block.labels.spoken(rows)))
+
+    totals, squares, held = (sums(x, weights, classes, count) for x in (values, values**2, present))
     return Tally(
         np.bincount(classes, minlength=count),
         np.bincount(classes, weights, count),
-        *(sums(each, weights, classes, count) for each in (values, values**2, present)),
+        totals,
+        squares,
+        held,
         groups[:, :-1],
         Typical([typical(np.flatnonzero(classes == c)) for c in range(count)]),
     )

@@ -18,8 +18,7 @@ from pcareport.core.components import Components
 from pcareport.methods.typology.fit.partition import nearest, squared_distances
 from pcareport.methods.typology.fit.sample import Sample
 
-# Like normal deviates, and set by simulation. One gap among many borders may more easily be luck.
-EVIDENCE_OF_ALL, EVIDENCE_OF_ONE = 2.4, 3.2
+EVIDENCE_OF_ONE = 3.2  # for a gap among other borders; like a normal deviate, set by simulation
 DEPTH = 2 / 3  # a gap is at most this dense, against the thinner of its two classes
 FEWEST_MEMBERS, FEWEST_UNITS = 5, 3  # fewer are outliers, not a kind
 BETWEEN = 1.25  # a third class is in the way if its squared distances sum to less, as a ratio
@@ -27,6 +26,11 @@ BETWEEN = 1.25  # a third class is in the way if its squared distances sum to le
 # The line runs from 0 at one center to 8 at the other. Windows on it are (start, end).
 _PEAKS = np.array([(-1, 1), (-2, 2), (-2, 1), (-1, 2)])
 _VALLEYS = np.array([(a, b) for a in range(1, 6) for b in range(a + 2, 8)])
+
+
+def evidence_of_all(count: int) -> float:
+    """What it takes if every border has it. Each further class is one more to split by luck."""
+    return min(2.4 + 0.2 * (count - 2), 3.0)
 
 
 class Border(NamedTuple):
@@ -63,7 +67,7 @@ class Separation:
                 for c in large
             )
         }
-        all_parted = testable and min(found.values(), default=0) >= EVIDENCE_OF_ALL
+        all_parted = testable and min(found.values(), default=0) >= evidence_of_all(len(centers))
         borders = tuple(
             Border(*pair, each, all_parted or (testable and each >= EVIDENCE_OF_ONE))
             for pair, each in found.items()
@@ -117,7 +121,7 @@ def _places(sample: Sample, classes: Ints, centers: Floats, a: int, b: int) -> F
 def _design_effect(residuals: Floats, units: Ints) -> float:
     """How many rows tell as much as one independent row."""
     totals = np.bincount(units - units.min(), residuals)
-    return max(totals @ totals / max(residuals @ residuals, 1e-300), 1)
+    return max(float(totals @ totals) / max(float(residuals @ residuals), 1e-300), 1)
 
 
 def _thinning(counts: Floats, valleys: Ints) -> Floats:

@@ -53,7 +53,7 @@ class Search:
         # In the order of the data, even steps could keep time with the seasons.
         order = np.arange(len(sample))
         if len(sample) > TREE_ROWS:
-            order = np.random.default_rng(0).permutation(order)
+            order, leaves = np.random.default_rng(0).permutation(order), TREE_ROWS // 2
         tree = Tree.of(sample.points, order[in_proportion(weights[order], leaves)])
         values = next(iter(data.rows)).values[:SEARCH_ROWS]
         blur = blur_of(values, fit.components, len(sample))
@@ -76,11 +76,10 @@ class Search:
             for count in range(2, most + 1)
         }
 
-    @property
-    def best(self) -> int:
+    def best(self, settled: dict[int, Cut]) -> int:
         """The fewest classes that show the most gaps. In one cloud, the number that brings the
         greatest relative fall in the tree's variation within classes."""
-        islands = {count: len(cut.separation.islands) for count, cut in self.cuts.items()}
+        islands = {k: len(cut.separation.islands) for k, cut in (self.cuts | settled).items()}
         if max(islands.values()) > 1:
             return max(islands, key=islands.__getitem__)
         losses = self.tree.losses
@@ -96,6 +95,7 @@ class Typology(Recomputed):
     options: TypologyOptions
     sample: Sample
     search: Search
+    cuts: dict[int, Cut]
     cut: Cut
 
     @classmethod
@@ -106,21 +106,23 @@ class Typology(Recomputed):
             fit = replace(fit, options=replace(fit.options, keep=keep))
         sample = Sample.of(fit.require_rows("classes"), fit.components)
         search = Search.of(fit, sample)
-        count = options.classes or search.best
-        if count > search.tree.distinct:
+        if (options.classes or 2) > search.tree.distinct:
             raise InputError(
-                f"classes is {count}, but only {search.tree.distinct} rows differ on the kept "
-                "components."
+                f"classes is {options.classes or 2}, but only {search.tree.distinct} rows differ "
+                "on the kept components."
             )
+        settled: dict[int, Cut] = {}  # consolidated in full, which may close a doubtful gap
+        while (count := options.classes or search.best(settled)) not in settled:
+            centers = consolidated(sample.points, sample.weights, search.tree.centers(count))
+            order = np.argsort(_as_scores(fit, centers)[:, 0], kind="stable")
+            settled[count] = search.judged(centers[order])
         names = options.class_names or {}
         for number, name in names.items():
             if int(number) > count:
                 raise InputError(f"Class {number} has a name, but there are only {count} classes.")
             if list(names.values()).count(name) > 1:
                 raise InputError(f'Two classes would both be named "{name}".')
-        centers = consolidated(sample.points, sample.weights, search.tree.centers(count))
-        order = np.argsort(_as_scores(fit, centers)[:, 0], kind="stable")
-        return cls(fit, asked, sample, search, search.judged(centers[order]))
+        return cls(fit, asked, sample, search, search.cuts | settled, settled[count])
 
     def __len__(self) -> int:
         return len(self.cut.centers)
@@ -143,6 +145,14 @@ class Typology(Recomputed):
     def sampled_classes(self) -> Ints:
         return nearest(self.sample.points, self.cut.centers)
 
+    @cached_property
+    def entities(self) -> Ints:
+        """Of every row of a panel; otherwise zeros."""
+        found = (
+            np.zeros(len(b), int) if b.clusters is None else b.clusters for b in self.data.rows
+        )
+        return np.concatenate(list(found))
+
     # Whether to believe it
 
     @property
@@ -162,8 +172,7 @@ class Typology(Recomputed):
     @property
     def n_natural(self) -> int:
         """The most groups that gaps part in any cut; 1 for a single cloud."""
-        cuts = self.search.cuts | {len(self): self.cut}
-        return max(1, *(len(cut.separation.islands) for cut in cuts.values()))
+        return max(1, *(len(cut.separation.islands) for cut in self.cuts.values()))
 
     @cached_property
     def stability(self) -> Floats:
@@ -191,6 +200,12 @@ class Typology(Recomputed):
     @cached_property
     def profiles(self) -> Profiles:
         return Profiles.of(self.tally, self._origin)
+
+    @property
+    def explained(self) -> float:
+        """The share of the scaled variables' variation that lies between the classes."""
+        parts = self.profiles.explained[: len(self.data.variables)]
+        return float(np.average(parts, weights=self.pca.spread**2))
 
     @cached_property
     def levels(self) -> Floats:

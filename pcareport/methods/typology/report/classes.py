@@ -4,7 +4,7 @@ import numpy as np
 
 from pcareport.document.nodes import Column, Section, Table
 from pcareport.document.numbers import share
-from pcareport.document.text import Strong, Text, as_text, join, say
+from pcareport.document.text import Strong, Text, as_text, say
 from pcareport.document.wording import (
     about_bold,
     capped,
@@ -28,11 +28,15 @@ def section(view: ClassView) -> Section:
     return section_of(
         "kinds",
         "What the classes are like",
-        *(paragraph(Strong(join([view.title(c), say(".")], "")), *_told(view, c)) for c in view),
+        *(paragraph(_heading(view, c), *_told(view, c)) for c in view),
         profiles_table(view),
         figures.profile_bars(view, MOST_BARS, "deviations"),
         _groups_table(view),
     )
+
+
+def _heading(view: ClassView, c: int) -> Text:
+    return as_text(Strong(say("{title}.", title=view.title(c))))
 
 
 def _told(view: ClassView, c: int) -> list[Text | None]:
@@ -63,7 +67,7 @@ def _told(view: ClassView, c: int) -> list[Text | None]:
         if down
         else "It is near the average in every variable."
     )
-    told = [say(apart, up=up, down=down)]
+    told = [say_if(rows > 1, "It has {n} members.", n=rows), say(apart, up=up, down=down)]
     if not view.has_labels:
         return [*told]
     if typology.data.n_rows <= MOST_LISTED and not typology.data.time:
@@ -71,7 +75,10 @@ def _told(view: ClassView, c: int) -> list[Text | None]:
         distances = np.linalg.norm(sample.points[own] - typology.cut.centers[c], axis=1)
         members = sample.labels[own[np.argsort(distances.round(9), kind="stable")]]
         many = "Its members, the most typical first, are {each}."
-        return [*told, plural(rows, "Its one member is {each}.", many, each=listing([*members], rows))]
+        return [
+            *told,
+            plural(rows, "Its one member is {each}.", many, each=listing([*members], rows)),
+        ]
     many = "Its most typical members are {each}."
     return [*told, plural(rows, "Its one member is {each}.", many, each=listing(view.typical(c)))]
 

@@ -18,6 +18,11 @@ MOST_LEAVES = 52
 MOST_PANELS = 8
 
 
+def _legend(view: ClassView) -> tuple[str, ...]:
+    """Many classes go by their numbers."""
+    return tuple(str(view.title(c) if len(view.typology) <= MOST_PANELS else c + 1) for c in view)
+
+
 def class_map(view: ClassView) -> Figure:
     """On one component, each class has a line to itself."""
     typology, pca = view.typology, view.pca
@@ -30,13 +35,14 @@ def class_map(view: ClassView) -> Figure:
         points = np.column_stack([points, classes])
         axes.append(Axis(plain("Class"), categories=tuple(str(c + 1) for c in view)))
     typical = [member.position for each in typology.tally.typical.members for member in each[:1]]
-    named = np.flatnonzero(np.isin(sample.positions, typical) & view.has_labels)
+    labelled = view.has_labels and len(typology) <= MOST_PANELS
+    named = np.flatnonzero(np.isin(sample.positions, typical) & labelled)
     chart = Scatter(
         axes[0],
         axes[1],
         points=points,
         groups=classes,
-        group_names=tuple(str(view.title(c)) for c in view),
+        group_names=_legend(view),
         labels=tuple(Label(sample.labels[row], *points[row]) for row in named),
         guides=CROSS[: 1 if flat else 2],
         point_names=tuple(sample.labels) if len(sample) <= MOST_NAMED else (),
@@ -98,7 +104,7 @@ def tree(view: ClassView) -> Figure:
         names,
         Axis(plain("Variation lost by the merge"), "percent"),
         float(found.losses[count - 2 : count].mean()),
-        tuple(str(view.title(c)) for c in view),
+        _legend(view),
     )
     moved = np.mean(of_node[:n] != classes)
     notes = [

@@ -2,12 +2,14 @@
 
 import numpy as np
 
+from pcareport.arrays import largest
 from pcareport.document.nodes import Node, Table
 from pcareport.document.numbers import count, fixed, share
 from pcareport.document.text import Text, Value, join, say
 from pcareport.document.wording import (
     SMALL_SAMPLE,
     if_any,
+    if_cut,
     listing,
     plural,
     say_if,
@@ -25,11 +27,11 @@ FEW_TO_JUDGE = 100  # independent rows; below this only wide gaps can be seen
 
 def lead(view: ClassView) -> Text:
     typology = view.typology
-    largest = int(typology.shares.argmax())
+    first = int(typology.shares.argmax())
     size = say(
         "The largest is {name}, with {share} of the {weighted:weight|observations}.",
-        name=view.mention(largest),
-        share=share(typology.shares[largest], 0),
+        name=view.mention(first),
+        share=share(typology.shares[first], 0),
         weighted=bool(typology.data.weighting and typology.data.weighting.kind == "sampling"),
     )
     alone = (typology.shares.round(9) == typology.shares.max().round(9)).sum() == 1
@@ -68,34 +70,37 @@ def verdict(view: ClassView) -> Text:
             **values,
         )
     return say(
-        "These data show no natural classes: the observations form one cloud, and any split is a "
-        "convenience. This one has {k} classes, which shade into one another.",
+        "These data show no natural classes: the observations form one cloud{tiny: with a few "
+        "outliers|}, and any split is a convenience. This one has {k} classes.",
+        tiny=bool(typology.tiny),
         **values,
     )
 
 
-def classes_table(view: ClassView) -> Table:
+def classes_table(view: ClassView, most: int | None = None) -> Table:
     typology = view.typology
+    shown = sorted(largest(typology.shares, most or len(typology)).tolist())
     cells: Cells = {
-        "Class": map(view.title, view),
-        "Members": map(count, typology.tally.rows),
-        "Share": (share(each, 0) for each in typology.shares),
-        "Stability": map(fixed, typology.stability),
-        "Typical members": [first_few(view.typical(c)[:3], 50) for c in view]
+        "Class": map(view.title, shown),
+        "Members": map(count, typology.tally.rows[shown]),
+        "Share": (share(each, 0) for each in typology.shares[shown]),
+        "Stability": [None if c in typology.tiny else fixed(typology.stability[c]) for c in shown],
+        "Typical members": [first_few(view.typical(c)[:3], 50) for c in shown]
         if view.has_labels
         else None,
     }
     notes = [
         say("Stability runs from 0 to 1: how well a class comes back in a resample."),
         say_if(typology.data.weighting, "Shares are weighted."),
+        if_cut(len(shown), len(typology), "Shown are the {n} largest of {total} classes."),
     ]
     return by_column("classes", "The classes", cells, *notes)
 
 
 def exhibits(view: ClassView) -> list[list[Node]]:
-    table = classes_table(view)
     figure = figures.profile_bars(view, 6) if view.anonymous else figures.class_map(view)
-    return [[table, figure], [figure]]
+    drafts: list[list[Node]] = [[classes_table(view, most), figure] for most in (None, 6, 3)]
+    return [*drafts, [figure]]
 
 
 def on_trust(view: ClassView) -> list[Text | None]:
@@ -115,7 +120,8 @@ def on_trust(view: ClassView) -> list[Text | None]:
         clustered=clustered,
     )
     small = SMALL_SAMPLE if typology.pca.moments.n < FEW_OBSERVATIONS else None
-    return [_stability(view), _tiny(view), explained, join([weak, small]) or None]
+    size = join([weak, small]) or None
+    return [_stability(view), _tiny(view), explained, size, *view.pca.description.estimated]
 
 
 def _stability(view: ClassView) -> Text | None:
@@ -134,7 +140,7 @@ def _stability(view: ClassView) -> Text | None:
     loose = [c for c in weak if c not in gone]
     return join(
         [
-            say_if(gone, "Another sample would not give {each} again.", each=view.numbered(gone)),
+            say_if(gone, "Another sample might not give {each} again.", each=view.numbered(gone)),
             say_if(
                 loose,
                 "The borders of {each} shift from one resample to the next.",

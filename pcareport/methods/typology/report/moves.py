@@ -1,5 +1,6 @@
 """Dated rows: who is in which class at the end, and who or what changed class."""
 
+from collections import Counter
 from itertools import groupby
 from typing import NamedTuple
 
@@ -60,13 +61,19 @@ def finding(view: ClassView) -> Text | None:
             span=_span(view, last),
             name=view.mention(last.of),
         )
-    moved = sum(len(each) > 1 for each in spells)
+    if not (movers := [each for each in spells if len(each) > 1]):
+        return say("None of the {n} entities ever changed class.", n=len(spells))
+    moves = Counter((each[0].of, each[-1].of) for each in movers)
+    (start, end), most = moves.most_common(1)[0]
     return say(
-        "Of the {n} entities, {moved} changed class at some time{see:movers}."
-        if moved
-        else "None of the {n} entities ever changed class.",
+        "Of the {n} entities, {moved} changed class{common:, and {most} of those went from "
+        "class\u00a0{start} to class\u00a0{end}|}{see:movers}.",
         n=len(spells),
-        moved=moved,
+        moved=len(movers),
+        common=start != end and most > max(len(movers) / 2, 2),
+        most=most,
+        start=start + 1,
+        end=end + 1,
     )
 
 
@@ -105,7 +112,7 @@ def _sizes(view: ClassView) -> Table:
     sizes = np.zeros((len(steps), len(view.typology)))
     np.add.at(sizes, (period, view.typology.classes), 1)
     shown = np.unique(np.linspace(0, len(steps) - 1, capped(len(steps), 12)).round()).astype(int)
-    rows: list[Row] = [[as_text(time.periods[steps[i]]), *map(count, sizes[i])] for i in shown]
+    rows: list[Row] = [[as_text(time.periods[int(steps[i])]), *map(count, sizes[i])] for i in shown]
     cut = if_cut(len(shown), len(steps), "Shown are {n} of the {total} periods.")
     headers = columns("Period") + view.headers
     return table_of("sizes", "The number of entities in each class", headers, rows, cut)

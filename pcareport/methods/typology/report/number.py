@@ -51,15 +51,19 @@ def _choice(view: ClassView) -> Text:
 
 def cuts_table(view: ClassView) -> Table:
     typology = view.typology
-    cuts = typology.search.cuts | {len(typology): typology.cut}
-    rows: list[Row] = []
-    for k, cut in sorted(cuts.items()):
-        found = count(k), share(cut.explained, 0), count(max(len(cut.separation.islands), 1))
-        rows.append([bold_if(k == len(typology), each) for each in found])
+    cuts = dict(sorted(typology.cuts.items()))
+    measures = {
+        "Variation explained": [share(cut.explained, 0) for cut in cuts.values()],
+        "Groups parted by gaps": [count(len(cut.separation.islands) or 1) for cut in cuts.values()],
+    }
+    rows: list[Row] = [
+        [say(name), *(bold_if(k == len(typology), each) for k, each in zip(cuts, row, strict=True))]
+        for name, row in measures.items()
+    ]
     return table_of(
         "cuts",
         "Other numbers of classes",
-        columns("Classes", "Variation explained", "Groups parted by gaps"),
+        columns("Classes", *map(str, cuts)),
         rows,
         say("The variation is that of the kept components. One group is a single cloud."),
         about_bold("This report's cut is in bold."),
@@ -80,7 +84,7 @@ def _borders_table(view: ClassView) -> Table | None:
         "The evidence is zero where the observations do not thin out. A gap takes {one}, or {all} "
         "if every border reaches that.",
         one=fixed(separation.EVIDENCE_OF_ONE, 1),
-        all=fixed(separation.EVIDENCE_OF_ALL, 1),
+        all=fixed(separation.evidence_of_all(len(typology)), 1),
     )
     cut = if_cut(len(shown), len(borders), "Shown are the {n} clearest of {total} borders.")
     headers = columns("Class", "Neighbour", "Evidence", "Gap")

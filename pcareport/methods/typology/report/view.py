@@ -84,8 +84,7 @@ class ClassView(Recomputed):
     @property
     def has_labels(self) -> bool:
         """Whether naming a row tells the reader anything."""
-        data = self.typology.data
-        return bool(data.id_column or data.time) and not self.anonymous
+        return self.typology.data.named_rows and not self.anonymous
 
     def typical(self, c: int) -> list[str]:
         return [member.label for member in self.typology.tally.typical.members[c]]
