@@ -51,6 +51,15 @@ def test_profiles_are_the_means_in_own_units():
     assert found.pca.scores.PC1.groupby(found.classes).mean().is_monotonic_increasing
 
 
+def test_profiles_of_ranks_and_categories_are_in_own_units_too():
+    table = three()[0].assign(floor=lambda t: np.where(t.x0 > t.x0.median(), "tile", "earth"))
+    ranked = pr.pca(table, correlation="spearman").typology(3)
+    assert_allclose(ranked.profiles, table.drop(columns="floor").groupby(ranked.classes).mean())
+    mixed = pr.pca(table, categorical=["floor"]).typology(3)
+    tiled = (table.floor == "tile").groupby(mixed.classes).mean()
+    assert_allclose(mixed.profiles["floor=tile"], tiled, atol=1e-12)
+
+
 def test_typical_members_are_nearest_to_their_center(crime):
     found = pr.pca(crime).typology(3)
     scores = found.pca.scores

@@ -8,6 +8,7 @@ import numpy as np
 from pcareport.arrays import Floats, Ints
 from pcareport.core.components import Components
 from pcareport.core.passes import Sums, positions, weights_of
+from pcareport.core.scorer import Scorer
 from pcareport.data.model import Block
 from pcareport.methods.typology.fit.partition import nearest, sums
 
@@ -71,9 +72,11 @@ def columns_of(block: Block) -> Floats:
     return block.values if extra is None else np.hstack([block.values, extra])
 
 
-def tally(classifier: Classifier, origin: Floats, n_groups: int, block: Block) -> Tally:
+def tally(
+    classifier: Classifier, scorer: Scorer, origin: Floats, n_groups: int, block: Block
+) -> Tally:
     count, weights = len(classifier), weights_of(block)
-    classes, distances = classifier.classify(classifier.components.scores(block.values))
+    classes, distances = classifier.classify(scorer.scores(block))
     values = columns_of(block) - origin
     present = ~np.isnan(values)
     values[~present] = 0

@@ -9,10 +9,11 @@ import numpy as np
 from pcareport.arrays import Floats, Ints
 from pcareport.core.fit import PCAFit
 from pcareport.core.passes import Recomputed, gather
+from pcareport.core.scorer import Scorer
 from pcareport.data.model import Dataset, Variable
 from pcareport.errors import InputError
 from pcareport.methods.typology.fit.partition import Tree, consolidated, k_means, nearest
-from pcareport.methods.typology.fit.profiles import Classifier, Profiles, Tally, tally
+from pcareport.methods.typology.fit.profiles import Classifier, Profiles, Tally, columns_of, tally
 from pcareport.methods.typology.fit.sample import Sample, in_proportion
 from pcareport.methods.typology.fit.separation import Separation, blur_of
 from pcareport.methods.typology.fit.stability import stability
@@ -184,14 +185,26 @@ class Typology(Recomputed):
     def columns(self) -> tuple[Variable, ...]:
         return *self.data.variables, *self.data.supplementary
 
-    @property
+    @cached_property
+    def _in_own_units(self) -> tuple[Dataset, Scorer]:
+        """The rows before any recoding into ranks, and what scores them."""
+        fit, found = self.pca, self.pca.estimate
+        scorer = Scorer(fit.variables, fit.components, ())
+        if not (found.recoding and isinstance(found.given, Dataset)):
+            return self.data, scorer
+        filler = found.filler(fit.decomposition)
+        return found.given, replace(scorer, filler=filler, recoding=found.recoding)
+
+    @cached_property
     def _origin(self) -> Floats:
-        return np.concatenate([self.pca.moments.mean, np.zeros(len(self.data.supplementary))])
+        """Sums of squares lose no digits around a value from among the data."""
+        return np.nan_to_num(columns_of(next(iter(self._in_own_units[0].rows)))[0])
 
     @cached_property
     def tally(self) -> Tally:
         n_groups = len(self.data.group.levels) if self.data.group else 0
-        return gather(self.data, partial(tally, self.classifier, self._origin, n_groups))
+        data, scorer = self._in_own_units
+        return gather(data, partial(tally, self.classifier, scorer, self._origin, n_groups))
 
     @property
     def shares(self) -> Floats:

@@ -106,10 +106,9 @@ def exhibits(view: ClassView) -> list[list[Node]]:
 def on_trust(view: ClassView) -> list[Text | None]:
     typology = view.typology
     explained = say(
-        "The classes account for {share} of the variation in the {p} variables; the rest lies "
+        "The classes account for {share} of the variation in the variables; the rest lies "
         "within them{see:profiles}.",
         share=share(typology.explained, 0),
-        p=spelled(len(view.pca.labels)),
     )
     clustered = typology.data.cluster is not None
     units = len(np.unique(typology.sample.units)) if clustered else typology.pca.moments.n

@@ -9,7 +9,7 @@ import numpy as np
 from pcareport.arrays import Floats, largest, largest_in_turn
 from pcareport.core.passes import Recomputed
 from pcareport.document.nodes import Column
-from pcareport.document.numbers import Number
+from pcareport.document.numbers import Number, share
 from pcareport.document.text import Text, as_text, say
 from pcareport.document.wording import in_units, listing, plain, plural
 from pcareport.methods.typology.fit.typology import Typology
@@ -22,11 +22,13 @@ NEARLY_ALL = 0.8
 FEWEST_SHOWN = 3  # the means of fewer rows would give their values away
 
 _GRADES = {
+    "often": ("More often {up}", "Less often {down}", "More often {up}, less {down}"),
     "slight": ("Rather high {up}", "Rather low {down}", "Rather high {up}, low {down}"),
     "clear": ("High {up}", "Low {down}", "High {up}, low {down}"),
     "strong": ("Very high {up}", "Very low {down}", "Very high {up}, low {down}"),
 }
 _LOW_FIRST = {
+    "often": "Less often {down}, more {up}",
     "slight": "Rather low {down}, high {up}",
     "clear": "Low {down}, high {up}",
     "strong": "Very low {down}, high {up}",
@@ -61,8 +63,9 @@ class ClassView(Recomputed):
         named = sorted(fit.given_names)
         parts = center**2 * fit.components.variances
         if named and parts[named].sum() > parts.sum() / 2:
-            return _name(center[named], [fit.given_names[i] for i in named], counted=False)
-        return _name(self.deviations[c, :p], self.pca.labels, counted=True)
+            return _name(center[named], [fit.given_names[i] for i in named], [False] * len(named))
+        levels = [variable.level is not None for variable in fit.variables]
+        return _name(self.deviations[c, :p], self.pca.labels, levels)
 
     def title(self, c: int) -> Text:
         return say("{n}. {name}", n=c + 1, name=self.names[c])
@@ -129,6 +132,8 @@ class ClassView(Recomputed):
 
     def level(self, c: int, j: int) -> Number:
         """A class's mean, or for c = −1 the overall one."""
+        if self.typology.columns[j].level is not None:
+            return share(self.levels[c, j], 0)
         spread = self.typology.profiles.spread[j]
         spread *= self.levels[-1, j] if self.typology.columns[j].preprocess == "log" else 1
         return in_units(self.levels[c, j], spread if spread > 0 else 1)
@@ -146,13 +151,16 @@ def leading(deviations: Floats, most: int) -> list[int]:
     return [j for j in largest(sizes, most).tolist() if sizes[j] >= max(SLIGHT, sizes.max() / 2)]
 
 
-def _name(deviations: Floats, labels: list[str], counted: bool) -> str:
+def _name(deviations: Floats, labels: list[str], levels: list[bool]) -> str:
+    """From quantities or from the `levels` of categories, whichever deviates most."""
     if not (chosen := leading(deviations, 3)):
         return plain("Near the average")
     top = deviations[chosen[0]]
     grade = "strong" if abs(top) >= STRONG else "clear" if abs(top) >= CLEAR else "slight"
+    grade = "often" if levels[chosen[0]] else grade
+    chosen = [j for j in chosen if levels[j] == levels[chosen[0]]]
     alike = deviations * np.sign(top) >= max(SLIGHT, abs(top) / 2)
-    if counted and len(labels) > 4 and alike.mean() >= NEARLY_ALL:
+    if not any(levels) and len(labels) > 4 and alike.mean() >= NEARLY_ALL:
         every = say("in every variable" if alike.all() else "in most variables")
         return plain(_GRADES[grade][int(top < 0)], up=every, down=every)
 
