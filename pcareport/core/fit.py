@@ -26,6 +26,7 @@ from pcareport.options.model import DEFAULT_SHARE, ComponentOptions
 
 MOST_DESCRIBED = 6
 WIDE = 20  # series, and periods, from which a table is one for a factor model
+REFILLED_CELLS = 1e6
 SAME_PATTERN = 0.9  # the congruence of two components' loadings
 
 
@@ -85,8 +86,16 @@ class PCAFit(Recomputed):
     def retention(self) -> Retention:
         n, dated = self.moments.n, bool(self.data and self.data.time)
         factors = self.options.keep == "bai-ng" or (dated and min(n, len(self.variables)) >= WIDE)
-        most = int(self.folding.dimensions.sum())
-        return Retention(self.decomposition, most, n, lambda: self.inference.by_chance(), factors)
+        most, chance = int(self.folding.dimensions.sum()), lambda: self.inference.by_chance()
+        return Retention(self.decomposition, most, n, chance, factors, self._with_gaps)
+
+    def _with_gaps(self) -> Floats | None:
+        """Where McCracken and Ng's way with gaps applies, and is affordable."""
+        data = self.estimate.given
+        if not (isinstance(data, Dataset) and data.gaps is not None and self.estimate.normalized):
+            return None
+        plain = not data.weighting and data.n_rows * len(data.variables) <= REFILLED_CELLS
+        return data.rows.whole().values if plain else None
 
     @cached_property
     def kept(self) -> int:

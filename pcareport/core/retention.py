@@ -8,12 +8,12 @@ import numpy as np
 
 from pcareport.arrays import Floats
 from pcareport.core.decomposition import Decomposition
+from pcareport.core.factors import by_bai_ng, by_bai_ng_with_gaps
 from pcareport.errors import InputError
 from pcareport.options.model import RULES
 
 ROUNDING = 1e-12
 SCREE_POINTS = 30
-MOST_FACTORS = 15
 
 
 @dataclass(frozen=True)
@@ -25,6 +25,7 @@ class Retention:
     n: float
     by_chance: Callable[[], Floats]
     factor_model: bool = False  # Bai and Ng's criterion stands beside the other rules
+    with_gaps: Callable[[], Floats | None] = lambda: None  # the rows, if that has to fill them
 
     def count(self, keep: float | str) -> int:
         """The number of components for a `keep` option; at least one."""
@@ -52,7 +53,7 @@ class Retention:
         if rule == "scree":
             return self._before_elbow()
         if rule == "bai-ng":
-            return self._by_bai_ng()
+            return self._by_bai_ng
         if rule == "kaiser":
             return self._while_above(self.mean_eigenvalue)
         if rule == "broken-stick":
@@ -84,19 +85,11 @@ class Retention:
         sag = np.linspace(values[0], values[-1], len(values)) - values
         return max(int(np.argmax(sag)), 1)
 
-    @property
-    def most_factors(self) -> int:
-        """Near the rank the residual vanishes, and Bai and Ng's criterion falls without end."""
-        return min(MOST_FACTORS, max(self.decomposition.rank // 3, 1))
-
+    @cached_property
     def _by_bai_ng(self) -> int:
-        """The minimum of their second criterion, IC_p2."""
-        n, p, values = self.n, len(self.decomposition.scale), self.decomposition.values
-        if len(values) == 1:
-            return 1
-        residuals = np.cumsum(values[::-1])[::-1][: self.most_factors + 1]
-        penalty = (n + p) / (n * p) * np.log(min(n, p))
-        return int(np.argmin(np.log(residuals) + penalty * np.arange(len(residuals))))
+        if (values := self.with_gaps()) is not None:
+            return by_bai_ng_with_gaps(values)
+        return by_bai_ng(self.decomposition.values, self.n, len(self.decomposition.scale))
 
     @cached_property
     def parallel(self) -> Floats:

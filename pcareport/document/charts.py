@@ -45,6 +45,8 @@ class Lines:
     series: tuple[Series, ...]
     guides: tuple[Guide, ...] = ()
     title: str = ""
+    shaded: tuple[tuple[float, float], ...] = ()  # spans of x, such as recessions
+    low: bool = False  # it shares its page with much else
 
 
 @dataclass(frozen=True)

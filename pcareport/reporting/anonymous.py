@@ -194,7 +194,7 @@ def _phrases(text: str) -> set[str]:
     """Every run of whole words that could be a name."""
     cuts = [found.start() for found in re.finditer(r"(?<!\w)|(?!\w)", text)]
     runs = (text[a:b] for i, a in enumerate(cuts) for b in cuts[i + 1 : i + _LONG] if b - a > 1)
-    return {run for run in runs if any(map(str.isalpha, run))}
+    return {run for run in runs if len(run) > 3 or any(map(str.isalpha, run))}
 
 
 def _hashed(labels: list[str]) -> np.ndarray:

@@ -3,7 +3,7 @@
 import numpy as np
 
 from pcareport.arrays import Floats
-from pcareport.core.stability import DominantRow, Doubt
+from pcareport.core.stability import DominantRow, Doubt, doubt_about
 from pcareport.document.numbers import share
 from pcareport.document.text import See, Text, join, say
 from pcareport.document.wording import (
@@ -50,28 +50,32 @@ def on_units(view: Presenter) -> Text | None:
     found = overweight(view.fit.spread)
     return found and say(
         "The variables are not standardized, and {variable} alone supplies {share} of their total "
-        "variation, so the result is mostly about that one variable. If their units are not "
-        "comparable, standardize them.",
+        "variation, so the result is mostly about that one variable.",
         variable=view.label(found[0]),
         share=view.share(found[1]),
     )
 
 
-def on_trust(view: Presenter) -> list[Text | None]:
-    dominant = [dominated(view, dominant) for dominant in view.dominant_rows[:MOST_DOMINANT]]
-    inferred = *_on_inference(view), *view.description.estimated
-    return [*inferred, _unmatched(view), *dominant, _stray(view), curved(view)]
+def on_trust(view: Presenter, shown: range, counted: bool) -> list[Text | None]:
+    """Of the components that are `shown`. The lead may have `counted` the dimensions already."""
+    dominant = [dominated(view, dominant) for dominant in _dominant(view, shown)]
+    inferred = *_on_inference(view, counted), *view.description.estimated
+    return [*inferred, _unmatched(view), *dominant, _stray(view, shown), curved(view)]
 
 
-def _on_inference(view: Presenter) -> list[Text | None]:
+def _dominant(view: Presenter, shown: range) -> list[DominantRow]:
+    return [row for row in view.dominant_rows if row.component in shown][:MOST_DOMINANT]
+
+
+def _on_inference(view: Presenter, counted: bool) -> list[Text | None]:
     if view.fit.inference.descriptive:
         sentence = (
             "This is a description of these data, with no tests or margins of error, because "
             "{reason}. The components' names are therefore tentative."
         )
         return [say(sentence, reason=because(view, view.fit.inference.no_intervals))]
-    related = join([_relatedness(view), _above_chance(view)])
-    return [related, _precision(view), dependence.trust(view), _tentative(view)]
+    related = join([_relatedness(view), None if counted else _above_chance(view)])
+    return [related, _precision(view), dependence.trust(view)]
 
 
 def _relatedness(view: Presenter) -> Text:
@@ -200,8 +204,9 @@ def why_tentative(view: Presenter, doubt: Doubt) -> Text:
     )
 
 
-def _tentative(view: Presenter) -> Text | None:
-    if not (doubts := list(view.doubts.values())):
+def tentative(view: Presenter, shown: range) -> Text | None:
+    doubted = {i: doubt for i in shown if (doubt := doubt_about(view.fit, i))}
+    if not (doubts := list(doubted.values())):
         return None
     mixed = say_if(
         len({pair for doubt in doubts for pair in doubt.pairs}) > 1,
@@ -211,7 +216,7 @@ def _tentative(view: Presenter) -> Text | None:
         len(doubts),
         "The name of {keys} is tentative, because {reason}.",
         "The names of {keys} are tentative, because {reason}.",
-        keys=listing(list(map(key_text, view.doubts))),
+        keys=listing(list(map(key_text, doubted))),
         reason=mixed or why_tentative(view, doubts[0]),
     )
 
@@ -228,32 +233,37 @@ def _unmatched(view: Presenter) -> Text | None:
 
 
 def dominated(view: Presenter, row: DominantRow) -> Text:
-    supplies = "One observation, {row}, supplies {part} of the variation in {key}."
+    named = bool(view.fit.data and view.fit.data.named_rows)
+    supplies = "One observation{named:, {row},|} supplies {part} of the variation in “{name}”."
     keeps = "Without it the component keeps its pattern, and its share is {share}."
     changes = (
         "Without it the component changes its pattern, so it says more about that observation than "
         "about the rest."
     )
     size = say(
-        supplies, row=row.label, part=share(row.contribution, 0), key=key_text(row.component)
+        supplies,
+        named=named,
+        row=row.label,
+        part=share(row.contribution, 0),
+        name=view.name(row.component),
     )
     return join(
         [size, say(keeps if row.survives else changes, share=view.share(row.share_without))]
     )
 
 
-def _stray(view: Presenter) -> Text | None:
+def _stray(view: Presenter, shown: range) -> Text | None:
     """The sentence on the farthest outlier, if it is far beyond a cutoff and not yet mentioned."""
-    if not view.fit.data:
+    if not (view.fit.data and view.fit.data.named_rows):
         return None
     observations = view.observations
     row = int(np.argmax(observations.outlyingness))
-    told = {dominant.label for dominant in view.dominant_rows[:MOST_DOMINANT]}
+    told = {dominant.label for dominant in _dominant(view, shown)}
     if observations.outlyingness[row] < FAR_OUT or observations.labels[row] in told:
         return None
     return say(
-        "One observation, {row}, lies far outside the rest, most of all in {variable}. Its figures "
-        "are worth checking{see:outlier-table}.",
+        "One observation, {row}, lies far outside the rest, most of all in "
+        "{variable}{see:outlier-table}.",
         row=observations.labels[row],
         variable=view.label(observations.sums.notables.farthest[row]),
     )

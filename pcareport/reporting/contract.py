@@ -8,7 +8,8 @@ from pathlib import Path
 from typing import Any, TypeAlias
 
 from pcareport.core.matrix import Matrix
-from pcareport.data.model import Dataset
+from pcareport.data import words
+from pcareport.data.model import Dataset, Frequency
 from pcareport.document.nodes import Document, Layout, Node, Paragraph, Section, Sheet, Table
 from pcareport.document.text import Text, as_text, say
 from pcareport.document.wording import whole_tables
@@ -19,9 +20,18 @@ from pcareport.reporting.blocks import bullets, paragraph, section_of
 from pcareport.reporting.first_page import fullest
 from pcareport.reporting.reproduce import Recipe, reproduction
 from pcareport.reporting.steps import WORDS, common_step
+from pcareport.reporting.subject import own_title
 
 Sentences: TypeAlias = Sequence[Text | None]  # None where a rule has nothing to say
 Outline: TypeAlias = dict[str, Callable[[], Section | None]]
+_PACES: dict[tuple[str, float], str] = {
+    ("month", 1): "monthly",
+    ("month", 3): "quarterly",
+    ("month", 6): "half-yearly",
+    ("month", 12): "yearly",
+    ("day", 1): "daily",
+    ("day", 7): "weekly",
+}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -32,6 +42,7 @@ class Contents:
     recipe: Recipe
     title: Text
     subtitle: Text
+    subject: Text | None = None  # what the data are, if the title says only the method
     # The first page, from top to bottom
     lead: Text
     cautions: Sentences
@@ -90,7 +101,7 @@ class Contents:
     def document(self, options: ReportOptions) -> Document:
         """A title of the user's own, or of the data's, moves ours into the subtitle."""
         title, subtitle, comments = self.title, self.subtitle, options.comments or {}
-        if own := options.title or (isinstance(self.source, Dataset) and self.source.origin.title):
+        if own := options.title or own_title(self.source) or self.subject:
             title, subtitle = as_text(own), say("{kind}: {scope}", kind=title, scope=subtitle)
         page = title, subtitle, comments.get("findings", ""), options.paper
         anonymizer = self._anonymizer(options)
@@ -139,15 +150,31 @@ def outline(fit: Any, /, **builders: Callable[[Any], Section | None]) -> Outline
 
 
 def scope(source: Dataset | Matrix) -> Text:
-    """The size and the source of the data, for a subtitle."""
+    """The size, the rows and the source of the data."""
     p = len(source.variables)
     if isinstance(source, Matrix):
         return say("A matrix of {p} variables, from {n} observations", p=p, n=source.n)
     sentence = WORDS[common_step(source.variables)].size
-    return from_file(say(sentence, n=source.n_rows, p=p, predictors=bool(source.target)), source)
+    size = say(sentence, n=source.n_rows, p=p, predictors=bool(source.target))
+    unit = source.cluster.column if source.cluster and source.time else None
+    unit = unit or (source.id_column if source.named_rows and not source.time else None)
+    if unit and not words.says(unit, "row_number", "counter", "file_word"):
+        size = say("{size}, by {unit}", size=size, unit=unit)
+    if source.time and len(dates := source.time.periods) > 1:
+        size = say(
+            "{size}, {paced:{pace} |}from {first} to {last}",
+            size=size,
+            paced=bool(pace := _pace(source.conventions.frequency)),
+            pace=say(pace),
+            first=dates[min(dates)],
+            last=dates[max(dates)],
+        )
+    return from_file(size, source)
+
+
+def _pace(frequency: Frequency | None) -> str:
+    return _PACES.get((frequency.unit, frequency.length), "") if frequency else ""
 
 
 def from_file(size: Text, data: Dataset) -> Text:
-    return (
-        say("{size}, from {file}", size=size, file=data.origin.name) if data.origin.paths else size
-    )
+    return say("{size} ({file})", size=size, file=data.origin.name) if data.origin.paths else size

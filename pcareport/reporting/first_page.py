@@ -4,11 +4,19 @@ import math
 from collections.abc import Iterable, Sequence
 
 from pcareport.arrays import Floats
-from pcareport.data.model import Dataset
-from pcareport.document.charts import Heatmap
+from pcareport.data.keys.private import concealed
+from pcareport.data.model import Dataset, Note
+from pcareport.document.charts import Axis, Bars, Heatmap, Lines
 from pcareport.document.nodes import Bullets, Figure, Node, Paragraph, Section, Table
 from pcareport.document.text import Text, as_text, join, say
-from pcareport.document.wording import TABLE_CHARACTERS, brief_listing, fitting, if_any
+from pcareport.document.wording import (
+    TABLE_CHARACTERS,
+    brief_listing,
+    fitting,
+    if_any,
+    say_if,
+    with_value,
+)
 from pcareport.reporting import notes
 from pcareport.reporting.blocks import Entry, Row
 from pcareport.reporting.presenter import HasComponents, Presenter
@@ -17,17 +25,53 @@ from pcareport.reporting.presenter import HasComponents, Presenter
 PAGE = {"Letter": 50, "A4": 53}
 CHARACTERS = 100
 FIGURE = 15
+COLUMN_CHARACTERS = 130  # of the names of columns that were set aside
 NUMBER = 0.09  # the share of a line that a column of numbers takes
 
 
+NOTHING_LOST = say("No observation or variable was left out.")
+# Columns that are not analysed share one sentence. By note, the reason.
+_UNUSED = {
+    "row_numbers": "row numbers",
+    "codes": "codes",
+    "dates": "dates",
+    "bookkeeping": "record-keeping",
+    "text_columns": "text or categories",
+    "aggregate_columns": "totals of others",
+    "unreadable_column": "mostly not numbers",
+    "empty_columns": "empty",
+    "sparse_columns": "over half empty",
+    "constant_columns": "no variation",
+    "even_columns": "the same change in every period",
+    "first_columns": "no earlier period",
+}
+
+
 def losses(data: Dataset) -> list[Text]:
-    found, excluded = [notes.brief(note) for note in data.notes if note.loss], data.options.exclude
-    if excluded:
-        columns = brief_listing(excluded, 70)
-        found.append(say("The analyst left out {columns}.", columns=columns))
-    elif data.options.columns:
-        found.append(say("Only the columns that were asked for are analysed."))
-    return found or [say("No observation or numeric variable was left out.")]
+    """What was set aside: the columns in one item, and the rows in another."""
+    lost, unused = [note for note in data.notes if note.loss], dict[str, list[str]]()
+    for note in (note for note in lost if note.code in _UNUSED):
+        named = note.facts.get("columns") or [note.facts["column"]]
+        unused.setdefault(_UNUSED[note.code], []).extend(named)
+    unused |= {"on request": [*data.options.exclude]} if data.options.exclude else {}
+    room = max(COLUMN_CHARACTERS // max(len(unused), 1), 30)
+    reasons = [with_value(brief_listing(names, room), say(why)) for why, names in unused.items()]
+    columns = [
+        say_if(reasons, "Not analysed: {columns}.", columns=join(reasons, "; ")),
+        say_if(data.options.columns, "Only the columns that were asked for are analysed."),
+    ]
+    rows = [
+        notes.brief(note if data.named_rows else _unnamed(note))
+        for note in lost
+        if note.code not in _UNUSED
+    ]
+    found = list(filter(None, [join(columns), join(rows)]))
+    return found or [NOTHING_LOST]
+
+
+def _unnamed(note: Note) -> Note:
+    """Row numbers and codes tell a reader nothing. The section on the data lists them."""
+    return concealed(note) if note.code == "incomplete_rows" else note
 
 
 def fullest(
@@ -68,8 +112,14 @@ def _height(node: Node) -> float:
             return (
                 head + sum(0.3 + 0.85 * _row_lines(row) for row in rows) + 0.8 * _lines(note, 1.3)
             )
-        case Figure(panels=(Heatmap(rows=labels),)):
-            return FIGURE + 0.6 * sum(_lines(label, 0.4) > 1 for label in labels)
+        case Figure(panels=(Heatmap(rows=labels, columns=heads),), note=note):
+            wrapped = sum(_lines(label, 0.4) > 1 for label in labels)
+            head = max(_lines(each, min(0.75 / len(heads), 0.2)) for each in heads)
+            return 4.5 + 1.05 * len(labels) + 0.6 * wrapped + 0.75 * (head + _lines(note, 1.3))
+        case Figure(panels=(Bars(labels=labels),)):
+            return 4.5 + sum(0.3 + 0.6 * min(_lines(label, 0.4), 2) for label in labels)
+        case Figure(panels=(Lines(x=Axis(scale="years"), series=(_,)),), note=note):
+            return FIGURE - 5.3 + 0.8 * _lines(note, 1.3)
     return FIGURE
 
 

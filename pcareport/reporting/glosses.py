@@ -8,6 +8,7 @@ from pcareport.arrays import Floats
 from pcareport.core.components import leading_variables
 from pcareport.document.text import Text, join, say
 from pcareport.document.wording import fitting, listing, say_if
+from pcareport.options.steps import step_of
 from pcareport.reporting.namer import Namer
 from pcareport.reporting.names import sides
 
@@ -37,6 +38,21 @@ _SHAPES = {
         "Small totals",
     ),
 }
+# With two ends and with one, by whether the leading variables enter as levels (0) or changes (1).
+_MEANINGS = {
+    (0,): (
+        "A high score means high values of {high}; a low score, high values of {low}.",
+        "A high score means {high:high|low} values of {end}.",
+    ),
+    (1,): (
+        "A high score means larger rises in {high}; a low score, larger rises in {low}.",
+        "A high score means {high:larger|smaller} rises in {end}.",
+    ),
+    (0, 1): (
+        "A high score means high or rising {high}; a low score, high or rising {low}.",
+        "A high score means {high:high or rising|low or falling} {end}.",
+    ),
+}
 _SOURCES = {
     "themes": "the themes that weigh most",
     "words": "words that the leading variables share",
@@ -48,11 +64,13 @@ def meaning(namer: Namer, index: int, labels: Sequence[str]) -> Text:
     if shaped := _shaped(namer, index, labels):
         return shaped[0]
     loadings = namer.loadings(index)
-    high, low = (_end(namer, side, loadings, labels) for side in sides(loadings))
-    if high and low:
-        both = "A high score means high values of {high}; a low score, high values of {low}."
-        return say(both, high=high, low=low)
-    return say("A high score means {up:high|low} values of {end}.", up=high, end=high or low)
+    lags = {
+        min(step_of(namer.variables[j].preprocess).lags, 1) for j in leading_variables(loadings)
+    }
+    bare = [each.label for each in namer.variables] if 1 in lags else labels
+    high, low = (_end(namer, side, loadings, bare) for side in sides(loadings))
+    both, one = _MEANINGS[tuple(sorted(lags))]
+    return say(both if high and low else one, high=high, low=low, end=high or low)
 
 
 def ends(namer: Namer, index: int, labels: Sequence[str]) -> tuple[Text, Text]:

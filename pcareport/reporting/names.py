@@ -60,12 +60,12 @@ def direction(loadings: Floats, labels: Sequence[str], printed: Callable[[int], 
     return say(rises if up else "It falls with {down}.", up=up, down=down)
 
 
-def extremes(labels: Sequence[str], scores: Floats, high: Ints, low: Ints) -> Text:
+def extremes(high: Sequence[tuple[str, float]], low: Sequence[tuple[str, float]]) -> Text:
     """Who scores highest and lowest, as far as their labels have room."""
 
-    def quoted(rows: Ints) -> Text:
-        rows = rows[: fitting([labels[row] for row in rows], 80)]
-        return listing([with_value(labels[row], fixed(scores[row])) for row in rows])
+    def quoted(scored: Sequence[tuple[str, float]]) -> Text:
+        scored = scored[: fitting([label for label, _ in scored], 80)]
+        return listing([with_value(label, fixed(score)) for label, score in scored])
 
     highest = "It is highest for {high}{low:, and lowest for {low}|}."
     return say(

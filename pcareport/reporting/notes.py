@@ -82,6 +82,16 @@ _WORDING: dict[str, tuple[str, str | None, str | None]] = {
         "{columns} are the same for all entities in each period, so they are left out.",
         None,
     ),
+    "outlier_cells_briefly": (
+        "One extreme figure, in {columns}, was treated as a gap.",
+        "{count} extreme figures were treated as gaps.",
+        None,
+    ),
+    "first_periods_briefly": (
+        "One opening row has no change to measure.",
+        "{count} opening rows have no change to measure.",
+        None,
+    ),
     "header_lines": ("Lines {lines} were read together as the columns’ names.", None, None),
     "section_lines": (
         "Line {lines} is a heading within the table, and was set aside: “{text}”.",
@@ -303,6 +313,11 @@ _WORDING: dict[str, tuple[str, str | None, str | None]] = {
         "{count} of the {rows} rows ({share}) were left out for gaps in {columns}.",
         None,
     ),
+    "incomplete_rows_briefly": (
+        "One of the {rows} rows was left out for gaps.",
+        "{count} of the {rows} rows ({share}) were left out for gaps.",
+        None,
+    ),
     "incomplete_labels": ("That row is {labels}.", "Those rows are {labels}.", None),
     "latest_row": ("The latest period, {date}, is among them.", None, None),
     "latest_rows": (
@@ -368,8 +383,11 @@ def advise(note: Note) -> Text:
 
 def brief(note: Note) -> Text:
     """For the report's first page."""
-    named = _incomplete(note.facts, LISTED_BRIEFLY) if note.code == "incomplete_rows" else []
-    return join([_sentence(note.code, note.facts, LISTED_BRIEFLY), *named])
+    facts, short = note.facts, f"{note.code}_briefly"
+    if note.code != "incomplete_rows":
+        return _sentence(short if short in _WORDING else note.code, facts, LISTED_BRIEFLY)
+    code = short if len(facts["columns"]) > LISTED_BRIEFLY else note.code
+    return join([_sentence(code, facts, LISTED_BRIEFLY), *_incomplete(facts, LISTED_BRIEFLY)])
 
 
 def _incomplete(facts: Any, most: int) -> list[Text]:
@@ -404,7 +422,7 @@ def _sentence(code: str, facts: Any, most: int) -> Text:
             ],
             LISTED,
         )
-    if code == "incomplete_rows":
+    if code.startswith("incomplete_rows"):
         values["share"] = share(count / facts["rows"], 0 if 100 * count >= facts["rows"] else 2)
         costs = [
             say(

@@ -380,9 +380,8 @@ class PCAResult(FittedComponents, Reportable):
     # Documents
 
     def _contents(self, options: ReportOptions | None) -> Contents:
-        return contents(
-            Presenter(self._study, options.plane) if options and options.plane else self._view
-        )
+        view = Presenter(self._study, options.plane) if options and options.plane else self._view
+        return contents(view, options)
 
 
 def _adjacent(components: Iterable[int | str], rank: int) -> range:

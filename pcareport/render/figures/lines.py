@@ -33,7 +33,9 @@ def draw(frame: Frame, chart: Lines) -> None:
     room, height, ends = frame.room, 135.0, []
     if room.alone and len(room.figure) > 1 and chart.x.scale == "years":
         height = 85
-    elif not room.alone and all(isinstance(c, Lines) and c.x.categories for c in room.row):
+    elif chart.low or (
+        not room.alone and all(isinstance(c, Lines) and c.x.categories for c in room.row)
+    ):
         height = 105
     if _is_named_at_ends(chart):
         labels = [series.label for series in chart.series]
@@ -43,6 +45,8 @@ def draw(frame: Frame, chart: Lines) -> None:
     right = _LEADER + 3 + max(name.width for name in ends) if ends else RIGHT
     x_limits, y_limits = _limits(chart)
     set_axes(frame, chart.x, x_limits, chart.y, y_limits, height, right=right)
+    for start, stop in np.clip(chart.shaded, min(x_limits), max(x_limits)):
+        frame.axes.axvspan(start, stop, color=style.GREY, alpha=0.22, linewidth=0, zorder=0)
     placer, looks = Placer(frame), _looks(chart.series)
     pairs = list(zip(chart.series, looks, strict=True))
     lines = [_add_series(placer, series, *look) for series, look in reversed(pairs)][::-1]

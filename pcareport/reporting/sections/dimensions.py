@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from pcareport.core.factors import most_factors
 from pcareport.document.charts import Axis, Guide, Lines, Series
 from pcareport.document.nodes import Figure, Section, Table
 from pcareport.document.numbers import count
@@ -192,7 +193,7 @@ def rules_table(view: Presenter) -> Table:
     counts = fit.retention.counts(fit.target_share)
     bars = {
         "target": level(fit.target_share),
-        "most": count(fit.retention.most_factors),
+        "most": count(most_factors(fit.rank)),
         "mean": view.eigenvalue(fit.retention.mean_eigenvalue),
     }
     cells: Cells = {

@@ -14,6 +14,7 @@ from pcareport.reporting.blocks import Cells, by_column, figure_of, paragraph, s
 from pcareport.reporting.names import direction, extremes, key_text, loading_bars, sides
 from pcareport.reporting.presenter import Presenter
 from pcareport.reporting.sections import supplementary
+from pcareport.reporting.standouts import Standouts
 
 
 def section(view: Presenter, with_circle: bool = True) -> Section:
@@ -108,12 +109,10 @@ def _rotation(view: Presenter) -> Text | None:
 
 
 def _component(view: Presenter, index: int) -> Section:
-    observations = view.observations if view.fit.data else None
+    found = Standouts(view, index)
     text = paragraph(
         evidence(view, index),
-        extremes(observations.labels, observations.z_scores(index), *observations.ends(index, 3))
-        if observations
-        else None,
+        extremes(found.highest(3), found.highest(3, -1)) if view.fit.data else None,
         *(cautions.dominated(view, each) for each in view.dominant_rows if each.component == index),
         cautions.tentative_name(view, index),
     )
@@ -150,15 +149,12 @@ def _loadings_chart(view: Presenter, index: int) -> Chart:
 
 
 def _scores_chart(view: Presenter, index: int) -> Bars:
-    observations = view.observations
-    each_side = 4 if np.mean([len(label) for label in observations.labels]) < 30 else 3
-    shown = [
-        *observations.highest(index, each_side),
-        *observations.highest(index, each_side, -1)[::-1],
-    ]
+    found = Standouts(view, index)
+    each_side = 4 if np.mean([len(label) for label in view.observations.labels]) < 30 else 3
+    shown = [*found.highest(each_side), *found.highest(each_side, -1)[::-1]]
     return Bars(
-        tuple(observations.labels[row] for row in shown),
-        observations.z_scores(index)[shown],
+        tuple(each.label for each in shown),
+        np.array([each.score for each in shown]),
         Axis(plain("Standard deviations")),
         title=plain("Highest and lowest scores"),
     )

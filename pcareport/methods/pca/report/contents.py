@@ -5,8 +5,10 @@ from functools import partial
 
 from pcareport.document.nodes import Table
 from pcareport.methods.pca.report import findings, levels, observations
+from pcareport.methods.pca.report.exhibits import exhibits
 from pcareport.methods.pca.report.export import pca_numbers
-from pcareport.reporting import cautions
+from pcareport.options.report import ReportOptions
+from pcareport.reporting import cautions, over_time
 from pcareport.reporting.contract import Contents, Outline, outline, scope
 from pcareport.reporting.presenter import Presenter
 from pcareport.reporting.reproduce import Recipe
@@ -19,28 +21,36 @@ from pcareport.reporting.sections import (
     multiplicity,
 )
 from pcareport.reporting.sheets import sheets
+from pcareport.reporting.subject import subject
 
 
-def contents(view: Presenter) -> Contents:
+def contents(view: Presenter, options: ReportOptions | None) -> Contents:
     if view.fit.answer is view.fit:
-        return _contents(view)
+        return _contents(view, options)
     changes = replace(view, fit=view.fit.answer)
-    return levels.with_levels(_contents(changes), changes, replace(view, asked_plane=None))
+    return levels.with_levels(_contents(changes, options), changes, replace(view, asked_plane=None))
 
 
-def _contents(view: Presenter) -> Contents:
+def _contents(view: Presenter, options: ReportOptions | None) -> Contents:
+    """A summary, which has no options, lacks the table that marks tentative names."""
+    shown, counted = findings.shown(view), findings.counts_dimensions(view)
     view.fit.prepare_report(view.plane)
     return Contents(
         source=view.fit.source,
         recipe=Recipe(view.fit.options, "pca", "pca"),
         title=view.description.title,
         subtitle=scope(view.fit.source),
+        subject=subject(view.fit.source),
         lead=findings.lead(view),
         cautions=cautions.foremost(view),
-        exhibits=partial(findings.exhibits, view),
-        trust=cautions.on_trust(view),
+        exhibits=partial(exhibits, view, bool(options and options.anonymous)),
+        remarks=[("group-differences", "How the groups differ", findings.groups(view))],
+        trust=[
+            *cautions.on_trust(view, shown, counted),
+            None if options else cautions.tentative(view, shown),
+        ],
         left_out=findings.left_out(view),
-        sections=sections(view),
+        sections=outline(view, time=over_time.section) | sections(view),
         tables=partial(_tables, view),
         sheets=partial(sheets, view),
         numbers=partial(pca_numbers, view),

@@ -1,31 +1,160 @@
-"""The first page: the answer, how far to trust it, and what was left out."""
+"""The first page in words: the answer, how groups differ, and what was left out."""
 
 import numpy as np
 
-from pcareport.arrays import evenly_spaced
-from pcareport.core.naming import key
-from pcareport.document.charts import Heatmap
-from pcareport.document.nodes import Figure, Node
 from pcareport.document.numbers import fixed, share
 from pcareport.document.text import Text, Value, join, say
-from pcareport.document.wording import brief_listing, plain, plural, say_if, spelled
+from pcareport.document.wording import brief_listing, level, plural, say_if, spelled, with_value
 from pcareport.reporting import cautions
-from pcareport.reporting.blocks import Row, columns, figure_of, table_of
-from pcareport.reporting.first_page import first_few, losses, other_components, rows_with_room
-from pcareport.reporting.names import sides
+from pcareport.reporting.first_page import losses
 from pcareport.reporting.presenter import Presenter
-from pcareport.reporting.steps import entering, within
+from pcareport.reporting.steps import within
 
 DOMINANT = 0.6  # of the variance, and three times the next component's share
 POORLY_REPRESENTED = 0.5
-MOST_VARIABLES = 8
-ALIKE = 0.2
+MOST_POOR = 8  # naming a few of very many would single them out
+MOST_SHOWN = 6
+SLIGHT = 0.02  # of a component's variance, between groups
+
+
+def counts_dimensions(view: Presenter) -> bool:
+    """The lead does, unless the user has said which components to take, or how to turn them."""
+    fit = view.fit
+    asked = not isinstance(fit.options.keep, float) or fit.rotation
+    return fit.n_dimensions is not None and not asked and not cautions.no_structure(view)
+
+
+def leads_with_dimensions(view: Presenter) -> bool:
+    return counts_dimensions(view) and bool(view.fit.n_dimensions)
+
+
+def shown(view: Presenter) -> range:
+    """The components that stand out, those that the user named, and a level's contrasts."""
+    fit = view.fit
+    count = len(view.featured)
+    if leads_with_dimensions(view):
+        count = max(fit.n_dimensions or 0, max(fit.given_names, default=0) + 1)
+        count = max(count, min(fit.kept, 3) if view.namer.shape(0) else 0)
+    elif not isinstance(fit.options.keep, float):
+        count = fit.kept if fit.kept <= MOST_SHOWN + 2 else count
+        return range(max(count, view.contrasts.stop))
+    return range(min(max(count, view.contrasts.stop), MOST_SHOWN))
 
 
 def lead(view: Presenter) -> Text:
-    return join(
-        [_answer(view), entering(view.fit.variables), within(view.fit.data), _rotated(view)]
+    return join([_answer(view), within(view.fit.data)])
+
+
+def _answer(view: Presenter) -> Text:
+    if cautions.no_structure(view):
+        return _nothing(view)
+    if leads_with_dimensions(view):
+        return join([_dimensions(view), view.meaning(0), _shapes(view), _target(view)])
+    return join([_kept(view), view.meaning(0), _shapes(view), _rotated(view)])
+
+
+def _values(view: Presenter) -> dict[str, Value]:
+    fit = view.fit
+    return {
+        "p": spelled(len(view.labels)),
+        "total": view.kept_share,
+        "first": view.name(0),
+        "share": view.share(fit.components.shares[0]),
+        "weighted": view.description.weighted,
+    }
+
+
+def _nothing(view: Presenter) -> Text:
+    nothing = "These data do not show that the {p} variables have anything in common."
+    dependence = view.fit.inference.dependence
+    size = plural(
+        view.fit.kept,
+        "The largest component carries {total} of their variation, but it may be no more than "
+        "chance{timed: and the passing of time|}.",
+        "The {n} largest components carry {total} of their variation, but they may be no more "
+        "than chance{timed: and the passing of time|}.",
+        timed=bool(dependence.trending or dependence.seasons),
+        **_values(view),
     )
+    return join([say(nothing, **_values(view)), size])
+
+
+def _dimensions(view: Presenter) -> Text:
+    count = view.fit.n_dimensions or 0
+    found = plural(
+        count,
+        "One dimension stands out in the {p} variables: “{first}”, which carries {share} of their "
+        "variation.",
+        "In the {p} variables, {n} dimensions stand out. Together they carry {together} of the "
+        "variation.",
+        together=view.share(view.fit.cumulative[count - 1]),
+        **_values(view),
+    )
+    return join([found, _largest(view, view.fit.decomposition.shares[1]) if count > 1 else None])
+
+
+def _largest(view: Presenter, second: float) -> Text:
+    if view.fit.components.shares[0] >= max(DOMINANT, 3 * second):
+        return say("One dominates: “{first}” carries {share} alone.", **_values(view))
+    return say("The largest, “{first}”, carries {share}.", **_values(view))
+
+
+def _shapes(view: Presenter) -> Text | None:
+    """The slope and the curvature that follow a level."""
+    later = [i for i in shown(view)[1:3] if view.is_sequence and view.namer.shape(i)]
+    if not later:
+        return None
+    shares = view.fit.extended(later[-1] + 1).shares
+    sentence = (
+        "Next comes “{a}”, with {x}."
+        if len(later) == 1
+        else "Next come “{a}” ({x}) and “{b}” ({y})."
+    )
+    a, b = later[0], later[-1]
+    sizes = {"x": view.share(shares[a]), "y": view.share(shares[b])}
+    return say(sentence, a=view.name(a), b=view.name(b), **sizes)
+
+
+def _target(view: Presenter) -> Text:
+    fit = view.fit
+    values = {"target": level(fit.target_share), **_values(view)}
+    needed = fit.retention.by_information(fit.target_share)
+    if fit.kept != needed:
+        return say(
+            "The analysis keeps {n} components, with {total}.", n=spelled(fit.kept), **values
+        )
+    if needed == fit.n_dimensions and needed > 1:
+        return say("These {n} are enough to reach {target}.", n=spelled(needed), **values)
+    return plural(
+        needed,
+        "One component is enough to reach {target} of the variation.",
+        "Reaching {target} of the variation takes {every:all {n}|{n}} components, which carry "
+        "{total}.",
+        every=needed == len(view.labels),
+        **values,
+    )
+
+
+def _kept(view: Presenter) -> Text:
+    fit = view.fit
+    overall = plural(
+        fit.kept,
+        "One component, “{first}”, carries {total} of the {weighted:weighted |}variation in the "
+        "{p} variables.",
+        "The {p} variables are restated as {p} components; none is dropped."
+        if fit.kept == len(view.labels)
+        else "{factors:By Bai and Ng's criterion, the|The} {p} variables reduce to {n} components, "
+        "which carry {total} of their "
+        "{weighted:weighted |}variation.",
+        factors=fit.options.keep == "bai-ng",
+        **_values(view),
+    )
+    weak = say_if(
+        counts_dimensions(view),
+        "No single dimension stands out from chance.",
+    )
+    largest = _largest(view, fit.components.shares[1]) if fit.kept > 1 else None
+    return join([weak, overall, largest])
 
 
 def _rotated(view: Presenter) -> Text | None:
@@ -38,94 +167,35 @@ def _rotated(view: Presenter) -> Text | None:
     )
 
 
-def _answer(view: Presenter) -> Text:
-    fit, shares, dependence = view.fit, view.fit.components.shares, view.fit.inference.dependence
-    values: dict[str, Value] = {
-        "p": spelled(len(view.labels)),
-        "total": view.kept_share,
-        "first": view.names[0],
-        "share": view.share(shares[0]),
-        "weighted": view.description.weighted,
-    }
-    if cautions.no_structure(view):
-        nothing = "These data do not show that the {p} variables have anything in common."
-        size = plural(
-            fit.kept,
-            "The largest component carries {total} of their variation, but it may be no more than "
-            "chance{timed: and the passing of time|}.",
-            "The {n} largest components carry {total} of their variation, but they may be no more "
-            "than chance{timed: and the passing of time|}.",
-            timed=bool(dependence.trending or dependence.seasons),
-            **values,
-        )
-        return join([say(nothing, **values), size])
-    overall = plural(
-        fit.kept,
-        "One component, “{first}”, carries {total} of the {weighted:weighted |}variation in the "
-        "{p} variables.",
-        "The {p} variables are restated as {p} components; none is dropped."
-        if fit.kept == len(view.labels)
-        else "The {p} variables reduce to {n} components, which carry {total} of their "
-        "{weighted:weighted |}variation.",
-        **values,
-    )
-    if fit.kept > 1 and shares[0] >= max(DOMINANT, 3 * shares[1]):
-        return join([overall, say("One dominates: “{first}” carries {share} alone.", **values)])
-    return join(
-        [overall, say_if(fit.kept > 1, "The largest, “{first}”, carries {share}.", **values)]
-    )
-
-
-def exhibits(view: Presenter) -> list[list[Node]]:
-    fit = view.fit
-    cells = [_row(view, index) for index in view.featured]
-    shown = max(rows_with_room(cells), min(len(cells), 2))
-    cells[shown:] = other_components(view, fit.components.shares, shown, None, None)
-    ends = ("Highest", "Lowest") if fit.data else ("Rises with", "Falls with")
-    built = "Names list the variables that weigh most, with “versus” between opposite signs."
-    notes = [
-        say("A component is a weighted sum of the variables, and carries part of their variation."),
-        say_if(set(range(shown)) - fit.given_names.keys(), built),
-        say_if(set(range(shown)) & view.doubts.keys(), "† The name is tentative."),
-    ]
-    headers = columns("Component", "Share", *ends)
-    table = table_of("components", "The components", headers, cells, *notes)
-    return [[table, *_make_up(view, shown)], [table]]
-
-
-def _row(view: Presenter, index: int) -> Row:
-    title = join([view.title(index), say_if(index in view.doubts, "†")], "\u00a0")
-    labels = view.observations.labels if view.fit.data else view.labels
-    ends = view.observations.ends(index, 3) if view.fit.data else sides(view.fit.loadings[:, index])
-    named = [first_few([labels[i] for i in end], 45) for end in ends]
-    return [title, view.share(view.fit.components.shares[index]), *named]
-
-
-def _make_up(view: Presenter, count: int) -> list[Figure]:
-    """Nothing, if the one column that it would have is all alike."""
-    correlations = view.fit.components.correlations[:, :count]
-    if np.ptp(correlations) < ALIKE:
+def groups(view: Presenter) -> list[Text]:
+    """On the component that parts them most, among those on the page."""
+    data = view.fit.data
+    if not (data and data.group and np.count_nonzero(view.observations.sums.group_rows) > 1):
         return []
-    if view.is_sequence:
-        shown = evenly_spaced(len(correlations), MOST_VARIABLES)
-    else:  # variables stand with the component that they follow most closely
-        sizes = np.abs(correlations).round(9)
-        shown = view.foremost(MOST_VARIABLES)
-        shown.sort(key=lambda j: (sizes[j].argmax(), -sizes[j].max()))
-    labels, keys = tuple(view.labels[j] for j in shown), tuple(map(key, range(count)))
-    chart = Heatmap(labels, keys, correlations[shown], plain("Correlation"))
-    some = "How closely {n} of the variables follow each component"
-    caption = say_if(len(shown) < len(view.labels), some, n=spelled(len(shown)))
-    caption = caption or say("How closely the variables follow each component")
-    alt = say("Heat map of the correlations between the variables and the components.")
-    return [figure_of("make-up", caption, alt, (chart,))]
+    found, indices = view.observations, [i for i in shown(view) if i in view.fit.described]
+    index = max(indices, key=found.between_groups)
+    values = {"column": data.group.column, "part": share(found.between_groups(index), 0)}
+    if found.between_groups(index) < SLIGHT:
+        return [say("The groups of {column} hardly differ on these components.", **values)]
+    means = found.group_means(index) / np.sqrt(view.fit.components.variances[index])
+    high, low = (
+        with_value(data.group.levels[g], fixed(means[g]))
+        for g in (np.nanargmax(means), np.nanargmin(means))
+    )
+    sentence = (
+        "The groups of {column} account for {part} of the variation in “{name}”{several:, more "
+        "than in the others|}. In standard deviations, the mean is highest for {high} and lowest "
+        "for {low}{see:group-means}."
+    )
+    name, several = view.name(index), len(indices) > 1
+    return [say(sentence, name=name, several=several, high=high, low=low, **values)]
 
 
 def left_out(view: Presenter) -> list[Text]:
     fit = view.fit
     items = losses(fit.data) if fit.data else []
     if fit.kept == fit.rank:
-        return [*items, say("Every component is kept, so none of the variation is lost.")]
+        return items
     dropped = say(
         "The components that are not kept carry {share} of the variation.",
         share=view.share(1 - fit.cumulative[fit.kept - 1]),
@@ -138,4 +208,4 @@ def left_out(view: Presenter) -> list[Text]:
         limit=share(POORLY_REPRESENTED, 0),
         variables=brief_listing(poor, 70),
     )
-    return [*items, join([dropped, missed if poor else None])]
+    return [*items, join([dropped, missed if 0 < len(poor) <= MOST_POOR else None])]

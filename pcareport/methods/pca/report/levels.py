@@ -12,6 +12,7 @@ from pcareport.inputs import log
 from pcareport.methods.pca.report.export import pca_numbers
 from pcareport.reporting.blocks import section_of
 from pcareport.reporting.contract import Contents
+from pcareport.reporting.first_page import NOTHING_LOST
 from pcareport.reporting.over_time import over_time
 from pcareport.reporting.presenter import Presenter
 from pcareport.reporting.reproduce import Recipe
@@ -37,7 +38,10 @@ def with_levels(of_changes: Contents, changes: Presenter, levels: Presenter) -> 
         source=levels.fit.source,
         recipe=Recipe(levels.fit.options, "pca", "pca"),
         lead=join([_why(changes, levels), of_changes.lead]),
-        left_out=[_in_levels(levels), *of_changes.left_out],
+        left_out=[
+            _in_levels(levels),
+            *(each for each in of_changes.left_out if each != NOTHING_LOST),
+        ],
         sections=dict([*body, ("levels", partial(_section, levels)), last]),
         tables=lambda: [*map(_of_changes, filter(None, of_changes.tables())), *_tables(levels)],
         sheets=lambda: [*sheets(levels), *map(_sheet_of_changes, of_changes.sheets())],
@@ -57,9 +61,10 @@ def _why(changes: Presenter, levels: Presenter) -> Text:
 
 def _in_levels(levels: Presenter) -> Text:
     return say(
-        "The trends themselves. In levels the largest component, “{name}”, carries {share} of the "
+        "The trends. In levels the largest component{named:, “{name}”,|} carries {share} of the "
         "variation, but series that drift look related even when they are not{see:levels}.",
-        name=levels.names[0],
+        named=0 in levels.fit.given_names,
+        name=levels.name(0),
         share=levels.share(levels.fit.components.shares[0]),
     )
 

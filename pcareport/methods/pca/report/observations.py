@@ -9,7 +9,6 @@ from pcareport.document.text import Text, as_text, say
 from pcareport.document.wording import confidence, if_cut, plural, say_if
 from pcareport.reporting import cautions, maps
 from pcareport.reporting.blocks import Row, columns, paragraph, section_of, table_of
-from pcareport.reporting.over_time import over_time
 from pcareport.reporting.presenter import Presenter
 from pcareport.reporting.sections import supplementary
 
@@ -19,7 +18,7 @@ MOST_OUTLIERS = 6
 def section(view: Presenter) -> Section | None:
     if not view.fit.data:
         return None
-    blocks = *_maps(view), *over_time(view), supplementary.groups(view), _outliers(view)
+    blocks = *_maps(view), supplementary.groups(view), _outliers(view)
     return section_of("observations", "The observations", *blocks)
 
 
@@ -28,11 +27,13 @@ def _maps(view: Presenter) -> list[Node]:
         return []
     reading = say(
         "The map places each observation by its scores on {first} and {second}{see:score-map}. "
-        "Together they carry {share} of the variance, and observations that are close on the map "
-        "are alike in that part. The biplot adds the variables{see:biplot}.",
+        "{overlap:Observations|Together they carry {share} of the variance, and observations} that "
+        "are close on the map are alike in {overlap:those two respects|that part}. The biplot adds "
+        "the variables{see:biplot}.",
+        overlap=view.fit.rotation == "promax",
         first=view.mention(view.plane[0]),
         second=view.mention(view.plane[1]),
-        share=view.share(view.fit.extended(max(view.plane) + 1).joint_share(list(view.plane))),
+        share=view.share(view.fit.extended(max(view.plane) + 1).shares[list(view.plane)].sum()),
     )
     dropped = "A dropped component serves as an axis, for display only."
     notes = say_if(max(view.plane) >= view.fit.kept, dropped), cautions.curved(view)
@@ -56,9 +57,9 @@ def _outliers(view: Presenter) -> Section:
     shown = observations.outliers(MOST_OUTLIERS)
     found = plural(
         total,
-        "One observation exceeds a cutoff: {first}{see:outlier-table}. It stays in the analysis.",
-        "In all, {n} observations exceed a cutoff, and the farthest is "
-        "{first}{see:outlier-table}. They stay in the analysis.",
+        "One observation, {first}, exceeds a cutoff{see:outlier-table}. It stays in the analysis.",
+        "In all, {n} observations exceed a cutoff{see:outlier-table}. They stay in the analysis. "
+        "The farthest is {first}.",
         first=observations.labels[shown[0]],
     )
     blocks: list[Node] = [paragraph(method, found), _outlier_table(view, shown, total)]

@@ -14,6 +14,7 @@ from pcareport.reporting.blocks import section_of
 from pcareport.reporting.contract import Contents, from_file, outline
 from pcareport.reporting.presenter import Presenter
 from pcareport.reporting.reproduce import Recipe, appendix_of
+from pcareport.reporting.subject import subject
 
 
 def contents(fit: TensorFit, options: ReportOptions | None) -> Contents:
@@ -24,6 +25,7 @@ def contents(fit: TensorFit, options: ReportOptions | None) -> Contents:
         recipe=Recipe(fit.options, "tensor", "tensor_pca"),
         title=say("Tensor principal component analysis"),
         subtitle=from_file(data.extent(fit), fit.data),
+        subject=subject(fit.data),
         lead=join([findings.lead(view), None if options else data.preparation(fit)]),
         cautions=findings.warnings(view),
         exhibits=partial(findings.exhibits, view),

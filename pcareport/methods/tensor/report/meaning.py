@@ -70,7 +70,7 @@ def _entities(view: TensorView, index: int) -> Text:
         return say("Every entity has the same score.")
     entities = view.fit.panel.entities
     labels = [plain("entity {x}", x=each) if each.isdigit() else each for each in entities]
-    return extremes(labels, view.fit.scores[:, index], high, low)
+    return extremes(*([(labels[i], view.fit.scores[i, index]) for i in end] for end in (high, low)))
 
 
 def _score_bars(view: TensorView, index: int) -> Bars:

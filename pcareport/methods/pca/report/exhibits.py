@@ -1,0 +1,173 @@
+"""The first page's table of components, and its one figure."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from pcareport.arrays import evenly_spaced, largest_in_turn
+from pcareport.core.components import leading_variables
+from pcareport.core.passes import weights_of
+from pcareport.core.stability import doubt_about
+from pcareport.document.charts import Axis, Heatmap
+from pcareport.document.nodes import Figure, Node, Table
+from pcareport.document.text import Text, join, say
+from pcareport.document.wording import fitting, in_units, plain, say_if, spelled
+from pcareport.methods.pca.report import findings
+from pcareport.reporting import cautions, curves, maps, over_time, themes
+from pcareport.reporting.blocks import Row, columns, figure_of, table_of
+from pcareport.reporting.first_page import first_few, other_components
+from pcareport.reporting.names import component_title, loading_bars
+from pcareport.reporting.presenter import Presenter
+from pcareport.reporting.standouts import Standouts
+
+MOST_VARIABLES = 8
+ALIKE = 0.2  # the range of correlations that are not worth drawing
+CELL = 45  # characters
+FEWEST_PERIODS = 8
+MOVING = 0.25  # of a panel's first component, between periods
+PROFILED = range(50, 500_000)  # rows: a fifth of fewer is too few, and more are slow to sort
+FIFTH = 0.2
+
+_ENDS = {
+    "labels": ("Highest", "Lowest"),
+    "profiles": ("Highest fifth", "Lowest fifth"),
+    "words": ("A high score", "A low score"),
+}
+
+
+def exhibits(view: Presenter, anonymous: bool) -> Iterator[list[Node]]:
+    """From the fullest to the figure alone: the table gives way row by row."""
+    indices, ends = findings.shown(view), _kind_of_ends(view, anonymous)
+    rows = [_row(view, index, ends) for index in indices]
+    for count in range(len(indices), 0, -1):
+        yield [_table(view, rows[:count], ends), _figure(view, range(count), anonymous)]
+    yield [_figure(view, indices, anonymous)]
+
+
+# The table
+
+
+def _kind_of_ends(view: Presenter, anonymous: bool) -> str:
+    """Rows that go by numbers or codes are no finding, so such ends are described."""
+    data = view.fit.data
+    if data and data.named_rows and not anonymous:
+        return "labels"
+    plain_values = not any(each.preprocess for each in view.fit.variables)
+    small = data and data.n_rows in PROFILED and data.n_rows * len(view.labels) < 1e7
+    return "profiles" if small and plain_values else "words"
+
+
+def _table(view: Presenter, rows: list[Row], ends: str) -> Table:
+    count = len(rows)
+    total = view.fit.n_dimensions if findings.leads_with_dimensions(view) else view.fit.kept
+    shares = view.fit.extended(max(total or 0, count)).shares[: max(total or 0, count)]
+    notes = [
+        say("A component is a weighted sum of the variables, and carries part of their variation."),
+        view.names_note(range(count)),
+        say_if(ends == "profiles", "The figures are the means in each fifth of the observations."),
+        join([say("†"), doubts]) if (doubts := cautions.tentative(view, range(count))) else None,
+    ]
+    cells = [*rows, *other_components(view, shares, count, None, None)]
+    headers = columns("Component", "Share", *_ENDS[ends])
+    return table_of("components", "The components", headers, cells, *notes)
+
+
+def _row(view: Presenter, index: int, ends: str) -> Row:
+    title = component_title(index, view.name(index))
+    title = join([title, say_if(doubt_about(view.fit, index), "†")], "\u00a0")
+    size = view.share(view.fit.extended(index + 1).shares[index])
+    if ends == "words":
+        return [title, size, *view.ends(index)]
+    found = Standouts(view, index)
+    if ends == "profiles":
+        return [title, size, *_profiles(view, found)]
+    dated = len(findings.shown(view)) > 3 and over_time.is_dated(view.fit.data)
+    labels = ([each.label for each in found.highest(2 if dated else 3, sign)] for sign in (1, -1))
+    return [title, size, *(first_few(each, CELL + 15) for each in labels)]
+
+
+def _profiles(view: Presenter, found: Standouts) -> Iterator[Text]:
+    """The means of the leading variables in the highest fifth of the rows, and in the lowest."""
+    block, loadings = view.fit.require_rows("scores").rows.whole(), view.namer.loadings(found.index)
+    leading = list(leading_variables(loadings))
+    opposed = [j for j in leading if loadings[j] * loadings[leading[0]] < 0][:1]
+    chosen = list(dict.fromkeys([leading[0], *opposed, *leading]))[:3]
+    chosen = chosen[: fitting([f"{view.labels[j]} 00.0" for j in chosen], CELL)]
+    weights, order = weights_of(block), np.argsort(found.scores, kind="stable")
+    for rows in (order[::-1], order):
+        rows = rows[: np.searchsorted(np.cumsum(weights[rows]), FIFTH * weights.sum() - 1e-9) + 1]
+        means = np.average(block.values[np.ix_(rows, chosen)], axis=0, weights=weights[rows])
+        values = (
+            in_units(x, view.fit.moments.sd[j], 2) for j, x in zip(chosen, means, strict=True)
+        )
+        parts = zip(map(view.label, chosen), values, strict=True)
+        yield join([say("{variable}\u00a0{mean}", variable=v, mean=x) for v, x in parts], "; ")
+
+
+# The figure
+
+
+def _figure(view: Presenter, indices: range, anonymous: bool) -> Figure:
+    """The one that answers."""
+    data = view.fit.data
+    if view.is_sequence:
+        return curves.figure(view, "shapes")
+    if _moves_over_time(view) and not anonymous and not cautions.no_structure(view):
+        caption = say("“{name}” over time", name=view.name(0))
+        return over_time.figure(view, [0], "first-over-time", caption)
+    if len(indices) > 1 and (by_theme := themes.make_up(view, indices)):
+        return by_theme
+    correlations = view.fit.extended(len(indices)).correlations[:, indices]
+    if np.ptp(correlations) < ALIKE and data and data.named_rows and view.plane and not anonymous:
+        return replace(maps.score_map(view), id="first-map")
+    return _make_up(view, indices) if len(indices) > 1 else _bars(view)
+
+
+def _moves_over_time(view: Presenter) -> bool:
+    data = view.fit.data
+    if not (data and data.time and len(data.time.periods) >= FEWEST_PERIODS):
+        return False
+    few = not data.cluster or len(data.cluster.levels) <= over_time.MOST_LINES
+    return few or Standouts(view, 0).between_periods >= MOVING
+
+
+def _bars(view: Presenter) -> Figure:
+    correlations = view.fit.components.correlations[:, 0]
+    axis = Axis(plain("Correlation"), limits=(-1.0 if correlations.min() < 0 else 0.0, 1.0))
+    chart = replace(loading_bars(correlations, view.labels, axis), title="", emphasis=None)
+    if np.ptp(chart.values) < ALIKE:  # then the whole range says more than the closest few
+        rows = np.argsort(-correlations)[evenly_spaced(len(correlations), len(chart.labels))]
+        chart = replace(
+            chart, labels=tuple(view.labels[j] for j in rows), values=correlations[rows]
+        )
+    caption = say(
+        "How closely {some:{n} of |}the variables follow “{name}”",
+        some=len(chart.labels) < len(view.labels),
+        n=spelled(len(chart.labels)),
+        name=view.name(0),
+    )
+    alt = join([say("Bar chart of the variables' correlations with it."), view.meaning(0)])
+    return figure_of("make-up", caption, alt, (chart,))
+
+
+def _make_up(view: Presenter, indices: range) -> Figure:
+    components = view.fit.extended(len(indices))
+    sizes = np.abs(components.correlations[:, indices]).round(9)
+    most = len(sizes) if len(sizes) <= MOST_VARIABLES + 2 else max(MOST_VARIABLES, 2 * len(indices))
+    shown = largest_in_turn(components.loadings[:, indices], most)
+    shown.sort(key=lambda j: (sizes[j].argmax(), -sizes[j].max()))
+    heads = tuple(str(component_title(i, view.name(i))) for i in indices)
+    labels, values = (
+        tuple(view.labels[j] for j in shown),
+        components.correlations[shown][:, indices],
+    )
+    caption = say(
+        "How closely {some:{n} of |}the variables follow each component",
+        some=len(shown) < len(view.labels),
+        n=spelled(len(shown)),
+    )
+    alt = say("Heat map of the correlations between the variables and the components.")
+    return figure_of(
+        "make-up", caption, alt, (Heatmap(labels, heads, values, plain("Correlation")),)
+    )

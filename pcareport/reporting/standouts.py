@@ -1,0 +1,117 @@
+"""Who, or when, scores highest and lowest: rows, a panel's entities, or episodes in time."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from pcareport.arrays import Floats, Ints, largest
+from pcareport.core.inference.series import TimeAxis, share_between
+from pcareport.core.passes import weights_of
+from pcareport.data.model import Dataset
+from pcareport.document.wording import plain
+from pcareport.reporting.presenter import Presenter
+
+EPISODE, AFTERMATH = 0.6, 0.25  # of a peak: how high its episode stays, and what belongs to it
+APART = 40  # episodes lie at least this fraction of the span apart
+MOSTLY = 0.6  # of a panel's component, between its entities or its periods
+
+
+class Standout(NamedTuple):
+    label: str
+    score: float  # in standard deviations; an episode's is that of its peak
+
+
+@dataclass(frozen=True)
+class Standouts:
+    """Of one component, kept or not."""
+
+    view: Presenter
+    index: int
+
+    def highest(self, count: int, sign: int = 1) -> list[Standout]:
+        """Or lowest, for `sign` −1. Only those on that side of zero."""
+        data = self._data
+        if data.time is None or len(data.time.periods) < 2:
+            return self._rows(count, sign)
+        if data.cluster is None or self.between_periods >= MOSTLY:
+            return self._episodes(count, sign)
+        return self._entities(count, sign)
+
+    @property
+    def _data(self) -> Dataset:
+        return self.view.fit.require_rows("scores")
+
+    @cached_property
+    def scores(self) -> Floats:
+        """Of all rows, in standard deviations."""
+        components = self.view.fit.extended(self.index + 1)
+        values = self._data.rows.whole().values
+        return components.z_scores(components.scores(values))[:, self.index]
+
+    def _between(self, labels: Ints) -> float:
+        ranks = np.unique(labels, return_inverse=True)[1]
+        if ranks.max() + 1 == len(ranks):
+            return 1.0
+        return share_between(ranks, self.scores[:, None], weights_of(self._data.rows.whole()))
+
+    @property
+    def between_periods(self) -> float:
+        assert self._data.time
+        return self._between(self._data.time.steps)
+
+    def _rows(self, count: int, sign: int) -> list[Standout]:
+        found = self.view.observations
+        if self.index not in found.job.shown:
+            found = self.view.fit.observations((*self.view.plane, *range(self.index + 1)))
+        scores, rows = found.z_scores(self.index), found.highest(self.index, count, sign)
+        return [Standout(found.labels[row], scores[row]) for row in rows]
+
+    def _entities(self, count: int, sign: int) -> list[Standout]:
+        """By their means, if they differ more than they move; or else by their farthest rows."""
+        block, cluster = self._data.rows.whole(), self._data.cluster
+        assert cluster and block.clusters is not None
+        count = min(count, max(len(cluster.levels) // 2, 1))
+        if self._data.named_rows and self._between(block.clusters) >= MOSTLY:
+            weights = weights_of(block)
+            sums = np.bincount(block.clusters, weights * self.scores)
+            means = sums / np.bincount(block.clusters, weights).clip(min=1e-300)
+            found = [Standout(cluster.levels[i], means[i]) for i in largest(sign * means, count)]
+        else:
+            order = np.argsort(-sign * self.scores, kind="stable")
+            rows = order[np.sort(np.unique(block.clusters[order], return_index=True)[1])[:count]]
+            found = list(map(Standout, block.labels.spoken(rows), self.scores[rows]))
+        return [each for each in found if sign * each.score > 0]
+
+    def _episodes(self, count: int, sign: int) -> list[Standout]:
+        """A peak with the periods around it that stay high. The next is sought elsewhere."""
+        time, axis = self._data.time, TimeAxis.of(self._data)
+        assert time
+        steps = np.zeros(len(axis.years), np.int64)
+        steps[axis.places] = time.steps
+        path, found = np.nan_to_num(sign * axis.mean(self.scores)), list[Standout]()
+        while len(found) < count and path[peak := int(path.argmax())] > 0:
+            if found and path[peak] < AFTERMATH * sign * found[0].score:
+                break
+            first, last = (time.periods[steps[end]] for end in _run(path, peak, EPISODE))
+            found.append(Standout(span(first, last), sign * path[peak]))
+            (start, stop), reach = _run(path, peak, AFTERMATH), max(len(path) // APART, 1)
+            path[max(min(start, peak - reach), 0) : max(stop, peak + reach) + 1] = 0
+        return found
+
+
+def _run(path: Floats, peak: int, part: float) -> tuple[int, int]:
+    """The first and last place around a peak at which the path keeps this part of its height."""
+    low = np.array([-1, *np.flatnonzero(path < part * path[peak]), len(path)])
+    return int(low[low < peak].max()) + 1, int(low[low > peak].min()) - 1
+
+
+def span(first: str, last: str) -> str:
+    """As in "Sep to Dec 2008": what the two dates share at their ends is said once."""
+    if first == last:
+        return first
+    early, late = first.split(), last.split()
+    while len(early) > 1 and late and early[-1] == late[-1]:
+        del early[-1], late[-1]
+    return plain("{first} to {last}", first=" ".join(early), last=last)

@@ -1,0 +1,173 @@
+"""The first page: its title, its lead, its one figure, and the ends of its components."""
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import pcareport as pr
+from pcareport.document.charts import Bars, Heatmap, Lines, Scatter
+from pcareport.document.nodes import Figure
+from pcareport.document.rewrite import leaves
+from pcareport.reporting.standouts import span
+
+NAMES = ["wages", "rents", "prices", "output", "trade", "credit", "jobs", "hours", "sales"]
+
+
+def factors(n=300, k=2, noise=0.9, seed=0):
+    random = np.random.default_rng(seed)
+    common = random.normal(size=(n, k)) * np.linspace(1.3, 1, k)
+    return pd.DataFrame(
+        common[:, np.arange(9) % k] + noise * random.normal(size=(n, 9)), columns=NAMES
+    )
+
+
+def monthly(table):
+    return table.assign(date=pd.date_range("1990-01-01", periods=len(table), freq="MS"))
+
+
+def page(fit, **options):
+    return fit.report(sections=["findings"], **options)
+
+
+def words(report):
+    return " ".join(report.text().split())
+
+
+def cells(report, row=0):
+    return [str(cell) for cell in report.tables["components"].table.rows[row]]
+
+
+def test_the_lead_gives_the_dimensions_and_then_what_the_target_takes():
+    fit = pr.pca(factors())
+    text, shares = words(page(fit)), fit.eigenvalues["cumulative"]
+    assert (fit.n_dimensions, fit.n_components) == (2, 5)
+    assert f"two dimensions stand out. Together they carry {shares['PC2']:.1%}" in text
+    assert text.index("stand out") < text.index("Reaching 85% of the variation takes five")
+    assert text.count("stand out") == 1
+    assert len(page(fit).tables["components"].table.rows) == 2
+    assert "reduce to three components" in words(page(pr.pca(factors(), keep=3)))
+
+
+def yields():
+    places, random = np.linspace(-1, 1, 7), np.random.default_rng(0)
+    shapes = np.array([3 + 0 * places, places, 0.5 * (places**2 - 0.45)])
+    values = random.normal(size=(200, 3)) @ shapes + 0.03 * random.normal(size=(200, 7))
+    return pd.DataFrame(values, columns=[f"{years} Yr" for years in (1, 2, 3, 5, 7, 10, 20)])
+
+
+@pytest.mark.parametrize(
+    ("table", "id", "kind"),
+    [
+        (factors(), "make-up", Heatmap),
+        (factors(k=1), "make-up", Bars),
+        (factors(k=1).assign(firm=[f"Firm {i}" for i in range(300)]), "first-map", Scatter),
+        (monthly(factors()), "first-over-time", Lines),
+        (yields(), "shapes", Lines),
+        (factors(noise=100), "make-up", Heatmap),
+    ],
+)
+def test_there_is_one_figure_and_it_suits_the_data(table, id, kind):
+    fit = pr.pca(table)
+    for comments in (None, "A long remark. " * 150):
+        (figure,) = leaves(page(fit, comments=comments).document.sections, Figure)
+        assert (figure.id, type(figure.panels[0])) == (id, kind)
+    assert len([*leaves(page(fit, anonymous=True).document.sections, Figure)]) == 1
+
+
+def test_slope_and_curvature_are_shown_though_one_component_is_kept():
+    fit = pr.pca(yields())
+    assert fit.n_components == 1
+    assert "Next come “Slope”" in words(page(fit))
+
+
+def test_extremes_in_time_are_episodes():
+    table = factors(k=1, noise=0.3)
+    table.loc[[224, 225, 226, 227]] -= 12
+    table.loc[[60]] -= 9
+    assert cells(page(pr.pca(monthly(table))))[3].startswith("Sep to Dec 2008; Jan 1995")
+
+
+@pytest.mark.parametrize(
+    ("first", "last", "printed"),
+    [
+        ("Nov 2008", "Apr 2009", "Nov 2008 to Apr 2009"),
+        ("13 Jun 2022", "14 Jun 2022", "13 to 14 Jun 2022"),
+        ("2008Q3", "2009Q1", "2008Q3 to 2009Q1"),
+        ("1980", "1980", "1980"),
+    ],
+)
+def test_spans(first, last, printed):
+    assert span(first, last) == printed
+
+
+@pytest.mark.parametrize(
+    ("frequency", "printed"),
+    [
+        ("YS", "yearly from 1900 to 1939"),
+        ("QE", "quarterly from 1900Q1 to 1909Q4"),
+        ("ME", "monthly from Jan 1900 to Apr 1903"),
+        ("D", "daily from 1 Jan 1900 to 9 Feb 1900"),
+    ],
+)
+def test_dates_print_at_their_frequency_and_results_keep_their_labels(frequency, printed):
+    dates = pd.date_range("1900-01-01", periods=40, freq=frequency)
+    fit = pr.pca(factors(40).assign(date=dates))
+    assert printed in words(page(fit))
+    assert list(fit.scores.index) == list(dates.strftime("%Y-%m-%d"))
+    assert "1900-" not in fit.report().text()
+
+
+@pytest.mark.parametrize("labels", [None, "{}", "HH{:05}", "Respondent {}"])
+def test_numbers_and_codes_give_way_to_what_each_end_is_like(labels):
+    table = factors()
+    given = table.assign(id=[labels.format(7 * i) for i in range(300)]) if labels else table
+    fit = pr.pca(given)
+    top = table[(fit.scores["PC1"].rank(ascending=False) <= 60).to_numpy()].mean()
+    described = dict(each.split("\u00a0") for each in cells(page(fit))[2].split("; "))
+    assert described == {name: f"{top[name]:.1f}" for name in described}
+
+
+def test_a_panel_names_each_entity_once():
+    table = factors(k=1, noise=0.2).assign(year=[*range(2001, 2011)] * 30)
+    table["firm"] = np.repeat([f"Firm {i}" for i in range(30)], 10)
+    table.iloc[:10, :9] += 4
+    highest = cells(page(pr.pca(table)))[2]
+    assert highest.startswith("Firm 0 ") and highest.count("Firm 0 ") == 1
+
+
+def test_the_page_says_how_groups_differ():
+    table = factors()
+    table["area"] = np.where(table["wages"] > 0, "town", "country")
+    assert "the mean is highest for town" in words(page(pr.pca(table, group="area")))
+
+
+@pytest.mark.parametrize(
+    ("file", "title"),
+    [
+        ("oecd_better-life.csv", "OECD better life"),
+        ("export (2).csv", "wages, rents, prices and six other variables"),
+    ],
+)
+def test_the_title_says_what_the_data_are(file, title, tmp_path):
+    factors().to_csv(tmp_path / file, index=False)
+    assert str(page(pr.pca(tmp_path / file)).document.title) == title
+
+
+def test_all_that_was_set_aside_is_named_in_one_item():
+    table = factors().assign(sex=["f", "m"] * 150, rate=5, blank=np.nan)
+    expected = "blank (empty); sex (text or categories); rate (no variation); jobs (on request)."
+    assert f"Not analysed: {expected}" in words(page(pr.pca(table, exclude=["jobs"])))
+
+
+def test_overlapping_axes_get_no_joint_share():
+    assert "Together they carry" not in words(pr.pca(factors(), rotation="promax").report())
+
+
+@pytest.mark.parametrize("role", ["group", "supplementary"])
+def test_a_column_of_noughts_and_ones_shades_the_charts(role):
+    table = monthly(factors())
+    table["recession"] = table["date"].between("2008-01-01", "2009-06-01").astype(int)
+    report = pr.pca(table, **{role: "recession"}).report(sections=["findings", "time"])
+    for chart in leaves(report.document.sections, Lines):
+        assert np.allclose(chart.shaded, [(2008 - 1 / 24, 2009.5 - 1 / 24)], atol=0.01)
+    assert len(report.figures["first-over-time"].axes[0].patches) == 1
