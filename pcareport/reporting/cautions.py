@@ -233,8 +233,7 @@ def _unmatched(view: Presenter) -> Text | None:
 
 
 def dominated(view: Presenter, row: DominantRow) -> Text:
-    named = bool(view.fit.data and view.fit.data.named_rows)
-    supplies = "One observation{named:, {row},|} supplies {part} of the variation in “{name}”."
+    supplies = "One observation, {row}, supplies {part} of the variation in “{name}”."
     keeps = "Without it the component keeps its pattern, and its share is {share}."
     changes = (
         "Without it the component changes its pattern, so it says more about that observation than "
@@ -242,7 +241,6 @@ def dominated(view: Presenter, row: DominantRow) -> Text:
     )
     size = say(
         supplies,
-        named=named,
         row=row.label,
         part=share(row.contribution, 0),
         name=view.name(row.component),
@@ -253,17 +251,19 @@ def dominated(view: Presenter, row: DominantRow) -> Text:
 
 
 def _stray(view: Presenter, shown: range) -> Text | None:
-    """The sentence on the farthest outlier, if it is far beyond a cutoff and not yet mentioned."""
-    if not (view.fit.data and view.fit.data.named_rows):
+    """The sentence on an outlier that is alone in lying far beyond a cutoff, if not yet mentioned."""
+    if not view.fit.data:
         return None
     observations = view.observations
     row = int(np.argmax(observations.outlyingness))
     told = {dominant.label for dominant in _dominant(view, shown)}
-    if observations.outlyingness[row] < FAR_OUT or observations.labels[row] in told:
+    far = observations.outlyingness >= FAR_OUT
+    if far.sum() != 1 or observations.labels[row] in told:
         return None
     return say(
-        "One observation, {row}, lies far outside the rest, most of all in "
+        "One observation{named:, {row},|} lies far outside the rest, most of all in "
         "{variable}{see:outlier-table}.",
+        named=view.fit.data.named_rows,
         row=observations.labels[row],
         variable=view.label(observations.sums.notables.farthest[row]),
     )

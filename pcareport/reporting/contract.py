@@ -9,7 +9,7 @@ from typing import Any, TypeAlias
 
 from pcareport.core.matrix import Matrix
 from pcareport.data import words
-from pcareport.data.model import Dataset, Frequency
+from pcareport.data.model import Dataset
 from pcareport.document.nodes import Document, Layout, Node, Paragraph, Section, Sheet, Table
 from pcareport.document.text import Text, as_text, say
 from pcareport.document.wording import whole_tables
@@ -25,12 +25,12 @@ from pcareport.reporting.subject import own_title
 Sentences: TypeAlias = Sequence[Text | None]  # None where a rule has nothing to say
 Outline: TypeAlias = dict[str, Callable[[], Section | None]]
 _PACES: dict[tuple[str, float], str] = {
-    ("month", 1): "monthly",
-    ("month", 3): "quarterly",
-    ("month", 6): "half-yearly",
-    ("month", 12): "yearly",
-    ("day", 1): "daily",
-    ("day", 7): "weekly",
+    ("month", 1): "{size}, monthly from {first} to {last}",
+    ("month", 3): "{size}, quarterly from {first} to {last}",
+    ("month", 6): "{size}, half-yearly from {first} to {last}",
+    ("month", 12): "{size}, yearly from {first} to {last}",
+    ("day", 1): "{size}, daily from {first} to {last}",
+    ("day", 7): "{size}, weekly from {first} to {last}",
 }
 
 
@@ -161,19 +161,11 @@ def scope(source: Dataset | Matrix) -> Text:
     if unit and not words.says(unit, "row_number", "counter", "file_word"):
         size = say("{size}, by {unit}", size=size, unit=unit)
     if source.time and len(dates := source.time.periods) > 1:
-        size = say(
-            "{size}, {paced:{pace} |}from {first} to {last}",
-            size=size,
-            paced=bool(pace := _pace(source.conventions.frequency)),
-            pace=say(pace),
-            first=dates[min(dates)],
-            last=dates[max(dates)],
-        )
+        span = {"size": size, "first": dates[min(dates)], "last": dates[max(dates)]}
+        frequency = source.conventions.frequency
+        pace = frequency and _PACES.get((frequency.unit, frequency.length))
+        size = say(pace or "{size}, from {first} to {last}", **span)
     return from_file(size, source)
-
-
-def _pace(frequency: Frequency | None) -> str:
-    return _PACES.get((frequency.unit, frequency.length), "") if frequency else ""
 
 
 def from_file(size: Text, data: Dataset) -> Text:

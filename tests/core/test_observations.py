@@ -75,8 +75,8 @@ def test_the_extremes_of_a_table_in_many_blocks():
     values = np.random.default_rng(0).standard_normal((120_000, 2)) @ np.ones((2, 40))
     values += np.random.default_rng(1).standard_normal(values.shape)
     fit = pr.pca(values, keep=2)
-    highest = fit.report().tables["components"].frame()["Highest"].iloc[0]
-    assert highest.split("; ") == [f"row {row}" for row in fit.scores.PC1.nlargest(3).index]
+    text = " ".join(fit.report(sections="meaning").text().split())
+    assert re.findall(r"row (\d+) \(", text)[:3] == list(map(str, fit.scores.PC1.nlargest(3).index))
 
 
 def test_scores_line_up_with_a_frames_own_index():

@@ -159,10 +159,6 @@ def test_all_that_was_set_aside_is_named_in_one_item():
     assert f"Not analysed: {expected}" in words(page(pr.pca(table, exclude=["jobs"])))
 
 
-def test_overlapping_axes_get_no_joint_share():
-    assert "Together they carry" not in words(pr.pca(factors(), rotation="promax").report())
-
-
 @pytest.mark.parametrize("role", ["group", "supplementary"])
 def test_a_column_of_noughts_and_ones_shades_the_charts(role):
     table = monthly(factors())
