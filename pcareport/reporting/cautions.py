@@ -251,7 +251,7 @@ def dominated(view: Presenter, row: DominantRow) -> Text:
 
 
 def _stray(view: Presenter, shown: range) -> Text | None:
-    """The sentence on an outlier that is alone in lying far beyond a cutoff, if not yet mentioned."""
+    """On an outlier that is alone in lying far beyond a cutoff, if it is not yet mentioned."""
     if not view.fit.data:
         return None
     observations = view.observations
