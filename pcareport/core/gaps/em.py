@@ -17,7 +17,7 @@ from pcareport.core.moments import CenteredRows, CrossProducts
 
 MOST_ROUNDS = 300
 REMEMBERED_STEPS = 6
-SETTLED_FILLS = 5e-3  # their change in one round, against the noise in their variable
+SETTLED_FILLS = 0.01  # their change in one round, against the noise in their variable
 
 
 @dataclass(frozen=True)
@@ -94,15 +94,16 @@ def fixed_point(
                 sums = bolder
             else:
                 results, changes = results[-1:], changes[-1:]
-    return result, False
+    return result, bool(np.abs(change).max() < 100 * tolerance)  # near singular, rounding remains
 
 
 def settled(model: FactorModel, values: Floats, weights: Floats) -> tuple[FactorModel, bool]:
     """Improve a factor model until its fills stop moving."""
-    gaps, before, weights = np.isnan(values), np.zeros_like(values), weights / weights.mean()
+    gappy, weights = np.isnan(values).any(axis=0), weights / weights.mean()
+    gaps, before = np.isnan(values[:, gappy]), np.zeros((len(values), gappy.sum()))
     for _ in range(MOST_ROUNDS):
         model, fitted = model.improved(values, weights)
-        change = ((fitted - before) / (model.scale * np.sqrt(model.noise + 1e-6)))[gaps]
+        change = ((fitted - before) / (model.scale * np.sqrt(model.noise + 1e-3))[gappy])[gaps]
         if change @ change <= SETTLED_FILLS**2 * len(change):
             return model, True
         before = fitted

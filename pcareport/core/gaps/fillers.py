@@ -132,9 +132,9 @@ class FactorModel(Filler):
         step, total = CELLS_AT_ONCE // (k * k + 1), np.zeros((k, k))
         masses = np.zeros(len(z)) if weights is None else weights * gaps.sum(axis=1)
         for rows in (incomplete[at : at + step] for at in range(0, len(incomplete), step)):
-            factors, doubts = self._factors(z[rows], gaps[rows])
+            factors, doubts, patterns = self._factors(z[rows], gaps[rows])
             z[rows] += gaps[rows] * (factors @ self.loadings.T)
-            total += np.tensordot(masses[rows], doubts, 1)
+            total += np.tensordot(np.bincount(patterns, masses[rows]), doubts, 1)
         if weights is None or not len(incomplete):
             return np.zeros(())
         # The rows' factors are about equally uncertain, and their average spares n p² k products.
@@ -142,31 +142,37 @@ class FactorModel(Filler):
         common = self.loadings @ (total / masses.sum()) @ self.loadings.T
         return (rooted.T @ rooted) * (common + np.diag(self.noise))
 
-    def _factors(self, z: Floats, gaps: Mask) -> tuple[Floats, Floats]:
-        """Each row's factors, and their remaining covariance."""
-        trusted, packed = self.loadings / self.noise[:, None], np.packbits(gaps, axis=1)
-        keys = np.ascontiguousarray(packed).view(f"V{packed.shape[1]}")[:, 0]
+    def _factors(self, z: Floats, gaps: Mask) -> tuple[Floats, Floats, Ints]:
+        """Each row's factors; their remaining covariance by pattern of gaps; each row's pattern."""
+        trusted, gappy = self.loadings / self.noise[:, None], gaps.any(axis=0)
+        packed = np.ascontiguousarray(np.packbits(gaps, axis=1))
+        keys = packed.view(f"V{packed.shape[1]}")[:, 0]
         _, examples, patterns = np.unique(keys, return_index=True, return_inverse=True)
-        precisions = _weighted_sums(~gaps[examples], _outer(trusted, self.loadings))
-        doubts = np.linalg.inv(precisions + np.eye(self.rank))[patterns]
-        return np.einsum("iab,ib->ia", doubts, z @ trusted), doubts
+        common = np.eye(self.rank) + trusted[~gappy].T @ self.loadings[~gappy]
+        own = _outer(trusted[gappy], self.loadings[gappy])
+        doubts = np.linalg.inv(common + np.tensordot(~gaps[examples][:, gappy], own, 1))
+        return np.einsum("iab,ib->ia", doubts[patterns], z @ trusted), doubts, patterns
 
     def improved(self, values: Floats, weights: Floats) -> tuple[Self, Floats]:
         """One round of EM: factors from loadings, then loadings from factors, with the factors
-        made uncorrelated again. Also the fitted cells."""
+        made uncorrelated again. Also the fitted cells of the variables that have gaps."""
         z, gaps = self.standardized(values)
-        factors, doubts = self._factors(z, gaps)
-        terms = np.column_stack([np.ones(len(factors)), factors])
-        squares = _outer(terms, terms)
-        squares[:, 1:, 1:] += doubts
-        masses, z = (~gaps * weights[:, None]).T, z.T
-        products, normal = (masses * z) @ terms, _weighted_sums(masses, squares)
+        factors, doubts, patterns = self._factors(z, gaps)
+        terms, gappy = np.column_stack([np.ones(len(factors)), factors]), gaps.any(axis=0)
+        # The variables that have no gaps share one regression, on all the rows.
+        masses = np.vstack([~gaps[:, gappy].T * weights, weights])
+        normal = np.array([(terms.T * each) @ terms for each in masses])
+        by_pattern = [np.bincount(patterns, each, len(doubts)) for each in masses]
+        normal[:, 1:, 1:] += np.tensordot(by_pattern, doubts, 1)
         normal += LEAST_NOISE * np.eye(self.rank + 1)  # a refit may have no cell of a variable
-        fit = np.linalg.solve(normal, products[..., None])[..., 0]
-        left = np.maximum((masses * z**2).sum(axis=1) - (fit * products).sum(axis=1), 0)
-        cells = masses.sum(axis=1)
+        products = z.T @ (terms * weights[:, None])
+        fit = np.linalg.solve(normal[-1], products.T).T
+        fit[gappy] = np.linalg.solve(normal[:-1], products[gappy, :, None])[..., 0]
+        left = np.maximum(weights @ (z * z) - (fit * products).sum(axis=1), 0)
+        cells = np.full(len(left), weights.sum())
+        cells[gappy] = masses[:-1].sum(axis=1)
         noise = (left + POOLED_CELLS * left.sum() / cells.sum()) / (cells + POOLED_CELLS)
-        overall = np.tensordot(weights / weights.sum(), squares, 1)
+        overall = normal[-1] / weights.sum()
         mean = overall[0, 1:]
         model = replace(
             self,
@@ -174,14 +180,8 @@ class FactorModel(Filler):
             loadings=fit[:, 1:] @ np.linalg.cholesky(overall[1:, 1:] - np.outer(mean, mean)),
             noise=np.maximum(noise, LEAST_NOISE),
         )
-        return model, self.center + self.scale * (factors @ self.loadings.T)
+        return model, self.center[gappy] + self.scale[gappy] * (factors @ self.loadings[gappy].T)
 
 
 def _outer(first: Floats, second: Floats) -> Floats:
     return first[:, :, None] * second[:, None, :]
-
-
-def _weighted_sums(weights: Floats | Mask, matrices: Floats) -> Floats:
-    """For each row of weights, the weighted sum of the matrices."""
-    sums = weights @ matrices.reshape(len(matrices), matrices[0].size)
-    return sums.reshape(len(weights), *matrices.shape[1:])
