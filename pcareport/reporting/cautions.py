@@ -272,7 +272,6 @@ def _stray(view: Presenter, shown: range) -> Text | None:
 def curved(view: Presenter) -> Text | None:
     return say_if(
         view.fit.data and view.observations.curved,
-        "On the first two components the observations lie along a curve or in separate bands. "
-        "Straight axes describe such a cloud badly: the components are uncorrelated, but not "
-        "independent.",
+        "The observations lie along a curve or in separate bands, which the first two components "
+        "describe only roughly{see:score-map}.",
     )

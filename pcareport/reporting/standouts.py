@@ -9,7 +9,7 @@ import numpy as np
 from pcareport.arrays import Floats, Ints, largest
 from pcareport.core.inference.series import TimeAxis, share_between
 from pcareport.core.passes import weights_of
-from pcareport.data.model import Dataset
+from pcareport.data.model import Block, Dataset
 from pcareport.document.wording import plain
 from pcareport.reporting.presenter import Presenter
 
@@ -44,17 +44,21 @@ class Standouts:
         return self.view.fit.require_rows("scores")
 
     @cached_property
+    def block(self) -> Block:
+        return self._data.rows.whole()
+
+    @cached_property
     def scores(self) -> Floats:
         """Of all rows, in standard deviations."""
         components = self.view.fit.extended(self.index + 1)
-        values = self._data.rows.whole().values
+        values = self.block.values
         return components.z_scores(components.scores(values))[:, self.index]
 
     def _between(self, labels: Ints) -> float:
         ranks = np.unique(labels, return_inverse=True)[1]
         if ranks.max() + 1 == len(ranks):
             return 1.0
-        return share_between(ranks, self.scores[:, None], weights_of(self._data.rows.whole()))
+        return share_between(ranks, self.scores[:, None], weights_of(self.block))
 
     @property
     def between_periods(self) -> float:
@@ -70,7 +74,7 @@ class Standouts:
 
     def _entities(self, count: int, sign: int) -> list[Standout]:
         """By their means, if they differ more than they move; or else by their farthest rows."""
-        block, cluster = self._data.rows.whole(), self._data.cluster
+        block, cluster = self.block, self._data.cluster
         assert cluster and block.clusters is not None
         count = min(count, max(len(cluster.levels) // 2, 1))
         if self._data.named_rows and self._between(block.clusters) >= MOSTLY:

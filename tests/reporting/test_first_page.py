@@ -123,7 +123,7 @@ def test_numbers_and_codes_give_way_to_what_each_end_is_like(labels):
     given = table.assign(id=[labels.format(7 * i) for i in range(300)]) if labels else table
     fit = pr.pca(given)
     top = table[(fit.scores["PC1"].rank(ascending=False) <= 60).to_numpy()].mean()
-    described = dict(each.split("\u00a0") for each in cells(page(fit))[2].split("; "))
+    described = dict(each.split(":\u00a0") for each in cells(page(fit))[2].split("; "))
     assert described == {name: f"{top[name]:.1f}" for name in described}
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
@@ -11,6 +12,7 @@ from pcareport.core.passes import weights_of
 from pcareport.core.stability import doubt_about
 from pcareport.document.charts import Axis, Heatmap
 from pcareport.document.nodes import Figure, Node, Table
+from pcareport.document.numbers import share
 from pcareport.document.text import Text, join, say
 from pcareport.document.wording import fitting, in_units, plain, say_if, spelled
 from pcareport.methods.pca.report import findings
@@ -21,12 +23,13 @@ from pcareport.reporting.names import component_title, loading_bars
 from pcareport.reporting.presenter import Presenter
 from pcareport.reporting.standouts import Standouts
 
-MOST_VARIABLES = 8
+MOST_VARIABLES, FEWEST_VARIABLES = 12, 6  # in the figure
 ALIKE = 0.2  # the range of correlations that are not worth drawing
 CELL = 45  # characters
 FEWEST_PERIODS = 8
 MOVING = 0.25  # of a panel's first component, between periods
-PROFILED = range(50, 500_000)  # rows: a fifth of fewer is too few, and more are slow to sort
+FEWEST_PROFILED, FEWEST_ANONYMOUS = 25, 50  # rows, of which a fifth is described
+PROFILED_CELLS = 2e6  # more are slow to read again
 FIFTH = 0.2
 
 _ENDS = {
@@ -37,12 +40,14 @@ _ENDS = {
 
 
 def exhibits(view: Presenter, anonymous: bool) -> Iterator[list[Node]]:
-    """From the fullest to the figure alone: the table gives way row by row."""
+    """From the fullest to the figure alone. The figure shrinks before the table loses a row."""
     indices, ends = findings.shown(view), _kind_of_ends(view, anonymous)
     rows = [_row(view, index, ends) for index in indices]
     for count in range(len(indices), 0, -1):
-        yield [_table(view, rows[:count], ends), _figure(view, range(count), anonymous)]
-    yield [_figure(view, indices, anonymous)]
+        table = _table(view, rows[:count], ends)
+        for most in range(MOST_VARIABLES, FEWEST_VARIABLES - 1, -2):
+            yield [table, _figure(view, range(count), anonymous, max(most, count))]
+    yield [_figure(view, indices, anonymous, MOST_VARIABLES)]
 
 
 # The table
@@ -54,8 +59,9 @@ def _kind_of_ends(view: Presenter, anonymous: bool) -> str:
     if data and data.named_rows and not anonymous:
         return "labels"
     plain_values = not any(each.preprocess for each in view.fit.variables)
-    small = data and data.n_rows in PROFILED and data.n_rows * len(view.labels) < 1e7
-    return "profiles" if small and plain_values else "words"
+    fewest = FEWEST_ANONYMOUS if anonymous else FEWEST_PROFILED
+    sized = data and fewest <= data.n_rows <= PROFILED_CELLS / len(view.labels)
+    return "profiles" if sized and plain_values and not view.is_sequence else "words"
 
 
 def _table(view: Presenter, rows: list[Row], ends: str) -> Table:
@@ -89,7 +95,7 @@ def _row(view: Presenter, index: int, ends: str) -> Row:
 
 def _profiles(view: Presenter, found: Standouts) -> Iterator[Text]:
     """The means of the leading variables in the highest fifth of the rows, and in the lowest."""
-    block, loadings = view.fit.require_rows("scores").rows.whole(), view.namer.loadings(found.index)
+    block, loadings = found.block, view.namer.loadings(found.index)
     leading = list(leading_variables(loadings))
     opposed = [j for j in leading if loadings[j] * loadings[leading[0]] < 0][:1]
     chosen = list(dict.fromkeys([leading[0], *opposed, *leading]))[:3]
@@ -98,17 +104,20 @@ def _profiles(view: Presenter, found: Standouts) -> Iterator[Text]:
     for rows in (order[::-1], order):
         rows = rows[: np.searchsorted(np.cumsum(weights[rows]), FIFTH * weights.sum() - 1e-9) + 1]
         means = np.average(block.values[np.ix_(rows, chosen)], axis=0, weights=weights[rows])
-        values = (
-            in_units(x, view.fit.moments.sd[j], 2) for j, x in zip(chosen, means, strict=True)
-        )
-        parts = zip(map(view.label, chosen), values, strict=True)
-        yield join([say("{variable}\u00a0{mean}", variable=v, mean=x) for v, x in parts], "; ")
+        yield join(map(partial(_mean, view), chosen, means), "; ")
+
+
+def _mean(view: Presenter, variable: int, mean: float) -> Text:
+    label, sd = view.label(variable), view.fit.moments.sd[variable]
+    if view.fit.variables[variable].level:
+        return say("{level}\u00a0{part}", level=label, part=share(mean, 0))
+    return say("{variable}:\u00a0{mean}", variable=label, mean=in_units(mean, sd, 2))
 
 
 # The figure
 
 
-def _figure(view: Presenter, indices: range, anonymous: bool) -> Figure:
+def _figure(view: Presenter, indices: range, anonymous: bool, most: int) -> Figure:
     """The one that answers."""
     data = view.fit.data
     if view.is_sequence:
@@ -121,7 +130,7 @@ def _figure(view: Presenter, indices: range, anonymous: bool) -> Figure:
     correlations = view.fit.extended(len(indices)).correlations[:, indices]
     if np.ptp(correlations) < ALIKE and data and data.named_rows and view.plane and not anonymous:
         return replace(maps.score_map(view), id="first-map")
-    return _make_up(view, indices) if len(indices) > 1 else _bars(view)
+    return _make_up(view, indices, most) if len(indices) > 1 else _bars(view)
 
 
 def _moves_over_time(view: Presenter) -> bool:
@@ -151,10 +160,10 @@ def _bars(view: Presenter) -> Figure:
     return figure_of("make-up", caption, alt, (chart,))
 
 
-def _make_up(view: Presenter, indices: range) -> Figure:
+def _make_up(view: Presenter, indices: range, most: int) -> Figure:
     components = view.fit.extended(len(indices))
     sizes = np.abs(components.correlations[:, indices]).round(9)
-    most = len(sizes) if len(sizes) <= MOST_VARIABLES + 2 else max(MOST_VARIABLES, 2 * len(indices))
+    most = len(sizes) if len(sizes) <= most + 1 else most
     shown = largest_in_turn(components.loadings[:, indices], most)
     shown.sort(key=lambda j: (sizes[j].argmax(), -sizes[j].max()))
     heads = tuple(str(component_title(i, view.name(i))) for i in indices)

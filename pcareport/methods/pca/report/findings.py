@@ -124,13 +124,13 @@ def _target(view: Presenter) -> Text:
             "The analysis keeps {n} components, with {total}.", n=spelled(fit.kept), **values
         )
     if needed == fit.n_dimensions and needed > 1:
-        return say("These {n} are enough to reach {target}.", n=spelled(needed), **values)
+        return say("The {n} components are enough to reach {target}.", n=spelled(needed), **values)
     return plural(
         needed,
         "One component is enough to reach {target} of the variation.",
-        "Reaching {target} of the variation takes {every:all {n}|{n}} components, which carry "
-        "{total}.",
-        every=needed == len(view.labels),
+        "Reaching {target} of the variation takes all {n} components, so none is dropped."
+        if needed == fit.rank
+        else "Reaching {target} of the variation takes {n} components, which carry {total}.",
         **values,
     )
 
@@ -151,7 +151,9 @@ def _kept(view: Presenter) -> Text:
     )
     weak = say_if(
         counts_dimensions(view),
-        "No single dimension stands out from chance.",
+        "{related:The variables are only weakly related: no|No} single dimension stands out from "
+        "chance.",
+        related=bool(fit.inference.wilks.rejected),
     )
     largest = _largest(view, fit.components.shares[1]) if fit.kept > 1 else None
     return join([weak, overall, largest])
@@ -184,8 +186,8 @@ def groups(view: Presenter) -> list[Text]:
     )
     sentence = (
         "The groups of {column} account for {part} of the variation in “{name}”{several:, more "
-        "than in the others|}. In standard deviations, the mean is highest for {high} and lowest "
-        "for {low}{see:group-means}."
+        "than in any other component|}. In standard deviations, the mean is highest for {high} "
+        "and lowest for {low}{see:group-means}."
     )
     name, several = view.name(index), len(indices) > 1
     return [say(sentence, name=name, several=several, high=high, low=low, **values)]
