@@ -89,20 +89,24 @@ class Standouts:
         return [each for each in found if sign * each.score > 0]
 
     def _episodes(self, count: int, sign: int) -> list[Standout]:
-        """A peak with the periods around it that stay high. The next is sought elsewhere."""
+        """A peak with the periods around it that stay high. The next is sought elsewhere.
+
+        After the highest peak, a long episode counts for more than a short one.
+        """
         time, axis = self._data.time, TimeAxis.of(self._data)
         assert time
         steps = np.zeros(len(axis.years), np.int64)
         steps[axis.places] = time.steps
-        path, found = np.nan_to_num(sign * axis.mean(self.scores)), list[Standout]()
-        while len(found) < count and path[peak := int(path.argmax())] > 0:
-            if found and path[peak] < AFTERMATH * sign * found[0].score:
-                break
-            first, last = (time.periods[steps[end]] for end in _run(path, peak, EPISODE))
-            found.append(Standout(span(first, last), sign * path[peak]))
+        path, found, bulks = np.nan_to_num(sign * axis.mean(self.scores)), [], []
+        floor = max(AFTERMATH * path.max(), 0)
+        while len(found) < 2 * count and path[peak := int(path.argmax())] > floor:
+            first, last = _run(path, peak, EPISODE)
+            label = span(time.periods[steps[first]], time.periods[steps[last]])
+            found.append(Standout(label, sign * path[peak]))
+            bulks.append(path[peak] * np.sqrt(last - first + 1) if bulks else np.inf)
             (start, stop), reach = _run(path, peak, AFTERMATH), max(len(path) // APART, 1)
             path[max(min(start, peak - reach), 0) : max(stop, peak + reach) + 1] = 0
-        return found
+        return [found[i] for i in np.sort(largest(np.array(bulks), count))] if found else []
 
 
 def _run(path: Floats, peak: int, part: float) -> tuple[int, int]:

@@ -38,11 +38,15 @@ def shown(view: Presenter) -> range:
     elif not isinstance(fit.options.keep, float):
         count = fit.kept if fit.kept <= MOST_SHOWN + 2 else count
         return range(max(count, view.contrasts.stop))
-    return range(min(max(count, view.contrasts.stop), MOST_SHOWN))
+    count = max(count, view.contrasts.stop)
+    return range(count if count <= MOST_SHOWN + 1 else MOST_SHOWN)
 
 
 def lead(view: Presenter) -> Text:
-    return join([_answer(view), within(view.fit.data)])
+    data = view.fit.data
+    coded = data and any(note.code == "own_steps" for note in data.notes)
+    steps = say_if(coded, "The series are transformed as their file prescribes.")
+    return join([_answer(view), steps, within(data)])
 
 
 def _answer(view: Presenter) -> Text:
