@@ -9,6 +9,7 @@ import numpy as np
 from typing_extensions import TypeVar
 
 from pcareport.arrays import Floats, largest_in_turn
+from pcareport.core.comparison.suite import Comparisons
 from pcareport.core.estimators.base import Description
 from pcareport.core.fit import PCAFit
 from pcareport.core.naming import plane_of
@@ -242,6 +243,10 @@ class Presenter(Recomputed, Generic[Fit]):
     @cached_property
     def dominant_rows(self: "Presenter") -> list[DominantRow]:
         return dominant_rows(self.fit, self.featured)
+
+    @cached_property
+    def compared(self: "Presenter") -> Comparisons:
+        return Comparisons(self.fit)
 
     @cached_property
     def doubts(self: "Presenter") -> dict[int, Doubt]:

@@ -11,8 +11,11 @@ from pcareport.document.wording import about_bold, headed, if_cut, in_units, plu
 from pcareport.reporting.blocks import Row, bold_if, columns, section_of, table_of
 from pcareport.reporting.presenter import Presenter
 from pcareport.reporting.reproduce import appendix_of
+from pcareport.reporting.sections import structure
 from pcareport.reporting.sections.correlation_tests import informative_adequacy
 from pcareport.reporting.sections.meaning import loadings_are
+
+MOST_BESIDE_KMO = 6  # components; with more, the table would split
 
 _ROBUST_FORMS = {
     "independent": "The robust forms take the observations as independent, but estimate their "
@@ -27,7 +30,7 @@ _ROBUST_FORMS = {
 
 def section(view: Presenter) -> Section:
     details = [loadings(view), _scoring(view) if view.fit.data else None]
-    return appendix_of(details, methods(view))
+    return appendix_of(details, [*methods(view), structure.method(view)])
 
 
 def loadings(view: Presenter) -> Section:
@@ -37,6 +40,7 @@ def loadings(view: Presenter) -> Section:
 def loadings_table(view: Presenter) -> Table:
     fit, adequacy = view.fit, informative_adequacy(view)
     shown = [*view.tabled, *view.contrasts]
+    adequacy = adequacy if len(shown) < MOST_BESIDE_KMO else None
     leading = {i: set(leading_variables(view.namer.loadings(i))) for i in shown}
     measures = [fit.components.communalities, *([adequacy.by_variable] if adequacy else [])]
 

@@ -4,9 +4,9 @@ import numpy as np
 
 from pcareport.arrays import largest
 from pcareport.document.nodes import Section
-from pcareport.document.numbers import count, fixed, share
-from pcareport.document.text import as_text, say
-from pcareport.document.wording import capped, if_cut, say_if, with_value
+from pcareport.document.numbers import count, fixed, pvalue, share
+from pcareport.document.text import Text, as_text, say
+from pcareport.document.wording import capped, if_cut, listing, say_if, with_value
 from pcareport.reporting.blocks import Row, columns, paragraph, section_of, table_of
 from pcareport.reporting.names import variable_label
 from pcareport.reporting.presenter import Presenter
@@ -73,8 +73,33 @@ def groups(view: Presenter) -> Section | None:
         [as_text(group.levels[g]), count(sizes[g]), *map(fixed, means[g])] for g in shown
     ]
     cells.append([say("Variance between groups"), None, *map(share, between)])
+    tested, taking_part = view.compared.means or (None, 0)
+    if tested:
+        cells.append([say("p-value"), None, *map(pvalue, tested.adjusted)])
+    test = say_if(
+        tested,
+        "The p-values are for equal means in {all:all|the {n} larger} groups, and allow for testing "
+        "every component shown.",
+        all=taking_part == present,
+        n=taking_part,
+    )
     units = say("Means are in standard deviations of the scores.")
     cut = if_cut(len(shown), present, "Shown are the {n} largest of {total} groups.")
+    notes = units, test, cut
     headers = columns("Group", "Rows") + view.headers
-    table = table_of("group-means", "Mean scores by group", headers, cells, units, cut, footer=1)
-    return section_of("groups", "Groups", text, table)
+    table = table_of(
+        "group-means", "Mean scores by group", headers, cells, *notes, footer=1 + bool(tested)
+    )
+    return section_of("groups", "Groups", paragraph(text, group_verdict(view)), table)
+
+
+def group_verdict(view: Presenter) -> Text | None:
+    if not view.compared.means:
+        return None
+    differ = np.flatnonzero(view.compared.means[0].adjusted < view.fit.options.alpha).tolist()
+    return say(
+        "The differences are {shown:more than chance on {components}|not shown to be more than "
+        "chance on any component}.",
+        shown=bool(differ),
+        components=listing(list(map(view.mention, differ))),
+    )

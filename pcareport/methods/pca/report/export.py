@@ -9,6 +9,7 @@ from pcareport.core.naming import key
 from pcareport.core.passes import stacked
 from pcareport.core.stability import doubt_about
 from pcareport.reporting.presenter import Presenter
+from pcareport.reporting.sections.reliability import scales_of
 from pcareport.results.frames import keys, row_labels
 from pcareport.results.provenance import MOST_SCORES, provenance
 
@@ -42,6 +43,7 @@ def pca_numbers(view: Presenter) -> dict[str, Any]:
         },
         "kmo": inference.adequacy and asdict(inference.adequacy),
     }
+    numbers |= _comparisons(view)
     if fit.data and fit.data.n_rows * fit.kept <= MOST_SCORES:
         scores = dict(zip(keys(fit.kept), fit.scores.T, strict=True))
         numbers["scores"] = {"labels": row_labels(fit.data), **scores}
@@ -50,6 +52,25 @@ def pca_numbers(view: Presenter) -> dict[str, Any]:
                 int
             )
     return numbers
+
+
+def _comparisons(view: Presenter) -> dict[str, Any]:
+    """Only those that apply."""
+    means = view.compared.means
+    found = {
+        "group_tests": means and {**asdict(means[0]), "pvalues": means[0].pvalues},
+        "structure": {
+            between: {
+                "classes": each.names,
+                "congruences": each.congruences,
+                "correlations": each.correlations,
+                "pvalue": each.overall and each.overall.pvalues[0],
+            }
+            for between, each in view.compared.structures.items()
+        },
+        "scales": list(map(asdict, scales_of(view))),
+    }
+    return {name: part for name, part in found.items() if part}
 
 
 def _component(view: Presenter, index: int) -> dict[str, Any]:

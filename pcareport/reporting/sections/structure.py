@@ -1,0 +1,174 @@
+"""Is the structure the same in each group, and in each period?"""
+
+import numpy as np
+
+from pcareport.core.comparison.structure import FEWEST_ROWS, MOST_GROUPS, Structure
+from pcareport.core.stability import SAME_PATTERN
+from pcareport.document.nodes import Node, Section, Table
+from pcareport.document.numbers import count, fixed, pvalue
+from pcareport.document.text import See, Text, as_text, join, say
+from pcareport.document.wording import capped, headed, if_cut, p_equals, say_if, with_value
+from pcareport.reporting.blocks import Row, columns, paragraph, section_of, table_of
+from pcareport.reporting.presenter import Presenter
+
+MOST_DIFFERING = 10
+SIMILAR = 0.85
+
+
+def section(view: Presenter) -> Section | None:
+    found = view.compared.structures.values()
+    if not found:
+        return None
+    reading = say(
+        "One set of components for all rows assumes that the variables go together in the same way "
+        "throughout. Congruence compares the loadings found in one part of the rows with the "
+        "common ones. By convention, from {same} up they are the same pattern, and from {similar} "
+        "up a similar one; few rows give a low congruence by chance alone.",
+        same=fixed(SAME_PATTERN),
+        similar=fixed(SIMILAR),
+    )
+    parts = [block for each in found for block in _blocks(view, each)]
+    return section_of("structure", "Is the structure the same?", reading, *parts)
+
+
+def on_trust(view: Presenter) -> list[Text]:
+    """For the first page: a difference that is both shown and large enough to matter."""
+    sentence = (
+        "The variables do not go together in the same way in all {classes}, so the components "
+        "describe an average{see:structure}."
+    )
+    return [
+        say(sentence, classes=_classes(view, each))
+        for each in view.compared.structures.values()
+        if each.rejected and each.congruences.min() < SAME_PATTERN
+    ]
+
+
+def method(view: Presenter) -> Text | None:
+    means, structures = view.compared.means, view.compared.structures.values()
+    tested = means or any(each.overall for each in structures)
+    test = say_if(
+        tested,
+        "Each test divides a sum of squares between the classes by its expectation, from a "
+        "jackknife that leaves out whole clusters, stretches of time or groups of rows. The ratio "
+        "is referred to F with Satterthwaite's degrees of freedom.",
+    )
+    structure = say_if(
+        structures,
+        "A class's own loadings are turned towards the common ones by an orthogonal Procrustes "
+        "rotation before Tucker's congruence is taken. What is tested is each variable's "
+        "correlation with each common component within the class, on Fisher's scale. Only observed "
+        "cells count.",
+    )
+    return headed("Comparisons.", test, structure) if test or structure else None
+
+
+def _classes(view: Presenter, found: Structure) -> Text:
+    group = view.fit.data and view.fit.data.group
+    return (
+        say("groups of {x}", x=group.column)
+        if found.between == "groups" and group
+        else say("periods")
+    )
+
+
+def class_name(found: Structure, index: int) -> Text:
+    first, last = found.names[index]
+    return as_text(first) if first == last else say("{a} to {b}", a=first, b=last)
+
+
+def _blocks(view: Presenter, found: Structure) -> list[Node | None]:
+    worst, component = np.unravel_index(found.congruences.argmin(), found.congruences.shape)
+    lowest = say(
+        "The lowest congruence is {value}, for {component} in {name}{see}.",
+        value=fixed(found.congruences.min()),
+        component=view.mention(int(component)),
+        name=class_name(found, int(worst)),
+        see=See(f"congruence-{found.between}"),
+    )
+    text = paragraph(_verdict(view, found), lowest, _which(view, found))
+    return [text, _congruences(view, found), _differing(view, found) if found.differing else None]
+
+
+def _verdict(view: Presenter, found: Structure) -> Text:
+    classes = _classes(view, found)
+    if not found.overall:
+        return say(
+            "The {classes} are compared without a test, which these rows do not support.",
+            classes=classes,
+        )
+    sentence = (
+        "The loadings are not shown to differ between the {classes}, with {p}."
+        if not found.rejected
+        else "The loadings differ between the {classes}, with {p}, but every component keeps its "
+        "pattern."
+        if found.congruences.min() >= SAME_PATTERN
+        else "The loadings differ between the {classes}, with {p}."
+    )
+    return say(sentence, classes=classes, p=p_equals(found.overall.pvalues[0]))
+
+
+def _ends(found: Structure, variable: int, component: int) -> list[Text]:
+    values = found.correlations[:, variable, component]
+    ends = int(values.argmin()), int(values.argmax())
+    return [with_value(class_name(found, end), fixed(values[end])) for end in ends]
+
+
+def _which(view: Presenter, found: Structure) -> Text | None:
+    if not found.differing:
+        return say_if(found.rejected, "No single loading is shown to differ.")
+    variable, component = found.differing[0]
+    low, high = _ends(found, variable, component)
+    return say(
+        "The widest difference that is shown is in how {variable} follows {component}: from {low} "
+        "to {high}{see}.",
+        variable=view.label(variable),
+        component=view.mention(component),
+        low=low,
+        high=high,
+        see=See(f"differing-{found.between}"),
+    )
+
+
+def _congruences(view: Presenter, found: Structure) -> Table:
+    data, grouped = view.fit.data, found.between == "groups"
+    rows = (
+        [class_name(found, i), count(n), *map(fixed, found.congruences[i])]
+        for i, n in enumerate(found.rows)
+    )
+    cut = say_if(
+        grouped and data and data.group and len(found.names) < len(data.group.levels),
+        "Compared are the groups with {rows} rows or more, up to the {most} largest.",
+        rows=FEWEST_ROWS,
+        most=MOST_GROUPS,
+    )
+    heads = columns("Group" if grouped else "Period", "Rows")
+    return table_of(
+        f"congruence-{found.between}",
+        say("Congruence with the common components, by {groups:group|period}", groups=grouped),
+        heads + view.headers_of(range(found.congruences.shape[1])),
+        rows,
+        cut,
+        say_if(not grouped, "Each period's means are taken out."),
+    )
+
+
+def _differing(view: Presenter, found: Structure) -> Table:
+    assert found.single
+    every, adjusted = found.differing, found.single.adjusted.reshape(found.correlations.shape[1:])
+    shown = every[: capped(len(every), MOST_DIFFERING)]
+    rows: list[Row] = [
+        [view.label(j), view.title(k), *_ends(found, j, k), pvalue(adjusted[j, k])]
+        for j, k in shown
+    ]
+    note = say(
+        "In brackets is the variable's correlation with the component there. The p-values allow "
+        "for testing every loading, by Holm's method."
+    )
+    return table_of(
+        f"differing-{found.between}",
+        say("Loadings that differ between the {classes}", classes=_classes(view, found)),
+        columns("Variable", "Component", "Lowest", "Highest", "p-value"),
+        rows,
+        join([note, if_cut(len(shown), len(every), "Shown are the {n} widest of {total}.")]),
+    )
