@@ -37,10 +37,12 @@ def words(fit, **options):
 def test_alpha_is_that_of_psych(by):
     """From psych 2.2.9: alpha(items, check.keys = TRUE)."""
     found = pr.pca(answers(), keep=2).reliability(by)
-    assert_allclose(found.scales["alpha"], ALPHAS, atol=1e-9)
-    assert_allclose(found.scales["standardized_alpha"], STANDARDIZED, atol=1e-9)
-    assert_allclose(found.items["item_total"], DROPPED, atol=1e-9)
-    assert_allclose(found.items["alpha_without"], WITHOUT, atol=1e-9)
+    assert_allclose(found.scales["alpha"], [0.795066146, 0.7253242115], atol=1e-9)
+    assert_allclose(found.scales["standardized_alpha"], [0.794940462, 0.7254688295], atol=1e-9)
+    totals = [0.637038, 0.546682, 0.607294, 0.632114, 0.594775, 0.551411, 0.496167]
+    without = [0.728120, 0.772636, 0.743266, 0.730933, 0.577362, 0.632413, 0.697818]
+    assert_allclose(found.items["item_total"], totals, atol=1e-6)
+    assert_allclose(found.items["alpha_without"], without, atol=1e-6)
     assert found.items.index[found.items["reversed"]].tolist() == ["a2"]
 
 

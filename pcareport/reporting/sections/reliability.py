@@ -79,8 +79,13 @@ def _weak(view: Presenter, found: Sequence[Scale]) -> Text:
 def _alphas(view: Presenter, found: Sequence[Scale]) -> Table:
     shown = found[: capped(len(found), MOST_SCALES)]
     rows: list[Row] = [
-        [_name(view, each), count(len(each.items)), count(each.reversed.sum())]
-        + [fixed(each.alpha), fixed(each.standardized_alpha)]
+        [
+            _name(view, each),
+            count(len(each.items)),
+            count(each.reversed.sum()),
+            fixed(each.alpha),
+            fixed(each.standardized_alpha),
+        ]
         for each in shown
     ]
     heads = columns("Scale", "Items", "Reversed", "Alpha", "Standardized alpha")

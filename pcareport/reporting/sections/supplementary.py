@@ -78,8 +78,8 @@ def groups(view: Presenter) -> Section | None:
         cells.append([say("p-value"), None, *map(pvalue, tested.adjusted)])
     test = say_if(
         tested,
-        "The p-values are for equal means in {all:all|the {n} larger} groups, and allow for testing "
-        "every component shown.",
+        "The p-values are for equal means in {all:all|the {n} larger} groups, and allow for "
+        "testing every component shown.",
         all=taking_part == present,
         n=taking_part,
     )
