@@ -30,6 +30,11 @@ def variable_labels(variables: Sequence[Variable]) -> list[str]:
     return [variable_label(variable) for variable in variables]
 
 
+def group_label(column: str, level: str) -> Text:
+    """A bare code says nothing without its column."""
+    return say("{code:{column} |}{level}", code=level.isdigit(), column=column, level=level)
+
+
 def component_title(index: int, name: str) -> Text:
     return say("{key}: {name}", key=key_text(index), name=name)
 

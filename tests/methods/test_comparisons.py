@@ -20,7 +20,7 @@ def answers():
 
 
 def grouped(n=300, shift=0.0, loose=False):
-    table = tables.blocks(1, {"a": 4, "b": 3}, n=n, noise=0.6).assign(
+    table = tables.blocks(2, {"a": 4, "b": 3}, n=n, noise=0.6).assign(
         kind=["x", "y", "z"] * (n // 3)
     )
     table.loc[table.kind == "x", ["b1", "b2", "b3"]] += shift

@@ -9,6 +9,7 @@ from pcareport.document.numbers import count, fixed, pvalue
 from pcareport.document.text import See, Text, as_text, join, say
 from pcareport.document.wording import capped, headed, if_cut, p_equals, say_if, with_value
 from pcareport.reporting.blocks import Row, columns, paragraph, section_of, table_of
+from pcareport.reporting.names import group_label
 from pcareport.reporting.presenter import Presenter
 
 MOST_DIFFERING = 10
@@ -77,13 +78,18 @@ def class_name(found: Structure, index: int) -> Text:
     return as_text(first) if first == last else say("{a} to {b}", a=first, b=last)
 
 
+def _spoken(view: Presenter, found: Structure, index: int) -> Text:
+    group = view.fit.data.group if view.fit.data and found.between == "groups" else None
+    return group_label(group.column, found.names[index][0]) if group else class_name(found, index)
+
+
 def _blocks(view: Presenter, found: Structure) -> list[Node | None]:
     worst, component = np.unravel_index(found.congruences.argmin(), found.congruences.shape)
     lowest = say(
         "The lowest congruence is {value}, for {component} in {name}{see}.",
         value=fixed(found.congruences.min()),
         component=view.mention(int(component)),
-        name=class_name(found, int(worst)),
+        name=_spoken(view, found, int(worst)),
         see=See(f"congruence-{found.between}"),
     )
     text = paragraph(_verdict(view, found), lowest, _which(view, found))
@@ -108,17 +114,17 @@ def _verdict(view: Presenter, found: Structure) -> Text:
     return say(sentence, classes=classes, p=p_equals(found.overall.pvalues[0]))
 
 
-def _ends(found: Structure, variable: int, component: int) -> list[Text]:
+def _ends(view: Presenter, found: Structure, variable: int, component: int) -> list[Text]:
     values = found.correlations[:, variable, component]
     ends = int(values.argmin()), int(values.argmax())
-    return [with_value(class_name(found, end), fixed(values[end])) for end in ends]
+    return [with_value(_spoken(view, found, end), fixed(values[end])) for end in ends]
 
 
 def _which(view: Presenter, found: Structure) -> Text | None:
     if not found.differing:
         return say_if(found.rejected, "No single loading is shown to differ.")
     variable, component = found.differing[0]
-    low, high = _ends(found, variable, component)
+    low, high = _ends(view, found, variable, component)
     return say(
         "The widest difference that is shown is in how {variable} follows {component}: from {low} "
         "to {high}{see}.",
@@ -158,7 +164,7 @@ def _differing(view: Presenter, found: Structure) -> Table:
     every, adjusted = found.differing, found.single.adjusted.reshape(found.correlations.shape[1:])
     shown = every[: capped(len(every), MOST_DIFFERING)]
     rows: list[Row] = [
-        [view.label(j), view.title(k), *_ends(found, j, k), pvalue(adjusted[j, k])]
+        [view.label(j), view.title(k), *_ends(view, found, j, k), pvalue(adjusted[j, k])]
         for j, k in shown
     ]
     note = say(

@@ -8,7 +8,7 @@ from pcareport.document.numbers import count, fixed, pvalue, share
 from pcareport.document.text import Text, as_text, say
 from pcareport.document.wording import capped, if_cut, listing, say_if, with_value
 from pcareport.reporting.blocks import Row, columns, paragraph, section_of, table_of
-from pcareport.reporting.names import variable_label
+from pcareport.reporting.names import group_label, variable_label
 from pcareport.reporting.presenter import Presenter
 
 MOST_ROWS = 12
@@ -66,8 +66,8 @@ def groups(view: Presenter) -> Section | None:
         column=group.column,
         component=view.mention(most),
         part=share(between[most]),
-        high=with_value(group.levels[high], fixed(means[high, most])),
-        low=with_value(group.levels[low], fixed(means[low, most])),
+        high=with_value(group_label(group.column, group.levels[high]), fixed(means[high, most])),
+        low=with_value(group_label(group.column, group.levels[low]), fixed(means[low, most])),
     )
     cells: list[Row] = [
         [as_text(group.levels[g]), count(sizes[g]), *map(fixed, means[g])] for g in shown
