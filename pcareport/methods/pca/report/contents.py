@@ -19,6 +19,8 @@ from pcareport.reporting.sections import (
     dimensions,
     meaning,
     multiplicity,
+    reliability,
+    structure,
 )
 from pcareport.reporting.sheets import sheets
 from pcareport.reporting.subject import subject
@@ -47,6 +49,7 @@ def _contents(view: Presenter, options: ReportOptions | None) -> Contents:
         remarks=[("group-differences", "How the groups differ", findings.groups(view))],
         trust=[
             *cautions.on_trust(view, shown, counted),
+            *structure.on_trust(view),
             None if options else cautions.tentative(view, shown),
         ],
         left_out=findings.left_out(view),
@@ -65,6 +68,8 @@ def sections(view: Presenter) -> Outline:
         dimensions=dimensions.section,
         meaning=meaning.section,
         observations=observations.section,
+        reliability=reliability.section,
+        structure=structure.section,
         appendix=appendix.section,
     )
 
