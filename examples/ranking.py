@@ -25,7 +25,7 @@ def report() -> pr.Report:
         variable_labels=LABELS,
         exclude_rows=["District of Columbia"],  # a city, and far from every state
     )
-    index = fit.index("PC1", good=["hs_grad"], bad=["violent", "murder", "poverty"])
+    index = fit.index(good=["hs_grad"], bad=["violent", "murder", "poverty"])
     return index.report(title="Social conditions in the US states, 2009")
 
 

@@ -5,6 +5,7 @@ from .inputs import from_matrix as from_matrix
 from .methods.pca.function import pca as pca
 from .methods.pca.model import PCAModel as PCAModel
 from .methods.pca.result import PCAResult as PCAResult
+from .methods.ranking.model import IndexModel as IndexModel
 from .methods.ranking.result import IndexResult as IndexResult
 from .methods.regression.function import pcr as pcr
 from .methods.regression.model import PCRModel as PCRModel

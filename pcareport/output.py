@@ -12,7 +12,7 @@ from typing import BinaryIO, TypeAlias
 
 from pcareport.errors import InputError
 
-FORMATS = ("html", "pdf", "docx", "tex", "txt", "xlsx", "csv", "json")
+FORMATS = ("html", "pdf", "docx", "tex", "txt", "xlsx", "csv", "dta", "sav", "json")
 
 PathLike: TypeAlias = str | os.PathLike[str]
 # A file's bytes, or a function that writes them to an open file.

@@ -107,7 +107,7 @@ class Report:
         Parameters
         ----------
         *paths : str or path
-            Each ends in .html, .pdf, .docx, .tex, .txt, .xlsx, .csv or .json.
+            Each ends in .html, .pdf, .docx, .tex, .txt, .xlsx, .csv, .dta, .sav or .json.
 
         Examples
         --------
@@ -126,7 +126,7 @@ class Report:
         Parameters
         ----------
         *paths : str or path
-            Each ends in .html, .pdf, .docx, .tex, .txt, .xlsx, .csv or .json.
+            Each ends in .html, .pdf, .docx, .tex, .txt, .xlsx, .csv, .dta, .sav or .json.
 
         Returns
         -------
@@ -227,11 +227,15 @@ class Report:
                 from pcareport.render import excel
 
                 return {path: partial(excel.write, document)}
+            case "csv" | "dta" | "sav" if not document.sheets:
+                raise InputError(f'This report has no rows to write to "{path}". Try .xlsx.')
+            case "dta" | "sav" as kind:
+                from pcareport.render import statistical
+
+                return {path: partial(statistical.write, document.sheets[0], kind)}
             case "csv":
                 from pcareport.render.exports import write_csv
 
-                if not document.sheets:
-                    raise InputError(f'This report has no rows to write to "{path}". Try .xlsx.')
                 return {path: partial(write_csv, document.sheets[0])}
             case _:
                 from pcareport.render.exports import as_json

@@ -16,7 +16,7 @@ from pcareport.options.score import ReadingOptions, ScoreOptions
 @command(scoring=ScoreOptions, data=ReadingOptions)
 @click.argument("model", type=Path)
 @click.argument("path", metavar="TABLE")
-@output_option("Write a .csv or .xlsx file. Without it, CSV goes to standard output.")
+@output_option("Write .csv, .xlsx, .dta or .sav. Without it, CSV goes to standard output.")
 def score(model: Path, path: str, outputs: tuple[Path, ...], options: dict[str, Any]) -> None:
     """Score or predict new rows on a saved model.
 
@@ -34,8 +34,8 @@ def score(model: Path, path: str, outputs: tuple[Path, ...], options: dict[str, 
     from pcareport.saved.load import load
 
     for each in outputs:
-        if each.suffix.lower() not in (".csv", ".xlsx"):
-            raise InputError(f'Scores are written as .csv or .xlsx, not as "{each}".')
+        if each.suffix.lower() not in (".csv", ".xlsx", ".dta", ".sav"):
+            raise InputError(f'Scores are written as .csv, .xlsx, .dta or .sav, not as "{each}".')
     inputs = tuple(files_read(model, path))
     output.check(outputs, inputs)
     sheet = load(model)._scored(source(path, outputs), options)

@@ -8,13 +8,22 @@ from typing import Any
 import numpy as np
 
 from pcareport.data import words
-from pcareport.data.batch import Batch, codes, mask
+from pcareport.data.batch import Batch, codes, in_natural_order, mask
 from pcareport.data.cells.gaps import clear_categories
 from pcareport.data.cells.strays import check_numbers
-from pcareport.data.keys.identify import identify
+from pcareport.data.keys.identify import Identity, identify
 from pcareport.data.keys.structure import find_structure
+from pcareport.data.keys.timing import UNDATED
 from pcareport.data.load import labelling
-from pcareport.data.model import Control, Conventions, Dataset, Origin, Variable
+from pcareport.data.model import (
+    Categories,
+    Control,
+    Conventions,
+    Dataset,
+    Origin,
+    Timeline,
+    Variable,
+)
 from pcareport.data.read import read_table
 from pcareport.data.roles.categories import by_variable, level_codes
 from pcareport.data.roles.choose import Roles
@@ -77,6 +86,10 @@ def load_new_rows(
         closed = {j: known for j, known in levels.items() if j not in roles.absorbed}
         table.batches.fold(partial(_check_levels, table.names, closed, split), lambda a, b: None)
     note_numbers(table, [j for j in roles.variables if j not in split])
+    time, entities = _panel(table, identity)
+    if entities and (entity := identity.keys.entity) is not None:
+        roles, levels = replace(roles, cluster=entity), {entity: entities.levels, **levels}
+        entities = replace(entities, levels=tuple(levels[entity]))
     return Dataset(
         variables=tuple(v._replace(unit=units.get(v.name)) for v in variables),
         n_rows=table.profile.rows,
@@ -84,11 +97,24 @@ def load_new_rows(
         origin=origin,
         options=options,
         notes=tuple(table.notes),
+        time=time,
+        cluster=entities,
         controls=tuple(
             replace(c, variable=c.variable._replace(unit=units[c.variable.name])) for c in controls
         ),
         **labelling(source, table, identity.keys, reshaped),
     )
+
+
+def _panel(table: Table, identity: Identity) -> tuple[Timeline | None, Categories | None]:
+    """The dates and the entities of a panel in which every row has a date."""
+    if not identity.periods or (entity := identity.keys.entity) is None:
+        return None, None
+    rows = table.batches.gather()
+    if (rows.extras["steps"] == UNDATED).any():
+        return None, None
+    names = tuple(in_natural_order(rows.text(entity).drop_nulls().unique()))
+    return identity.periods.timeline(rows.extras["steps"]), Categories(table.names[entity], names)
 
 
 def _as_table(source: Any) -> Any:

@@ -139,4 +139,19 @@ class Dendrogram:
     title: str = ""
 
 
-Chart: TypeAlias = Dendrogram | Lines | Bars | Ranges | Heatmap | Scatter
+@dataclass(frozen=True)
+class Stacks:
+    """Upright bars in layers, the first next to zero."""
+
+    x: Axis
+    y: Axis
+    positions: Floats
+    width: float  # of a bar, along x
+    values: Floats  # positions × layers
+    layers: tuple[str, ...]
+    ordered: bool = False  # the layers run from low to high, and get shades of one colour
+    total: Series | None = None  # a line over the bars, with whiskers where it has limits
+    title: str = ""
+
+
+Chart: TypeAlias = Dendrogram | Lines | Bars | Ranges | Heatmap | Scatter | Stacks

@@ -4,6 +4,7 @@ from pathlib import Path
 from typing import TypeAlias, get_args
 
 from pcareport.methods.pca.model import PCAModel
+from pcareport.methods.ranking.model import IndexModel
 from pcareport.methods.regression.model import PCRModel
 from pcareport.methods.typology.model import TypologyModel
 from pcareport.output import PathLike
@@ -11,7 +12,7 @@ from pcareport.results import model_file
 from pcareport.results.schema import Schema
 from pcareport.saved import migrations
 
-Model: TypeAlias = PCAModel | PCRModel | TypologyModel  # every kind
+Model: TypeAlias = PCAModel | PCRModel | IndexModel | TypologyModel  # every kind
 _KINDS = {each._kind: each for each in get_args(Model)}
 
 
@@ -25,7 +26,7 @@ def load(path: PathLike) -> Model:
 
     Returns
     -------
-    PCAModel, PCRModel or TypologyModel
+    PCAModel, PCRModel, IndexModel or TypologyModel
         Whichever was saved.
 
     Examples

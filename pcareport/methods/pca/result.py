@@ -326,12 +326,13 @@ class PCAResult(FittedComponents, Reportable):
     def index(
         self, component: str | None = None, **options: Unpack[IndexKeywords]
     ) -> "IndexResult":
-        """Rank the rows by one component, or by all the kept ones weighted by their variances.
+        """A composite index: a ranking, a wealth index, or an index over time.
 
         Parameters
         ----------
         component : str, optional
-            The key or name of the one component to rank by.
+            The key or name of the one component to rank by, or "all" for the kept ones. By default
+            the index uses the dimensions that stand out and have a direction.
 
         Returns
         -------

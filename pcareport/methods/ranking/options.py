@@ -1,7 +1,8 @@
-"""Options that turn components into a ranking."""
+"""Options that turn components into an index."""
 
 from dataclasses import dataclass
-from typing import TypedDict
+from pathlib import Path
+from typing import Any, Literal, TypedDict, get_args
 
 from pcareport.options import forms
 from pcareport.options.declare import Form, Options, option
@@ -9,6 +10,9 @@ from pcareport.options.keywords import Names
 from pcareport.options.model import PCAOptions
 
 MOST_QUANTILES = 100
+MOST_WINSORIZED = 0.25
+
+Kind = Literal["ranking", "distribution", "series"]
 
 
 def _quantiles(value: object) -> int:
@@ -16,11 +20,17 @@ def _quantiles(value: object) -> int:
     return count
 
 
+def _tail(value: Any) -> float:
+    forms.require(0 < (part := float(value)) <= MOST_WINSORIZED)
+    return part
+
+
 @dataclass(frozen=True, kw_only=True)
 class IndexOptions(Options):
     component: str | None = option(
-        Form("a component's key or name", "PC1|NAME", forms.text),
-        "Rank by this component. By default the kept ones are combined, weighted by variance.",
+        Form("a component's key or name, or 'all'", "PC1|NAME|all", forms.text),
+        "Rank by this component, or by all the kept ones. By default, by those that stand out "
+        "and have a direction.",
     )
     good: tuple[str, ...] | None = option(
         forms.COLUMNS, "Variables of which more should mean a better rank."
@@ -33,14 +43,39 @@ class IndexOptions(Options):
         "How many groups of equal weight to form. Group 1 has the lowest scores.",
         default=5,
     )
+    members: str | None = option(
+        forms.COLUMN, "The number of people in each row. The groups then count people."
+    )
+    winsorize: float | None = option(
+        Form(f"a share above 0 and up to {MOST_WINSORIZED}", "SHARE", _tail),
+        "Pull in this share of each variable's values at either end, such as 0.025.",
+    )
+    sensitivity: bool = option(
+        forms.SWITCH,
+        "Let the range of a rank cover the method's choices, and not only sampling.",
+        default=True,
+    )
+    kind: Kind | None = option(
+        forms.one_of(*get_args(Kind)),
+        "What the report is about. By default a series for rows that are dates, a distribution "
+        "for rows without names, and otherwise a ranking.",
+    )
+    previous: Path | None = option(
+        forms.PATH, "An earlier saved model of this series. The report explains the revisions."
+    )
 
 
 @dataclass(frozen=True, kw_only=True)
 class RankingOptions(IndexOptions, PCAOptions):
-    """All that it takes to make the same ranking again."""
+    """All that it takes to make the same index again."""
 
 
 class IndexKeywords(TypedDict, total=False):
     good: Names | None
     bad: Names | None
     quantiles: int
+    members: str | None
+    winsorize: float | None
+    sensitivity: bool
+    kind: Kind | None
+    previous: str | Path | None

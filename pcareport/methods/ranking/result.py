@@ -1,91 +1,162 @@
 """The result of `PCAResult.index`."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, Self
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, NamedTuple, Self
+
+import numpy as np
 
 from pcareport.core.naming import key
 from pcareport.methods.pca.result import PCAResult
-from pcareport.methods.ranking.fit.ranking import Ranking
+from pcareport.methods.ranking.fit.formula import Formula
+from pcareport.methods.ranking.fit.index import Index
+from pcareport.methods.ranking.fit.parts import Parts
+from pcareport.methods.ranking.fit.study import Study
+from pcareport.methods.ranking.model import FittedIndex, earlier_formula
 from pcareport.methods.ranking.options import IndexOptions
 from pcareport.methods.ranking.report.contents import contents, reversed_name
+from pcareport.methods.ranking.report.export import keys_of
 from pcareport.options.report import ReportOptions
 from pcareport.reporting.contract import Contents
 from pcareport.reporting.hypotheses import because
 from pcareport.reporting.presenter import Presenter
 from pcareport.results import frames
 from pcareport.results.reportable import Reportable
+from pcareport.results.schema import Schema
 
 if TYPE_CHECKING:
-    from pandas import DataFrame, Index, Series
+    import pandas as pd
+    from pandas import DataFrame, Series
+
+
+class Reading(NamedTuple):
+    """The last value of an index over time. What cannot be known is NaN."""
+
+    date: str
+    score: float
+    change: float  # from the period before
+    average: float  # of the last three periods
+    percentile: float  # among all the readings
+    lower: float  # how far it may move when the missing series come in
+    upper: float
+    missing: tuple[str, ...]  # those series
 
 
 @dataclass(frozen=True, repr=False, eq=False)
-class IndexResult(Reportable):
+class IndexResult(FittedIndex, Reportable):
     """A composite index, and the ranking that it gives. Each table is a new pandas frame."""
 
-    _ranking: Ranking
+    _study: Study
 
     @classmethod
     def of(cls, view: Presenter, options: IndexOptions) -> Self:
-        return cls(Ranking.of(view.fit, view.names, options, reversed_name))
+        earlier = earlier_formula(options.previous) if options.previous else None
+        names = view.names if options.component else ()
+        in_levels = bool(earlier and not any(v.preprocess for v in earlier.scorer.variables))
+        return cls(Study.of(Index.of(view.fit, names, options, reversed_name, in_levels), earlier))
+
+    @property
+    def _index(self) -> Index:
+        return self._study.index
 
     @cached_property
-    def _rows(self) -> "Index[Any]":
-        return frames.row_index(self._ranking.data)
+    def _rows(self) -> "pd.Index[Any]":
+        return frames.row_index(self._index.data)
+
+    @cached_property
+    def _schema(self) -> Schema:
+        return self.pca._schema
+
+    @cached_property
+    def _formula(self) -> Formula:
+        index, names = self._index, ("score", *self._index.pillars)
+        return self._study.formula(
+            replace(self.pca._scorer, components=index.components, names=names)
+        )
+
+    @property
+    def _inputs(self) -> tuple[Path, ...]:
+        return self._index.data.origin.paths
 
     @property
     def pca(self) -> PCAResult:
         """The analysis behind the index, with its components turned the way the index has them."""
-        return PCAResult(self._ranking.pca)
+        return PCAResult(self._index.pca)
 
     @property
     def scores(self) -> "Series[float]":
         """In standard deviations from the mean, in the order of the data. Higher is better."""
-        return frames.series(self._ranking.scores, self._rows.copy(), "score")
+        return frames.series(self._index.scores, self._rows.copy(), "score")
 
     @property
     def ranks(self) -> "Series[int]":
         """In the order of the data. Rank 1 is the highest score; ties share the best rank."""
-        ranks = self._ranking.ranks.astype(float)
-        return frames.series(ranks, self._rows.copy(), "rank").astype(int)
+        return frames.series(self._index.ranks.astype(float), self._rows.copy(), "rank").astype(int)
 
     @property
     def table(self) -> "DataFrame":
-        """The ranking, from first to last.
+        """The ranking, from first to last. A panel has one for each period, the latest first.
 
-        Its columns are `score`, `rank`, the interval from `rank_lower` to `rank_upper`,
-        `percentile`, `quantile` (1 is the lowest group) and `equal_weights_rank`. Where there are
-        no intervals their limits are NaN, and `attrs["reason"]` says why.
+        Its columns are `score`, `rank`, the range from `rank_lower` to `rank_upper`, `percentile`,
+        `quantile` (1 is the lowest group), `equal_weights_rank`, the interval from
+        `sampling_lower` to `sampling_upper`, `score_100` and `filled_cells`, and then a panel's
+        entity and date. Where there are no intervals, `attrs["reason"]` says why.
         """
         import pandas as pd
 
-        ranking = self._ranking
-        table = pd.DataFrame(ranking.columns(), self._rows).take(ranking.order)
-        if ranking.reason:
-            table.attrs["reason"] = str(because(Presenter(ranking.pca), ranking.reason))
+        index, ranges = self._index, self._study.ranges
+        table = pd.DataFrame(ranges.columns, self._rows)
+        for name, take in keys_of(index.data, index.block).items():
+            if index.periods is not None and name not in (*self._rows.names, *table):
+                table[name] = take(np.arange(len(index)))
+        table = table.take(index.order)
+        if ranges.reason:
+            table.attrs["reason"] = str(because(Presenter(index.pca), ranges.reason))
         return table
+
+    @property
+    def subindices(self) -> "DataFrame":
+        """Each theme's standardized sub-index, in the order of the data."""
+        return frames.frame(self._index.subindices, self._rows.copy(), list(self._index.pillars))
 
     @property
     def contributions(self) -> "DataFrame":
         """Each variable's part of each score, in the order of the data. Rows sum to the scores."""
-        parts = self._ranking.contributions(slice(None))
+        parts = Parts.by_variable(self._index).of(slice(None))
         return frames.frame(parts, self._rows.copy(), self.pca.variables)
-
-    @property
-    def weights(self) -> "Series[float]":
-        """What a rise of one standard deviation in each variable adds to the score."""
-        return frames.series(self._ranking.weights, self.pca.variables, "weight")
 
     @property
     def component_weights(self) -> "Series[float]":
         """Of the components in the index. They sum to 1."""
-        ranking = self._ranking
-        return frames.series(ranking.component_weights, list(map(key, ranking.chosen)), "weight")
+        index = self._index
+        return frames.series(index.component_weights, list(map(key, index.chosen)), "weight")
+
+    @property
+    def latest(self) -> Reading | None:
+        """For a single series of dated rows, the last reading; otherwise None."""
+        index, found = self._index, self._study.readings
+        if not index.data.time or index.periods is not None:
+            return None
+        score, margin = index.scores[-1], found.margins[-1]
+        numbers = score, found.changes[-1], found.averages[-1], index.percentiles[-1]
+        missing = tuple(index.pca.folding.variables[i].name for i in found.awaited)
+        date = found.time.labels[found.time.steps[-1]]
+        return Reading(date, *map(float, (*numbers, score - margin, score + margin)), missing)  # type: ignore[call-arg, arg-type]
+
+    @property
+    def revisions(self) -> "DataFrame | None":
+        """Given a `previous` model: its readings `before`, the parts of their revision that are
+        due to `data` and to `estimation`, and the readings `now`."""
+        if not (found := self._study.revision):
+            return None
+        values = found.before, found.data, found.estimation, self._index.scores[found.rows]
+        names = ["before", "data", "estimation", "now"]
+        return frames.frame(np.column_stack(values), self._rows[found.rows], names)
 
     def _contents(self, options: ReportOptions | None) -> Contents:
-        return contents(self._ranking, options or ReportOptions())
+        return contents(self._study, options or ReportOptions())
 
     def __repr__(self) -> str:
-        keys = ", ".join(map(key, self._ranking.chosen))
-        return f"<IndexResult: {len(self._ranking)} rows ranked by {keys}>"
+        keys = ", ".join(map(key, self._index.chosen))
+        return f"<IndexResult: {len(self._index)} rows ranked by {keys}>"

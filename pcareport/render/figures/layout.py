@@ -14,8 +14,17 @@ from matplotlib.backend_bases import RendererBase
 from matplotlib.figure import Figure
 from matplotlib.transforms import Affine2D
 
-from pcareport.document.charts import Bars, Chart, Dendrogram, Heatmap, Lines, Ranges, Scatter
-from pcareport.render.figures import heatmap, lines, rows, scatter, svg, tree
+from pcareport.document.charts import (
+    Bars,
+    Chart,
+    Dendrogram,
+    Heatmap,
+    Lines,
+    Ranges,
+    Scatter,
+    Stacks,
+)
+from pcareport.render.figures import heatmap, lines, rows, scatter, stacks, svg, tree
 from pcareport.render.figures.frame import Frame, Room, font
 from pcareport.render.figures.lettering import fit_all, measure
 from pcareport.render.figures.style import LABEL_SIZE, PAGE_WIDTH, TITLE_SIZE
@@ -39,6 +48,7 @@ _KINDS: dict[type, _Kind] = {
     Dendrogram: _Kind(tree.draw, lambda _: True),
     Bars: _Kind(rows.draw_bars),
     Ranges: _Kind(rows.draw_ranges),
+    Stacks: _Kind(stacks.draw, lambda _: True),
 }
 
 

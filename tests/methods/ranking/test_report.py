@@ -9,15 +9,9 @@ import pytest
 
 import pcareport as pr
 from pcareport.document.nodes import Bullets, Paragraph
-from pcareport.methods.ranking.fit import ranks
 from tests import tables
 from tests.conftest import ROOT
 from tests.golden_forms import form, has_pango, pdf_pages
-
-
-@pytest.fixture
-def few_refits(monkeypatch):
-    monkeypatch.setattr(ranks, "MOST_REFITS", 80)
 
 
 def prose(report):
@@ -65,37 +59,32 @@ def test_every_claim_follows_from_the_numbers(seed, few_refits):
     assert (index.weights[re.findall(r"v\d+", low)] < 0).all()
     assert np.corrcoef(index.pca.scores.PC1, index.scores)[0, 1] == pytest.approx(1)
 
-    moves = (table["rank"] - table.equal_weights_rank).abs()
-    if moved := re.search(r"further than (r\d+), from (\d+) to (\d+)", text):
-        assert moves[moved[1]] == moves.max() > 0
-        assert list(table.loc[moved[1], ["rank", "equal_weights_rank"]]) == [
-            *map(int, moved.groups()[1:])
-        ]
-        assert number(re.search(r"It would change (\w+) of the", text)[1]) == (moves > 0).sum()
-        stays = list(table.equal_weights_rank == 1) == list(table["rank"] == 1)
-        assert ("First place would not change" in text) == stays
-        typical = re.search(r"typical rank would move by (\w+) place", text)
-        assert (number(typical[1]) if typical else 0) == moves.quantile(0.5, "lower")
+    choices = report.tables["choices"].frame()
+    choices.columns = choices.columns.get_level_values(-1)
+    moves, equal = (table["rank"] - table.equal_weights_rank).abs(), choices.loc["Equal weights"]
+    assert equal["Mean move"] == pytest.approx(moves.mean())
+    assert not moves.any() or moves[equal.Who] == moves.max() == abs(equal.From - equal.To)
+    assert choices["Mean move"].is_monotonic_decreasing
+    if moved := re.search(r"by (\S+) places on average. None moves further than (r\d+)", text):
+        assert float(moved[1]) == pytest.approx(choices["Mean move"].iloc[0], abs=0.0501)
+        assert moved[2] == choices.Who.iloc[0]
     else:
-        assert not moves.any() and "would give the same ranking" in text
+        assert not choices["Mean move"].any() and "changes any rank" in text
 
-    if table.rank_lower.isna().all():
-        assert "no margins of error" in text
-    else:
-        assert ((table.rank_lower <= table["rank"]) & (table["rank"] <= table.rank_upper)).all()
-        assert ("Only the interval of" in text) == ((table.rank_lower == 1).sum() == 1)
-        places = table.rank_upper - table.rank_lower + 1
-        typical = re.search(r"interval covers (\w+) places", text)
-        assert (number(typical[1]) if typical else 1) == places.quantile(0.5, "lower")
+    assert table.sampling_lower.isna().all() == ("no margins of sampling error" in text)
+    inner = table[["rank", "equal_weights_rank", "sampling_lower", "sampling_upper"]]
+    assert (table.rank_lower <= inner.min(axis=1)).all()
+    assert (table.rank_upper >= inner.max(axis=1)).all()
+    assert ("Only the range of" in text) == ((table.rank_lower == 1).sum() == 1)
+    places = table.rank_upper - table.rank_lower + 1
+    typical = re.search(r"has a range of (\w+) places", text)
+    assert (number(typical[1]) if typical else 1) == places.quantile(0.5, "lower")
 
-    causes = re.findall(
-        r"(gain|loss) for (r\d+) is (\S+), from being (\w+) the mean in (v\d+)", text
-    )
+    causes = re.findall(r"(gain|loss) for (r\d+) is (\S+), from (v\d+)", text)
     assert [cause[1] for cause in causes] == list(table.index[[0, -1]])
-    for kind, row, part, side, name in causes:
+    for kind, row, part, name in causes:
         parts = index.contributions.loc[row] * (1 if kind == "gain" else -1)
         assert (parts.max(), float(part)) == pytest.approx((parts[name],) * 2, abs=0.00501)
-        assert (side == "above") == (index.contributions.loc[row, name] / index.weights[name] > 0)
 
     printed = report.tables["ranks"].frame().drop("…", errors="ignore")
     printed.columns = printed.columns.get_level_values(-1)
@@ -120,9 +109,21 @@ def test_the_maps_appear_when_asked_for(crime, few_refits):
     assert "score-map" in index.report(sections=["ranking", "observations"]).figures
 
 
-def test_golden_report(golden):
-    report = runpy.run_path(str(ROOT / "examples" / "ranking.py"))["report"]()
-    golden("ranking.txt", form(report, "txt"))
+@pytest.mark.parametrize("name", ["ranking", "activity"])
+def test_golden_report(golden, name):
+    report = runpy.run_path(str(ROOT / "examples" / f"{name}.py"))["report"]()
+    golden(f"{name}.txt", form(report, "txt"))
+
+
+def test_golden_report_on_a_panel(golden, shared):
+    themes = {
+        "Economy": ["income", "unemployment", "employment_rate", "gsp_growth"],
+        "Roads": ["miles_per_driver", "road_deaths", "young_drivers"],
+    }
+    fit = pr.pca(shared / "data/state-panel.csv", themes=themes)
+    index = fit.index(good=["income"], bad=["unemployment", "road_deaths"])
+    report = index.report(sections=["findings", "ranking", "index"])
+    golden("state-panel-ranking.txt", form(report, "txt"))
 
 
 def largest_index(n, length):

@@ -11,7 +11,7 @@ from statsmodels.datasets import grunfeld
 
 import pcareport as pr
 from pcareport.cli import main
-from pcareport.methods.ranking.fit import ranking
+from pcareport.methods.ranking.fit import index as index_fit
 from pcareport.methods.ranking.fit.ranks import percentiles_of, quantiles_of, ranks_of
 from tests import tables
 
@@ -72,7 +72,7 @@ def test_equal_weights_follow_the_declared_direction_or_else_the_index(crime):
     signs = pd.Series(-1, crime.columns).mask(crime.columns.isin(["hs_grad", "urban", "white"]), 1)
     expected = (standardized(crime) @ signs).rank(ascending=False)
     assert list(index.table.equal_weights_rank[crime.index]) == list(expected)
-    assert "counts urban the opposite way" in " ".join(index.summary().split())
+    assert "Though declared good, urban lowers" in " ".join(index.summary().split())
 
 
 @pytest.mark.parametrize("seed", range(8))
@@ -116,9 +116,13 @@ def test_a_component_goes_by_its_name(two_blocks):
     [
         ({}, {"component": "PC1"}, r'which way is up for PC1.*good=\["a\d"\]'),
         ({"names": {"PC1": "Wealth"}}, {"component": "Wealth"}, "which way is up for PC1"),
-        ({}, {"good": ["a1"]}, 'which way is up for PC2.*component="PC1"'),
+        ({}, {"component": "all", "good": ["a1"]}, 'which way is up for PC2.*component="PC1"'),
         ({}, {"component": "PC1", "good": ["b1"]}, "None of the good or bad variables"),
         ({}, {"component": "PC1", "good": ["a1"], "bad": ["a2"]}, '"a1" is good.*"a2" is bad'),
+        ({}, {}, "which way is up for PC1"),
+        ({}, {"good": ["a1"], "bad": ["a2"]}, '"a1" is good.*"a2" is bad'),
+        ({"concepts": TWO}, {"winsorize": 5}, "winsorize must be a share"),
+        ({"concepts": TWO}, {"kind": "series"}, "one row for each date"),
         ({}, {"good": ["a1"], "bad": ["a1"]}, "both good and bad"),
         ({}, {"good": ["a11"]}, 'good: There is no analysed variable "a11"'),
         ({}, {"component": "PC3", "good": ["a1"]}, "Set keep to 3"),
@@ -137,7 +141,7 @@ def test_refusals(two_blocks, fitting, options, message):
 def test_a_matrix_or_too_many_rows_are_refused(two_blocks, monkeypatch):
     with pytest.raises(pr.InputError, match="matrix alone gives no ranking"):
         pr.pca(pr.from_matrix(two_blocks.corr(), 120)).index("PC1", good=["a1"])
-    monkeypatch.setattr(ranking, "MOST_ROWS", 100)
+    monkeypatch.setattr(index_fit, "MOST_ROWS", 100)
     with pytest.raises(pr.InputError, match="at most 100 rows"):
         pr.pca(two_blocks).index("PC1", good=["a1"])
 

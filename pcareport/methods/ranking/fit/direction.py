@@ -1,13 +1,13 @@
-"""Which end of each component is the better one, since a component's own sign is arbitrary."""
+"""Which components make the index, and which end of each is the better one."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, fields, replace
 from functools import cached_property
-from typing import Self
+from typing import Literal, Self
 
 import numpy as np
 
-from pcareport.arrays import Floats
+from pcareport.arrays import Floats, Mask
 from pcareport.core.components import Components, leading_variables
 from pcareport.core.concepts import Match, signed_pattern
 from pcareport.core.fit import MOST_DESCRIBED, PCAFit
@@ -16,7 +16,10 @@ from pcareport.errors import InputError
 from pcareport.methods.ranking.options import IndexOptions
 
 CLEAR_LOADING = 0.3  # a declared variable below this has no say, unless it leads the component
-OVERRULED = 0.5  # of the largest declared loading; a larger one against it is a contradiction
+OVERRULED = 0.5  # of the declared loadings on one side; as much on the other is a contradiction
+NEARLY_LARGEST = 0.6  # of a variable's loadings; the first component to reach it owns the variable
+
+Lack = Literal["undeclared", "contrast"]  # why a component has no direction
 
 
 @dataclass(frozen=True)
@@ -28,31 +31,77 @@ class Direction:
 
 
 def declared_pattern(fit: PCAFit, options: IndexOptions) -> Floats:
-    """1 for a good variable, −1 for a bad one, and 0 for the rest."""
+    """1 for a good variable, −1 for a bad one, and 0 for the rest. Options overrule a codebook."""
     good = signed_pattern(options.good or (), fit.variables, "good")
     bad = signed_pattern(options.bad or (), fit.variables, "bad")
     for j in np.flatnonzero(good * bad):
         raise InputError(f'"{fit.variables[j].name}" is declared both good and bad.')
-    return good - bad
+    return np.where(good - bad, good - bad, [each.direction for each in fit.variables])
 
 
 def direction_of(fit: PCAFit, component: int, declared: Floats, combined: bool) -> Direction:
-    """Oriented by the good and bad variables, or by a concept if none of them loads clearly."""
-    components = fit.components
-    votes = declared * components.standardized_loadings[:, component]
-    heard = np.abs(votes) >= CLEAR_LOADING
-    heard[leading_variables(components.loadings[:, component])] = True
-    votes *= heard
+    """Of a component that was asked for. One without a direction is refused."""
+    found = _oriented(fit, component, declared)
+    if isinstance(found, Direction):
+        return found
+    explained = _undeclared if found == "undeclared" else _contradictory
+    raise InputError(explained(fit, component, declared) + _one_only(combined))
+
+
+def standing_out(fit: PCAFit, declared: Floats) -> tuple[list[Direction], dict[int, Lack]]:
+    """The dimensions that stand out and have a direction, and why the others have none.
+
+    The data alone decide which component owns each variable. One that mainly sets the variables of
+    earlier ones against each other is a contrast, whatever is declared. And a declaration that an
+    earlier component already bears out has no say in a later one. So it does not matter which of a
+    dimension's variables are declared.
+    """
+    # The later components of categories are mostly curves of the first.
+    categories = fit.folding.categorical.any()
+    count = fit.kept if fit.rotation else 1 if categories else min(fit.n_dimensions or 1, fit.kept)
+    sizes = np.abs(fit.components.standardized_loadings[:, :count])
+    near = sizes >= (1 if fit.rotation else NEARLY_LARGEST) * sizes.max(axis=1, keepdims=True)
+    free, unheard = np.ones(len(sizes), bool), declared.copy()
+    found: dict[int, Direction | Lack] = {}
+    for i, squares in enumerate(sizes.T**2):
+        own = free & near[:, i] & _heard(fit, i)
+        separate = fit.rotation or i in fit.matched or 2 * squares[free].sum() > squares.sum()
+        voters = unheard * (own if unheard[own].any() or fit.rotation else free)
+        found[i] = verdict = _oriented(fit, i, voters) if separate else "contrast"
+        if verdict != "contrast":
+            free &= ~own
+        if isinstance(verdict, Direction) and not fit.rotation:
+            unheard[_votes(fit, i, declared) * (-1 if verdict.reversed else 1) > 0] = 0
+    if not any(isinstance(each, Direction) for each in found.values()):
+        found[0] = direction_of(fit, 0, declared, combined=False)
+    lacking = {i: each for i, each in found.items() if not isinstance(each, Direction)}
+    return [each for each in found.values() if isinstance(each, Direction)], lacking
+
+
+def _heard(fit: PCAFit, component: int) -> Mask:
+    heard = np.abs(fit.components.standardized_loadings[:, component]) >= CLEAR_LOADING
+    heard[leading_variables(fit.components.loadings[:, component])] = True
+    return heard
+
+
+def _votes(fit: PCAFit, component: int, declared: Floats) -> Floats:
+    return declared * fit.components.standardized_loadings[:, component] * _heard(fit, component)
+
+
+def _oriented(fit: PCAFit, component: int, declared: Floats) -> Direction | Lack:
+    """By the good and bad variables, or by a concept if none of them loads clearly."""
+    votes = _votes(fit, component, declared)
     if not votes.any():
-        if component in fit.matched:
-            return Direction(component, False, fit.matched[component].pattern, by_concept=True)
-        raise InputError(_undeclared(fit, component, declared) + _one_only(combined))
-    weaker, stronger = sorted([votes.max(initial=0), -votes.min(initial=0)])
+        if component not in fit.matched:
+            return "undeclared"
+        pattern = fit.matched[component].pattern
+        anchors = pattern * np.sign(pattern @ fit.components.standardized_loadings[:, component])
+        return Direction(component, False, anchors, by_concept=True)
+    weaker, stronger = sorted([votes[votes > 0].sum(), -votes[votes < 0].sum()])
     if weaker >= OVERRULED * stronger:
-        pair = sorted([int(votes.argmax()), int(votes.argmin())])
-        raise InputError(_contradictory(fit, component, declared, pair) + _one_only(combined))
-    sign = 1 if votes.max() == stronger else -1
-    return Direction(component, sign < 0, declared * (sign * votes > 0), by_concept=False)
+        return "contrast"
+    sign = np.sign(votes.sum())
+    return Direction(component, bool(sign < 0), declared * (sign * votes > 0), by_concept=False)
 
 
 def _undeclared(fit: PCAFit, component: int, declared: Floats) -> str:
@@ -76,12 +125,13 @@ def _undeclared(fit: PCAFit, component: int, declared: Floats) -> str:
     )
 
 
-def _contradictory(fit: PCAFit, component: int, declared: Floats, pair: Sequence[int]) -> str:
+def _contradictory(fit: PCAFit, component: int, declared: Floats) -> str:
     loadings = fit.components.standardized_loadings[:, component]
+    votes = _votes(fit, component, declared)
     first, second = (
         f'"{fit.variables[j].name}" is {"good" if declared[j] > 0 else "bad"} and loads '
         f"{loadings[j]:.2f}"
-        for j in pair
+        for j in sorted([votes.argmax(), votes.argmin()])
     )
     return (
         f"The direction of {key(component)} is contradictory: {first}, but {second}, so neither "
@@ -117,6 +167,11 @@ class OrientedFit(PCAFit):
     def chosen(self) -> list[int]:
         """The components of the index."""
         return [each.component for each in self.directions]
+
+    @property
+    def is_general(self) -> bool:
+        """Whether the index sums up all the variables, and not one aspect of them."""
+        return len(self.chosen) > 1 or (self.chosen == [0] and not self.rotation)
 
     @cached_property
     def _signs(self) -> Floats:

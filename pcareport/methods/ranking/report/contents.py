@@ -1,80 +1,84 @@
-"""What the report on a ranking holds."""
+"""What the report on an index holds: one of three faces, and the parts that they share."""
 
 from functools import partial
 
 from pcareport.document.nodes import Section
 from pcareport.document.numbers import fixed
 from pcareport.document.text import say
-from pcareport.document.wording import headed, plain
+from pcareport.document.wording import headed, plain, say_if
 from pcareport.methods.pca.report import contents as pca
 from pcareport.methods.ranking.fit.direction import CLEAR_LOADING
-from pcareport.methods.ranking.fit.ranking import Ranking
+from pcareport.methods.ranking.fit.study import Study
 from pcareport.methods.ranking.options import IndexOptions
-from pcareport.methods.ranking.report import findings, weights
-from pcareport.methods.ranking.report import ranking as ranks
-from pcareport.methods.ranking.report.export import index_numbers, index_sheets
+from pcareport.methods.ranking.report import basis, distribution, ranking, series, weights
+from pcareport.methods.ranking.report.export import index_numbers, weights_sheet
+from pcareport.methods.ranking.report.face import Face
+from pcareport.methods.ranking.report.terms import Terms
 from pcareport.options.report import ReportOptions
 from pcareport.reporting.contract import Contents, Outline, scope
 from pcareport.reporting.presenter import Presenter
 from pcareport.reporting.reproduce import Recipe, appendix_of
 from pcareport.reporting.sections import appendix, meaning
 from pcareport.reporting.sheets import sheets
+from pcareport.reporting.subject import subject
+
+_FACES = {"ranking": ranking.face, "distribution": distribution.face, "series": series.face}
 
 
 def reversed_name(name: str) -> str:
     return plain("{name}, reversed", name=name)
 
 
-def contents(ranking: Ranking, options: ReportOptions) -> Contents:
-    view = Presenter(ranking.pca, options.plane, brief=True)
+def contents(study: Study, options: ReportOptions) -> Contents:
+    index = study.index
+    view = Presenter(index.pca, options.plane, brief=True)
     view.fit.prepare_report(view.plane)
+    terms = Terms(index, view)
+    face = _FACES["distribution" if options.anonymous else index.kind](study, terms)
     sections: Outline = {
-        "ranking": partial(ranks.section, ranking, view),
-        "index": partial(weights.section, ranking, view),
+        **face.sections,
+        "index": partial(weights.section, terms),
         **pca.sections(view),
-        "appendix": partial(_appendix, ranking, view),
+        "appendix": partial(_appendix, terms, face),
     }
-    # The maps say little about a ranking, so they appear only for one who asks for them.
+    # The maps say little about an index, so they appear only for one who asks for them.
     if not (options.sections or options.plane or "observations" in (options.comments or {})):
         del sections["observations"]
         sections["meaning"] = partial(meaning.section, view, with_circle=False)
     return Contents(
-        source=ranking.data,
-        recipe=Recipe(ranking.all_options, "index", "pca", then=("index", IndexOptions)),
-        title=say("A composite index from principal components"),
-        subtitle=scope(ranking.data),
-        lead=findings.lead(ranking, view),
-        cautions=findings.warnings(view),
-        exhibits=partial(findings.exhibits, ranking),
-        trust=findings.on_trust(ranking, view),
-        left_out=findings.left_out(ranking, view),
+        source=index.data,
+        recipe=Recipe(index.all_options, "index", "pca", then=("index", IndexOptions)),
+        title=face.title,
+        subject=subject(index.data),
+        subtitle=scope(index.data),
+        lead=face.lead,
+        cautions=basis.warnings(terms),
+        exhibits=face.exhibits,
+        remarks=face.remarks,
+        trust=[*face.trust, *basis.on_trust(terms)],
+        left_out=basis.left_out(terms),
         sections=sections,
         tables=lambda: [
-            ranks.table(ranking),
-            weights.components_table(ranking, view),
-            weights.weights_table(ranking, view),
+            *face.tables(),
+            weights.components_table(terms),
+            weights.weights_table(terms),
         ],
-        sheets=lambda: [*index_sheets(ranking, view), *sheets(view)],
-        numbers=partial(index_numbers, ranking, view),
+        sheets=lambda: [*face.sheets(), weights_sheet(terms), *sheets(view)],
+        numbers=lambda: {**index_numbers(terms), **face.numbers()},
     )
 
 
-def _appendix(ranking: Ranking, view: Presenter) -> Section:
+def _appendix(terms: Terms, face: Face) -> Section:
     """The index has its own scoring formula, so that of the components is left to the exports."""
+    choice = say_if(
+        terms.index.options.component is None,
+        "The index uses the dimensions that stand out from chance and have a direction. One that "
+        "mainly contrasts the variables of an earlier dimension has none.",
+    )
     direction = say(
         "A declared variable has a say in a component's direction if it leads the component, or if "
         "its standardized loading reaches ±{limit}.",
         limit=fixed(CLEAR_LOADING, 1),
     )
-    methods = [*appendix.methods(view), headed("Direction.", direction)]
-    if ranking.intervals:
-        resampling = say(
-            "They are percentile intervals from a seeded bootstrap of {units} units, each an "
-            "observation or a group of them. A refit's components are matched to these by the "
-            "congruence of their loadings, and take their direction from the same variables. Its "
-            "weights' distance from the estimate is stretched by the ratio of Student's t to the "
-            "normal quantile. Each interval holds for one observation, not for all at once.",
-            units=ranking.intervals.units,
-        )
-        methods.append(headed("Rank intervals.", resampling))
-    return appendix_of([appendix.loadings(view)], methods)
+    methods = [*appendix.methods(terms.view), headed("Direction.", choice, direction)]
+    return appendix_of([appendix.loadings(terms.view)], [*methods, *face.methods()])

@@ -1,17 +1,20 @@
-"""A ranking in full: its sheets for Excel and CSV, and its numbers for JSON."""
+"""An index in full: its sheets for Excel, CSV, Stata and SPSS, and its numbers for JSON."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 import numpy as np
 
 from pcareport.arrays import Floats, Ints
 from pcareport.core.naming import key
+from pcareport.data.model import Block, Dataset
 from pcareport.document.nodes import Sheet
 from pcareport.document.numbers import Kind
+from pcareport.document.wording import plain
 from pcareport.methods.pca.report.export import pca_numbers
-from pcareport.methods.ranking.fit.ranking import Ranking
-from pcareport.reporting.presenter import Presenter
+from pcareport.methods.ranking.fit.index import Index
+from pcareport.methods.ranking.fit.parts import Parts
+from pcareport.methods.ranking.report.terms import Terms
 from pcareport.reporting.sheets import in_own_units, label_header, sheet
 from pcareport.results.provenance import MOST_SCORES, provenance
 
@@ -24,15 +27,118 @@ _COLUMNS: dict[str, tuple[str, Kind]] = {
     "percentile": ("Percentile", "share"),
     "quantile": ("Quantile group", "count"),
     "equal_weights_rank": ("Equal-weights rank", "count"),
+    "sampling_lower": ("Best rank by sampling", "count"),
+    "sampling_upper": ("Worst rank by sampling", "count"),
+    "score_100": ("Score 0 to 100", "fixed"),
+    "filled_cells": ("Filled cells", "count"),
+    "change": ("Change", "fixed"),
+    "average": ("Three-period average", "fixed"),
+    "score_lower": ("Lower limit", "fixed"),
+    "score_upper": ("Upper limit", "fixed"),
 }
 
+Results = Mapping[str, Floats | Ints]  # in the order of the data, by the names above
 
-def index_numbers(ranking: Ranking, view: Presenter) -> dict[str, Any]:
+
+def keys_of(data: Dataset, block: Block) -> dict[str, Callable[[Ints], list[str]]]:
+    """What identifies a row, by header. A panel's entity and date each have their own column."""
+    entity, time, codes = data.cluster, data.time, block.clusters
+    if not (entity and time and codes is not None):
+        return {label_header(data): block.labels.take}
+    names = (*entity.levels, "")  # the last, for a new row without an entity
+    found = {
+        entity.column: lambda rows: [names[code] for code in codes[rows]],
+        time.column: lambda rows: [time.labels[step] for step in time.steps[rows].tolist()],
+    }
+    return {data.id_column: block.labels.take, **found} if data.id_column else found
+
+
+def _by_row(
+    name: str,
+    about: str,
+    keys: Mapping[str, Callable[[Ints], list[str]]],
+    order: Ints,
+    columns: Sequence[tuple[str, Kind]],
+    measure: Callable[[Ints], Iterable[Floats]],
+) -> Sheet:
+    def batches() -> Iterator[list[Sequence[str] | Floats]]:
+        for rows in np.array_split(order, len(order) // BATCH_ROWS + 1):
+            yield [*(each(rows) for each in keys.values()), *measure(rows)]
+
+    headers, kinds = zip(*columns, strict=True)
+    return Sheet(name, (*keys, *headers), (*[None] * len(keys), *kinds), batches, about)
+
+
+def results_sheet(
+    name: str,
+    about: str,
+    keys: Mapping[str, Callable[[Ints], list[str]]],
+    order: Ints,
+    results: Results,
+    more: Mapping[str, Floats],
+) -> Sheet:
+    """`more` has further scores, by their headers."""
+    columns = [*map(_COLUMNS.__getitem__, results), *((header, "fixed") for header in more)]
+    values = [*results.values(), *more.values()]
+    return _by_row(
+        name, about, keys, order, columns, lambda rows: (x[rows].astype(float) for x in values)
+    )
+
+
+def as_subindices(names: Iterable[str], scores: Floats) -> dict[str, Floats]:
+    headers = (plain("{pillar} sub-index", pillar=name) for name in names)
+    return dict(zip(headers, scores.T, strict=True))
+
+
+def row_sheets(
+    terms: Terms, name: str, about: str, order: Ints, results: Results, **more: Floats
+) -> list[Sheet]:
+    """Every row's results, and the parts of its score."""
+    index, keys = terms.index, keys_of(terms.index.data, terms.index.block)
+    more |= as_subindices(index.pillars, index.subindices)
+    parts, columns = Parts.by_variable(index), list[tuple[str, Kind]]()
+    columns += [(label, "fixed") for label in terms.variables]
+    split = "What each variable adds to each row's score"
+    return [
+        results_sheet(name, about, keys, order, results, more),
+        _by_row("Parts of the score", split, keys, order, columns, lambda rows: parts.of(rows).T),
+    ]
+
+
+def weights_sheet(terms: Terms) -> Sheet:
+    index, moments = terms.index, terms.index.pca.moments
+    values = in_own_units({"Mean": moments.mean, "Std. dev.": moments.sd})
+    values |= {"Weight": ("fixed", index.weights), "Correlation": ("fixed", index.correlations)}
+    values["Share"] = "share", index.shares
+    if index.limits is not None:
+        values |= in_own_units({"Lower limit": index.limits[0], "Upper limit": index.limits[1]})
+    for pillar, weights in index.pillars.items():
+        values[plain("Weight in {pillar}", pillar=pillar)] = "fixed", weights
+    unit = "Per standard deviation of each variable"
+    return sheet("Index weights", unit, "Variable", terms.view.labels, values)
+
+
+def row_numbers(index: Index, order: Ints, results: Results) -> dict[str, Any]:
     """The rows are left to the CSV export when they are very many."""
-    intervals = ranking.intervals
-    directions = zip(ranking.pca.directions, ranking.component_weights, strict=True)
-    numbers = {
-        **provenance("index", ranking.data, ranking.all_options),
+    numbers: dict[str, Any] = {}
+    if len(index) * (len(results) + len(index.pillars)) <= MOST_SCORES:
+        keys = keys_of(index.data, index.block)
+        numbers["ranking"] = {
+            "labels": index.block.labels.spoken(order),
+            "keys": {header: take(order) for header, take in keys.items()},
+            **{name: values[order] for name, values in results.items()},
+            "subindices": dict(zip(index.pillars, index.subindices[order].T, strict=True)),
+        }
+    if len(index) * len(index.weights) <= MOST_SCORES:
+        numbers["contributions"] = index.contributions(order)
+    return numbers
+
+
+def index_numbers(terms: Terms) -> dict[str, Any]:
+    index, view = terms.index, terms.view
+    directions = zip(index.pca.directions, index.component_weights, strict=True)
+    return {
+        **provenance("index", index.data, index.all_options),
         "components": {
             key(each.component): {
                 "name": view.names[each.component],
@@ -41,62 +147,10 @@ def index_numbers(ranking: Ranking, view: Presenter) -> dict[str, Any]:
             }
             for each, weight in directions
         },
-        "mean": ranking.pca.moments.mean,
-        "sd": ranking.pca.moments.sd,
-        "weights": ranking.weights,
-        "correlations": ranking.correlations,
-        "intervals": {
-            "level": 1 - ranking.pca.options.alpha,
-            "refits": intervals.refits if intervals else 0,
-            "reason": ranking.reason,
-        },
+        "mean": index.pca.moments.mean,
+        "sd": index.pca.moments.sd,
+        "weights": index.weights,
+        "correlations": index.correlations,
+        "pillars": index.pillars,
         "pca": pca_numbers(view),
     }
-    columns, order = ranking.columns(), ranking.order
-    if len(ranking) * len(columns) <= MOST_SCORES:
-        in_order = {name: values[order] for name, values in columns.items()}
-        numbers["ranking"] = {"labels": ranking.labels(order), **in_order}
-    if len(ranking) * len(ranking.weights) <= MOST_SCORES:
-        numbers["contributions"] = ranking.contributions(order)
-    return numbers
-
-
-def index_sheets(ranking: Ranking, view: Presenter) -> list[Sheet]:
-    def in_order(
-        name: str,
-        about: str,
-        headers: Sequence[str],
-        kinds: Sequence[Kind],
-        measure: Callable[[Ints], Iterable[Floats]],
-    ) -> Sheet:
-        def batches() -> Iterator[list[Sequence[str] | Floats]]:
-            for rows in np.array_split(ranking.order, len(ranking) // BATCH_ROWS + 1):
-                yield [ranking.block.labels.take(rows), *measure(rows)]
-
-        return Sheet(name, (label_header(ranking.data), *headers), (None, *kinds), batches, about)
-
-    def ranks(rows: Ints) -> list[Floats]:
-        values = ranking.columns()
-        return [values[name][rows].astype(float) for name in _COLUMNS]
-
-    titles, kinds = zip(*_COLUMNS.values(), strict=True)
-    weights = in_own_units({"Mean": view.fit.moments.mean, "Std. dev.": view.fit.moments.sd})
-    weights |= {
-        "Weight": ("fixed", ranking.weights),
-        "Correlation": ("fixed", ranking.correlations),
-    }
-    weights["Share"] = "share", ranking.shares
-    parts = "What each variable adds to each row's score"
-    unit = "Per standard deviation of each variable"
-    plain_numbers: list[Kind] = ["fixed"] * len(view.labels)
-    return [
-        in_order("Ranking", "Every row, from first to last", titles, kinds, ranks),
-        in_order(
-            "Parts of the score",
-            parts,
-            view.labels,
-            plain_numbers,
-            lambda rows: ranking.contributions(rows).T,
-        ),
-        sheet("Index weights", unit, "Variable", view.labels, weights),
-    ]

@@ -1,63 +1,75 @@
-"""How the index is built: its components, their direction, and each variable's weight."""
+"""How the index is built: its components, their direction, each variable's weight, the pillars."""
 
 import numpy as np
 
-from pcareport.arrays import Floats, largest
-from pcareport.document.charts import Axis, Bars
-from pcareport.document.nodes import Figure, Section, Table
-from pcareport.document.numbers import fixed, share
-from pcareport.document.text import Text, join, say
-from pcareport.document.wording import brief_listing, if_any, if_cut, listing, plain, plural, say_if
+from pcareport.arrays import largest
+from pcareport.document.nodes import Section, Table
+from pcareport.document.numbers import count, fixed, share, significant
+from pcareport.document.text import Text, as_text, say
+from pcareport.document.wording import (
+    brief_listing,
+    capped,
+    if_any,
+    if_cut,
+    listing,
+    plural,
+    room_for,
+    say_if,
+)
 from pcareport.methods.ranking.fit.direction import Direction
-from pcareport.methods.ranking.fit.ranking import Ranking
-from pcareport.methods.ranking.report import findings
-from pcareport.methods.ranking.report.rows import row_label
-from pcareport.reporting.blocks import Cells, by_column, figure_of, paragraph, section_of
-from pcareport.reporting.names import key_text, largest_with_room
-from pcareport.reporting.presenter import Presenter
+from pcareport.methods.ranking.fit.parts import Parts
+from pcareport.methods.ranking.report import basis
+from pcareport.methods.ranking.report.terms import Terms
+from pcareport.reporting.blocks import Cells, by_column, paragraph, section_of
+from pcareport.reporting.names import key_text
+
+MOST_WEIGHTS, MOST_ANSWERS, MOST_PILLARS = 20, 45, 12
+_CUT = "Shown are the {n} heaviest of {total}. The Excel and JSON exports hold them all."
 
 
-def section(ranking: Ranking, view: Presenter) -> Section:
+def section(terms: Terms) -> Section:
     formula = say(
-        "To score an observation, subtract each variable's mean, divide by its standard deviation, "
-        "multiply by its weight, and add up{see:index-weights}. Scores have a mean of 0 and a "
-        "standard deviation of 1."
+        "A score is the sum of the points for the answers given{see:index-weights}."
+        if _by_answers(terms)
+        else "To get a score, subtract each variable's mean, divide by its standard deviation, "
+        "multiply by its weight, and add up{see:index-weights}."
     )
-    signs = say_if(
-        ranking.undeclared,
-        "Signs follow the correlations in the data, so check that each one makes sense for its "
-        "variable.",
+    recoded = say_if(
+        terms.index.pca.estimate.recoding,
+        "This applies to the values as the analysis recoded them, which a saved model does too.",
+    )
+    scale = say(
+        "Scores have a mean of 0 and a standard deviation of 1. On the scale from 0 to 100, the "
+        "lowest of them is 0 and the highest is 100."
     )
     return section_of(
         "index",
         "How the index is built",
-        paragraph(_construction(ranking, view), _reversals(ranking)),
-        components_table(ranking, view),
-        paragraph(formula, findings.contrary(ranking, view), signs),
-        weights_table(ranking, view),
-        _explained(ranking, view),
-        _contributions(ranking, view),
+        paragraph(_construction(terms), _reversals(terms)),
+        components_table(terms),
+        paragraph(formula, recoded, scale, basis.winsorizing(terms), basis.contrary(terms)),
+        weights_table(terms),
+        _pillars(terms),
     )
 
 
-def _construction(ranking: Ranking, view: Presenter) -> Text:
-    first = ranking.pca.directions[0]
+def _construction(terms: Terms) -> Text:
+    index, view, first = terms.index, terms.view, terms.index.pca.directions[0]
     return plural(
-        len(ranking.chosen),
+        len(index.chosen),
         "The index is the standardized score on {component}, which carries {share} of the "
         "variance. Its direction comes from {source}.",
-        "The index is an average of the standardized scores on the {n} kept components, each "
-        "weighted by its variance{see:index-components}. Together they carry {total} of the "
-        "variance.",
+        "The index is an average of the standardized scores on {n} components, each weighted by "
+        "its variance{see:index-components}. Together they carry {share} of the variance.",
         component=view.mention(first.component),
-        share=view.share(view.fit.components.shares[first.component]),
-        source=_source(view, first),
-        total=view.kept_share,
+        share=view.share(view.fit.components.joint_share(index.chosen)),
+        source=_source(terms, first),
     )
 
 
-def _source(view: Presenter, direction: Direction) -> Text:
+def _source(terms: Terms, direction: Direction) -> Text:
     """What gave a component its direction, as a table's cell."""
+    view = terms.view
     if direction.by_concept:
         return say("the concept “{name}”", name=view.fit.matched[direction.component].name)
     declared = ([view.labels[j] for j in np.flatnonzero(direction.anchors == s)] for s in (1, -1))
@@ -66,8 +78,8 @@ def _source(view: Presenter, direction: Direction) -> Text:
     return say(phrase, good=good, bad=bad)
 
 
-def _reversals(ranking: Ranking) -> Text | None:
-    turned = [key_text(each.component) for each in ranking.pca.directions if each.reversed]
+def _reversals(terms: Terms) -> Text | None:
+    turned = [key_text(each.component) for each in terms.index.pca.directions if each.reversed]
     return if_any(
         len(turned),
         "So that a higher score is better, {keys} is reversed throughout this report: its signs "
@@ -78,73 +90,99 @@ def _reversals(ranking: Ranking) -> Text | None:
     )
 
 
-def components_table(ranking: Ranking, view: Presenter) -> Table | None:
-    if len(ranking.chosen) == 1:
+def components_table(terms: Terms) -> Table | None:
+    index, view = terms.index, terms.view
+    if len(index.chosen) == 1:
         return None
-    shown = view.fit.described
+    shown = index.chosen[: capped(len(index.chosen), 6)]
     cells: Cells = {
         "Component": map(view.title, shown),
         "Share": map(view.share, view.fit.components.shares[shown]),
-        "Weight": map(share, ranking.component_weights[shown]),
-        "Direction from": [_source(view, ranking.pca.directions[i]) for i in shown],
+        "Weight": map(share, index.component_weights[: len(shown)]),
+        "Direction from": [_source(terms, each) for each in index.pca.directions[: len(shown)]],
     }
-    cut = if_cut(len(shown), len(ranking.chosen), "Shown are the first {n} of {total}.")
+    cut = if_cut(len(shown), len(index.chosen), "Shown are the first {n} of {total}.")
     return by_column("index-components", "The components of the index", cells, cut)
 
 
-def weights_table(ranking: Ranking, view: Presenter) -> Table:
-    shown = largest(np.abs(ranking.weights).round(12), len(view.printed))
-    declared = [say_if(sign, "Good" if sign > 0 else "Bad") for sign in ranking.declared[shown]]
+def _by_answers(terms: Terms) -> bool:
+    return terms.index.by_answers and not terms.index.pca.estimate.recoding
+
+
+def weights_table(terms: Terms) -> Table:
+    return _points(terms) if _by_answers(terms) else _weights(terms)
+
+
+def _weights(terms: Terms) -> Table:
+    index, view = terms.index, terms.view
+    room = capped(len(view.labels), room_for(view.labels, MOST_WEIGHTS))
+    shown = largest(np.abs(index.weights).round(12), room)
+    declared = [say_if(sign, "Good" if sign > 0 else "Bad") for sign in index.declared[shown]]
     cells: Cells = {
         "Variable": map(view.label, shown),
-        "Declared": declared if ranking.declared.any() else None,
-        "Weight": [fixed(weight, 3) for weight in ranking.weights[shown]],
-        "Correlation": map(fixed, ranking.correlations[shown]),
-        "Share": map(share, ranking.shares[shown]),
+        "Declared": declared if any(declared) else None,
+        "Weight": [fixed(weight, 3) for weight in index.weights[shown]],
+        "Correlation": map(fixed, index.correlations[shown]),
+        "Share": map(share, index.shares[shown]),
     }
     meaning = say(
         "The correlation is with the index. The share is the variable's part in the variance of "
         "the index: its weight times its correlation."
     )
-    cut = (
-        "Shown are the {n} heaviest of {total} variables. The Excel and JSON exports hold them all."
-    )
-    notes = meaning, if_cut(len(shown), len(view.labels), cut)
+    notes = meaning, if_cut(len(shown), len(view.labels), _CUT)
     return by_column("index-weights", "The weights of the index", cells, *notes)
 
 
-def _explained(ranking: Ranking, view: Presenter) -> Text:
-    def largest_part(row: int, sign: int) -> Text:
-        parts = ranking.contributions(np.array([row]))[0]
-        j = int(np.argmax(sign * parts))
-        return say(
-            "The largest {gain:gain|loss} for {row} is {part}, from being {above:above|below} the "
-            "mean in {variable}.",
-            gain=sign > 0,
-            row=row_label(ranking, row),
-            part=fixed(abs(parts[j])),
-            above=bool(sign * ranking.weights[j] > 0),
-            variable=view.label(j),
-        )
+def _points(terms: Terms) -> Table:
+    """A scorecard, with the levels of a category together and the best of them first."""
+    index, view, mean = terms.index, terms.view, terms.index.pca.moments.mean
+    slopes = index.weights / index.pca.moments.sd
+    without, alone = np.empty(len(mean)), np.empty(len(mean), bool)
+    for own in index.columns:
+        without[own], alone[own] = -slopes[own] @ mean[own], len(own) == 1
+    shown = index.listed[: capped(len(mean), room_for(view.labels, MOST_ANSWERS))]
+    binary, numbers = index.binary, ~index.binary[shown]
+    cells: Cells = {
+        "Answer": map(view.label, shown),
+        "Share with it": [share(mean[j]) if binary[j] else None for j in shown],
+        "Points with it": [fixed(without[j] + slopes[j], 3) if binary[j] else None for j in shown],
+        "Points without": [fixed(without[j], 3) if binary[j] & alone[j] else None for j in shown],
+        "Mean": [None if binary[j] else significant(mean[j], 3) for j in shown],
+        "Points per unit": [None if binary[j] else significant(slopes[j], 3) for j in shown],
+    }
+    if not numbers.any():
+        cells["Mean"] = cells["Points per unit"] = None
+    notes = [
+        say_if(not alone.all(), "Of a category, only the level that applies counts."),
+        say_if(numbers.any(), "A quantity earns its points for each unit above its mean."),
+        if_cut(len(shown), len(view.labels), _CUT),
+    ]
+    return by_column("index-weights", "The points for each answer", cells, *notes)
 
-    opening = say("A score is the sum of the variables' contributions{see:contributions}.")
-    ends = map(largest_part, ranking.ends(1), (1, -1))
-    return join([opening, *ends, say("The Excel export splits every score.")])
 
-
-def _contributions(ranking: Ranking, view: Presenter) -> Figure:
-    ends = ranking.ends(2 if len(ranking) >= 4 else 1)
-    parts = ranking.contributions(ends)
-    shown = largest_with_room(np.abs(parts).max(axis=0).round(12), view.labels)
-
-    def panel(row: int, values: Floats) -> Bars:
-        title = plain("{rank}. {row}", rank=int(ranking.ranks[row]), row=row_label(ranking, row))
-        return Bars(tuple(view.labels[j] for j in shown), values[shown], Axis(), title=title)
-
-    alt = join(
-        [say("Bar charts of the contributions to the extreme scores."), _explained(ranking, view)]
+def _pillars(terms: Terms) -> Section | None:
+    index = terms.index
+    if not index.pillars:
+        return None
+    names, parts = list(index.pillars), Parts.by_theme(index)
+    shares = parts.summed(index.shares)[: len(names)]
+    shown = largest(shares.round(12), capped(len(names), MOST_PILLARS))
+    correlations = np.array(list(index.pillars.values())) @ index.correlations
+    sizes = [sum(own[0] in each for own in index.columns) for each in index.themes.values()]
+    cells: Cells = {
+        "Pillar": [as_text(names[i]) for i in shown],
+        "Variables": [count(sizes[i]) for i in shown],
+        "Share of the index": map(share, shares[shown]),
+        "Correlation with it": map(fixed, correlations[shown]),
+    }
+    text = say(
+        "Each theme has a sub-index: the first principal component of its own variables, turned "
+        "the way that they are declared, or else the way of the index. The index is built from the "
+        "variables, and not from the sub-indices. Of its variance, {pillar} supplies the most, "
+        "{part}{see:pillar-table}.",
+        pillar=names[shown[0]],
+        part=share(shares[shown[0]], 0),
     )
-    cut = "Shown are the {n} of {total} variables that add or take most."
-    caption = "What makes the highest and the lowest scores"
-    note = if_cut(len(shown), len(view.labels), cut)
-    return figure_of("contributions", caption, alt, map(panel, ends, parts), note)
+    cut = if_cut(len(shown), len(names), _CUT)
+    table = by_column("pillar-table", "The pillars of the index", cells, cut)
+    return section_of("pillars", "Pillars", text, table)
