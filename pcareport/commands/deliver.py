@@ -40,6 +40,9 @@ def deliver(
     model: Path | None = None,
 ) -> None:
     """Check the outputs first, so that no analysis is wasted on a file that cannot be written."""
+    if take := click.get_current_context().obj:  # the app, which shows results in its own way
+        take(analyse)
+        return
     inputs, written = files_read(table), [*outputs, *filter(None, [model])]
     output.check(outputs, inputs)
     if model:

@@ -151,6 +151,7 @@ def labelling(source: Any, table: Table, keys: Keys, reshaped: bool) -> dict[str
     return {
         "id_column": keys.id_name(table),
         "label_header": " ".join(filter(None, map(table.given_name, columns))) or None,
+        "headers": tuple(table.names),
         "source": source,
         "index": source.index if own and not reshaped else None,
     }

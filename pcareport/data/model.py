@@ -189,6 +189,7 @@ class Dataset:
     gaps: Ints | None = None  # how many cells of each variable are empty, if any is
     id_column: str | None = None  # None when the rows are labelled by their numbers or dates
     label_header: str | None = None
+    headers: tuple[str, ...] = ()  # the names of all the columns, whatever their roles
     named_rows: bool = False  # by names or dates, and not by numbers or codes
     time: Timeline | None = None
     cluster: Categories | None = None

@@ -46,7 +46,7 @@ def environment(layout: Layout, **settings: Any) -> Iterator[jinja2.Environment]
 def _check_folder(folder: Path, ours: jinja2.BaseLoader) -> None:
     if not folder.is_dir():
         raise InputError(f'There is no template folder "{folder}".')
-    names = [name for name in ours.list_templates() if name.endswith((".j2", ".css"))]
+    names = [n for n in ours.list_templates() if n.endswith((".j2", ".css")) and "/" not in n]
     if not any((folder / name).is_file() for name in names):
         raise InputError(f'The template folder "{folder}" holds none of {", ".join(names)}.')
 
