@@ -32,14 +32,23 @@ def halves(random, sample):
     return 2 * np.arange(len(sample.shocks)) // len(sample.shocks)
 
 
+def widened(values, marked):
+    return values * (1 + marked[:, None])
+
+
+def answered(values, marked):
+    return (values > 1.175).astype(float)
+
+
 EVEN, UNEVEN = rows_at_random(0.5, 0.5), rows_at_random(0.55, 0.25, 0.2)
-# The design, how rows get their groups, and the first group's share of gaps and its spread.
+# The design, how rows get their groups, the first group's share of gaps, and any recoding.
 GROUPED = {
     "Normal, two groups": ("Normal", EVEN, 0),
     "Normal, six groups": ("Normal", rows_at_random(*[1 / 6] * 6), 0),
     "t(5), uneven groups": ("t(5)", UNEVEN, 0),
     "Lognormal, uneven groups": ("Lognormal", UNEVEN, 0),
-    "A small group with twice the spread": ("Normal", rows_at_random(0.25, 0.75), 0, 2),
+    "A small group with twice the spread": ("Normal", rows_at_random(0.25, 0.75), 0, widened),
+    "Yes and No, 12% Yes": ("Normal", UNEVEN, 0, answered),
     "Weighted": ("Weighted", UNEVEN, 0),
     "Clusters, each in one group": ("Clustered", by_cluster(2), 0),
     "Clusters across groups": ("Clustered", UNEVEN, 0),
@@ -55,15 +64,15 @@ PANELS = {
 
 def fitted(random, case, n, mixing=DISTINCT, change=None, **options):
     """`change` alters the values of the first group, or of the last two periods."""
-    design, assign, gaps, *spread = case
+    design, assign, gaps, *recode = case
     sample = DESIGNS[design](random, n, SHOCKS)
     if assign:
         sample = replace(sample, roles=sample.roles | {"group": assign(random, sample)})
     values = sample.shocks[:, : mixing.shape[1]] @ mixing.T
     marked = sample.roles["group"] == 0 if assign else sample.roles["time"] > 1003
-    values[marked] *= spread or 1
     if change:
         values[marked] = change(values[marked])
+    values = recode[0](values, marked) if recode else values
     values[(random.random(values.shape) < gaps) & (marked[:, None] | (assign is None))] = np.nan
     frame = pl.DataFrame({f"x{j}": column for j, column in enumerate(values.T)} | sample.roles)
     return pr.pca(frame, **{"keep": 3, "missing": "impute", **sample.options, **options})

@@ -32,19 +32,27 @@ class Match:
 
 
 def signed_pattern(terms: Sequence[str], variables: Sequence[Variable], owner: str) -> Floats:
-    """`["a", "-b"]` as 1, −1 or 0 per variable. A variable goes by its name or its label."""
+    """`["a", "-b"]` as 1, −1 or 0 per variable. A variable goes by its name or its label,
+    and a level as in "floor=tile"."""
     index = {variable.label: j for j, variable in enumerate(variables)}
     index |= {variable.name: j for j, variable in enumerate(variables)}
     pattern = np.zeros(len(variables))
     for term in terms:
         signed = term not in index and term[:1] in "+-−"
-        name = term[1:].strip() if signed else term
+        name, sign = (term[1:].strip(), 1 if term[0] == "+" else -1) if signed else (term, 1)
+        category, _, answer = name.partition("=")
+        if name not in index and answer.casefold() in ("yes", "no", "1", "0") and category in index:
+            name, sign = category, sign * (1 if answer.casefold() in ("yes", "1") else -1)
+        if name not in index and (levels := [v.name for v in variables if v.category == name]):
+            raise InputError(
+                f'{owner}: "{name}" is a category. Name a level: {", ".join(levels[:8])}.'
+            )
         if name not in index:
             cause = unknown("analysed variable", name, [each.name for each in variables])
             raise InputError(f"{owner}: {cause}")
         if pattern[index[name]]:
             raise InputError(f'{owner} lists "{name}" twice.')
-        pattern[index[name]] = -1 if signed and term[0] != "+" else 1
+        pattern[index[name]] = sign
     return pattern
 
 

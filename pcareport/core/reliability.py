@@ -8,6 +8,7 @@ import numpy as np
 from pcareport.arrays import Floats, Ints, Mask
 from pcareport.core.fit import PCAFit
 from pcareport.core.themes import Themes
+from pcareport.data.roles.categories import is_level
 
 SALIENT = 0.3  # the least correlation with a component that makes a variable one of its items
 MOST_ITEMS = 2000
@@ -56,9 +57,11 @@ def usual_by(fit: PCAFit) -> By:
 
 
 def scales(fit: PCAFit, by: By) -> list[Scale]:
-    """Those with two items or more."""
+    """Those with two items or more. A category's levels are no items."""
     found = []
     for name, items, signs in _by_theme(fit) if by == "theme" else _by_component(fit):
+        ordinary = np.array([not is_level(fit.variables[j]) for j in items], bool)
+        items, signs = items[ordinary], signs[ordinary]
         if 2 <= len(items) <= MOST_ITEMS:
             covariance = fit.moments.covariance(items, items)
             signs = signs if signs.all() else _keys(covariance, signs)
@@ -102,7 +105,7 @@ def is_questionnaire(fit: PCAFit) -> bool:
         or len(fit.variables) < FEWEST_ITEMS
     ):
         return False
-    if np.mean(fit.moments.sd < ANSWERS[1]) < ALIKE:
+    if np.mean(fit.moments.sd < ANSWERS[1]) < ALIKE or fit.folding.split.any():
         return False
     found = fit.descriptives
     low, high = found.minimum, found.maximum

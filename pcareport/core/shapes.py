@@ -29,6 +29,8 @@ _ORDERING = re.compile(
 
 def order_of(variables: Sequence[Variable]) -> Ints | None:
     """The variables from the lowest point to the highest, if they are maturities, ages or years."""
+    if any(each.category for each in variables):
+        return None
     for texts in ((each.label for each in variables), (each.name for each in variables)):
         found = []
         for text in texts:

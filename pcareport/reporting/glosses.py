@@ -4,15 +4,17 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from pcareport.arrays import Floats
+from pcareport.arrays import Floats, largest
 from pcareport.core.components import leading_variables
+from pcareport.data.roles.categories import is_level
 from pcareport.document.text import Text, join, say
-from pcareport.document.wording import fitting, listing, say_if
+from pcareport.document.wording import fitting, listing, plain, say_if
 from pcareport.options.steps import step_of
 from pcareport.reporting.namer import Namer
 from pcareport.reporting.names import sides
 
 ROOM, PHRASE_ROOM = 70, 45  # characters of labels at one end
+MOST_TRAITS = 10
 
 _SHAPES = {
     "level": (
@@ -64,6 +66,9 @@ def meaning(namer: Namer, index: int, labels: Sequence[str]) -> Text:
     if shaped := _shaped(namer, index, labels):
         return shaped[0]
     loadings = namer.loadings(index)
+    if _has_categories(namer, loadings):
+        high, low = _traits(namer, loadings, labels, ROOM)
+        return say("A high score goes with {high}; a low score, with {low}.", high=high, low=low)
     lags = {
         min(step_of(namer.variables[j].preprocess).lags, 1) for j in leading_variables(loadings)
     }
@@ -77,6 +82,8 @@ def ends(namer: Namer, index: int, labels: Sequence[str]) -> tuple[Text, Text]:
     if shaped := _shaped(namer, index, labels):
         return shaped[1], shaped[2]
     loadings = namer.loadings(index)
+    if _has_categories(namer, loadings):
+        return _traits(namer, loadings, labels, PHRASE_ROOM)
     up, down = (
         _all_of(side, labels)
         or join(list(_themes_at(namer, side, loadings))[:2], "; ")
@@ -123,6 +130,28 @@ def _shaped(namer: Namer, index: int, labels: Sequence[str]) -> list[Text] | Non
     return [sentence, *phrases[:: int(sign)]]
 
 
+def _has_categories(namer: Namer, loadings: Floats) -> bool:
+    return any(namer.variables[j].category for j in leading_variables(loadings))
+
+
+def _traits(namer: Namer, loadings: Floats, labels: Sequence[str], room: int) -> tuple[Text, Text]:
+    """What the rows at each end have: one level of a category, a Yes or No, or much or little."""
+
+    def end(sign: int) -> Text:
+        found: dict[str, str] = {}
+        for j in largest(np.abs(loadings).round(9), MOST_TRAITS):
+            variable, has = namer.variables[j], bool(sign * loadings[j] > 0)
+            if has or not is_level(variable):
+                words = "{has:|no }{x}" if variable.category else "{has:high|low} {x}"
+                found.setdefault(
+                    variable.category or variable.name, plain(words, has=has, x=labels[j])
+                )
+        traits = list(found.values())
+        return _few(range(len(traits)), traits, room, 4)
+
+    return end(1), end(-1)
+
+
 def _few(side: Sequence[int], labels: Sequence[str], room: int, most: int = 3) -> Text:
     shown = [labels[j] for j in side[:most]]
     return listing(shown[: fitting(shown, room)])
@@ -137,15 +166,14 @@ def _themes_at(namer: Namer, side: list[int], loadings: Floats) -> dict[str, lis
 
     A theme that is only the stem of its variables' names would add nothing to them.
     """
-    themes, sign, found = namer.themes, np.sign(loadings[side[:1]].sum()), {}
+    themes, sign = namer.themes, np.sign(loadings[side[:1]].sum())
+    found: dict[str, list[int]] = {}
     for t in themes.leading(loadings)[:3]:
         own = [j for j in side if namer.variables[j].theme == themes.names[t]]
         stem = themes.names[t].partition("–")[0].rstrip("0123456789")
         if len(own) > 2 and themes.side(t, loadings) == sign:
-            found |= (
-                {} if namer.variables[own[0]].label.startswith(stem) else {themes.names[t]: own}
-            )
-    return found
+            found[themes.names[t]] = [] if namer.variables[own[0]].label.startswith(stem) else own
+    return {name: own for name, own in found.items() if own}
 
 
 def _end(namer: Namer, side: list[int], loadings: Floats, labels: Sequence[str]) -> Text:

@@ -10,11 +10,13 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from pcareport.arrays import Floats, Ints
+from pcareport.core.categories import Folding
 from pcareport.core.components import RUNNER_UP, leading_variables
 from pcareport.core.naming import key
 from pcareport.core.shapes import LIKENESS, Shape, order_of, shape_of
 from pcareport.core.themes import Themes
 from pcareport.data.model import Variable
+from pcareport.data.roles.categories import is_level
 from pcareport.document.text import join
 from pcareport.document.wording import listing, plain
 from pcareport.reporting.labels import abridged, clipped, shared_words
@@ -69,6 +71,20 @@ class Namer:
         uses = Counter(short)
         return [s if uses[s] == 1 else label for s, label in zip(short, self._labels, strict=True)]
 
+    @cached_property
+    def folded(self) -> "Namer":
+        """With each category as one variable. Having no sign, it sides with the most."""
+        if not any(map(is_level, self.variables)):
+            return self
+        folding = Folding.of(self.variables)
+
+        def loadings(index: int) -> Floats:
+            found = folding.lengths(self.loadings(index))
+            found[folding.split] *= np.sign((found[~folding.split] ** 3).sum()) or 1
+            return found
+
+        return Namer(folding.variables, loadings, {}, bool, False)
+
     def name(self, index: int) -> Name:
         while (turn := len(self._found)) <= index:
             taken = {*self.given.values(), *(each.text for each in self._found)}
@@ -91,6 +107,8 @@ class Namer:
 
     def _candidates(self, index: int) -> Iterator[Name]:
         loadings = self.loadings(index)
+        if self.folded is not self and self._mixes_variables(index):
+            yield from (each for each in self.folded._candidates(index) if each.source != "common")
         if shape := self.shape(index):
             words = _SHAPES.get(shape[0], "{up:Overall size|Small overall size}")
             yield Name(plain(words, up=shape[1] > 0), shape[0])
@@ -116,6 +134,12 @@ class Namer:
         yield Name(
             f"{_phrase(*(([first], []) if up else ([], [first])))} ({key(index)})", "variables"
         )
+
+    def _mixes_variables(self, index: int) -> bool:
+        """Otherwise the component sets levels against each other, and they are its name."""
+        variables = self.folded.variables
+        leading = [variables[j] for j in leading_variables(self.folded.loadings(index))]
+        return len(leading) > 1 and (not index or any(v.level or not v.category for v in leading))
 
     def _by_themes(self, leading: list[int], loadings: Floats) -> Iterator[str]:
         """As many of the leading themes as fit. Then one, told apart by its leading variable."""

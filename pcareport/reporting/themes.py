@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from pcareport.arrays import Floats, largest_in_turn
+from pcareport.core.categories import FoldedComponents
 from pcareport.document.charts import Heatmap
 from pcareport.document.nodes import Figure, Table
 from pcareport.document.numbers import count, fixed
@@ -18,16 +19,17 @@ _CUT = "Shown are the {n} of {total} themes that follow these components most cl
 
 
 def _correlations(view: Presenter, indices: Sequence[int]) -> Floats:
-    return view.fit.extended(max(indices) + 1).correlations[:, indices]
+    components = view.fit.extended(max(indices) + 1)
+    return FoldedComponents.of(components, view.fit.folding).correlations[:, indices]
 
 
 def table(view: Presenter) -> Table | None:
-    themes, indices = view.namer.themes, [*view.tabled, *view.contrasts]
+    themes, indices = view.namer.folded.themes, [*view.tabled, *view.contrasts]
     if len(themes) < 2:
         return None
     means = themes.mean_squares(_correlations(view, indices))
     shown = largest_in_turn(means, capped(len(themes), MOST_PRINTED))
-    leading = [themes.leading(view.namer.loadings(i))[:3] for i in indices]
+    leading = [themes.leading(view.namer.folded.loadings(i))[:3] for i in indices]
 
     def row(t: int) -> Row:
         cells = (bold_if(t in own, fixed(x)) for x, own in zip(means[t], leading, strict=True))
@@ -46,8 +48,8 @@ def table(view: Presenter) -> Table | None:
 
 def make_up(view: Presenter, indices: Sequence[int], id: str = "make-up") -> Figure | None:
     """None unless themes cover most of the variables."""
-    themes = view.namer.themes
-    if len(themes) < 3 or 2 * sum(map(len, themes.members)) < len(view.labels):
+    themes = view.namer.folded.themes
+    if len(themes) < 3 or 2 * sum(map(len, themes.members)) < len(view.namer.folded.variables):
         return None
     means = themes.mean_squares(_correlations(view, list(indices)))
     shown = largest_in_turn(means, min(len(themes), MOST_DRAWN + 2 * (len(themes) <= 10)))

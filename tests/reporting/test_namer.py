@@ -109,6 +109,24 @@ def test_themes_name_components_and_have_their_mean_r2():
     assert printed.loc["Prices", "PC2: Prices"] == pytest.approx(expected)
 
 
+def test_a_category_is_one_variable_in_a_name_and_a_level_in_a_concept():
+    table = tables.blocks(0, {"a": 3}, noise=0.5)
+    floor = pd.cut(table.a1, [-9, -0.6, 0.6, 9], labels=["earth", "cement", "tile"])
+    table = pd.DataFrame(
+        {"floor": floor.astype(str), "fridge": (table.a2 > 0) * 1, "rooms": table.a3}
+    )
+    options = {"categorical": ["floor", "fridge"], "keep": 2}
+    fit = pr.pca(table, **options)
+    assert sorted(fit.names["PC1"].replace(" and", ",").split(", ")) == ["floor", "fridge", "rooms"]
+    assert "floor: cement" in fit.names["PC2"]
+    assert str(fit._view.ends(0)[1]) == "low rooms, no fridge and floor: earth"
+    poor = pr.pca(table, concepts={"Poverty": ["floor=earth", "fridge=No"]}, **options)
+    assert poor.names["PC1"] == "Poverty"
+    assert poor.scores.PC1.corr(table.rooms) < -0.8
+    with pytest.raises(pr.InputError, match="floor=tile"):
+        pr.pca(table, concepts={"Wealth": ["floor"]}, **options)
+
+
 def test_shared_words():
     table = tables.blocks(0, {"a": 4, "b": 3})
     table.columns = [

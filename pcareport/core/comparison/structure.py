@@ -69,8 +69,8 @@ class Structure:
 def compare_structures(fit: PCAFit, between: Between) -> Structure | None:
     """None unless at least two classes have rows enough. Gaps stay empty, since filling them
     from one matrix would lend it to every class."""
-    data, p = fit.estimate.given, len(fit.variables)
-    if not isinstance(data, Dataset) or not 3 <= p <= MOST_VARIABLES or fit.estimate.reweighted:
+    data, p = fit.data, len(fit.variables)
+    if not data or not 3 <= p <= MOST_VARIABLES or fit.estimate.reweighted:
         return None
     classes = _groups(data) if between == "groups" else _periods(data)
     if classes is None or len(classes.names) < 2:
@@ -79,7 +79,7 @@ def compare_structures(fit: PCAFit, between: Between) -> Structure | None:
     count = len(fit.described) if fit.rotation else count
     most = int(np.clip(BUDGET // (len(classes.names) * p * p), 15, MOST_UNITS))
     units = units_of(fit, most) if between == "groups" else groups.by_cluster(data, most)
-    sums = _pair_sums(data, classes, units, fit.components)
+    sums = _pair_sums(data, classes, units, fit)
     masses = np.einsum("gcjj->gc", sums[0])
     totals = [each.sum(axis=0) for each in sums]
     matrices = _correlations(*totals)
@@ -107,6 +107,10 @@ def compare_structures(fit: PCAFit, between: Between) -> Structure | None:
     )
 
 
+def _observed(block: Block) -> Floats:
+    return block.values if block.filled is None else np.where(block.filled, np.nan, block.values)
+
+
 def _groups(data: Dataset) -> Classes | None:
     """The largest of them."""
     if not data.group:
@@ -123,7 +127,7 @@ def _groups(data: Dataset) -> Classes | None:
     places[chosen] = np.arange(len(chosen))
     names = tuple((levels[g], levels[g]) for g in chosen)
     return Classes(
-        "groups", names, rows[chosen].astype(int), lambda b: (places[b.groups], b.values)
+        "groups", names, rows[chosen].astype(int), lambda b: (places[b.groups], _observed(b))
     )
 
 
@@ -133,11 +137,11 @@ def _periods(data: Dataset) -> Classes | None:
         return None
     steps, periods = np.unique(data.time.steps, return_inverse=True)
     count = min(len(steps), MOST_STRETCHES, max(data.n_rows // STRETCH_ROWS, 2))
-    whole = data.rows.whole()
-    present = weights_of(whole)[:, None] * ~np.isnan(whole.values)
+    values = _observed(whole := data.rows.whole())
+    present = weights_of(whole)[:, None] * ~np.isnan(values)
     sums, masses = (
         np.column_stack([np.bincount(periods, column) for column in each.T])
-        for each in (present * np.nan_to_num(whole.values), present)
+        for each in (present * np.nan_to_num(values), present)
     )
     means = sums / np.where(masses > 0, masses, np.inf)
     stretches = np.arange(len(steps)) * count // len(steps)
@@ -149,18 +153,18 @@ def _periods(data: Dataset) -> Classes | None:
 
     def of(block: Block) -> tuple[Ints, Floats]:
         own = periods[positions(block)]
-        return places[own], block.values - means[own] + means.mean(axis=0)
+        return places[own], _observed(block) - means[own] + means.mean(axis=0)
 
     return Classes("periods", names, rows[full], of)
 
 
 def _pair_sums(
-    data: Dataset, classes: Classes, units: groups.Grouping, components: Components
+    data: Dataset, classes: Classes, units: groups.Grouping, fit: PCAFit
 ) -> list[Floats]:
     """Units × classes × pairs of variables: over the rows that have both, the sums of 1, of the
     first, of its square and of the product. Without gaps the first three are spared an axis."""
-    count, center, p = len(classes.names), components.center, len(components.center)
-    sd, width = components.scale * components.spread, 1 if data.gaps is None else p
+    count, center, p = len(classes.names), fit.moments.mean, len(fit.variables)
+    sd, width = fit.moments.sd, p if fit.estimate.imputation else 1
 
     def summarize(block: Block) -> list[Floats]:
         own, values = classes.of(block)

@@ -10,6 +10,7 @@ from pcareport.document.numbers import count, fixed
 from pcareport.document.text import Text, as_text, say
 from pcareport.document.wording import capped, if_any, if_cut, listing, say_if, with_value
 from pcareport.reporting.blocks import Row, columns, paragraph, section_of, table_of
+from pcareport.reporting.names import key_text
 from pcareport.reporting.presenter import Presenter
 
 ADEQUATE, WEAK_ITEM = 0.7, 0.3  # by convention
@@ -103,7 +104,8 @@ def _items(view: Presenter, found: Sequence[Scale]) -> Table:
             "{x}{turned: (reversed)|}", x=view.label(each.items[i]), turned=bool(each.reversed[i])
         )
         without = fixed(each.alphas_without[i]) if len(each.items) > 2 else None
-        rows.append([label, _name(view, each), fixed(each.item_totals[i]), without])
+        scale = as_text(each.name) if isinstance(each.name, str) else key_text(each.name)
+        rows.append([label, scale, fixed(each.item_totals[i]), without])
     return table_of(
         "items",
         "The items",

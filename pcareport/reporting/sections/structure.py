@@ -13,7 +13,8 @@ from pcareport.reporting.names import group_label
 from pcareport.reporting.presenter import Presenter
 
 MOST_DIFFERING = 10
-SIMILAR = 0.85
+SIMILAR = 0.85  # a congruence
+WIDE = 0.5  # the range of a loading
 
 
 def section(view: Presenter) -> Section | None:
@@ -41,8 +42,13 @@ def on_trust(view: Presenter) -> list[Text]:
     return [
         say(sentence, classes=_classes(view, each))
         for each in view.compared.structures.values()
-        if each.rejected and each.congruences.min() < SAME_PATTERN
+        if each.rejected and (each.congruences.min() < SIMILAR or _widest(each) >= WIDE)
     ]
+
+
+def _widest(found: Structure) -> float:
+    ranges = np.ptp(found.correlations, axis=0)
+    return max((ranges[cell] for cell in found.differing), default=0)
 
 
 def method(view: Presenter) -> Text | None:

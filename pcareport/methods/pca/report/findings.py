@@ -183,6 +183,10 @@ def groups(view: Presenter) -> list[Text]:
     values = {"column": data.group.column, "part": share(found.between_groups(index), 0)}
     if found.between_groups(index) < SLIGHT:
         return [say("The groups of {column} hardly differ on these components.", **values)]
+    tested = view.compared.means
+    if tested and tested[0].adjusted[indices].min() >= view.fit.options.alpha:
+        unproven = "The groups of {column} are not shown to differ here by more than chance."
+        return [say(unproven, **values)]
     means = found.group_means(index) / np.sqrt(view.fit.components.variances[index])
     high, low = (
         with_value(data.group.levels[g], fixed(means[g]))
