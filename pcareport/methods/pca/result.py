@@ -28,6 +28,7 @@ from pcareport.reporting.contract import Contents
 from pcareport.reporting.hypotheses import because
 from pcareport.reporting.presenter import Presenter
 from pcareport.results import frames
+from pcareport.results.comparisons import Comparing
 from pcareport.results.hypotheses import HypothesisTest
 from pcareport.results.reportable import Reportable
 from pcareport.results.schema import Schema
@@ -40,7 +41,7 @@ if TYPE_CHECKING:
 
 
 @dataclass(frozen=True, repr=False, eq=False)
-class PCAResult(FittedComponents, Reportable):
+class PCAResult(FittedComponents, Comparing, Reportable):
     """Principal components, with their tests. Each table is a new pandas frame."""
 
     _study: PCAFit
