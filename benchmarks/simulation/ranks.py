@@ -4,6 +4,7 @@ Run `python -m benchmarks.simulation.ranks [samples]` for the table in docs/rank
 """
 
 import sys
+from functools import cache
 
 import numpy as np
 import pandas as pd
@@ -16,7 +17,7 @@ LOADINGS = np.array(
 )
 UNIQUE = np.sqrt(1 - (LOADINGS**2).sum(axis=1))
 CASES = [("normal", 20), ("normal", 50), ("normal", 500), ("t(5)", 50), ("lognormal", 50)]
-CASES += [("clusters", 210), ("AR(0.7)", 200)]
+CASES += [("clusters", 210), ("AR(0.7)", 200), ("panel", 210), ("gaps", 100)]
 
 
 def sample(random, kind, n):
@@ -26,7 +27,9 @@ def sample(random, kind, n):
         shocks *= np.sqrt(3 / random.chisquare(5, (n, 1)))
     elif kind == "lognormal":
         shocks[:, :2] = (np.exp(shocks[:, :2]) - np.exp(0.5)) / np.sqrt(np.e * (np.e - 1))
-    elif kind == "clusters":
+    elif kind in ("clusters", "panel"):
+        if kind == "panel":
+            roles["time"] = 2001 + np.arange(n) % 7
         roles["cluster"] = [f"c{row // 7}" for row in range(n)]
         shared = np.repeat(random.standard_normal((n // 7, 10)), 7, axis=0)
         shocks = np.sqrt(0.8) * shared + np.sqrt(0.2) * shocks
@@ -40,21 +43,31 @@ def sample(random, kind, n):
 def index_of(table, roles, combined):
     options = {"keep": 2, "rotation": "varimax" if combined else None}
     fit = pr.pca(table.assign(**roles), **options, **{name: name for name in roles})
-    return fit.index(good=["a", "f"]) if combined else fit.index("PC1", good=["a"])
+    good = ["a", "f"] if combined else ["a"]
+    return fit.index("all" if combined else "PC1", good=good, kind="ranking", sensitivity=False)
+
+
+@cache
+def population_weights(combined):
+    return index_of(*sample(np.random.default_rng(0), "normal", 400_000), combined).weights
 
 
 def coverage(kind, n, combined, samples):
-    """Over the samples that are not refused and get intervals."""
-    truth = index_of(*sample(np.random.default_rng(0), "normal", 400_000), combined).weights
-    random, covered = np.random.default_rng(1), []
+    """Over the samples that are not refused and get intervals. With gaps, the truth is the rank
+    by a row's full values."""
+    truth, random, covered = population_weights(combined), np.random.default_rng(1), []
     for _ in range(samples):
         table, roles = sample(random, kind, n)
+        empty = random.random(table.shape) < 0.08 if kind == "gaps" else np.zeros(table.shape, bool)
         try:
-            index = index_of(table, roles, combined)
+            index = index_of(table.mask(empty), roles, combined)
         except pr.InputError:
             continue
         found = index.table.loc[index.scores.index]
-        ranks = (table @ truth).rank(ascending=False).to_numpy()
+        ranked = (table @ truth).groupby(roles["time"] if kind == "panel" else np.zeros(n))
+        ranks = ranked.rank(ascending=False).to_numpy()
+        if len(found) < n:  # a row has under half of its values
+            continue
         if found.rank_lower.notna().all():
             covered.append(((found.rank_lower <= ranks) & (ranks <= found.rank_upper)).mean())
     error = np.std(covered) / np.sqrt(len(covered))

@@ -109,7 +109,7 @@ def test_the_maps_appear_when_asked_for(crime, few_refits):
     assert "score-map" in index.report(sections=["ranking", "observations"]).figures
 
 
-@pytest.mark.parametrize("name", ["ranking", "activity"])
+@pytest.mark.parametrize("name", ["ranking", "activity", "wealth"])
 def test_golden_report(golden, name):
     report = runpy.run_path(str(ROOT / "examples" / f"{name}.py"))["report"]()
     golden(f"{name}.txt", form(report, "txt"))
