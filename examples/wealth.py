@@ -46,7 +46,9 @@ def wealth_index(households: pd.DataFrame, **options: int) -> pr.IndexResult:
     assets = [*OWNED, *LEVELS]
     design = {"weights": "weight", "cluster": "village", "strata": "stratum"}
     groups = {"group": "area", "supplementary": ["region"]}
-    fit = pr.pca(households, columns=assets, categorical=assets, missing="impute", **design, **groups)
+    fit = pr.pca(
+        households, columns=assets, categorical=assets, missing="impute", **design, **groups
+    )
     return fit.index(good=["fridge"], members="members", **options)
 
 

@@ -24,7 +24,15 @@ def key_columns(heading: Heading, named: Collection[object]) -> set[int]:
     keys = {j for j, name in enumerate(heading.headers) if name in named}
     keys |= {j for j, label in heading.labels.items() if says(label, "code", "time")}
     keys |= {
-        *words.saying(heading.headers, *_TELLING, "rank", "bookkeeping", "paradata", "telephone")
+        *words.saying(
+            heading.headers,
+            *_TELLING,
+            "unit_of_study",
+            "rank",
+            "bookkeeping",
+            "paradata",
+            "telephone",
+        )
     }
     return keys | {*heading.index, *heading.categorical, *heading.dates}
 
@@ -126,6 +134,8 @@ def _whole_number_kind(table: Table, j: int, numbers: Floats) -> Kind | None:
         return "code"
     consecutive = 1 < len(distinct) == span
     rows, steps = table.batches.rows or 0, np.diff(numbers)  # before any rows were left out
+    if says(name, "unit_of_study") and unique and rows >= 30 and span <= 3 * rows:
+        return "code"  # in any order: measurements so close together would repeat
     rising = len(numbers) > 2 and bool((steps > 0).all())
     counts = rows >= 10 and unique and consecutive and (j == 0 or rising)
     if counts and 1800 <= distinct[0] < distinct[-1] <= 2100:

@@ -134,7 +134,8 @@ def test_the_export_merges_on_its_own_key(tmp_path, kind, form):
     table.insert(0, "HHID", list(map(float, keys)) if form == "{}" else keys)
     getattr(pyreadstat, f"write_{kind}")(table, source := tmp_path / f"in.{kind}")
     asked = ["index", str(source), "--id", "HHID", "--good", "a1", "--members", "size"]
-    assert main([*asked, "-o", str(written := tmp_path / f"out.{kind}")]) == 0
+    written = tmp_path / f"out.{kind}"
+    assert main([*asked, "-o", str(written)]) == 0
     found = pd.read_stata(written) if kind == "dta" else pyreadstat.read_sav(written)[0]
     merged = table.merge(found, on="HHID", validate="1:1")
     expected = pr.pca(table[["a1", "a2", "a3"]]).index(good="a1").scores

@@ -189,7 +189,8 @@ class Subgroup:
         value, design = min(float(self.shares[quantile - 1]), 1), self.whole.design
         if not (design and self._size[1]):
             return Estimate(value, np.nan, np.nan)
-        variance = design.variance(self._up_to(quantile) - self._up_to(quantile - 1))
+        (top, top_ties), (bottom, bottom_ties) = map(self._up_to, (quantile, quantile - 1))
+        variance = design.variance(top - bottom) + top_ties + bottom_ties
         alpha = self.whole.index.pca.options.alpha
         effective = self._size[0]
         if min(value, 1 - value, variance) > 1e-12:
@@ -199,13 +200,20 @@ class Subgroup:
         upper = special.betaincinv(hits + 1, misses, 1 - alpha / 2) if misses > 1e-9 else 1
         return Estimate(value, float(lower), float(upper))
 
-    def _up_to(self, quantile: int) -> Floats:
-        """Each row's influence on the share up to this group. A row also moves the boundary, and
-        so moves the subgroup's rows that lie near it."""
+    def _up_to(self, quantile: int) -> tuple[Floats, float]:
+        """Each row's influence on the share up to this group, and the variance from ties.
+
+        A row also moves the boundary, and so the subgroup's rows that lie near it. A tie there
+        goes whole to one side, in the sample and in the population, like an error of rounding.
+        """
         whole, below = self.whole, self.whole.quantiles <= quantile
+        if below.all() or not below.any():
+            return np.zeros(len(below)), 0
         boundary = whole.shares[:quantile].sum()
         distances = np.abs(whole.index.percentiles[whole.rows] - boundary)
         near = distances <= distances.min() + len(below) ** -0.4
-        crowding = self._own[near].sum() / (whole.masses[near].sum() or 1)
+        ties = np.bincount(whole.index.ranks[whole.rows[near]], whole.masses[near])
+        crowding = self._own[near].sum() / (ties.sum() or 1)
         own = self._own * (below - self.shares[:quantile].sum())
-        return own - crowding * whole.masses * (below - boundary)
+        rounding = crowding**2 * (ties**3).sum() / (ties.sum() or 1) / 6
+        return own - crowding * whole.masses * (below - boundary), float(rounding)

@@ -227,8 +227,8 @@ def _section(found: Distribution, terms: Terms) -> Section:
 def _method(found: Distribution) -> Text | None:
     method = say(
         "Their variances are by linearization, with the weights, clusters and strata that were "
-        "given, and allow for the boundaries between the groups being estimates. Shares have Korn "
-        "and Graubard's intervals. The weights of the index are taken as they are."
+        "given, and allow for estimated boundaries between the groups and for ties there. Shares "
+        "have Korn and Graubard's intervals. The index's weights are taken as they are."
     )
     return headed("Intervals by group.", method) if found.breakdowns and found.design else None
 
