@@ -97,6 +97,8 @@ class FoldedComponents:
     correlations: Floats
     communalities: Floats
     contributions: Floats
+    shares: Floats
+    variances: Floats
 
     @classmethod
     def of(cls, found: Components, folding: Folding) -> Self:
@@ -106,6 +108,8 @@ class FoldedComponents:
             folding.correlations(found.correlations, found.center),
             folding.sum(found.communalities * others) / folding.dimensions,
             folding.sum(found.contributions),
+            found.shares,
+            found.variances,
         )
 
 

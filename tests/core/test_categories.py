@@ -69,7 +69,7 @@ def test_alphabetical_codes_are_no_scale_even_when_shared(tmp_path):
     table = pd.DataFrame(random.integers(1, 4, (50, 5)), columns=["a", "b", "c", "x", "y"])
 
     def variables(*labels):
-        shared = dict.fromkeys("abc", dict(enumerate(labels, 1)))
+        shared = {name: dict(enumerate(labels, 1)) for name in "abc"}
         table.to_stata(tmp_path / "t.dta", write_index=False, value_labels=shared)
         return pr.pca(tmp_path / "t.dta").variables
 
@@ -96,7 +96,7 @@ def test_gaps_count_by_variable_and_a_saved_model_scores_alike(survey, tmp_path)
     assert_allclose(model.transform(survey.iloc[:, ::-1]).drop(35), fit.scores, atol=1e-6)
     assert_allclose(model.filled_cells(survey)[[0, 31, 35, 100]], [1, 2, np.nan, 0])
     assert_allclose(model.transform(survey.iloc[100]), fit.scores.loc[[100]])
-    with pytest.raises(InputError, match='(?s)"floor".*Did you mean "tile"'):
+    with pytest.raises(InputError, match=r'(?s)"floor".*Did you mean "tile"'):
         model.transform(survey.assign(floor="tiles"))
 
 
@@ -136,7 +136,7 @@ def test_too_many_levels_are_refused(survey):
 
 
 def test_the_households(shared):
-    assets = "electricity radio television fridge bicycle car rooms floor water toilet fuel".split()
+    assets = pd.read_csv(shared / "data" / "households.csv").loc[:, "electricity":].columns
     for kind in ("csv", "dta"):
         fit = pr.pca(shared / "data" / f"households.{kind}", columns=assets)
         assert_allclose(values(fit)[:3], [4.2466018, 1.6228217, 1.0920574], atol=1e-7)
