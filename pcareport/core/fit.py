@@ -92,7 +92,9 @@ class PCAFit(Recomputed):
     def _with_gaps(self) -> Floats | None:
         """Where McCracken and Ng's way with gaps applies, and is affordable."""
         data = self.estimate.given
-        if not (isinstance(data, Dataset) and data.gaps is not None and self.estimate.normalized):
+        if not (
+            isinstance(data, Dataset) and data.gaps is not None and self.estimate.scale is True
+        ):
             return None
         plain = not data.weighting and data.n_rows * len(data.variables) <= REFILLED_CELLS
         return data.rows.whole().values if plain else None

@@ -10,6 +10,7 @@ from typing import Any, TypeAlias
 from pcareport.core.matrix import Matrix
 from pcareport.data import words
 from pcareport.data.model import Dataset
+from pcareport.data.roles.categories import by_variable
 from pcareport.document.nodes import Document, Layout, Node, Paragraph, Section, Sheet, Table
 from pcareport.document.text import Text, as_text, say
 from pcareport.document.wording import whole_tables
@@ -151,7 +152,7 @@ def outline(fit: Any, /, **builders: Callable[[Any], Section | None]) -> Outline
 
 def scope(source: Dataset | Matrix) -> Text:
     """The size, the rows and the source of the data."""
-    p = len(source.variables)
+    p = len(by_variable(source.variables))
     if isinstance(source, Matrix):
         return say("A matrix of {p} variables, from {n} observations", p=p, n=source.n)
     sentence = WORDS[common_step(source.variables)].size

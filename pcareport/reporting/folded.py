@@ -64,7 +64,7 @@ def folded(view: Presenter) -> Presenter:
     return _FoldedPresenter(fit, view.asked_plane, view.brief, whole=view)
 
 
-def count(view: Presenter) -> int:
+def n_variables(view: Presenter) -> int:
     """How many variables there are."""
     return len(view.fit.folding.variables)
 
@@ -78,12 +78,12 @@ def unsigned(view: Presenter) -> Text | None:
     )
 
 
-def associations(view: Presenter) -> tuple[Floats, Text | None]:
-    """Between all pairs of variables that are printed, with a note if some are categories."""
-    fit, shown = view.fit, np.array(folded(view).printed)
+def associations(view: Presenter, shown: list[int]) -> tuple[Floats, Text | None]:
+    """Between all pairs of these variables, with a note if some are categories."""
+    fit = view.fit
     moments = fit.estimate.shown or fit.moments
     if not fit.folding.split.any():
-        return moments.correlation(shown), None
+        return moments.correlation(np.array(shown)), None
     note = say(
         "A category has no sign: shown is its correlation ratio with a number, and Cramér's V "
         "with another category."

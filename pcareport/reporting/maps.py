@@ -1,20 +1,25 @@
 """Variables and observations, drawn in the plane of two components."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from pcareport.arrays import Floats, Ints, highest_in_turn, largest
 from pcareport.core.components import Components
 from pcareport.core.observations import FEW_ROWS, SAMPLE_SIZE, Points
+from pcareport.data.roles.categories import is_level
 from pcareport.document.charts import Arrow, Axis, Guide, Label, Scatter
 from pcareport.document.nodes import Figure
 from pcareport.document.text import Text, say
-from pcareport.document.wording import fitting, if_cut, listing, plain, with_value
+from pcareport.document.wording import fitting, if_cut, listing, plain, say_if, with_value
 from pcareport.reporting.blocks import figure_of
+from pcareport.reporting.categories import Levels
 from pcareport.reporting.names import variable_label
 from pcareport.reporting.presenter import Presenter
 
 MOST_ARROWS = 16
 ARROW_CHARACTERS = 330
+MOST_LEVELS = 24
 MOST_LABELS = 14
 MOST_GROUPS = 8
 MOST_NAMED = 800  # of more points, only the map of the observations carries the names
@@ -35,24 +40,47 @@ def _plane(view: Presenter) -> Text:
     return listing([view.mention(index) for index in view.plane])
 
 
-def _outermost(view: Presenter, tips: Floats, most: int) -> list[int]:
+def _outermost(view: Presenter, tips: Floats, most: int, among: Sequence[int]) -> list[int]:
     """The arrows that reach farthest in each of eight directions, in turn."""
     angles = np.pi / 4 * np.array([0, 2, 4, 6, 1, 3, 5, 7])
-    reach = (tips @ [np.cos(angles), np.sin(angles)]).round(9)
-    order = highest_in_turn(reach, most)
+    reach = (tips[among] @ [np.cos(angles), np.sin(angles)]).round(9)
+    order = [among[j] for j in highest_in_turn(reach, most)]
     labels = [view.labels[j] for j in order]
     return order[: fitting(labels, ARROW_CHARACTERS * most // MOST_ARROWS)]
 
 
-def _arrows_note(view: Presenter, shown: int) -> Text | None:
+def _arrows_note(shown: int, total: int) -> Text | None:
     sentence = "Shown are {n} of the {total} arrows: the outermost in each direction."
-    return if_cut(shown, len(view.labels), sentence)
+    return if_cut(shown, total, sentence)
 
 
-def correlation_circle(view: Presenter) -> Figure:
+def level_map(view: Presenter) -> Figure | None:
+    own = Levels.of(view, view.plane)
+    if not len(shown := own.foremost(MOST_LEVELS)):
+        return None
+    labels = [Label(view.labels[j], *own.means[j]) for j in shown]
+    if view.fit.data and view.fit.data.supplementary:
+        extra = Levels.supplementary(view, view.plane)
+        others = (j for j in extra.foremost(MOST_ARROWS // 2) if np.isfinite(extra.means[j]).all())
+        labels += [Label(f"({extra.columns[j].label})", *extra.means[j]) for j in others]
+    chart = Scatter(*_axes(view), labels=tuple(labels), equal_scales=True, guides=CROSS)
+    notes = [
+        say("Each level lies at the mean scores of its observations, in standard deviations."),
+        say_if(len(labels) > len(shown), "Those in brackets are supplementary."),
+        if_cut(len(shown), len(own.levels), "Shown are the {n} leading levels of {total}."),
+    ]
+    alt = say("Scatter plot of the levels' mean scores on {plane}.", plane=_plane(view))
+    return figure_of("level-map", "Map of the levels", alt, (chart,), *notes)
+
+
+def correlation_circle(view: Presenter) -> Figure | None:
+    """Of the variables that have a direction: all but the categories of several levels."""
     data = view.fit.data
     tips = _components(view).correlations[:, view.plane]
-    shown = _outermost(view, tips, MOST_ARROWS)
+    signed = [j for j, each in enumerate(view.fit.variables) if not is_level(each)]
+    if not signed:
+        return None
+    shown = _outermost(view, tips, MOST_ARROWS, signed)
     arrows = [Arrow(view.labels[j], *tips[j]) for j in shown]
     extra = []
     if data and data.supplementary:
@@ -60,14 +88,14 @@ def correlation_circle(view: Presenter) -> Figure:
         extra = [
             Arrow(variable_label(variable), found[j, 0], found[j, 1], dashed=True)
             for j, variable in enumerate(data.supplementary[: MOST_ARROWS // 2])
-            if np.isfinite(found[j]).all()
+            if np.isfinite(found[j]).all() and not is_level(variable)
         ]
     oblique = view.fit.rotation == "promax"
     chart = Scatter(
         *_axes(view), arrows=(*arrows, *extra), unit_circle=True, equal_scales=True, guides=CROSS
     )
     note = [
-        _arrows_note(view, len(shown)),
+        _arrows_note(len(shown), len(signed)),
         say("Dashed arrows are supplementary variables.") if extra else None,
         say("The components are correlated, so an arrow may pass the circle.") if oblique else None,
     ]
@@ -123,7 +151,7 @@ def biplot(view: Presenter) -> Figure:
     points = _z_scores(view, sample=True)
     tips = _components(view).loadings[:, view.plane]
     tips = tips / np.hypot(*tips.T).max() * np.quantile(np.hypot(*points.T), 0.97)
-    shown = _outermost(view, tips, MOST_ARROWS // 2)
+    shown = _outermost(view, tips, MOST_ARROWS // 2, range(len(tips)))
     chart = Scatter(
         *_axes(view),
         points=points,
@@ -137,7 +165,7 @@ def biplot(view: Presenter) -> Figure:
             "Arrows are loadings, all stretched by one factor. An observation that lies far along "
             "an arrow tends to be high in that variable."
         ),
-        _arrows_note(view, len(shown)),
+        _arrows_note(len(shown), len(tips)),
         _sample_note(view),
     ]
     alt = say("Observations as points and variables as arrows, on {plane}.", plane=_plane(view))

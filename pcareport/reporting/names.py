@@ -53,14 +53,21 @@ def component_mention(index: int, name: str) -> Text:
     return say("{key} (“{name}”)", key=key_text(index), name=name)
 
 
-def direction(loadings: Floats, labels: Sequence[str], printed: Callable[[int], Number]) -> Text:
+def direction(
+    loadings: Floats,
+    labels: Sequence[str],
+    printed: Callable[[int], Number],
+    leading: tuple[list[int], list[int]] | None = None,
+) -> Text | None:
     """What a component rises and falls with. `printed` rounds a variable's loading."""
+    if leading and not any(leading):
+        return None
 
     def quoted(side: list[int]) -> Text:
         most = fitting([labels[j] for j in side[:6]], 110)
         return listing([with_value(labels[j], printed(j)) for j in side], most)
 
-    up, down = map(quoted, sides(loadings))
+    up, down = map(quoted, leading or sides(loadings))
     rises = "It rises with {up}{down:, and falls with {down}|}."
     return say(rises if up else "It falls with {down}.", up=up, down=down)
 

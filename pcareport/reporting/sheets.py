@@ -11,6 +11,8 @@ from pcareport.data.model import Block, Dataset
 from pcareport.document.nodes import Sheet
 from pcareport.document.numbers import Kind
 from pcareport.document.wording import plain
+from pcareport.reporting.categories import Levels
+from pcareport.reporting.folded import folded
 from pcareport.reporting.names import component_title, key_text
 from pcareport.reporting.presenter import Presenter
 
@@ -89,9 +91,10 @@ def sheets(view: Presenter) -> list[Sheet]:
     titles, kind = [str(view.title(index)) for index in range(fit.kept)], _kind(components)
 
     def by_component(name: str, about: str, kind: Kind, values: Floats) -> Sheet:
-        return sheet(name, about, "Variable", view.labels, of_one_kind(kind, titles, values))
+        labels = view.labels if len(values) == len(view.labels) else folded(view).labels
+        return sheet(name, about, "Variable", labels, of_one_kind(kind, titles, values))
 
-    imputation = fit.estimate.imputation
+    imputation, whole = fit.estimate.imputation, folded(view).fit.components
     filled = imputation.filled_cells if imputation else None
     scores = (
         score_sheet(
@@ -107,12 +110,23 @@ def sheets(view: Presenter) -> list[Sheet]:
     return [
         *([scores] if scores else []),
         _eigenvalues(view),
-        by_component("Loadings", loadings, kind, components.loadings),
-        by_component("Correlations", correlations, "fixed", components.correlations),
+        by_component("Loadings", loadings, kind, whole.loadings),
+        by_component("Correlations", correlations, "fixed", whole.correlations),
         by_component("Weights", weights, kind, components.weights),
-        by_component("Contributions", contributions, "share", components.contributions),
+        by_component("Contributions", contributions, "share", whole.contributions),
+        *_levels(view, titles),
         _variables(view),
     ]
+
+
+def _levels(view: Presenter, titles: Sequence[str]) -> list[Sheet]:
+    found = Levels.of(view, range(view.fit.kept))
+    if not len(rows := found.levels):
+        return []
+    values: Columns = {plain("Share"): ("share", found.shares[rows])}
+    values |= of_one_kind("fixed", titles, found.means[rows])
+    about = "Each level's share of the rows, and their mean scores in standard deviations"
+    return [sheet("Levels", about, "Level", [view.labels[j] for j in rows], values)]
 
 
 def _eigenvalues(view: Presenter) -> Sheet:

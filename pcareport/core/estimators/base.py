@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from pcareport.core.decomposition import Decomposition, Scale, decompose
+from pcareport.core.decomposition import Decomposition, Scale, decompose, standardizes
 from pcareport.core.gaps.fillers import Filler
 from pcareport.core.gaps.imputation import Imputation, filler_for
 from pcareport.core.groups import Grouping, own_moments
@@ -71,8 +71,8 @@ class Estimate:
 
     @property
     def normalized(self) -> bool:
-        """Whether the matrix is that of the correlations."""
-        return self.scale is True
+        """Whether loadings are correlations."""
+        return standardizes(self.scale)
 
     def filler(self, found: Decomposition) -> Filler | None:
         """What predicts the gaps in new rows, unless the user would have none estimated."""
@@ -83,7 +83,9 @@ class Estimate:
         moments = self.moments
         return filler_for(
             moments,
-            lambda: found if self.normalized and not self.reweighted else decompose(moments, True),
+            lambda: (
+                found if self.scale is True and not self.reweighted else decompose(moments, True)
+            ),
         )
 
     def decompose(self) -> Decomposition:

@@ -9,6 +9,7 @@ from pcareport.document.numbers import fixed, significant
 from pcareport.document.text import Text, say
 from pcareport.document.wording import about_bold, headed, if_cut, in_units, plural, say_if, spelled
 from pcareport.reporting.blocks import Row, bold_if, columns, section_of, table_of
+from pcareport.reporting.folded import folded
 from pcareport.reporting.presenter import Presenter
 from pcareport.reporting.reproduce import appendix_of
 from pcareport.reporting.sections import structure
@@ -38,6 +39,7 @@ def loadings(view: Presenter) -> Section:
 
 
 def loadings_table(view: Presenter) -> Table:
+    view = folded(view)
     fit, adequacy = view.fit, informative_adequacy(view)
     shown = [*view.tabled, *view.contrasts]
     adequacy = adequacy if len(shown) < MOST_BESIDE_KMO else None
@@ -102,7 +104,9 @@ def _scoring(view: Presenter) -> Section:
         [say("Std. dev. of the score"), None, None, *deviations],
     ]
     eigenvectors = "The weights are the unit eigenvectors, which some programs call loadings."
-    notes = say_if(not fit.rotation, eigenvectors), _columns_note(view)
+    coded = say_if(fit.folding.categorical.any(), "A level is 1 where it holds, and else 0.")
+    recoded = say_if(fit.estimate.recoding, "The variables are recoded first, as the methods say.")
+    notes = say_if(not fit.rotation, eigenvectors), coded, recoded, _columns_note(view)
     headers = columns("Variable", "Mean", "Scale") + view.headers_of(shown)
     table = table_of("weights", "Scoring weights", headers, cells, *notes, footer=1)
     return section_of("scoring", "The scoring formula", formula, table)

@@ -21,6 +21,7 @@ from pcareport.reporting.blocks import (
     paragraph,
     section_of,
 )
+from pcareport.reporting.folded import associations, folded, n_variables
 from pcareport.reporting.presenter import Presenter
 from pcareport.reporting.steps import entering
 
@@ -30,20 +31,23 @@ SKEWED = 2.0
 def section(view: Presenter) -> Section:
     data, told = view.fit.data, view.description
     size = "The analysis covers {n} observations of {p} variables{see:descriptives}."
-    source = told.source or say(size, n=data.n_rows if data else 0, p=len(view.labels))
+    source = told.source or say(size, n=data.n_rows if data else 0, p=n_variables(view))
     return section_of(
         "data",
         "The data",
         paragraph(source, entering(view.fit.variables), told.scaling),
         bullets(map(notes.describe, data.notes)) if data else None,
         descriptives(view) if told.descriptives else None,
-        paragraph(_skewness(view), _closest_pair(view)),
-        heat_map(view) if len(view.labels) > 2 else None,
+        paragraph(_skewness(view) if told.descriptives else None, _closest_pair(folded(view))),
+        heat_map(view) if n_variables(view) > 2 else None,
     )
 
 
-def descriptives(view: Presenter) -> Table:
-    fit, shown = view.fit, view.printed
+def descriptives(view: Presenter) -> Table | None:
+    fit, whole = view.fit, folded(view)
+    shown = [int(fit.folding.firsts[j]) for j in whole.printed if not fit.folding.split[j]]
+    if not shown:
+        return None
     sd = fit.moments.sd
     scale = fit.decomposition.scale
     shape = fit.descriptives if fit.data else None
@@ -64,7 +68,8 @@ def descriptives(view: Presenter) -> Table:
     weighted = say_if(
         fit.data and fit.data.weighting, "Means, deviations and skewness are weighted."
     )
-    remarks = weighted, view.description.descriptives_note, view.printed_note
+    split = say_if(fit.folding.split.any(), "The categories have a table of their own{see:levels}.")
+    remarks = weighted, view.description.descriptives_note, whole.printed_note, split
     return by_column("descriptives", "Descriptive statistics", cells, *remarks)
 
 
@@ -76,7 +81,8 @@ def unit_cells(variables: Sequence[Variable]) -> Row | None:
 def _skewness(view: Presenter) -> Text | None:
     if not view.fit.data:
         return None
-    sizes = np.abs(view.fit.descriptives.skewness)
+    numbers = [each.category is None for each in view.fit.variables]
+    sizes = np.abs(view.fit.descriptives.skewness) * numbers
     skewed = np.argsort(-sizes)[: (sizes > SKEWED).sum()].tolist()
     return say_if(
         skewed,
@@ -94,27 +100,29 @@ def _drawn(view: Presenter) -> list[int]:
 
 def _closest_pair(view: Presenter) -> Text:
     shown = _drawn(view)
-    correlations = view.fit.moments.correlation(np.array(shown))
+    correlations, mixed = associations(view, shown)
     first, second = np.triu_indices(len(correlations), 1)
     best = np.argmax(np.abs(correlations[first, second]).round(12))
     a, b = (view.label(shown[side[best]]) for side in (first, second))
     sentence = (
-        "The correlation between {a} and {b} is {r}."
+        "The {mixed:association|correlation} between {a} and {b} is {r}."
         if len(view.labels) == 2
-        else "{cut:Among the variables shown, the|The} strongest correlation is {r}, between {a} "
-        "and {b}{see:correlations}."
+        else "{cut:Among the variables shown, the|The} strongest "
+        "{mixed:association|correlation} is {r}, between {a} and {b}{see:correlations}."
     )
     r = fixed(correlations[first[best], second[best]])
-    return say(sentence, a=a, b=b, r=r, cut=len(shown) < len(view.labels))
+    return say(sentence, a=a, b=b, r=r, mixed=bool(mixed), cut=len(shown) < len(view.labels))
 
 
 def heat_map(view: Presenter) -> Figure:
-    shown = _drawn(view)
-    correlations = view.fit.moments.correlation(np.array(shown))
+    shown = _drawn(view := folded(view))
+    correlations, mixed = associations(view, shown)
     correlations[np.triu_indices(len(correlations))] = np.nan
     labels = tuple(view.labels[j] for j in shown)
     chart = Heatmap(labels[1:], labels[:-1], correlations[1:, :-1], plain("Correlation"))
     alt = join([say("Heat map of the correlations between the variables."), _closest_pair(view)])
     cut = "Shown are the {n} of {total} variables that load most on the first components."
     note = if_cut(len(shown), len(view.labels), cut)
-    return figure_of("correlations", "Correlations between the variables", alt, (chart,), note)
+    return figure_of(
+        "correlations", "Correlations between the variables", alt, (chart,), mixed, note
+    )

@@ -9,8 +9,9 @@ from pcareport.document.nodes import Figure, Node, Section, Table
 from pcareport.document.numbers import fixed, share
 from pcareport.document.text import See, Text, as_text, join, say
 from pcareport.document.wording import fitting, listing, plain, plural, say_if
-from pcareport.reporting import cautions, curves, maps, themes
+from pcareport.reporting import categories, cautions, curves, maps, themes
 from pcareport.reporting.blocks import Cells, by_column, figure_of, paragraph, section_of
+from pcareport.reporting.folded import folded, unsigned
 from pcareport.reporting.names import direction, extremes, key_text, loading_bars, sides
 from pcareport.reporting.presenter import Presenter
 from pcareport.reporting.sections import supplementary
@@ -32,10 +33,10 @@ def section(view: Presenter, with_circle: bool = True) -> Section:
 
 
 def _overview(view: Presenter) -> list[Node | Text | None]:
-    """The components side by side, by theme."""
+    """The components side by side, by theme and by level."""
     by_theme = themes.table(view)
     told = say("The variables fall into themes, which the components carry in part{see:themes}.")
-    return [told, by_theme] if by_theme else []
+    return [told if by_theme else None, by_theme, categories.table(view)]
 
 
 def _contrast(view: Presenter, index: int) -> Section:
@@ -49,7 +50,7 @@ def _contrast(view: Presenter, index: int) -> Section:
         see=See(id := f"loadings-{key(index).lower()}"),
     )
     caption = say("Loadings of {name}", name=view.mention(index))
-    figure = figure_of(id, caption, view.meaning(index), [_loadings_chart(view, index)])
+    figure = figure_of(id, caption, view.meaning(index), [_loadings_chart(folded(view), index)])
     text = paragraph(view.meaning(index), size)
     return section_of(key(index).lower(), view.title(index), text, figure)
 
@@ -65,14 +66,16 @@ def _variable_map(view: Presenter) -> Section:
         "their variables rise together.",
     )
     circle = maps.correlation_circle(view)
-    return section_of("variable-map", "The variables together", paragraph(reading, lengths), circle)
+    blocks = paragraph(reading, lengths) if circle else None, circle, maps.level_map(view)
+    return section_of("variable-map", "The variables together", *blocks)
 
 
 def loadings_are(view: Presenter) -> Text:
     if view.fit.rotation == "promax":
         return say("A loading is a component's weight in explaining a variable, the others fixed.")
     if view.fit.estimate.normalized:
-        return say("A loading is the correlation between a variable and a component.")
+        meaning = say("A loading is the correlation between a variable and a component.")
+        return join([meaning, unsigned(view)])
     return say(
         "A loading is the change in a variable, in the units analysed, that goes with a rise of "
         "one standard deviation in a component."
@@ -120,10 +123,13 @@ def _component(view: Presenter, index: int) -> Section:
 
 
 def evidence(view: Presenter, index: int) -> Text:
-    components = view.fit.components
+    whole, view = view, folded(view)
+    components, split = view.fit.components, view.fit.folding.split
     loadings = components.loadings[:, index]
     up, down = sides(loadings)
-    moves = direction(loadings, view.labels, lambda j: view.loading(j, index))
+    signed = [j for j in up if not split[j]], down
+    moves = direction(loadings, view.labels, lambda j: view.loading(j, index), signed)
+    spans = categories.spans(whole, index, [j for j in up if split[j]])
     carried = plural(
         len(up) + len(down),
         "That variable holds {part} of its squared loadings.",
@@ -135,8 +141,8 @@ def evidence(view: Presenter, index: int) -> Text:
         share=view.share(components.shares[index]),
         see=See(f"loadings-{key(index).lower()}"),
     )
-    plainly = view.namer.shape(index) or view.namer.name(index).source == "themes"
-    return join([view.meaning(index) if plainly else None, size, moves, carried])
+    plainly = whole.namer.shape(index) or whole.namer.name(index).source == "themes"
+    return join([view.meaning(index) if plainly else None, size, moves, spans, carried])
 
 
 def _loadings_chart(view: Presenter, index: int) -> Chart:
@@ -161,13 +167,17 @@ def _scores_chart(view: Presenter, index: int) -> Bars:
 
 
 def _figure(view: Presenter, index: int) -> Figure:
-    loadings, name = _loadings_chart(view, index), view.mention(index)
-    panels = (loadings, _scores_chart(view, index)) if view.fit.data else (loadings,)
+    loadings, name = _loadings_chart(folded(view), index), view.mention(index)
+    levels = categories.chart(view, index)
+    panels = (loadings, levels or _scores_chart(view, index)) if view.fit.data else (loadings,)
     caption = "Loadings and extreme scores of {name}" if view.fit.data else "Loadings of {name}"
+    caption = "Loadings and levels of {name}" if levels else caption
     alt = join([say("Chart of the loadings of {name}.", name=name), evidence(view, index)])
     mixed = isinstance(loadings, Bars) and not np.all(loadings.emphasis)
     note = say_if(mixed, "The leading variables are in colour.")
-    return figure_of(f"loadings-{key(index).lower()}", say(caption, name=name), alt, panels, note)
+    return figure_of(
+        f"loadings-{key(index).lower()}", say(caption, name=name), alt, panels, note, unsigned(view)
+    )
 
 
 def concept_blocks(view: Presenter) -> list[Node]:

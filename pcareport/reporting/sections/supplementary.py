@@ -8,6 +8,7 @@ from pcareport.document.numbers import count, fixed, pvalue, share
 from pcareport.document.text import Text, as_text, say
 from pcareport.document.wording import capped, if_cut, listing, say_if, with_value
 from pcareport.reporting.blocks import Row, columns, paragraph, section_of, table_of
+from pcareport.reporting.categories import Levels
 from pcareport.reporting.names import group_label, variable_label
 from pcareport.reporting.presenter import Presenter
 
@@ -17,10 +18,8 @@ MOST_ROWS = 12
 def variables(view: Presenter) -> Section | None:
     if not view.fit.data or not view.fit.data.supplementary:
         return None
-    labels = list(map(variable_label, view.fit.data.supplementary))
-    found = np.array(
-        [view.observations.supplementary_correlations(i) for i in view.fit.described]
-    ).T
+    extra = Levels.supplementary(view, view.fit.described)
+    labels, found = list(map(variable_label, extra.folding.variables)), extra.ratios
     sizes = np.nan_to_num(np.abs(found))
     shown = np.sort(largest(sizes.max(axis=1), capped(len(labels), MOST_ROWS)))
     row, column = np.unravel_index(np.argmax(sizes), sizes.shape)
@@ -40,10 +39,12 @@ def variables(view: Presenter) -> Section | None:
         columns("Variable") + view.headers,
         ([as_text(labels[j]), *map(fixed, found[j])] for j in shown),
         say("Each uses the observations in which it is present."),
+        say_if(extra.folding.split.any(), "A category has its correlation ratio, with no sign."),
         if_cut(len(shown), len(labels), "Shown are the {n} most correlated of {total}."),
     )
+    levels = extra.table(view, "supplementary-levels", "The levels of the supplementary categories")
     text = paragraph(role, strongest)
-    return section_of("supplementary-variables", "Supplementary variables", text, table)
+    return section_of("supplementary-variables", "Supplementary variables", text, table, levels)
 
 
 def groups(view: Presenter) -> Section | None:

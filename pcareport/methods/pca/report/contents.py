@@ -8,7 +8,7 @@ from pcareport.methods.pca.report import findings, levels, observations
 from pcareport.methods.pca.report.exhibits import exhibits
 from pcareport.methods.pca.report.export import pca_numbers
 from pcareport.options.report import ReportOptions
-from pcareport.reporting import cautions, over_time
+from pcareport.reporting import categories, cautions, over_time
 from pcareport.reporting.contract import Contents, Outline, outline, scope
 from pcareport.reporting.presenter import Presenter
 from pcareport.reporting.reproduce import Recipe
@@ -78,6 +78,7 @@ def _tables(view: Presenter) -> list[Table | None]:
     return [
         dimensions.eigenvalue_table(view),
         appendix.loadings_table(view),
+        categories.table(view),
         meaning.concept_table(view) if view.fit.matches else None,
         correlation_tests.tests_table(view),
         multiplicity.multiplicity_table(view),

@@ -19,6 +19,7 @@ from pcareport.methods.pca.report import findings
 from pcareport.reporting import cautions, curves, maps, over_time, themes
 from pcareport.reporting.blocks import Row, columns, figure_of, table_of
 from pcareport.reporting.first_page import first_few, other_components
+from pcareport.reporting.folded import folded, unsigned
 from pcareport.reporting.names import component_title, loading_bars
 from pcareport.reporting.presenter import Presenter
 from pcareport.reporting.standouts import Standouts
@@ -130,7 +131,7 @@ def _figure(view: Presenter, indices: range, anonymous: bool, most: int) -> Figu
     correlations = view.fit.extended(len(indices)).correlations[:, indices]
     if np.ptp(correlations) < ALIKE and data and data.named_rows and view.plane and not anonymous:
         return replace(maps.score_map(view), id="first-map")
-    return _make_up(view, indices, most) if len(indices) > 1 else _bars(view)
+    return _make_up(folded(view), indices, most) if len(indices) > 1 else _bars(folded(view))
 
 
 def _moves_over_time(view: Presenter) -> bool:
@@ -157,7 +158,7 @@ def _bars(view: Presenter) -> Figure:
         name=view.name(0),
     )
     alt = join([say("Bar chart of the variables' correlations with it."), view.meaning(0)])
-    return figure_of("make-up", caption, alt, (chart,))
+    return figure_of("make-up", caption, alt, (chart,), unsigned(view))
 
 
 def _make_up(view: Presenter, indices: range, most: int) -> Figure:
@@ -178,5 +179,9 @@ def _make_up(view: Presenter, indices: range, most: int) -> Figure:
     )
     alt = say("Heat map of the correlations between the variables and the components.")
     return figure_of(
-        "make-up", caption, alt, (Heatmap(labels, heads, values, plain("Correlation")),)
+        "make-up",
+        caption,
+        alt,
+        (Heatmap(labels, heads, values, plain("Correlation")),),
+        unsigned(view),
     )

@@ -7,6 +7,7 @@ from pcareport.document.text import Text, Value, join, say
 from pcareport.document.wording import brief_listing, level, plural, say_if, spelled, with_value
 from pcareport.reporting import cautions
 from pcareport.reporting.first_page import losses
+from pcareport.reporting.folded import folded, n_variables
 from pcareport.reporting.presenter import Presenter
 from pcareport.reporting.steps import within
 
@@ -60,7 +61,7 @@ def _answer(view: Presenter) -> Text:
 def _values(view: Presenter) -> dict[str, Value]:
     fit = view.fit
     return {
-        "p": spelled(len(view.labels)),
+        "p": spelled(n_variables(view)),
         "total": view.kept_share,
         "first": view.name(0),
         "share": view.share(fit.components.shares[0]),
@@ -123,6 +124,8 @@ def _target(view: Presenter) -> Text:
     fit = view.fit
     values = {"target": level(fit.target_share), **_values(view)}
     needed = fit.retention.by_information(fit.target_share)
+    if fit.folding.split.any():
+        return say("With categories, such shares are low by construction.")
     if fit.kept != needed:
         return say(
             "The analysis keeps {n} components, with {total}.", n=spelled(fit.kept), **values
@@ -146,7 +149,7 @@ def _kept(view: Presenter) -> Text:
         "One component, “{first}”, carries {total} of the {weighted:weighted |}variation in the "
         "{p} variables.",
         "The {p} variables are restated as {p} components; none is dropped."
-        if fit.kept == len(view.labels)
+        if fit.kept == len(view.labels) == n_variables(view)
         else "{factors:By Bai and Ng's criterion, the|The} {p} variables reduce to {n} components, "
         "which carry {total} of their "
         "{weighted:weighted |}variation.",
@@ -210,8 +213,8 @@ def left_out(view: Presenter) -> list[Text]:
         "The components that are not kept carry {share} of the variation.",
         share=view.share(1 - fit.cumulative[fit.kept - 1]),
     )
-    communalities = fit.components.communalities
-    poor = [view.labels[j] for j in np.argsort(communalities)]
+    communalities, labels = folded(view).fit.components.communalities, folded(view).labels
+    poor = [labels[j] for j in np.argsort(communalities)]
     poor = poor[: (communalities < POORLY_REPRESENTED).sum()]
     missed = say(
         "What is kept captures less than {limit} of the variation in {variables}{see:loadings}.",

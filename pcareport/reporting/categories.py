@@ -81,10 +81,10 @@ class Levels:
             own = own[largest(self.shares[own], capped(len(own), MOST_LEVELS))]
             if rows and len(rows) + len(own) >= room:
                 break
-            name = Cell(as_text(folding.variables[j].label), "strong")
+            name = as_text(folding.variables[j].label)
             rows.append([name, None, *(Cell(share(x**2, 0), "strong") for x in ratios[j])])
             for k in own[np.argsort(-means[own, 0], kind="stable")]:
-                level = as_text(str(self.columns[k].level))
+                level = as_text(self.columns[k].label)
                 rows.append([level, share(self.shares[k], 1), *map(fixed, means[k])])
             shown += len(own)
         if not rows:
@@ -130,7 +130,9 @@ def spans(view: Presenter, index: int, variables: Sequence[int]) -> Text | None:
 
     if not variables:
         return None
-    told = say("Its mean runs {spans}{see:levels}.", spans=join(map(span, variables[:MOST_TOLD]), "; "))
+    told = say(
+        "Its mean runs {spans}{see:levels}.", spans=join(map(span, variables[:MOST_TOLD]), "; ")
+    )
     others = [folding.variables[j].label for j in variables[MOST_TOLD:]]
     more = say("It also differs by {others}.", others=listing(others, 4)) if others else None
     return join([told, more])
