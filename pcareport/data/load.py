@@ -106,6 +106,8 @@ def load(
     table.notes += later
     describe.note_numbers(table, [j for j in roles.variables if j not in roles.categorical])
     describe.note_similar_levels(table, levels)
+    if roles.strata is not None:
+        table.note("strata", column=table.names[roles.strata], count=len(levels[roles.strata]))
     variable = describe.describer(table, roles, options)
 
     def columns(chosen: Sequence[int]) -> tuple[Variable, ...]:

@@ -28,6 +28,7 @@ class Levels:
     """Some columns, among which are levels, against some components."""
 
     columns: Sequence[Variable]
+    folding: Folding
     shares: Floats
     correlations: Floats  # columns × components
     components: Sequence[int]
@@ -35,18 +36,17 @@ class Levels:
     @classmethod
     def of(cls, view: Presenter, components: Sequence[int]) -> Self:
         found = view.fit.extended(max(components) + 1)
-        return cls(view.fit.variables, found.center, found.correlations[:, components], components)
+        correlations = found.correlations[:, components]
+        return cls(view.fit.variables, view.fit.folding, found.center, correlations, components)
 
     @classmethod
     def supplementary(cls, view: Presenter, components: Sequence[int]) -> Self:
         found, data = view.observations, view.fit.require_rows("scores")
         shares = np.array([each.mean[0] for each in found.sums.supplementary])
         correlations = np.array([found.supplementary_correlations(i) for i in components]).T
-        return cls(data.supplementary, shares, correlations, components)
-
-    @property
-    def folding(self) -> Folding:
-        return Folding.of(self.columns)
+        return cls(
+            data.supplementary, Folding.of(data.supplementary), shares, correlations, components
+        )
 
     @property
     def levels(self) -> Ints:
@@ -69,7 +69,7 @@ class Levels:
     def foremost(self, most: int) -> Ints:
         """The levels that correlate most with these components."""
         sizes = np.nan_to_num(self.correlations[self.levels] ** 2).sum(axis=1)
-        return self.levels[largest(sizes, most)]
+        return self.levels[np.argsort(-sizes, kind="stable")[:most]]
 
     def table(self, view: Presenter, id: str, caption: str) -> Table | None:
         folding, means, ratios = self.folding, self.means, self.ratios
@@ -115,6 +115,8 @@ def chart(view: Presenter, index: int) -> Bars | None:
 
 def spans(view: Presenter, index: int, variables: Sequence[int]) -> Text | None:
     """For some categories, the levels at their two ends."""
+    if not variables:
+        return None
     found = Levels.of(view, [index])
     folding, means = found.folding, found.means[:, 0]
 
@@ -126,12 +128,10 @@ def spans(view: Presenter, index: int, variables: Sequence[int]) -> Text | None:
             for k in own[np.argsort(means[own])[[0, -1]]]
         )
         name = folding.variables[j].label
-        return say("for {name} from {low} to {high}", name=name, low=low, high=high)
+        return say("by {name}, from {low} to {high}", name=name, low=low, high=high)
 
-    if not variables:
-        return None
     told = say(
-        "Its mean runs {spans}{see:levels}.", spans=join(map(span, variables[:MOST_TOLD]), "; ")
+        "Its mean differs {spans}{see:levels}.", spans=join(map(span, variables[:MOST_TOLD]), "; ")
     )
     others = [folding.variables[j].label for j in variables[MOST_TOLD:]]
     more = say("It also differs by {others}.", others=listing(others, 4)) if others else None

@@ -253,7 +253,7 @@ _WORDING: dict[str, tuple[str, str | None, str | None]] = {
     "text_columns": (
         "{columns} holds text or categories, so it is not a variable.",
         "{columns} hold text or categories, so they are not variables.",
-        None,
+        "To analyse categories, name them in {o_categorical}.",
     ),
     "unreadable_column": (
         "{column} was left out: it has figures, but most of its cells, such as “{text}”, are not "
@@ -323,6 +323,11 @@ _WORDING: dict[str, tuple[str, str | None, str | None]] = {
     "latest_rows": (
         "The latest period, {date}, lost one of its {rows} rows.",
         "The latest period, {date}, lost {count} of its {rows} rows.",
+        None,
+    ),
+    "strata": (
+        "The sample was drawn within one stratum of {column}.",
+        "The sample was drawn within {count} strata, by {column}, and the intervals allow for it.",
         None,
     ),
     "zero_weights": (

@@ -43,8 +43,11 @@ def variables(view: Presenter) -> Section | None:
         if_cut(len(shown), len(labels), "Shown are the {n} most correlated of {total}."),
     )
     levels = extra.table(view, "supplementary-levels", "The levels of the supplementary categories")
-    text = paragraph(role, strongest)
-    return section_of("supplementary-variables", "Supplementary variables", text, table, levels)
+    text, tables = (
+        paragraph(role, strongest),
+        [None if extra.folding.split.all() else table, levels],
+    )
+    return section_of("supplementary-variables", "Supplementary variables", text, *tables)
 
 
 def groups(view: Presenter) -> Section | None:

@@ -125,7 +125,8 @@ def _target(view: Presenter) -> Text:
     values = {"target": level(fit.target_share), **_values(view)}
     needed = fit.retention.by_information(fit.target_share)
     if fit.folding.split.any():
-        return say("With categories, such shares are low by construction.")
+        low = "Categories make such shares low by construction: {total} takes {n} components."
+        return say(low, n=spelled(fit.kept), **values)
     if fit.kept != needed:
         return say(
             "The analysis keeps {n} components, with {total}.", n=spelled(fit.kept), **values
