@@ -113,7 +113,7 @@ class Contents:
         for name in (*chosen, *comments):
             if name not in parts:
                 raise unknown("section", name, parts)
-        built = {}
+        built: dict[str, Section] = {}
         for name in (name for name in parts if name in chosen):
             with whole_tables(options.full_tables and name != "findings"):
                 built |= {name: part} if (part := parts[name]()) else {}
@@ -162,10 +162,10 @@ def scope(source: Dataset | Matrix) -> Text:
     if unit and not words.says(unit, "row_number", "counter", "file_word"):
         size = say("{size}, by {unit}", size=size, unit=unit)
     if source.time and len(dates := source.time.periods) > 1:
-        span = {"size": size, "first": dates[min(dates)], "last": dates[max(dates)]}
+        first, last = dates[min(dates)], dates[max(dates)]
         frequency = source.conventions.frequency
         pace = frequency and _PACES.get((frequency.unit, frequency.length))
-        size = say(pace or "{size}, from {first} to {last}", **span)
+        size = say(pace or "{size}, from {first} to {last}", size=size, first=first, last=last)
     return from_file(size, source)
 
 

@@ -97,7 +97,8 @@ class Standouts:
         assert time
         steps = np.zeros(len(axis.years), np.int64)
         steps[axis.places] = time.steps
-        path, found, bulks = np.nan_to_num(sign * axis.mean(self.scores)), [], []
+        path = np.nan_to_num(sign * axis.mean(self.scores))
+        found, bulks = list[Standout](), list[float]()
         floor = max(AFTERMATH * path.max(), 0)
         while len(found) < 2 * count and path[peak := int(path.argmax())] > floor:
             first, last = _run(path, peak, EPISODE)

@@ -1,20 +1,16 @@
 """The first page's table of components, and its one figure."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from functools import partial
 
 import numpy as np
 
 from pcareport.arrays import evenly_spaced, largest_in_turn
-from pcareport.core.components import leading_variables
-from pcareport.core.passes import weights_of
 from pcareport.core.stability import doubt_about
 from pcareport.document.charts import Axis, Heatmap
 from pcareport.document.nodes import Figure, Node, Table
-from pcareport.document.numbers import share
 from pcareport.document.text import Text, join, say
-from pcareport.document.wording import fitting, in_units, plain, say_if, spelled
+from pcareport.document.wording import plain, say_if, spelled
 from pcareport.methods.pca.report import findings
 from pcareport.reporting import cautions, curves, maps, over_time, themes
 from pcareport.reporting.blocks import Row, columns, figure_of, table_of
@@ -22,16 +18,16 @@ from pcareport.reporting.first_page import first_few, other_components
 from pcareport.reporting.folded import folded, unsigned
 from pcareport.reporting.names import component_title, loading_bars
 from pcareport.reporting.presenter import Presenter
+from pcareport.reporting.profiles import profiles
 from pcareport.reporting.standouts import Standouts
 
 MOST_VARIABLES, FEWEST_VARIABLES = 12, 6  # in the figure
 ALIKE = 0.2  # the range of correlations that are not worth drawing
-CELL = 45  # characters
+CELL = 60  # characters
 FEWEST_PERIODS = 8
 MOVING = 0.25  # of a panel's first component, between periods
 FEWEST_PROFILED, FEWEST_ANONYMOUS = 25, 50  # rows, of which a fifth is described
 PROFILED_CELLS = 2e6  # more are slow to read again
-FIFTH = 0.2
 
 _ENDS = {
     "labels": ("Highest", "Lowest"),
@@ -43,7 +39,7 @@ _ENDS = {
 def exhibits(view: Presenter, anonymous: bool) -> Iterator[list[Node]]:
     """From the fullest to the figure alone. The figure shrinks before the table loses a row."""
     indices, ends = findings.shown(view), _kind_of_ends(view, anonymous)
-    rows = [_row(view, index, ends) for index in indices]
+    rows = [_row(view, *each) for each in enumerate(_ends(view, indices, ends))]
     for count in range(len(indices), 0, -1):
         table = _table(view, rows[:count], ends)
         for most in range(MOST_VARIABLES, FEWEST_VARIABLES - 1, -2):
@@ -80,39 +76,22 @@ def _table(view: Presenter, rows: list[Row], ends: str) -> Table:
     return table_of("components", "The components", headers, cells, *notes)
 
 
-def _row(view: Presenter, index: int, ends: str) -> Row:
+def _row(view: Presenter, index: int, ends: Sequence[Text]) -> Row:
     title = component_title(index, view.name(index))
     title = join([title, say_if(doubt_about(view.fit, index), "†")], "\u00a0")
-    size = view.share(view.fit.extended(index + 1).shares[index])
-    if ends == "words":
-        return [title, size, *view.ends(index)]
-    found = Standouts(view, index)
-    if ends == "profiles":
-        return [title, size, *_profiles(view, found)]
-    dated = len(findings.shown(view)) > 3 and over_time.is_dated(view.fit.data)
-    labels = ([each.label for each in found.highest(2 if dated else 3, sign)] for sign in (1, -1))
-    return [title, size, *(first_few(each, CELL + 15) for each in labels)]
+    return [title, view.share(view.fit.extended(index + 1).shares[index]), *ends]
 
 
-def _profiles(view: Presenter, found: Standouts) -> Iterator[Text]:
-    """The means of the leading variables in the highest fifth of the rows, and in the lowest."""
-    block, loadings = found.block, view.namer.loadings(found.index)
-    leading = list(leading_variables(loadings))
-    opposed = [j for j in leading if loadings[j] * loadings[leading[0]] < 0][:1]
-    chosen = list(dict.fromkeys([leading[0], *opposed, *leading]))[:3]
-    chosen = chosen[: fitting([f"{view.labels[j]} 00.0" for j in chosen], CELL)]
-    weights, order = weights_of(block), np.argsort(found.scores, kind="stable")
-    for rows in (order[::-1], order):
-        rows = rows[: np.searchsorted(np.cumsum(weights[rows]), FIFTH * weights.sum() - 1e-9) + 1]
-        means = np.average(block.values[np.ix_(rows, chosen)], axis=0, weights=weights[rows])
-        yield join(map(partial(_mean, view), chosen, means), "; ")
-
-
-def _mean(view: Presenter, variable: int, mean: float) -> Text:
-    label, sd = view.label(variable), view.fit.moments.sd[variable]
-    if view.fit.variables[variable].level:
-        return say("{level}\u00a0{part}", level=label, part=share(mean, 0))
-    return say("{variable}:\u00a0{mean}", variable=label, mean=in_units(mean, sd, 2))
+def _ends(view: Presenter, indices: range, kind: str) -> Sequence[Sequence[Text]]:
+    if kind == "words":
+        return list(map(view.ends, indices))
+    if kind == "profiles":
+        return profiles(view, len(indices))
+    most = 2 if len(indices) > 3 and over_time.is_dated(view.fit.data) else 3
+    return [
+        [first_few([each.label for each in found.highest(most, sign)], CELL) for sign in (1, -1)]
+        for found in (Standouts(view, index) for index in indices)
+    ]
 
 
 # The figure

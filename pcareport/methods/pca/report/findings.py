@@ -184,7 +184,7 @@ def groups(view: Presenter) -> list[Text]:
         return []
     found, indices = view.observations, [i for i in shown(view) if i in view.fit.described]
     index = max(indices, key=found.between_groups)
-    values = {"column": data.group.column, "part": share(found.between_groups(index), 0)}
+    values: dict[str, Value] = {"column": data.group.column}
     if found.between_groups(index) < SLIGHT:
         return [say("The groups of {column} hardly differ on these components.", **values)]
     tested = view.compared.means
@@ -201,6 +201,7 @@ def groups(view: Presenter) -> list[Text]:
         "than in any other component|}. In standard deviations, the mean is highest for {high} "
         "and lowest for {low}{see:group-means}."
     )
+    values["part"] = share(found.between_groups(index), 0)
     name, several = view.name(index), len(indices) > 1
     return [say(sentence, name=name, several=several, high=high, low=low, **values)]
 

@@ -10,8 +10,9 @@ from pcareport.document.text import Code, Text, join, say
 from pcareport.document.wording import plain
 from pcareport.inputs import log
 from pcareport.methods.pca.report.export import pca_numbers
+from pcareport.reporting import dependence
 from pcareport.reporting.blocks import section_of
-from pcareport.reporting.contract import Contents
+from pcareport.reporting.contract import Contents, Sentences
 from pcareport.reporting.first_page import NOTHING_LOST
 from pcareport.reporting.over_time import over_time
 from pcareport.reporting.presenter import Presenter
@@ -38,6 +39,7 @@ def with_levels(of_changes: Contents, changes: Presenter, levels: Presenter) -> 
         source=levels.fit.source,
         recipe=Recipe(levels.fit.options, "pca", "pca"),
         lead=join([_why(changes, levels), of_changes.lead]),
+        cautions=_cautions(of_changes, changes),
         left_out=[
             _in_levels(levels),
             *(each for each in of_changes.left_out if each != NOTHING_LOST),
@@ -57,6 +59,13 @@ def _why(changes: Presenter, levels: Presenter) -> Text:
         some=levels.fit.inference.dependence.first_trending != 0,
         growth=steps == {"logdiff"},
     )
+
+
+def _cautions(of_changes: Contents, changes: Presenter) -> Sentences:
+    if not changes.fit.inference.dependence.trending:
+        return of_changes.cautions
+    drift = say("Even the changes drift, so the components may partly reflect the passing of time.")
+    return [drift if each == dependence.caution(changes) else each for each in of_changes.cautions]
 
 
 def _in_levels(levels: Presenter) -> Text:

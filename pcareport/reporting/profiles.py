@@ -1,0 +1,57 @@
+"""What each end of a component is like, for rows that have no names to show."""
+
+from functools import partial
+
+import numpy as np
+
+from pcareport.arrays import Floats
+from pcareport.core.components import leading_variables
+from pcareport.core.passes import weights_of
+from pcareport.data.model import Block
+from pcareport.document.numbers import share
+from pcareport.document.text import Text, join, say
+from pcareport.document.wording import fitting, in_units
+from pcareport.reporting.presenter import Presenter
+
+FIFTH = 0.2
+MOST_QUOTED = 3
+CELL = 45  # characters
+
+
+def profiles(view: Presenter, count: int) -> list[list[Text]]:
+    """For the first components, the leading variables' means in the highest fifth of the rows and
+    in the lowest. It takes one pass."""
+    components, quoted = view.fit.extended(count), [_quoted(view, i) for i in range(count)]
+    columns = sorted({j for each in quoted for j in each})
+
+    def measure(block: Block) -> list[Floats]:
+        scores = components.scores(block.values)[:, :count]
+        return [np.column_stack([weights_of(block), scores, block.values[:, columns]])]
+
+    table = np.vstack(view.fit.require_rows("scores").rows.reduce(measure, list.__add__))
+    weights, values = table[:, 0], table[:, 1 + count :]
+
+    def fifth(index: int, sign: int) -> Text:
+        rows = np.argsort(-sign * table[:, 1 + index].round(9), kind="stable")
+        rows = rows[: np.searchsorted(np.cumsum(weights[rows]), FIFTH * weights.sum() - 1e-9) + 1]
+        means = np.average(values[rows], axis=0, weights=weights[rows])
+        found = means[np.searchsorted(columns, quoted[index])]
+        return join(map(partial(_mean, view), quoted[index], found), "; ")
+
+    return [[fifth(index, 1), fifth(index, -1)] for index in range(count)]
+
+
+def _quoted(view: Presenter, index: int) -> list[int]:
+    """The leading variables that a cell has room for, with one from each end."""
+    loadings = view.namer.loadings(index)
+    leading = list(leading_variables(loadings))
+    opposed = [j for j in leading if loadings[j] * loadings[leading[0]] < 0][:1]
+    chosen = list(dict.fromkeys([leading[0], *opposed, *leading]))[:MOST_QUOTED]
+    return chosen[: fitting([f"{view.labels[j]} 00.0" for j in chosen], CELL)]
+
+
+def _mean(view: Presenter, variable: int, mean: float) -> Text:
+    label, sd = view.label(variable), view.fit.moments.sd[variable]
+    if view.fit.variables[variable].level:
+        return say("{level}\u00a0{part}", level=label, part=share(mean, 0))
+    return say("{variable}:\u00a0{mean}", variable=label, mean=in_units(mean, sd, 2))
