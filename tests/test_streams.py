@@ -45,7 +45,7 @@ def results(source, options):
     tables = [fit.eigenvalues, fit.conf_int(), fit.loadings, model.params, model.bse]
     tables += [model.cross_validation, [test.statistic for test in tests]]
     reports = (each.report().text().partition("How to reproduce it")[0] for each in (fit, model))
-    text = re.sub(r", from table\.\w+", "", " ".join("".join(reports).split()))
+    text = re.sub(r" \(table\.\w+\)", "", " ".join("".join(reports).split()))
     return np.concatenate([np.ravel(each) for each in tables]), text
 
 

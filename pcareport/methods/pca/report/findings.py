@@ -191,6 +191,9 @@ def groups(view: Presenter) -> list[Text]:
     if tested and tested[0].adjusted[indices].min() >= view.fit.options.alpha:
         unproven = "The groups of {column} are not shown to differ here by more than chance."
         return [say(unproven, **values)]
+    tests = view.compared.means
+    if tests and not tests[0].adjusted[index] < view.fit.options.alpha:
+        return [say("The groups of {column} are not shown to differ beyond chance.", **values)]
     means = found.group_means(index) / np.sqrt(view.fit.components.variances[index])
     high, low = (
         with_value(data.group.levels[g], fixed(means[g]))
