@@ -109,6 +109,8 @@ class Polychoric(Estimator):
                 'correlation="polychoric" is for ordered answers, and every variable has over '
                 f'{MOST_ANSWERS} different values. Give correlation="spearman" or "pearson".'
             )
+        if getattr(so_far.options, "pair_weights", None):
+            raise InputError('Give pair_weights or correlation="polychoric", not both.')
         if is_wide(data) or len(ordered) > MOST_ORDERED:
             raise InputError(
                 'correlation="polychoric" needs more rows than variables, and takes at most '

@@ -7,6 +7,7 @@ import numpy as np
 
 from pcareport.arrays import Floats, Ints, Mask
 from pcareport.data.model import Dataset
+from pcareport.data.roles.categories import is_level
 from pcareport.errors import InputError
 
 LEAST_KEPT = 0.5  # of the rows; a smaller balanced part would be a different data set
@@ -73,7 +74,9 @@ def _check_roles(data: Dataset) -> None:
             "Tensor PCA needs a panel, with a row for each entity and period, and no column of "
             "entities was found. Name it with cluster, and the column of periods with time."
         )
-    for name in ("weights", "frequencies", "group", "supplementary"):
+    for name in (each.category for each in data.variables if is_level(each)):
+        raise InputError(f'Tensor PCA takes no categories, such as "{name}". Use pca.')
+    for name in ("weights", "frequencies", "strata", "group", "supplementary"):
         if getattr(data.options, name):
             raise InputError(f"Tensor PCA does not take {name}. Use pca, or exclude the column.")
     if data.options.missing == "impute":
