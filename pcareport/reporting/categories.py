@@ -85,7 +85,7 @@ class Levels:
             rows.append([name, None, *(Cell(share(x**2, 0), "strong") for x in ratios[j])])
             for k in own[np.argsort(-means[own, 0], kind="stable")]:
                 level = as_text(self.columns[k].label)
-                rows.append([level, share(self.shares[k], 1), *map(fixed, means[k])])
+                rows.append([level, share(float(self.shares[k]), 1), *map(fixed, means[k])])
             shown += len(own)
         if not rows:
             return None

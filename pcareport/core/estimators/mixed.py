@@ -39,8 +39,9 @@ class Categories(Estimator):
         found = replace(so_far, scale=MixedScale.of(folding, moments.n), known=moments)
         if is_wide(data):
             return replace(found, inference=partial(NoInference, reason="wide"))
-        refits = {"refit": so_far.parts, "costly": bool(so_far.imputation)}
-        return replace(found, inference=partial(MixedInference, **refits, folding=folding))
+        costly = bool(so_far.imputation)
+        inference = partial(MixedInference, refit=so_far.parts, costly=costly, folding=folding)
+        return replace(found, inference=inference)
 
     def describe(self, told: Description, found: Estimate, labels: Sequence[str]) -> Description:
         folding = Folding.of(found.source.variables)
@@ -78,5 +79,5 @@ def _rare(found: Estimate, folding: Folding, labels: Sequence[str]) -> Text | No
         "make components of their own: {levels}.",
         count=len(rare),
         limit=share(limit),
-        levels=listing([labels[j] for j in rare], 6),
+        levels=listing([labels[j] for j in rare.tolist()], 6),
     )

@@ -87,7 +87,7 @@ def _distributions(block: Block) -> Iterator[tuple[Floats, Floats]]:
     for column in block.values.T:
         seen = ~np.isnan(column)
         levels, places = np.unique(column[seen], return_inverse=True)
-        yield levels, np.bincount(places, weights_of(block)[seen])
+        yield levels, np.bincount(places, weights_of(block)[seen]).astype(float)
 
 
 def _mid_ranks(masses: Floats) -> Floats:

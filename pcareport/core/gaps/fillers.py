@@ -78,7 +78,7 @@ def _by_count(gaps: Mask) -> Iterator[tuple[Ints, Ints]]:
     counts = np.bincount(owners)
     firsts = np.cumsum(counts) - counts
     for count in np.flatnonzero(np.bincount(counts)[1:]) + 1:
-        alike, step = np.flatnonzero(counts == count), max(CELLS_AT_ONCE // 4 // count**2, 1)
+        alike, step = np.flatnonzero(counts == count), max(CELLS_AT_ONCE // 4 // int(count) ** 2, 1)
         for start in range(0, len(alike), step):
             rows = alike[start : start + step]
             yield rows, columns[firsts[rows] + np.arange(count)[:, None]]
@@ -119,7 +119,7 @@ class FactorModel(Filler):
         values = np.append(found.values, np.zeros(pieces - found.rank))
         later = np.cumsum(values[::-1])[-2::-1] / np.arange(pieces - 1, 0, -1)
         edge = CLEARLY * (1 + np.sqrt(min(n, p) / max(n, p))) ** 2
-        most = min(MOST_FACTORS, max(int(n / ROWS_PER_FACTOR), 1))
+        most = min(MOST_FACTORS, p // 2, max(int(n / ROWS_PER_FACTOR), 1))
         rank = min(int(np.cumprod(values[:-1] > edge * later).sum()), most)
         sizes = np.sqrt(values[:rank] - values[rank:].sum() / (p - rank))
         loadings = found.vectors[:, :rank] * sizes

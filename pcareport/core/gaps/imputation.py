@@ -74,10 +74,10 @@ class Census:
     complete: CrossProducts  # the moments of the complete rows; of one column if the table is wide
 
     @classmethod
-    def of(cls, data: Dataset) -> Self:
+    def of(cls, data: Dataset) -> "Census":
         lottery, counted, wide = Lottery.of(data), is_counted(data), is_wide(data)
 
-        def summarize(block: Block) -> Self:
+        def summarize(block: Block) -> Census:
             weights, worth = weights_of(block), lottery.worth(block)
             whole = ~np.isnan(block.values).any(axis=1)
             columns = block.values[whole, : 1 if wide else None]

@@ -129,7 +129,9 @@ def choose_roles(
     roles = Roles(
         variables, supplementary, response, held, dummies, weights, cluster, group, steps, absorbed
     )
-    return replace(roles, strata=strata, categorical=split, binary=binary if response is None else ())
+    return replace(
+        roles, strata=strata, categorical=split, binary=binary if response is None else ()
+    )
 
 
 def without_constants(

@@ -1,5 +1,6 @@
 """Leaving out the rows that lack a value, a weight or an earlier period, and counting them."""
 
+import operator
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -94,7 +95,7 @@ def _worth_estimating(table: Table, rows: "_RowFilter") -> bool:
     """A regression never is. Nor are a few incomplete rows, unless they hold the latest date."""
     if rows.roles.target is not None:
         return False
-    incomplete, total, latest = table.batches.fold(rows.incomplete, np.add)
+    incomplete, total, latest = table.batches.fold(rows.incomplete, operator.add)
     return bool(incomplete > FEW_INCOMPLETE * total or latest)
 
 
