@@ -15,7 +15,7 @@ from pcareport.methods.regression.fit.design import Design, joint
 from pcareport.methods.regression.fit.rows import mapped
 
 DENSE = 500  # levels beside the largest factor's; with more, the equations are solved by iteration
-FEWEST_CLUSTERS = 20  # from here on, a factor's levels stand in for clusters that were not named
+ENOUGH_CLUSTERS = 20  # to be the independent units, whatever else orders the rows
 
 
 @dataclass(frozen=True)
@@ -61,7 +61,7 @@ def clustered_by_effects(data: Dataset) -> Dataset:
     effects = Design.of(data).effects
     factor = max(range(len(effects)), key=lambda j: len(effects[j].levels or ()))
     levels = effects[factor].levels or ()
-    if data.cluster or data.time or data.options.cluster is False or len(levels) < FEWEST_CLUSTERS:
+    if data.cluster or data.time or data.options.cluster is False or len(levels) < ENOUGH_CLUSTERS:
         return data
     cluster = Categories(effects[factor].variable.name, levels)
     return replace(data, cluster=cluster, rows=mapped(data.rows, partial(_clustered, factor)))

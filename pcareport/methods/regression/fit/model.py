@@ -22,7 +22,7 @@ from pcareport.errors import InputError
 from pcareport.methods.regression.fit import rows
 from pcareport.methods.regression.fit.design import Design
 from pcareport.methods.regression.fit.diagnostics import Diagnostics
-from pcareport.methods.regression.fit.effects import Effects
+from pcareport.methods.regression.fit.effects import ENOUGH_CLUSTERS, Effects
 from pcareport.methods.regression.fit.equation import Equation, Offsets, with_errors
 from pcareport.methods.regression.fit.errors import Errors, NoErrors
 from pcareport.methods.regression.fit.identities import Identity, disguises
@@ -80,6 +80,8 @@ class Regression(Recomputed):
     @cached_property
     def dependence(self) -> Dependence:
         """That of the predictors; serial also if the target alone is autocorrelated."""
+        if self.data.cluster and len(self.data.cluster.levels) >= ENOUGH_CLUSTERS:
+            return Dependence("clustered")
         found = diagnose(self.data, self.predictors)
         if found.kind != "independent" or self.data.time is None:
             return found
