@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Any, Literal
 
+from pcareport.errors import InputError
 from pcareport.options import forms
 from pcareport.options.declare import Form, option
 from pcareport.options.keywords import ComponentKeywords, Names
@@ -34,6 +35,19 @@ class RegressionOptions(ComponentOptions):
         "The folds of cross-validation. By default loo (leave one out) for up to 100 undated "
         "rows or clusters, and otherwise 10.",
     )
+    horizon: int | None = option(
+        forms.count(1), "Forecast the target so many periods ahead, with a backtest."
+    )
+    lags: int | None = option(
+        forms.count(0), "How many of the target's latest values a forecast uses. By default, 4."
+    )
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.horizon is None and self.lags is not None:
+            raise InputError("lags applies only to a forecast. Give horizon too.")
+        if self.horizon and self.folds:
+            raise InputError("A forecast is judged by its backtest, so folds does not apply.")
 
     @property
     def target_chooses(self) -> bool:
@@ -44,4 +58,5 @@ class RegressionOptions(ComponentOptions):
 class RegressionKeywords(ComponentKeywords, total=False):
     controls: Names | None
     absorb: Names | None
+    lags: int | None
     folds: int | Literal["loo"] | None

@@ -36,3 +36,18 @@ def rmse(x, y, k, groups, controls=None, weights=None):
 def jackknife(x, y, k, groups, controls=None, weights=None):
     replicates = np.array([each for _, each in refits(x, y, k, groups, controls, weights)])
     return replicates.std(axis=0) * np.sqrt(len(replicates) - 1)
+
+
+def forecast(x, y, origin, horizon, lags, k, summed=False):
+    """From the rows up to the origin: the forecast with k components, and the one with none."""
+    x, y = np.asarray(x, float)[: origin + 1], np.asarray(y, float)[: origin + 1]
+    x = np.where(np.isnan(x), np.nanmean(x, axis=0), x)
+    z = (x - x.mean(axis=0)) / x.std(axis=0)
+    scores = z @ np.linalg.svd(z, full_matrices=False).Vh[:k].T
+    terms = np.column_stack([np.ones(len(y)), *(np.roll(y, lag) for lag in range(lags)), scores])
+    rows = np.arange(max(lags - 1, 0), len(y) - horizon)
+    outcome = sum(y[rows + lead] for lead in range(1 if summed else horizon, horizon + 1))
+    return [
+        terms[-1, :count] @ np.linalg.lstsq(terms[rows, :count], outcome)[0]
+        for count in (1 + lags + k, 1 + lags)
+    ]

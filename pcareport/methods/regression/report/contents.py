@@ -77,7 +77,7 @@ def contents(model: Regression, options: ReportOptions | None) -> Contents:
             data=predictors.data_section,
             diagnosis=diagnosis.section,
             dimensions=choice.section,
-            meaning=predictors.meaning_section,
+            meaning=lambda model: predictors.components_section(model.pca),
             regression=estimates.section,
             diagnostics=checks.section,
             appendix=_appendix,

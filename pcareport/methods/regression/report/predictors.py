@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from pcareport.core.fit import PCAFit
 from pcareport.document.nodes import Section
 from pcareport.document.text import Strong, Text, join, say
 from pcareport.document.wording import brief_listing, if_any, in_units, listing, plain, say_if
@@ -60,8 +61,8 @@ def data_section(model: Regression) -> Section:
     )
 
 
-def meaning_section(model: Regression) -> Section:
-    view = Presenter(model.pca)
+def components_section(fit: PCAFit) -> Section:
+    view = Presenter(fit)
 
     def described(index: int) -> Text:
         heading = Strong(say("{title}.", title=view.short_title(index)))

@@ -1,0 +1,1 @@
+"""Forecasts from the components of a dated table, and their backtest."""

@@ -1,0 +1,197 @@
+"""A forecast's first page: the figure, and how such forecasts have done."""
+
+from collections.abc import Iterator
+from itertools import pairwise
+
+import numpy as np
+
+from pcareport.document.charts import Axis, Lines, Series
+from pcareport.document.nodes import Figure, Node, Table
+from pcareport.document.numbers import count
+from pcareport.document.text import Text, Value, join, say
+from pcareport.document.wording import brief_listing, confidence, if_any, p_equals, plain, say_if
+from pcareport.methods.regression.fit.forecast.backtest import Backtest
+from pcareport.methods.regression.fit.forecast.model import Forecast
+from pcareport.methods.regression.report.forecast import words
+from pcareport.options.steps import step_of
+from pcareport.reporting.blocks import Row, columns, figure_of, table_of
+
+
+def lead(model: Forecast) -> Text:
+    lower, upper = model.limits(model.options.alpha)
+    values: dict[str, Value] = {
+        "horizon": words.horizon(model),
+        "origin": words.date(model, model.current.origin),
+        "outcome": words.outcome(model),
+        "value": words.figure(model, model.value),
+        "bounded": model.backtest.is_long,
+    }
+    if model.backtest.is_long:
+        values["level"] = confidence(model.options.alpha)
+        values |= {"lower": words.figure(model, lower), "upper": words.figure(model, upper)}
+    forecast = say(
+        "The forecast of {outcome} {summed:over the |}{horizon} after {origin} is "
+        "{value}{bounded:, with a {level} interval of {lower} to {upper}|}.",
+        summed=bool(step_of(model.target.preprocess).lags),
+        **values,
+    )
+    alone = say(
+        "From {benchmark} alone it would be {value}.",
+        benchmark=words.benchmark(model),
+        value=words.figure(model, model.benchmark),
+    )
+    return join([forecast, alone, verdict(model), over_time(model)])
+
+
+def verdict(model: Forecast) -> Text:
+    past = model.backtest
+    if past.test is None:
+        return words.TOO_SHORT if not past.is_long else say("The components changed no forecast.")
+    if past.beats(model.options.alpha):
+        sentence = (
+            "In forecasts made from {span}, the components helped: the error was {ratio} times "
+            "that without them ({p})."
+        )
+    elif past.ratio < 1:
+        sentence = (
+            "In forecasts made from {span}, the error with the components was {ratio} times that "
+            "without them, a gain that chance could give ({p})."
+        )
+    else:
+        sentence = (
+            "In forecasts made from {span}, the components did not help: the error was {ratio} "
+            "times that without them."
+        )
+    p = p_equals(past.test.pvalue)
+    return say(sentence, span=words.span(model, past), ratio=words.ratio(past), p=p)
+
+
+def over_time(model: Forecast) -> Text | None:
+    """The latest parts of the backtest, where they tell another story than the whole."""
+    past, since = model.backtest, None
+    for start, stop in reversed(list(pairwise(past.cuts))[1:]):
+        if (past.between(start, stop).ratio < 1) == (past.ratio < 1):
+            break
+        since = past.between(start, len(past))
+    if since is None or past.test is None:
+        return None
+    return say(
+        "But since {date} they have done harm, with {ratio} times the error."
+        if past.ratio < 1
+        else "Since {date}, though, the error has been {ratio} times that without them.",
+        date=words.date(model, since.origins[0]),
+        ratio=words.ratio(since),
+    )
+
+
+def trust(model: Forecast) -> list[Text | None]:
+    past, history, fit = model.backtest, model.history, model.current
+    real_time = say_if(
+        len(past),
+        "Each of the {n} past forecasts was refitted on the periods known at its date. The "
+        "figures are as they stand today, with any later revisions.",
+        n=len(past),
+    )
+    interval = say_if(
+        past.is_long, "The interval assumes that the next error is like those of the past."
+    )
+    late = [
+        history.variables[j].label for j in fit.used if np.isnan(history.predictors[fit.origin, j])
+    ]
+    ragged = if_any(
+        len(late),
+        "{series} has no value for {date}, and is inferred from the other series.",
+        "{series} have no value for {date}, and are inferred from the other series.",
+        series=brief_listing(late, 60),
+        date=words.date(model, fit.origin),
+    )
+    logs = say_if(words.is_growth(model), "Growth is the change in the natural logarithm.")
+    return [join([real_time, interval]), ragged, join([trending(model), logs])]
+
+
+def trending(model: Forecast) -> Text | None:
+    given = (*model.data.variables, model.target)
+    changed = [
+        a.preprocess != b.preprocess for a, b in zip(model.history.variables, given, strict=False)
+    ]
+    names = [
+        each.label
+        for each, trends in zip(given, [*changed, model.history.step], strict=True)
+        if trends
+    ]
+    return if_any(
+        len(names),
+        "{series} trends over time, so it enters as its changes or growth rates.",
+        "{series} trend over time, so they enter as their changes or growth rates.",
+        series=brief_listing(names, 70),
+    )
+
+
+def unused(model: Forecast) -> Text | None:
+    used = set(model.current.used.tolist())
+    names = [each.label for j, each in enumerate(model.data.variables) if j not in used]
+    return if_any(
+        len(names),
+        "{series} is not in the current forecast: it is mostly empty, or does not vary.",
+        "{series} are not in the current forecast: they are mostly empty, or do not vary.",
+        series=brief_listing(names, 70),
+    )
+
+
+def exhibits(model: Forecast, drawn: bool) -> Iterator[list[Node]]:
+    if len(model.backtest) > 1:
+        if drawn:
+            yield [record(model), accuracy(model)]
+        yield [record(model) if drawn else accuracy(model)]
+    yield []
+
+
+def time_axis(model: Forecast) -> Axis:
+    return Axis(plain("When the forecast was made"), "years" if model.data.time else "integer")
+
+
+def record(model: Forecast) -> Figure:
+    past, history = model.backtest, model.history
+    origins = model.made[:, 0].astype(int)
+    forecasts = history.restored(origins, model.made[:, 1])
+    x, lower, upper = words.positions(model, origins), *model.limits(model.options.alpha)[:, None]
+    limits = (lower, upper) if past.is_long else (None, None)
+    series = (
+        Series(
+            plain("Outcome"),
+            words.positions(model, past.origins),
+            past.actual,
+            role="other",
+            markers=False,
+        ),
+        Series(plain("Forecast"), x, forecasts, markers=False),
+        Series("", x[-1:], forecasts[-1:], *limits),
+    )
+    chart = Lines(
+        time_axis(model), Axis("", "percent" if words.is_growth(model) else "linear"), series
+    )
+    caption = say(
+        "Forecasts of {outcome}, {horizon} ahead",
+        outcome=words.outcome(model),
+        horizon=words.horizon(model),
+    )
+    note = say(
+        "The last point is the current forecast{bounded:, with its interval|}.",
+        bounded=past.is_long,
+    )
+    return figure_of("record", caption, join([caption, say("and what happened.")]), (chart,), note)
+
+
+def accuracy(model: Forecast) -> Table:
+    whole = model.backtest
+
+    def row(past: Backtest) -> Row:
+        errors = (words.figure(model, each) for each in (past.rmse, past.benchmark_rmse))
+        return [words.span(model, past), count(len(past)), *errors, words.ratio(past)]
+
+    parts = [whole.between(*ends) for ends in pairwise(whole.cuts)] if len(whole.cuts) > 2 else []
+    headers = columns("Forecasts made", "Number")
+    headers += columns("With components", "Without", "Ratio", spanner=say("Typical error"))
+    note = say("The typical error is a root mean square. A ratio below 1 favours the components.")
+    rows = map(row, [*parts, whole])
+    return table_of("accuracy", "How past forecasts did", headers, rows, note, footer=bool(parts))

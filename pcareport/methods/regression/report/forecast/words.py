@@ -1,0 +1,88 @@
+"""How a forecast's dates, figures and benchmark are printed."""
+
+import numpy as np
+
+from pcareport.arrays import Floats, Ints
+from pcareport.document.numbers import Number, fixed, share
+from pcareport.document.text import Text, as_text, say
+from pcareport.document.wording import in_units, plural
+from pcareport.methods.regression.fit.forecast.backtest import Backtest
+from pcareport.methods.regression.fit.forecast.model import Forecast
+from pcareport.methods.regression.report.terms import shortened
+from pcareport.options.steps import step_of
+
+TOO_SHORT = say("The backtest is too short to give an interval or a test.")
+
+_PERIODS = {
+    ("month", 1): ("one month", "{n} months"),
+    ("month", 3): ("one quarter", "{n} quarters"),
+    ("month", 12): ("one year", "{n} years"),
+    ("day", 7): ("one week", "{n} weeks"),
+}
+
+
+def horizon(model: Forecast) -> Text:
+    frequency = model.data.conventions.frequency
+    key = (frequency.unit, int(frequency.length)) if frequency else ("", 0)
+    return plural(model.history.horizon, *_PERIODS.get(key, ("one period", "{n} periods")))
+
+
+def date(model: Forecast, period: int) -> Text:
+    row, time = model.history.rows[period], model.data.time
+    if time is None:
+        return say("period {n}", n=int(period) + 1)
+    return as_text(time.periods[int(time.steps[row])])
+
+
+def span(model: Forecast, past: Backtest) -> Text:
+    first, last = (date(model, past.origins[end]) for end in (0, -1))
+    return say("{first} to {last}", first=first, last=last)
+
+
+def positions(model: Forecast, periods: Ints) -> Floats:
+    """On a chart's axis."""
+    time = model.data.time
+    return time.years[model.history.rows[periods]] if time else periods + 1.0
+
+
+def target(model: Forecast) -> Text:
+    return as_text(shortened(model.target.label))
+
+
+def is_growth(model: Forecast) -> bool:
+    return (
+        not step_of(model.target.preprocess).has_unit and not step_of(model.target.preprocess).parts
+    )
+
+
+def outcome(model: Forecast) -> Text:
+    """What is forecast."""
+    step = step_of(model.target.preprocess)
+    if step.lags == 0:
+        phrase = "the logarithm of {target}" if step.log else "{target}"
+    elif step.lags == 1:
+        phrase = "the growth of {target}" if is_growth(model) else "the change in {target}"
+    else:
+        phrase = "the change in the {growth:growth rate of|change in} {target}"
+    return say(phrase, target=target(model), growth=is_growth(model))
+
+
+def benchmark(model: Forecast) -> Text:
+    if model.lags:
+        return say("its own past and the controls" if model.design.controls else "its own past")
+    return say("the controls" if model.design.controls else "its mean")
+
+
+def figure(model: Forecast, value: float, as_fitted: bool = False) -> Number:
+    """A value of the outcome, as precise as the outcome's spread deserves."""
+    history = model.history
+    spread = float(np.nanstd(history.outcome)) or 1.0
+    if is_growth(model) or (as_fitted and history.step == "logdiff"):
+        return share(value, int(np.clip(-np.floor(np.log10(spread)) - 1, 1, 6)))
+    scale = history.level[model.current.origin] if history.step == "logdiff" else 1
+    return in_units(value, spread * scale)
+
+
+def ratio(past: Backtest) -> Number:
+    """With digits enough to show on which side of 1 it lies."""
+    return fixed(past.ratio, 3 if abs(past.ratio - 1) < 0.005 else 2)
