@@ -56,11 +56,12 @@ def test_a_target_in_differences_is_summed_over_the_horizon():
 
 def test_trending_levels_are_fitted_as_growth_and_given_back_as_levels():
     frame = months().assign(y=lambda f: np.exp((2 + f.y).cumsum() / 100))
-    levels = pr.pcr(frame, "y", horizon=3)
+    levels = pr.pcr(frame, "y", horizon=3, keep=1)
     assert_allclose(levels.backtest.actual, frame.y[-len(levels.backtest) :])
     growth = np.log(frame.y).diff()
-    expected = plain.forecast(frame.filter(like="x"), growth, 119, 3, 5, 0, summed=True)[0]
-    assert np.log(levels.forecast / frame.y[119]) == pytest.approx(expected, abs=0.02)
+    expected = plain.forecast(frame.filter(like="x")[1:], growth[1:], 118, 3, 4, 1, summed=True)
+    assert np.log(levels._model.benchmark / frame.y[119]) == pytest.approx(expected[1])
+    assert np.log(levels.forecast / frame.y[119]) == pytest.approx(expected[0], rel=1e-3)
     assert "y trends over time" in first_page(levels)
 
 
@@ -88,8 +89,8 @@ def test_nothing_after_an_origin_changes_its_forecast(options, trending):
     known = before.index.str[:7] <= frame.date[70]
     assert 20 < known.sum() < len(before)
     made = ["forecast", "benchmark"]
-    assert_allclose(after[made][known], before[made][known], rtol=1e-10)
-    assert not np.isclose(after.forecast[~known], before.forecast[~known]).any()
+    assert_allclose(after[made][: known.sum()], before[made][known], rtol=1e-10)
+    assert not np.isin(after.forecast[known.sum() :], before.forecast).any()
 
 
 def test_no_lag_or_outcome_crosses_a_missing_month():
@@ -114,8 +115,8 @@ def test_the_first_page_says_when_the_components_stopped_helping():
     frame.loc[200:, "y"] = months(300, strength=0).y[200:]
     text = first_page(pr.pcr(frame, "y", horizon=1))
     assert "they have done harm" in text
-    assert "helped" in first_page(pr.pcr(months(), "y", horizon=1))
-    assert "did not help" in first_page(pr.pcr(months(strength=0), "y", horizon=1))
+    assert "components helped" in first_page(pr.pcr(months(), "y", horizon=1))
+    assert "components helped" not in first_page(pr.pcr(months(strength=0), "y", horizon=1))
 
 
 def test_the_interval_covers_and_the_test_keeps_its_size():

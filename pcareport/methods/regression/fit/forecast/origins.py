@@ -115,7 +115,7 @@ def _fit(
     count = min(len(values), room) if by_target else len(values)
     if not (by_target or isinstance(keep, int)):
         found = Decomposition(mean[used], 1 / inverse[used], inverse[used], values, lambda: vectors)
-        count = Retention(found, n, _no_null).count(keep)
+        count = Retention(found, len(used), n, _no_null).count(keep)
     count = min(count, len(training) - history.own.shape[1] - 2)
 
     weights = vectors[:, :count] * inverse[:, None]

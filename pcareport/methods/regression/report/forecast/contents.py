@@ -28,6 +28,8 @@ from pcareport.reporting.sheets import in_own_units, label_header, sheet
 from pcareport.reporting.sheets import sheets as component_sheets
 from pcareport.results.provenance import provenance
 
+_TOTALS = {None: "Forecast", "diff": "Forecast change", "logdiff": "Forecast growth"}
+
 
 def contents(model: Forecast, options: ReportOptions | None) -> Contents:
     if options and options.plane:
@@ -42,11 +44,7 @@ def contents(model: Forecast, options: ReportOptions | None) -> Contents:
     return Contents(
         source=source,
         recipe=Recipe(model.options, "pcr", "pcr"),
-        title=say(
-            "Forecast of {target}, {horizon} ahead",
-            target=words.target(model),
-            horizon=words.horizon(model),
-        ),
+        title=say("Forecast of {target}", target=words.target(model)),
         subtitle=scope(model.data),
         lead=findings.lead(model),
         cautions=[],
@@ -109,7 +107,7 @@ def _parts(model: Forecast) -> Table:
         (rest, sum(parts[shown:])),
         (say_if(model.lags, "The target's recent values"), lags),
         (say_if(model.design.controls, "The controls"), controls),
-        (say("Forecast"), model.current.forecast),
+        (say(_TOTALS[model.history.step]), model.current.forecast),
     ]
     rows: list[Row] = [[say("The usual outcome"), None, None, figure(usual)]]
     rows += [

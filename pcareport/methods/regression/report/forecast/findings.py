@@ -16,6 +16,8 @@ from pcareport.methods.regression.report.forecast import words
 from pcareport.options.steps import step_of
 from pcareport.reporting.blocks import Row, columns, figure_of, table_of
 
+SLIGHT = 0.98  # a ratio of errors above which a gain is hardly one
+
 
 def lead(model: Forecast) -> Text:
     lower, upper = model.limits(model.options.alpha)
@@ -69,17 +71,19 @@ def verdict(model: Forecast) -> Text:
 def over_time(model: Forecast) -> Text | None:
     """The latest parts of the backtest, where they tell another story than the whole."""
     past, since = model.backtest, None
+    helped = past.ratio < SLIGHT
     for start, stop in reversed(list(pairwise(past.cuts))[1:]):
-        if (past.between(start, stop).ratio < 1) == (past.ratio < 1):
+        if (past.between(start, stop).ratio < SLIGHT) == helped:
             break
         since = past.between(start, len(past))
     if since is None or past.test is None:
         return None
     return say(
-        "But since {date} they have done harm, with {ratio} times the error."
-        if past.ratio < 1
+        "But since {date} they have {harm:done harm|hardly helped}, with {ratio} times the error."
+        if helped
         else "Since {date}, though, the error has been {ratio} times that without them.",
         date=words.date(model, since.origins[0]),
+        harm=since.ratio > 1,
         ratio=words.ratio(since),
     )
 
