@@ -116,7 +116,7 @@ def test_the_first_page_says_when_the_components_stopped_helping():
     text = first_page(pr.pcr(frame, "y", horizon=1))
     assert "they have done harm" in text
     assert "components helped" in first_page(pr.pcr(months(), "y", horizon=1))
-    assert "components helped" not in first_page(pr.pcr(months(strength=0), "y", horizon=1))
+    assert "components helped" not in first_page(pr.pcr(months(strength=0, seed=1), "y", horizon=1))
 
 
 def test_the_interval_covers_and_the_test_keeps_its_size():

@@ -61,7 +61,8 @@ def clustered_by_effects(data: Dataset) -> Dataset:
     effects = Design.of(data).effects
     factor = max(range(len(effects)), key=lambda j: len(effects[j].levels or ()))
     levels = effects[factor].levels or ()
-    if data.cluster or data.time or data.options.cluster is False or len(levels) < ENOUGH_CLUSTERS:
+    arranged = data.cluster or data.time or data.strata or data.options.cluster is False
+    if arranged or len(levels) < ENOUGH_CLUSTERS:
         return data
     cluster = Categories(effects[factor].variable.name, levels)
     return replace(data, cluster=cluster, rows=mapped(data.rows, partial(_clustered, factor)))

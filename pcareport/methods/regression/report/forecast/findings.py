@@ -71,12 +71,14 @@ def verdict(model: Forecast) -> Text:
 def over_time(model: Forecast) -> Text | None:
     """The latest parts of the backtest, where they tell another story than the whole."""
     past, since = model.backtest, None
+    if past.test is None:
+        return None
     helped = past.ratio < SLIGHT
     for start, stop in reversed(list(pairwise(past.cuts))[1:]):
         if (past.between(start, stop).ratio < SLIGHT) == helped:
             break
         since = past.between(start, len(past))
-    if since is None or past.test is None:
+    if since is None:
         return None
     return say(
         "But since {date} they have {harm:done harm|hardly helped}, with {ratio} times the error."
