@@ -3,9 +3,11 @@
 import shutil
 import subprocess
 from collections.abc import Iterator
+from importlib.util import find_spec
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 from sklearn.decomposition import PCA
 from sklearn.preprocessing import StandardScaler
 
@@ -137,7 +139,57 @@ def typology(seed: int, folder: Path) -> Iterator[Row]:
     yield "Typology of 5,000 × 20 with its stability, against HCPC without", ours, peer, "3"
 
 
+def effects(seed: int, folder: Path) -> Iterator[Row]:
+    if not find_spec("linearmodels"):
+        return
+    from linearmodels import PanelOLS
+
+    firm, year = np.divmod(np.arange(200_000), 20)
+    x = table(seed, len(firm), 10) + table(seed + 1, 10_000, 1)[firm]
+    y = x.sum(axis=1) + 5 * table(seed + 2, len(firm), 1)[:, 0]
+    frame = pd.DataFrame(x).add_prefix("x").assign(y=y, firm=firm, year=2000 + year)
+
+    def panel_ols(by_year: bool) -> object:
+        rows = frame.set_index(["firm", "year"])
+        model = PanelOLS(rows.y, rows.drop(columns="y"), entity_effects=True, time_effects=by_year)
+        return model.fit(cov_type="clustered", cluster_entity=True).std_errors
+
+    for absorb in (["firm"], ["firm", "year"]):
+        ours, peer = race(
+            5,
+            steady(lambda absorb=absorb: pr.pcr(frame, "y", absorb=absorb).bse),
+            steady(lambda absorb=absorb: panel_ols("year" in absorb)),
+        )
+        work = f"Effects of 10,000 firms{' and 20 years' * ('year' in absorb)}, 200,000 × 10"
+        yield f"{work}, against PanelOLS", ours, peer, "2"
+
+
+def _refitting_loop(x: np.ndarray, y: np.ndarray, first: int) -> list[float]:
+    """Twelve periods ahead, from five components and four lags."""
+    lags, forecasts = np.column_stack([np.roll(y, lag) for lag in range(4)]), []
+    for end in range(first + 1, len(y) + 1):
+        z = (x[:end] - x[:end].mean(axis=0)) / x[:end].std(axis=0)
+        scores = z @ np.linalg.svd(z, full_matrices=False).Vh[:5].T
+        terms = np.column_stack([np.ones(end), lags[:end], scores])
+        forecasts.append(terms[-1] @ np.linalg.lstsq(terms[3:-12], y[15:end])[0])
+    return forecasts
+
+
+def backtest(seed: int, folder: Path) -> Iterator[Row]:
+    """A table of FRED-MD's size."""
+    values = table(seed, 721, 123)
+    frame = pd.DataFrame(values).add_prefix("x")
+    frame["date"] = pd.date_range("1960-01", periods=len(frame), freq="MS")
+    ours, peer = race(
+        3,
+        steady(lambda: pr.pcr(frame, "x0", horizon=12, keep=5).backtest),
+        steady(lambda: _refitting_loop(values[:, 1:], values[:, 0], 119)),
+    )
+    yield "A backtest over 590 origins of 122 series, against a numpy loop", ours, peer, "3"
+
+
+_REGRESSIONS = regression, effects, backtest
 RACES = {
     each.__name__: each
-    for each in (eigenvalues, small, large, stream, summary, regression, typology)
+    for each in (eigenvalues, small, large, stream, summary, *_REGRESSIONS, typology)
 }

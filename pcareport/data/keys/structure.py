@@ -180,7 +180,7 @@ def _structure(
     merits = {}
     for rank, j in enumerate(entities):
         names = texts[j].filter(dated)
-        pairs = pl.DataFrame({"entity": names, "date": dates}).n_unique()
+        pairs = (names.hash(1) ^ dates.hash(2)).n_unique()
         crossed = max(names.n_unique() * complete, dates.n_unique()) <= len(dates) / 1.5
         if pairs >= 0.95 * len(dates) and (crossed or rank < given):
             text = keys.kinds.get(j) == "text"

@@ -71,7 +71,9 @@ def note_similar_levels(table: Table, levels: Mapping[int, Sequence[str]]) -> No
     for j, names in levels.items():
         seen: dict[str, str] = {}
         for name in names:
-            folded = re.sub(r" |\.(?!\d)", "", unicodedata.normalize("NFKC", name).casefold())
+            folded = name
+            if not (name.isascii() and name.isdigit()):  # there may be 100,000 such codes
+                folded = re.sub(r" |\.(?!\d)", "", unicodedata.normalize("NFKC", name).casefold())
             if seen.setdefault(folded, name) != name:
                 table.note("similar_levels", column=table.names[j], one=seen[folded], other=name)
                 break
