@@ -25,6 +25,7 @@ KINDS = (
     "undated AR(0.7)",
     "random walks",
     "cointegrated",
+    "seasons",
     "clustered",
     "period shocks",
     "fixed effects",
@@ -47,6 +48,8 @@ def draws(kind, random, n, columns):
     if kind in ("random walks", "cointegrated"):
         walks = (values + 0.2).cumsum(axis=0)
         values = walks if kind == "random walks" else np.c_[walks[:, :-1], values[:, -1]]
+    if kind == "seasons":
+        values = 0.7 * values + 0.7 * random.standard_normal(values.shape)[rows % 4]
     if kind in ("clustered", "period shocks"):
         values = (values + random.standard_normal(values.shape)[rows // CLUSTER_SIZE]) / np.sqrt(2)
     if kind == "period shocks":
@@ -68,6 +71,8 @@ def sample(kind, n, seed, strength=1.0):
         table["year"] = 1600 + rows
     if kind in ("clustered", "period shocks", "fixed effects"):
         table["firm"], options["cluster"] = rows // CLUSTER_SIZE, "firm"
+    if kind == "seasons":
+        table["quarter"] = [f"{1900 + row // 4}Q{row % 4 + 1}" for row in rows]
     if kind == "period shocks":
         table["year"] = 2000 + rows % CLUSTER_SIZE
     if kind == "fixed effects":
@@ -91,12 +96,12 @@ def intervals(kind, n, seed):
     if len(printed.lower) == len(slopes) + 1 and not np.isnan(printed.lower[1:]).all():
         covered = (printed.lower[1:] <= slopes) & (slopes <= printed.upper[1:])
         found["slopes"] = covered[~np.isnan(printed.lower[1:])].mean()
-    if not model.spurious:
+    if kind != "random walks":
         limits = fit.predict_interval(new, extrapolate=True)
         covered = new.y.between(limits.lower, limits.upper)
         found["predictions"] = covered.mean()
         found["top tenth"] = covered[limits.predicted >= limits.predicted.quantile(0.9)].mean()
-    if kind not in ("heteroscedastic", "t(5)", "random walks"):
+    if kind not in ("heteroscedastic", "t(5)", "random walks", "seasons"):
         test = model.diagnostics.heteroscedasticity
         found["spread varies"] = bool(test and test.pvalue < ALPHA)
     if kind == "cointegrated":

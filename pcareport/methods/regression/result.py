@@ -124,7 +124,7 @@ class PCRResult(FittedEquation, Reportable):
         if method != "ols":
             shared = model.estimates.limits(alpha)
             # Where OLS gives a term no slope of its own, only the components' interval exists.
-            only = np.append(False, model.path.inseparable) & ~np.bool_(model.spurious)
+            only = np.append(False, model.path.inseparable) & (model.spurious is None)
             only |= method == "components" or model.no_ols == "wide"
             limits.lower[only], limits.upper[only] = shared.lower[only], shared.upper[only]
         values = np.column_stack([limits.lower, limits.upper])

@@ -109,7 +109,7 @@ class Diagnostics:
             order = time.steps[sample.positions] if time else sample.positions
             groups = (order - order.min()) * model.errors.grouping.count // (np.ptp(order) + 1)
         sums = np.column_stack([np.bincount(groups, column) for column in terms.T])
-        test = ftests.robust(ftests.Scores([sums]), range(sums.shape[1]))
+        test = ftests.robust(ftests.Scores([sums.astype(float)]), range(sums.shape[1]))
         return test.pvalue if test else 1.0
 
     @cached_property

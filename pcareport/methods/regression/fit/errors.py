@@ -110,13 +110,16 @@ class Errors:
 
     def limits(self, alpha: float) -> Limits:
         """For the true slopes: those of all components, stretched to include the estimates.
-        Trending levels take them from their changes. NaN where there are none."""
+        A fit that may be spurious takes them from the adjusted one. NaN where there are none."""
         model, path = self.model, self.model.path
         lower, upper = np.full((2, len(model.coefficients)), np.nan)
         if model.spurious:
-            if changes := model.changes:
+            if adjusted := model.adjusted:
                 places = {name: j for j, name in enumerate(model.design.names)}
-                found, at = changes.errors.limits(alpha), [places[n] for n in changes.design.names]
+                found, at = (
+                    adjusted.errors.limits(alpha),
+                    [places[n] for n in adjusted.design.names],
+                )
                 lower[at[1:]], upper[at[1:]] = found.lower[1:], found.upper[1:]
         elif model.no_ols != "wide":
             found, known = (

@@ -61,8 +61,8 @@ class Identity:
         if terms := _defining(slopes, sd, left, rows, rounding):
             return cls(terms, product=False)
         rows = rows[rows[:, -1] > 0]
-        usable = np.flatnonzero((rows > 0).all(axis=0)) if len(rows) >= FEWEST_ROWS else []
-        if not 2 < len(usable) <= min(MOST_FACTORS, len(rows) / 2):
+        usable = np.flatnonzero((rows > 0).all(axis=0))
+        if len(rows) < FEWEST_ROWS or not 2 < len(usable) <= min(MOST_FACTORS, len(rows) / 2):
             return None
         logs = np.log(rows[:, usable])
         logs -= logs.mean(axis=0)

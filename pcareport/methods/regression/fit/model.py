@@ -59,7 +59,7 @@ class Regression(Recomputed):
         cls, found: Prepared, options: RegressionOptions, scale: Scale, scaled: Dataset
     ) -> Self:
         """`scale` is that of the variables of `scaled`, some of which may have been left out."""
-        if not isinstance(scale, bool):
+        if isinstance(scale, np.ndarray):
             scale = scale[[each in found.design.variables for each in scaled.variables]]
         path = RegressionPath.of(found.design, found.moments, scale)
         refuse_unfit(path)
@@ -108,23 +108,33 @@ class Regression(Recomputed):
             return None
         return Trends.of(self, self._calendar)
 
-    @property
-    def spurious(self) -> bool:
-        """Whether trends alone may account for the fit."""
-        return self.trends is not None and not self.trends.lasting
+    @cached_property
+    def spurious(self) -> Literal["trends", "seasons"] | None:
+        """What may account for the fit by itself."""
+        if self.trends and not self.trends.lasting:
+            return "trends"
+        exact = self.path.exact(self.kept) or self.identity
+        return "seasons" if self.uncontrolled_seasons and not exact else None
 
     @cached_property
-    def changes(self) -> "Regression | None":
-        """Where the fit may be spurious: the regression of changes on changes, if there is one."""
-        if not (self.spurious and self._calendar):
-            return None
-        options = RegressionOptions(alpha=self.options.alpha, target=self.options.target)
-        options = replace(options, scale=self.scale is not False)
-        steps = rows.changes(self.data, self._calendar)
+    def adjusted(self) -> "Regression | None":
+        """For a fit that may be spurious: that of the changes, or that within seasons."""
+        options = RegressionOptions(alpha=self.options.alpha, scale=self.scale is not False)
         try:
-            return self._fitted(prepare(steps, self.path.moments), options, self.scale, steps)
-        except InputError:  # too few changes, or too few that vary
+            if self.spurious == "trends" and self._calendar:
+                found = prepare(rows.changes(self.data, self._calendar), self.path.moments)
+            elif self.spurious and (seasons := self.uncontrolled_seasons):
+                found = prepare(rows.by_season(self.data, seasons.cycle))
+            else:
+                return None
+            return self._fitted(found, options, self.scale, self.data)
+        except InputError:  # too little is left
             return None
+
+    @property
+    def adjustments(self) -> list["Regression"]:
+        """The fits that gave way to another, this one first."""
+        return [self, *self.adjusted.adjustments] if self.adjusted else []
 
     @cached_property
     def identity(self) -> Identity | None:
@@ -139,7 +149,7 @@ class Regression(Recomputed):
     @property
     def answer(self) -> "Regression":
         """What the report leads with."""
-        return self.changes or self
+        return self.adjusted.answer if self.adjusted else self
 
     @property
     def uncontrolled_seasons(self) -> Seasons | None:
@@ -186,7 +196,7 @@ class Regression(Recomputed):
 
     @cached_property
     def _unnamed(self) -> PCAFit:
-        scale = self.scale if isinstance(self.scale, bool) else tuple(self.scale)
+        scale = tuple(self.scale) if isinstance(self.scale, np.ndarray) else bool(self.scale)
         options = replace(self.options, scale=scale)
         found = estimate(self.data, options, self.predictors)
         return PCAFit(found, options, self.path.decomposition)

@@ -1,4 +1,4 @@
-"""A regression's rows, restated: with fewer columns, or as changes from one period to the next."""
+"""A regression's rows, restated: with fewer columns, with their seasons, or as changes."""
 
 from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass, replace
@@ -8,7 +8,7 @@ import numpy as np
 
 from pcareport.arrays import Mask
 from pcareport.core.inference.series import Calendar
-from pcareport.data.model import Block, Dataset, Rows, Summary
+from pcareport.data.model import Block, Control, Dataset, Rows, Summary, Variable
 from pcareport.data.rows.blocks import HeldRows, taken
 from pcareport.methods.regression.fit.design import Design
 
@@ -43,17 +43,27 @@ def without(data: Dataset, names: Collection[str]) -> Dataset:
     if not names:
         return data
     kept = np.array([term.variable.name not in names for term in Design.of(data).terms])
+    values, controls = np.split(kept, [len(data.variables)])
     return replace(
         data,
         variables=tuple(each for each in data.variables if each.name not in names),
         controls=tuple(each for each in data.controls if each.variable.name not in names),
-        rows=mapped(data.rows, partial(_selected, *np.split(kept, [len(data.variables)]))),
+        rows=mapped(data.rows, partial(_selected, values, controls)),
     )
 
 
 def _selected(values: Mask, controls: Mask, block: Block) -> Block:
     held = block.controls[:, controls] if block.controls is not None and controls.any() else None
     return replace(block, values=block.values[:, values], controls=held)
+
+
+def by_season(data: Dataset, cycle: int) -> Dataset:
+    """With a fixed effect for each season of the year."""
+    assert data.time is not None
+    used, seasons = np.unique(data.time.steps % cycle, return_inverse=True)
+    effect = Control(Variable("season", "season"), tuple(map(str, used)), absorbed=True)
+    rows = HeldRows([replace(data.rows.whole(), effects=seasons[:, None])])
+    return replace(data, rows=rows, controls=(*data.controls, effect))
 
 
 def changes(data: Dataset, calendar: Calendar) -> Dataset:

@@ -46,7 +46,7 @@ def contents(model: Regression, options: ReportOptions | None) -> Contents:
         model.pca.prepare_report()
     answer = model.answer
     influential = trust.influential(model) if options and answer is model else None
-    trending = trust.trending(model) if model.changes or not model.spurious else None
+    trending = trust.trending(model) if model.adjusted or not model.spurious else None
     dropped = remarks.dropped(model) if model.dropped and answer is model else None
     overlap = model.verdicts.collinearity
     return Contents(
@@ -61,7 +61,7 @@ def contents(model: Regression, options: ReportOptions | None) -> Contents:
             (
                 "gains",
                 "Against ordinary least squares",
-                [] if model.changes else findings.against_ols(model),
+                [] if model.adjusted else findings.against_ols(model),
             )
         ],
         trust=[
@@ -83,7 +83,7 @@ def contents(model: Regression, options: ReportOptions | None) -> Contents:
             appendix=_appendix,
         ),
         tables=lambda: [
-            findings.slopes(model, answer.p) if model.changes else None,
+            findings.slopes(model, answer.p) if model.adjusted else None,
             estimates.table(model),
             choice.validation_table(model),
             diagnosis.table(model, overlap) if overlap else None,
@@ -133,11 +133,12 @@ def _methods(model: Regression) -> list[Text | None]:
         "that reach across the jackknife's groups cost their degrees of freedom.",
     )
     count, stretches = model.errors.grouping.count, model.errors.stretches
-    crossed = stretches and say(
+    crossed = say_if(
+        stretches,
         "A second jackknife leaves out each of {n} stretches of periods. What its variance holds "
         "beyond that of random groups of rows is added, and the degrees of freedom are then "
         "Satterthwaite's.",
-        n=stretches.count,
+        n=stretches.count if stretches else 0,
     )
     errors = say(
         "The jackknife leaves out each of {n} groups, and refits the scaling, the components and "

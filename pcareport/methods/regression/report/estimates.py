@@ -139,13 +139,15 @@ def _notes(model: Regression, shown: int, controls: int) -> list[Text | None]:
     )
     if model.spurious:
         errors = (
-            "The series trend, so any limits are those of the changes, stretched to include "
-            "each slope."
+            "The series {cause:trends=trend|seasons=are seasonal}, so any limits are those of the "
+            "first page's regression, stretched to include each slope."
         )
     elif model.no_ols == "wide":
         errors = ""
     return [
-        trust.errors(model) if model.no_errors else say(errors, n=model.errors.grouping.count),
+        trust.errors(model)
+        if model.no_errors
+        else say(errors, n=model.errors.grouping.count, cause=model.spurious or ""),
         say_if(
             model.dropped and model.ols and not (model.no_errors or model.spurious),
             "The limits are those of OLS, stretched to include each slope.",

@@ -24,7 +24,7 @@ from pcareport.results.provenance import MOST_SCORES, provenance
 
 
 def pcr_numbers(model: Regression) -> dict[str, Any]:
-    verdicts, changes = model.verdicts, model.changes
+    verdicts, adjusted = model.verdicts, model.adjusted and model.answer
     path, components = model.path, model.pca.components
     numbers = {
         **provenance("pcr", model.data, model.options),
@@ -41,12 +41,12 @@ def pcr_numbers(model: Regression) -> dict[str, Any]:
         "std_errors": model.estimates.errors,
         "intervals": asdict(model.errors.limits(model.options.alpha)),
         "component_intervals": asdict(model.estimates.limits(model.options.alpha)),
-        "changes": changes
+        "adjusted": adjusted
         and {
-            "terms": changes.design.names,
-            "coefficients": changes.coefficients,
-            "intervals": asdict(changes.errors.limits(model.options.alpha)),
-            "rsquared": 1 - changes.path.unexplained[changes.kept],
+            "terms": adjusted.design.names,
+            "coefficients": adjusted.coefficients,
+            "intervals": asdict(adjusted.errors.limits(model.options.alpha)),
+            "rsquared": 1 - adjusted.path.unexplained[adjusted.kept],
         },
         "effects": {
             each.variable.name: {"levels": each.levels, "values": offsets.values}

@@ -37,17 +37,26 @@ from pcareport.reporting.presenter import Presenter
 MOST_ROWS, MOST_CONTROLS = 10, 4
 VAST = 100  # times a standard error; beyond it, the figure says nothing more
 
+_CAPTIONS = {
+    None: "The slopes",
+    "trends": "The slopes, from the changes",
+    "seasons": "The slopes, within seasons",
+}
+
 
 def lead(model: Regression) -> Text:
     if model.identity:
         return join([trust.identity(model), remarks.no_ols(model)])
-    if changes := model.changes:
-        sentence = (
+    if model.adjusted:
+        reasons = {each.spurious: each for each in model.adjustments}
+        trends = say_if(
+            "trends" in reasons,
             "{target} and its predictors trend over time, and trends alone can give a close fit, "
-            "so the answer rests on the changes from one period to the next."
+            "so the answer rests on the changes from one period to the next.",
+            target=target_name(model),
         )
-        opening = say(sentence, target=target_name(model))
-        return join([opening, _fit(changes, changes=True), _directions(changes)])
+        seasons = trust.seasonal(reasons["seasons"]) if "seasons" in reasons else None
+        return join([trends, seasons, _fit(model.answer, bool(trends)), _directions(model.answer)])
     return join([_fit(model), _directions(model), remarks.no_ols(model)])
 
 
@@ -164,8 +173,9 @@ def _controls(model: Regression) -> list[int]:
 
 def warnings(model: Regression) -> list[Text | None]:
     units = None if model.is_ols else cautions.on_units(Presenter(model.pca))
-    trending = trust.trending(model) if model.spurious and not model.changes else None
-    return [trust.disguised(model), join([trending, trust.seasonal(model)]), units]
+    answer = model.answer
+    doubts = join([trust.trending(answer), trust.seasonal(answer)]) if answer.spurious else None
+    return [trust.disguised(model), doubts, units]
 
 
 def against_ols(model: Regression) -> list[Text | None]:
@@ -215,7 +225,7 @@ def slopes(levels: Regression, count: int) -> Table:
     if model is not levels:
         by_name = dict(zip(levels.design.names, levels.coefficients, strict=True))
         other, changed = np.array([by_name[name] for name in model.design.names]), []
-        headers += columns("Slope in levels")
+        headers += columns("Slope in levels" if levels.spurious == "trends" else "Unadjusted")
     elif model.ols and not model.is_ols:
         other, headers = model.ols.values, headers + columns("OLS slope")
 
@@ -234,5 +244,5 @@ def slopes(levels: Regression, count: int) -> Table:
     cut = "Shown are the {n} of {total} predictors with the steepest slopes per standard deviation."
     bold = about_bold("Bold marks an opposite sign.") if set(changed) & set(shown) else None
     notes = meaning, bold, if_cut(min(count, model.p), model.p, cut)
-    caption = "The slopes" if model is levels else "The slopes, from the changes"
+    caption = _CAPTIONS[levels.spurious if levels.adjusted else None]
     return table_of("slopes", caption, headers, map(row, shown), *notes)

@@ -18,7 +18,9 @@ from pcareport.reporting.cautions import FEW_OBSERVATIONS
 
 
 def identity(model: Regression) -> Text | None:
-    return model.identity and say(
+    if model.identity is None:
+        return None
+    return say(
         "The equation is an identity, and not a finding: the other columns reproduce {target} "
         "exactly, but for rounding, as a {product:product or ratio|weighted sum} of {terms}.",
         target=target_name(model),
@@ -109,7 +111,7 @@ def no_intervals(model: Regression) -> Text:
     """Why some coefficient has none."""
     if model.no_errors:
         return join([errors(model)])
-    levels = "The series trend, so only slopes that their changes determine have an interval."
+    levels = "Only the slopes that are left without trends and seasons have an interval."
     return join([say_if(model.spurious, levels), fragile(model.answer)]) or bias(model)
 
 
@@ -144,4 +146,9 @@ def trending(model: Regression) -> Text | None:
 def seasonal(model: Regression) -> Text | None:
     if not (seasons := model.uncontrolled_seasons):
         return None
-    return join([dependence.seasonal(seasons), say("The slopes may partly reflect the calendar.")])
+    remedy = say(
+        "So each season's mean is taken out first."
+        if model.adjusted
+        else "The slopes may partly reflect the calendar."
+    )
+    return join([dependence.seasonal(seasons), remedy])

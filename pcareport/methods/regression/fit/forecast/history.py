@@ -72,7 +72,7 @@ class History:
     @cached_property
     def known(self) -> Mask:
         """The periods from which a forecast can be made."""
-        return ~np.isnan(self.own).any(axis=1) & ~np.isnan(self.predictors).all(axis=1)
+        return np.logical_and(~np.isnan(self.own).any(1), ~np.isnan(self.predictors).all(1))
 
     def restored(self, origins: Ints, values: Floats) -> Floats:
         """Values of the outcome, in the target's own units."""
@@ -120,11 +120,7 @@ def _difference_trends(columns: Floats, first: int) -> list[Step | None]:
     for column in columns.T:
         early = column[: first + 1]
         seen = np.flatnonzero(~np.isnan(early))
-        z = (early[seen] - early[seen[:1]]) / (np.ptp(early[seen]) or 1) if len(seen) else seen
-        if (
-            len(seen) < FEWEST_ROWS
-            or Calendar.of_steps(seen).autocorrelations(z[:, None]) < TRENDING
-        ):
+        if len(seen) < FEWEST_ROWS or _persistence(seen, early[seen]) < TRENDING:
             steps.append(None)
             continue
         growing = early[seen].min() > 0 and np.diff(np.log(early[seen])).std() < CALM
@@ -133,6 +129,11 @@ def _difference_trends(columns: Floats, first: int) -> list[Step | None]:
         column -= _shifted(column, 1)
         steps.append("logdiff" if growing else "diff")
     return steps
+
+
+def _persistence(periods: Ints, values: Floats) -> float:
+    scaled = (values - values[0]) / (np.ptp(values) or 1)
+    return float(Calendar.of_steps(periods).autocorrelations(scaled[:, None])[0])
 
 
 def _without_outliers(values: Floats, first: int, ranges: float) -> Floats:

@@ -119,7 +119,7 @@ class Forecast(Recomputed):
             gaps=None,
         )
         scale = resolve_scale(self.options.scale, data.variables)
-        own = scale if isinstance(scale, bool) else tuple(scale[fit.used])
+        own = tuple(scale[fit.used]) if isinstance(scale, np.ndarray) else bool(scale)
         options = replace(self.options, scale=own, keep=fit.kept)
         whole = PCAFit.of(filled, replace(options, names=None, concepts=None))
         return named_fit(replace(whole, options=options), fit.kept, chosen=True)

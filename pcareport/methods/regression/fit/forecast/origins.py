@@ -106,7 +106,8 @@ def _fit(
     usable = (2 * counts >= n) & (squares > NULL * running.squares[origin])
     if len(used := np.flatnonzero(usable)) < 2:
         return None
-    divisors = np.sqrt(np.abs(squares) / (n - 1)) if scale is True else scale + (scale is False)
+    usual = np.sqrt(np.abs(squares) / (n - 1)) if scale is True else 1
+    divisors = scale if isinstance(scale, np.ndarray) else usual
     inverse = usable / np.where(usable, divisors, 1)
 
     by_target = keep in ("auto", "cv")
@@ -171,8 +172,7 @@ def _leading(
         rows = (running.values[:end] - mean) * running.seen[:end] * inverse
         square = rows @ rows.T
     else:
-        square = running.scatter(end, mean)
-        square *= np.outer(inverse, inverse)
+        square = running.scatter(end, mean) * np.outer(inverse, inverse)
     last = len(square)
     values, vectors, *_ = lapack.dsyevr(
         square.T, range="I", il=last - count + 1, iu=last, overwrite_a=1

@@ -213,7 +213,8 @@ def _sheets(model: Forecast) -> list[Sheet]:
     values = {name: history.restored(origins, each) for name, each in as_fitted.items()}
     for name, limit in zip(("Lower", "Upper"), model.limits(model.options.alpha), strict=True):
         values[name] = np.append(np.full(len(origins) - 1, np.nan), limit)
-    table = in_own_units(values) | {"Components": ("count", model.made[:, 3])}
+    table = in_own_units(values)
+    table["Components"] = "count", model.made[:, 3]
     about = "By origin. The last line is the current forecast"
     equation = in_own_units({"Coefficient": np.append(model.intercept, model.slopes)})
     return [
