@@ -9,7 +9,8 @@ from .methods.ranking.model import IndexModel as IndexModel
 from .methods.ranking.result import IndexResult as IndexResult
 from .methods.regression.function import pcr as pcr
 from .methods.regression.model import PCRModel as PCRModel
-from .methods.regression.result import PCRResult as PCRResult
+from .methods.regression.result.forecast import ForecastResult as ForecastResult
+from .methods.regression.result.regression import PCRResult as PCRResult
 from .methods.tensor.function import tensor_pca as tensor_pca
 from .methods.tensor.result import TensorResult as TensorResult
 from .methods.typology.model import TypologyModel as TypologyModel

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from pcareport.arrays import Floats
 from pcareport.data.keys.private import concealed
 from pcareport.data.model import Dataset, Note
-from pcareport.document.charts import Axis, Bars, Heatmap, Lines
+from pcareport.document.charts import Axis, Bars, Heatmap, Lines, Ranges
 from pcareport.document.nodes import Bullets, Figure, Node, Paragraph, Section, Table
 from pcareport.document.text import Text, as_text, join, say
 from pcareport.document.wording import (
@@ -118,6 +118,8 @@ def _height(node: Node) -> float:
             return 4.5 + 1.05 * len(labels) + 0.6 * wrapped + 0.75 * (head + _lines(note, 1.3))
         case Figure(panels=(Bars(labels=labels),)):
             return 4.5 + sum(0.3 + 0.6 * min(_lines(label, 0.4), 2) for label in labels)
+        case Figure(panels=(Ranges(labels=labels, legend=legend),)):
+            return 5 + bool(legend) + sum(0.25 + 0.6 * min(_lines(x, 0.4), 2) for x in labels)
         case Figure(panels=(Lines(x=Axis(scale="years"), series=(_,)),), note=note):
             return FIGURE - 5.3 + 0.8 * _lines(note, 1.3)
     return FIGURE

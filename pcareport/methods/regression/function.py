@@ -9,9 +9,9 @@ from pcareport.errors import InputError
 from pcareport.inputs import read, tell
 from pcareport.methods.regression.fit.forecast.model import Forecast
 from pcareport.methods.regression.fit.model import Regression
-from pcareport.methods.regression.forecast import ForecastResult
 from pcareport.methods.regression.options import RegressionKeywords, RegressionOptions
-from pcareport.methods.regression.result import PCRResult
+from pcareport.methods.regression.result.forecast import ForecastResult
+from pcareport.methods.regression.result.regression import PCRResult
 from pcareport.options.data import DataOptions
 from pcareport.options.declare import accepts
 

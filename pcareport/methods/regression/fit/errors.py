@@ -35,32 +35,39 @@ class Errors:
         return jackknife_groups(model.data, model.predictors, model.dependence)
 
     @cached_property
+    def _by_period(self) -> tuple[groups.Grouping, list[CrossProducts]] | None:
+        model, data, path = self.model, self.model.data, self.model.path
+        if model.dependence.kind != "clustered" or data.time is None:
+            return None
+        if data.time.column in (each.variable.name for each in model.design.effects):
+            return None
+        if (found := groups.consecutive(data, TIME_BLOCKS)).count < 2:
+            return None
+        parts, residual = self._moments(found), np.append(-path.slopes(path.rank), 1)
+        # Dummies for the periods leave the residuals of each a mean of zero, as effects do.
+        shocks = np.abs([path.moments.gap_to(part) @ residual for part in parts])
+        spanned = parts and shocks.max() < 1e-8 * path.moments.sd[-1]
+        return None if spanned else (found, parts)
+
+    @property
     def stretches(self) -> groups.Grouping | None:
-        """Of a panel's periods, whose shocks all entities share, unless effects absorb them."""
-        data, effects = self.model.data, self.model.design.effects
-        if self.model.dependence.kind != "clustered" or data.time is None:
-            return None
-        if data.time.column in (each.variable.name for each in effects):
-            return None
-        found = groups.consecutive(data, TIME_BLOCKS)
-        return found if found.count > 1 else None
+        """Of a panel's periods, whose shocks all entities share, unless terms stand for them."""
+        return self._by_period[0] if self._by_period else None
+
+    def _moments(self, grouping: groups.Grouping) -> list[CrossProducts]:
+        """Each group's. Wide data do without them."""
+        data = self.model.data
+        return [] if is_wide(data) else groups.own_moments(data, grouping, joint)
 
     @cached_property
-    def _groupings(self) -> list[groups.Grouping]:
-        if self.stretches is None:
-            return [self.grouping]
-        data = self.model.data
+    def _ways(self) -> list[tuple[groups.Grouping, list[CrossProducts]]]:
+        """The units; and for a panel, its periods, and random rows to set those against."""
+        data, own = self.model.data, (self.grouping, self._moments(self.grouping))
+        if self._by_period is None:
+            return [own]
         units = count_units(data, self.model.path.moments)
-        count = min(ROW_GROUPS, groups.affordable_groups(data))
-        return [self.grouping, self.stretches, groups.at_random(data, count, units)]
-
-    @cached_property
-    def _parts(self) -> list[list[CrossProducts]]:
-        """Each group's moments, for each grouping. Wide data do without them."""
-        data = self.model.data
-        return [
-            [] if is_wide(data) else groups.own_moments(data, g, joint) for g in self._groupings
-        ]
+        rows = groups.at_random(data, min(ROW_GROUPS, groups.affordable_groups(data)), units)
+        return [own, self._by_period, (rows, self._moments(rows))]
 
     @property
     def _inflation(self) -> float:
@@ -94,7 +101,7 @@ class Errors:
             remainders = groups.leave_each_out(model.data, grouping, joint, lambda: parts)
             return jackknife(path, counts, remainders, model.scale)
 
-        own, *crossed = map(by, self._groupings, self._parts)
+        own, *crossed = (by(*way) for way in self._ways)
         found = {k: each.inflated(self._inflation) for k, each in own.items()}
         if crossed:
             found = {k: each.crossed(crossed[0][k], crossed[1][k]) for k, each in found.items()}
@@ -105,7 +112,7 @@ class Errors:
         path = self.model.path
         if self._too_few_groups or is_wide(self.model.data) or path.exact(k):
             return None
-        scores = [ftests.group_scores(path, k, parts) for parts in self._parts]
+        scores = [ftests.group_scores(path, k, parts) for _, parts in self._ways]
         return ftests.Scores(scores, self._inflation)
 
     def limits(self, alpha: float) -> Limits:

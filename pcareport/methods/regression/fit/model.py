@@ -313,7 +313,9 @@ class Regression(Recomputed):
     def strongest(self, most: int) -> list[int]:
         """The predictors with the largest standardized slopes, in the order of the data."""
         sizes = np.abs(self.standardized(self.coefficients[1:])[: self.p])
-        return sorted(largest(sizes.round(12), most).tolist())
+        # A slope of its own goes before a share of one.
+        sizes = sizes.round(12) - self.path.inseparable[: self.p] * (1 + sizes.max())
+        return sorted(largest(sizes - sizes.min(), most).tolist())
 
     @cached_property
     def verdicts(self) -> Verdicts:

@@ -43,7 +43,7 @@ class Selection:
         # Which of two tied components is dropped is chance, so only a clear win excuses that.
         cuts = [k for k in cuts if not self._tied(k)] + [k for k in cuts if self._wins(k)]
         fallback = self.fewest if model.no_ols == "wide" else model.path.rank
-        return next((k for k in cuts if not self._needs_more(k)), fallback)
+        return next((k for k in cuts if not self._needs_more(k, strict=True)), fallback)
 
     def merit(self, k: int) -> Merit | None:
         """Why k components are better than all of them, if they are."""
@@ -69,12 +69,14 @@ class Selection:
         last, following = path.decomposition.values[k - 1 : k + 1]
         return bool(last - following < last * np.sqrt(2 / path.moments.n))
 
-    def _needs_more(self, k: int) -> bool:
-        """Do the components after the first k add a significant and sizeable part of the fit?"""
+    def _needs_more(self, k: int, strict: bool = False) -> bool:
+        """Do the components after the first k add a significant and sizeable part of the fit?
+        If `strict`, a part that halves what is left is sizeable too."""
         model = self.model
         path, dropped = model.path, range(k, model.path.rank)
         test = None if path.exact(k) else ftests.textbook(path, dropped, path.rank)
-        if test is None or ftests.share_of_fit(path, dropped) < ftests.NEGLIGIBLE:
+        halves = strict and 2 * path.unexplained[-1] < path.unexplained[k]
+        if test is None or not (halves or ftests.share_of_fit(path, dropped) >= ftests.NEGLIGIBLE):
             return False
         if model.needs_robust_test and (scores := model.errors.scores(k)) is not None:
             test = ftests.robust(scores, dropped) or test

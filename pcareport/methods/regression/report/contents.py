@@ -4,7 +4,7 @@ from functools import partial
 
 from pcareport.core.moments import is_counted
 from pcareport.document.nodes import Section
-from pcareport.document.text import Text, say
+from pcareport.document.text import Text, join, say
 from pcareport.document.wording import headed, level, say_if
 from pcareport.errors import InputError
 from pcareport.methods.regression.fit.collinearity import SEVERE
@@ -57,16 +57,10 @@ def contents(model: Regression, options: ReportOptions | None) -> Contents:
         lead=findings.lead(model),
         cautions=findings.warnings(model),
         exhibits=partial(findings.exhibits, model),
-        remarks=[
-            (
-                "gains",
-                "Against ordinary least squares",
-                [] if model.adjusted else findings.against_ols(model),
-            )
-        ],
+        remarks=[("gains", "Against ordinary least squares", findings.against_ols(model))],
         trust=[
             trending,
-            trust.bias(answer),
+            join([findings.as_ols(answer), trust.bias(answer)]),
             trust.errors(answer),
             trust.fragile(answer),
             influential,

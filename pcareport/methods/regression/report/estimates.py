@@ -158,7 +158,7 @@ def _notes(model: Regression, shown: int, controls: int) -> list[Text | None]:
     ]
 
 
-def ranges(model: Regression, terms: list[int], id: str) -> Figure | None:
+def ranges(model: Regression, terms: list[int], id: str, brief: bool = False) -> Figure | None:
     """These terms' slopes with their intervals, if they all have one."""
     limits = model.errors.limits(model.options.alpha)
     values, lower, upper = (
@@ -179,6 +179,9 @@ def ranges(model: Regression, terms: list[int], id: str) -> Figure | None:
     alt = join([say("The standardized slopes, with their intervals."), remarks.signs(model)])
     lines = say("Lines are {level} intervals.", level=confidence(model.options.alpha))
     cut = shown_note(model, sum(j < model.p for j in terms))
+    if brief:
+        units = say("Each is in standard deviations of the target, per one of the predictor.")
+        return figure_of(id, caption, alt, (chart,), units, lines)
     return figure_of(id, caption, alt, (chart,), say(_STANDARDIZED), lines, cut)
 
 

@@ -34,7 +34,7 @@ from pcareport.reporting import cautions
 from pcareport.reporting.blocks import Row, bold_if, columns, table_of
 from pcareport.reporting.presenter import Presenter
 
-MOST_ROWS, MOST_CONTROLS = 10, 4
+USUAL_ROWS, MOST_ROWS, MOST_CONTROLS = 6, 10, 4
 VAST = 100  # times a standard error; beyond it, the figure says nothing more
 
 _CAPTIONS = {
@@ -178,12 +178,14 @@ def warnings(model: Regression) -> list[Text | None]:
     return [trust.disguised(model), doubts, units]
 
 
+def as_ols(model: Regression) -> Text | None:
+    same = say("No component is dropped, so this is the OLS regression itself.")
+    return join([_overlap(model), same]) if model.is_ols and not model.identity else None
+
+
 def against_ols(model: Regression) -> list[Text | None]:
-    if model.identity:
+    if model.identity or model.is_ols or model.adjusted:
         return []
-    if model.is_ols:
-        same = say("No component is dropped, so this is the OLS regression itself.")
-        return [join([_overlap(model), same])]
     return [
         join([_overlap(model), remarks.signs(model), remarks.precision(model)]),
         remarks.cost(model),
@@ -195,15 +197,15 @@ def exhibits(model: Regression) -> Iterator[list[Node]]:
     leading = remarks.leading(model) if model.dropped and answer is model else None
     said = [Paragraph(leading)] if leading else []
     most = capped(answer.p, MOST_ROWS)
-    if figure := estimates.ranges(answer, _shown(answer, most), "first-slopes"):
-        yield [*said, slopes(model, most), figure]
-    yield [*said, slopes(model, most)]
     # Fewer rows are tried only where the cut saves more than a few.
-    for count in range(most, 1, -1):
-        if capped(answer.p, count) == count:
-            yield [slopes(model, count)]
-    if figure:
-        yield [figure]
+    counts = [n for n in range(most, 1, -1) if n == most or capped(answer.p, n) == n]
+    for count in (n for n in counts if n >= min(most, USUAL_ROWS)):
+        if figure := estimates.ranges(answer, _shown(answer, count), "first-slopes", brief=True):
+            yield [*said, slopes(model, count), figure]
+            yield [slopes(model, count), figure]
+    yield [*said, slopes(model, most)]
+    for count in counts:
+        yield [slopes(model, count)]
     yield []
 
 

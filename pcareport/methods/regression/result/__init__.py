@@ -1,0 +1,1 @@
+"""What `pcr` returns."""
