@@ -1,18 +1,16 @@
 """What the report says when the rows are not plain independent draws."""
 
-from pcareport.core.inference.dependence import COMMON_SHARE, Dependence, Seasons
-from pcareport.core.inference.suite import FEW_CLUSTERS
+from collections.abc import Sequence
+
+from pcareport.core.inference.dependence import FEW_CLUSTERS, Dependence, Seasons
 from pcareport.core.moments import is_counted
 from pcareport.data.model import Dataset
 from pcareport.document.numbers import count, fixed, share
-from pcareport.document.text import Code, Strong, Text, Value, join, say
-from pcareport.document.wording import listing, plural, say_if, spelled
+from pcareport.document.text import Strong, Text, Value, join, say
+from pcareport.document.wording import listing, say_if, spelled
 from pcareport.reporting.presenter import Presenter
 
-COMPARED_SHARES = 3
-NOTABLE_SHARE = 0.02  # of a panel's variance, between periods
-# Undated rows get a remark from the first autocorrelation on, and a caution from the second.
-ORDERED, STRONGLY_ORDERED = 0.3, 0.6
+MOST_SEASONAL = 4  # series that are named
 
 _SERIAL = {
     "volatile": "Calm and turbulent spells alternate, and the "
@@ -21,12 +19,8 @@ _SERIAL = {
     "{intervals:tests and intervals|robust tests} allow for it{see:tests}.",
     "lag": "Each period depends on the last, and the {intervals:tests and intervals|robust tests} "
     "allow for it{see:tests}.",
-}
-_CAVEATS = {
-    "heavy-tails": "The variables are not standardized, and a few extreme observations carry much "
-    "of their variance, so the intervals may understate the uncertainty. Logarithms often help.",
-    "little-data": "The variables are not standardized, and these data hold little independent "
-    "information on their variances, so the intervals may understate the uncertainty.",
+    "order": "Each row resembles the one before it, and the {intervals:tests and intervals|robust "
+    "tests} allow for it{see:tests}.",
 }
 
 
@@ -44,17 +38,11 @@ def _worded(view: Presenter, *sentences: str | None) -> Text:
         facts["weight"] = data.weighting.column
     if dependence.period_share is not None:
         facts["common"] = share(dependence.period_share, 0)
-    median = inference.order_autocorrelation if data.time is None else dependence.autocorrelation
-    if median is not None:
-        facts["median"] = fixed(median)
+    if dependence.autocorrelation is not None:
+        facts["median"] = fixed(dependence.autocorrelation)
     return join(
         [say(sentence, dated=bool(data.time), **facts) for sentence in sentences if sentence]
     )
-
-
-def _is_ordered(view: Presenter, floor: float) -> bool:
-    data, median = view.fit.data, view.fit.inference.order_autocorrelation
-    return data is not None and median is not None and median > max(floor, 2.5 / data.n_rows**0.5)
 
 
 # The first page
@@ -63,40 +51,10 @@ def _is_ordered(view: Presenter, floor: float) -> bool:
 def caution(view: Presenter) -> Text | None:
     """For the first page, right under the lead."""
     dependence = view.fit.inference.dependence
-    if dependence.trending:
-        return _trend(view, dependence)
-    if dependence.seasons and dependence.seasons.notable:
-        advice = say(
-            "The components partly describe the calendar. To see what else moves together, "
-            "analyse seasonally adjusted figures."
-        )
-        return join([seasonal(dependence.seasons), advice])
-    if (dependence.period_share or 0) >= COMMON_SHARE:
-        return _worded(
-            view,
-            "Movements over time that all entities share make up {common} of the variation. "
-            "The components partly describe these {periods} periods, and other periods could give "
-            "other components.",
-        )
-    return say_if(
-        _is_ordered(view, STRONGLY_ORDERED),
-        "Each row closely resembles the one before it. If the file is merely sorted, that does no "
-        "harm. If the rows are periods of time, trends may have produced these components, and the "
-        "tests and intervals do not hold: name the dates in {option}.",
-        option=Code("time"),
-    )
-
-
-def seasonal(seasons: Seasons) -> Text:
-    return say(
-        "The series are seasonal: the {monthly:month|quarter} of the year accounts for {part} of "
-        "their variation.",
-        monthly=seasons.cycle == 12,
-        part=share(seasons.share, 0),
-    )
-
-
-def _trend(view: Presenter, dependence: Dependence) -> Text:
+    seasons = dependence.seasons
+    calendar = seasonal(seasons, view.labels) if seasons and seasons.notable else None
+    if not dependence.trending:
+        return calendar and join([calendar, say("The components partly describe the calendar.")])
     opening = (
         "These series trend." if dependence.first_trending == 0 else "Some of these series trend."
     )
@@ -104,49 +62,54 @@ def _trend(view: Presenter, dependence: Dependence) -> Text:
         "Series that drift over time look related even when they are not, so the components may "
         "reflect only the passing of time."
     )
-    advice = say("To see what moves together, analyse the changes or the growth rates instead.")
-    seasons = dependence.seasons
-    also = seasonal(seasons) if seasons and seasons.notable else None
-    return join([Strong(say(opening)), danger, _in_differences(view), advice, also])
+    return join([Strong(say(opening)), danger, calendar])
 
 
-def _in_differences(view: Presenter) -> Text | None:
-    changes, levels = view.fit.inference.shares_in_differences, view.fit.decomposition
-    if changes is None:
-        return None
-    compared = min(COMPARED_SHARES, len(changes), levels.rank)
-    return plural(
-        compared,
-        "In levels the largest component carries {levels} of the variation; in changes from one "
-        "period to the next, {changes}.",
-        "In levels the {n} largest components{rotated:, before rotation,|} carry {levels} of the "
-        "variation; in changes from one period to the next, {changes}.",
-        rotated=bool(view.fit.rotation),
-        levels=listing([view.share(each) for each in levels.shares[:compared]]),
-        changes=listing([view.share(each) for each in changes[:compared]]),
+def seasonal(seasons: Seasons, labels: Sequence[str] = ()) -> Text:
+    named = [labels[j] for j in seasons.variables] if labels else []
+    return say(
+        "{series} are seasonal: the {monthly:month|quarter} of the year accounts for {part} of all "
+        "the variation.",
+        series=listing(named, MOST_SEASONAL) if 0 < len(named) < len(labels) else say("The series"),
+        monthly=seasons.cycle == 12,
+        part=share(seasons.share, 0),
     )
+
+
+def advice(view: Presenter) -> list[Text]:
+    """For the analyst, and not for the report."""
+    data, dependence = view.fit.data, view.fit.inference.dependence
+    undated = say_if(
+        data and dependence.trending and not data.time,
+        "The rows have no dates, but follow one another as trending series do, so each is taken "
+        "as a period. If they are several entities' series, name the columns in cluster and time.",
+    )
+    adjust = say_if(
+        dependence.seasons and dependence.seasons.notable,
+        "The series are seasonal. To see what else moves together, analyse seasonally adjusted "
+        "figures.",
+    )
+    return [each for each in (undated, adjust) if each]
 
 
 def trust(view: Presenter) -> Text | None:
     """One bullet of the first page, under "How far to trust it"."""
     data, dependence = view.fit.data, view.fit.inference.dependence
-    if data is None:
-        return None
-    sentences = [rule(data, dependence) for rule in (_on_rows, _on_periods, _on_weights)]
-    return join([_worded(view, *sentences), caveat(view)])
+    return data and _worded(view, _on_rows(view, data), _on_weights(data, dependence))
 
 
-def caveat(view: Presenter) -> Text | None:
-    """Why the intervals that are given may cover less often than they claim."""
-    code = view.fit.inference.interval_caveat
-    return say(_CAVEATS[code]) if code else None
-
-
-def _on_rows(data: Dataset, dependence: Dependence) -> str | None:
+def _on_rows(view: Presenter, data: Dataset) -> str | None:
+    dependence = view.fit.inference.dependence
+    if dependence.kind == "clustered" and _is_two_way(view):
+        return (
+            "The evidence is that of {clusters} entities, by {cluster}, over {periods} periods, "
+            "and not of {rows} independent rows{see:tests}."
+        )
     if dependence.kind == "clustered":
         return (
             "The evidence is that of {clusters} independent {dated:entities|clusters}, by "
-            "{cluster}, and not of {rows} independent rows{see:tests}."
+            "{cluster}, and not of {rows} independent rows{dated:; it holds for the periods "
+            "observed|}{see:tests}."
         )
     if dependence.kind == "serial" and data.cluster:
         return (
@@ -155,21 +118,14 @@ def _on_rows(data: Dataset, dependence: Dependence) -> str | None:
         )
     if dependence.kind == "independent" or dependence.trending:
         return None
-    return _SERIAL[
-        "volatile" if dependence.volatile else "seasonal" if dependence.seasons else "lag"
-    ]
+    if not data.time:
+        return _SERIAL["order"]
+    seasons = dependence.seasons and dependence.seasons.notable
+    return _SERIAL["volatile" if dependence.volatile else "seasonal" if seasons else "lag"]
 
 
-def _on_periods(data: Dataset, dependence: Dependence) -> str | None:
-    if dependence.kind != "clustered" or data.time is None:
-        return None
-    if not dependence.trending and NOTABLE_SHARE <= (dependence.period_share or 0) < COMMON_SHARE:
-        return (
-            "It holds for these periods only: movements that all entities share are {common} of "
-            "the variation, so other periods could give other verdicts, and figures outside the "
-            "intervals."
-        )
-    return "It holds for the periods observed."
+def _is_two_way(view: Presenter) -> bool:
+    return len(view.fit.inference.groupings) > 1
 
 
 def _on_weights(data: Dataset, dependence: Dependence) -> str | None:
@@ -196,17 +152,12 @@ def _independent(view: Presenter, data: Dataset) -> list[str | None]:
         "The rows are dated, but show no dependence on the previous period: their median "
         "autocorrelation is {median}. They are treated as independent."
     )
-    ordered = (
-        "Neighbouring rows resemble one another: their median autocorrelation is {median}. They "
-        "have no dates, so this is put down to the order of the file, and they are treated as "
-        "independent."
-    )
     weighted = (
         "Unequal weights make a sample less informative, so both forms count {units} observations, "
         "Kish's effective number, and not {rows}."
     )
     return [
-        dated if data.time else ordered if _is_ordered(view, ORDERED) else None,
+        dated if data.time else None,
         weighted if data.weighting and not is_counted(data) else None,
     ]
 
@@ -219,7 +170,13 @@ def _serial(view: Presenter, data: Dataset) -> list[str | None]:
             "With so few entities, the periods are the source of evidence. Within entities, the "
             "variables' median autocorrelation is {median}."
         )
-    elif dependence.seasons:
+    elif not data.time:
+        finding = (
+            "The rows have no dates, but each resembles the one before it more than sorting would "
+            "explain: the median autocorrelation is {median}. They are taken as a series, in the "
+            "order of the file."
+        )
+    elif dependence.seasons and dependence.seasons.notable:
         finding = "The variables' median autocorrelation is {median}."
     elif dependence.volatile:
         finding = (
@@ -231,7 +188,6 @@ def _serial(view: Presenter, data: Dataset) -> list[str | None]:
             "At least some variables depend on their previous value; the median autocorrelation "
             "is {median}."
         )
-    seasons = "At least two of them follow a pattern that repeats each year."
     tested = (
         "The textbook forms ignore this, and on such series they find relations that are not "
         "there. The robust form tests what is left of each variable after a trend{seasons:, its "
@@ -245,7 +201,6 @@ def _serial(view: Presenter, data: Dataset) -> list[str | None]:
     )
     return [
         finding,
-        seasons if dependence.seasons else None,
         tested if inference.wilks.robust else None,
         trending if dependence.trending else None,
     ]
@@ -265,9 +220,23 @@ def _clustered(view: Presenter, data: Dataset) -> list[str | None]:
         "of the variation here, can make unrelated variables look related."
     )
     weak = "With so few clusters it detects only strong relations."
+    in_time = (
+        "With only {clusters} entities, the robust form takes its evidence from the periods. It "
+        "tests what is left of each entity's variables after a trend and their own two previous "
+        "values, so it asks whether their unexpected movements coincide."
+    )
+    two_way = (
+        "The intervals and the multiplicity tests allow both for differences between entities and "
+        "for shocks that all of them share in a period."
+        if _is_two_way(view) and inference.jackknife
+        else None
+    )
+    if inference.dependence.tested_in_time:
+        return [units, in_time, two_way]
     return [
         units,
         "The robust form asks whether the {clusters} clusters agree on the correlations.",
         None if inference.dependence.period_share is None else common,
         weak if len(data.cluster.levels) < FEW_CLUSTERS else None,
+        two_way,
     ]

@@ -20,6 +20,8 @@ _REASONS: dict[str, str] = {
     "few-units": "there are too few independent observations",
     "few-clusters": "there are too few clusters to compare with one another",
     "short-series": "too few periods follow one another to allow for how each depends on the last",
+    "few-spells": "the variables are not standardized, and so short a series cannot show how much "
+    "their variances come and go",
     "no-residual": "time alone explains the variables, and leaves nothing to correlate",
 }
 

@@ -11,7 +11,7 @@ from pcareport.core.estimators.base import Description, Estimate, Estimator
 from pcareport.core.gaps import em
 from pcareport.core.gaps.fillers import FactorModel
 from pcareport.core.gaps.imputation import Imputation
-from pcareport.core.gaps.inference import GapInference
+from pcareport.core.gaps.inference import GapInference, filled_apart
 from pcareport.core.inference.suite import NoInference
 from pcareport.core.matrix import Matrix
 from pcareport.data.model import Dataset
@@ -36,7 +36,12 @@ class FilledGaps(Estimator):
         found = Imputation.of(so_far.source)
         so_far = replace(so_far, source=found.filled, known=found.moments, imputation=found)
         if found.moments:
-            inference = partial(GapInference, refit=found.parts, imputation=found)
+            inference = partial(
+                GapInference,
+                refit=found.parts,
+                imputation=found,
+                stand_in=partial(filled_apart, found.given),
+            )
             return replace(so_far, inference=inference)
         if found.share > WIDE_GAPS:
             return replace(so_far, inference=partial(NoInference, reason="filled"))

@@ -1,24 +1,20 @@
 """Tests and intervals for a table with gaps."""
 
 from dataclasses import dataclass, replace
-from functools import cached_property, partial
+from functools import partial
 
 import numpy as np
 
 from pcareport.arrays import Floats
-from pcareport.core import groups
-from pcareport.core.decomposition import decompose
 from pcareport.core.gaps.imputation import Imputation
-from pcareport.core.inference.outcomes import Outcome, Reason, Statistic
+from pcareport.core.inference.outcomes import Reason, Statistic
 from pcareport.core.inference.refitted import RefitInference
 from pcareport.core.inference.series import Calendar
 from pcareport.core.inference.suite import Inference
-from pcareport.core.moments import accumulate
-from pcareport.core.passes import SecondPass, gather, weights_of
+from pcareport.core.passes import gather, weights_of
 from pcareport.data.model import Block, Dataset
 from pcareport.data.rows.blocks import ChangedRows, HeldRows
 
-MOST_REFITS = 20
 NEGLIGIBLE = 0.02  # of the cells: with fewer empty, the filled rows serve the tests of sizes
 MOST_PERSISTENT = 0.999
 
@@ -26,35 +22,7 @@ MOST_PERSISTENT = 0.999
 @dataclass(frozen=True, kw_only=True)
 class GapInference(RefitInference):
     imputation: Imputation
-
-    @cached_property
-    def grouping(self) -> groups.Grouping:
-        fine = super().grouping
-        merged = -(-fine.count // MOST_REFITS) if fine.count > 1.5 * MOST_REFITS else 1
-        count = -(-fine.count // merged)
-
-        def assign(block: Block) -> groups.Assignment:
-            found = fine.assign(block)
-            common = None if found.common is None else found.common * fine.count / count
-            return replace(found, groups=found.groups % count, common=common)
-
-        return groups.Grouping(count, assign)
-
-    @cached_property
-    def _unrelated(self) -> Inference:
-        """For the rows as they would be filled if no variable told anything about another.
-        Those filled from the others would show the relations that are to be tested."""
-        data = filled_apart(self.imputation.given)
-        moments = accumulate(data)
-        rows = partial(SecondPass, data, moments.mean, moments.sd)
-        return Inference(moments, decompose(moments, True), True, self.kept, self.alpha, rows)
-
-    def _determinant_test(self, correction: int) -> Outcome:
-        return self._unrelated._determinant_test(correction)
-
-    @property
-    def tail_inflation(self) -> float | None:
-        return self._unrelated.tail_inflation
+    costly: bool = True
 
     def _tied(self, block: range) -> Statistic | Reason:
         kind = Inference if self.imputation.share < NEGLIGIBLE else RefitInference
@@ -68,7 +36,8 @@ class GapInference(RefitInference):
 
 
 def filled_apart(data: Dataset) -> Dataset:
-    """Each gap filled from its own variable: the mean, or what its neighbours in time suggest."""
+    """Each gap filled from its own variable: the mean, or what its neighbours in time suggest.
+    Rows filled from the other variables would show the relations that are to be tested."""
 
     def sums(block: Block) -> Floats:
         masses = ~np.isnan(block.values) * weights_of(block)[:, None]

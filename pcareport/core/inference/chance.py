@@ -18,12 +18,14 @@ from pcareport.core.decomposition import Decomposition
 from pcareport.core.groups import refit_cost
 from pcareport.core.inference.diagonality import paired_squares
 from pcareport.core.moments import CrossProducts
+from pcareport.core.passes import Standardized
 from pcareport.parallel import one_blas_thread
 
 BUDGET = 2e8  # multiplications for all draws together
 FEWEST_DRAWS, MOST_DRAWS = 5, 200
-CELLS_AT_ONCE = 2**20
+DRAWN_CELLS, CELLS_AT_ONCE = 5e6, 2**20
 NORMAL_95TH = 1.6448536269514722
+FEWEST_POOLED = 20
 FLIPPED_ROWS = 256  # the largest rows are drawn one by one, and the others as a normal mass
 
 # Makes so many tables of unrelated variables. The columns are centered, on any scale.
@@ -32,13 +34,10 @@ Tables: TypeAlias = Callable[[Generator, int], Floats]
 Draws: TypeAlias = Callable[[Generator, int], Floats]
 
 
-def count_draws(n: float, p: int) -> int:
-    return int(np.clip(BUDGET // refit_cost(n, p), FEWEST_DRAWS, MOST_DRAWS))
-
-
 def thresholds(draws: Draws, found: Decomposition, n: float, cells: int) -> Floats:
     """The 95th percentile of each eigenvalue. One draw takes so many `cells` of memory."""
-    random, count = np.random.default_rng(0), count_draws(n, len(found.scale))
+    affordable = min(BUDGET // refit_cost(n, len(found.scale)), max(DRAWN_CELLS // cells, 20))
+    random, count = np.random.default_rng(0), int(np.clip(affordable, FEWEST_DRAWS, MOST_DRAWS))
     step = max(CELLS_AT_ONCE // cells, 1)
     batches = (draws(random, min(step, count - done)) for done in range(0, count, step))
     with one_blas_thread():
@@ -50,16 +49,29 @@ def thresholds(draws: Draws, found: Decomposition, n: float, cells: int) -> Floa
 
 
 def of_tables(tables: Tables, spread: Floats, fixed: bool = True) -> Draws:
-    """`spread` holds the standard deviations, which are `fixed` or vary as in a sample."""
+    """`spread` holds the standard deviations, which are `fixed` or vary as in a sample. Wide
+    tables give the smaller matrix of their rows' products."""
 
     def draws(random: Generator, count: int) -> Floats:
-        drawn = tables(random, count)
-        sizes = np.sqrt(np.einsum("dij,dij->dj", drawn, drawn))[:, None] if fixed else 1
-        drawn *= spread / np.maximum(sizes, 1e-300)
-        turned = drawn.transpose(0, 2, 1)
-        return drawn @ turned if drawn.shape[1] < drawn.shape[2] else turned @ drawn
+        drawn = _scaled(tables(random, count), spread, fixed)
+        return drawn @ drawn.swapaxes(1, 2) if drawn.shape[1] < len(spread) else _products(drawn)
 
     return draws
+
+
+def of_products(tables: Tables, spread: Floats) -> Draws:
+    """Always the variables' products, so that they can be added to others."""
+    return lambda random, count: _products(_scaled(tables(random, count), spread, True))
+
+
+def _scaled(drawn: Floats, spread: Floats, fixed: bool) -> Floats:
+    sizes = np.sqrt(np.einsum("dij,dij->dj", drawn, drawn))[:, None] if fixed else 1
+    drawn *= spread / np.maximum(sizes, 1e-100)
+    return drawn
+
+
+def _products(drawn: Floats) -> Floats:
+    return drawn.swapaxes(1, 2) @ drawn
 
 
 def normal_thresholds(found: Decomposition, n: float, normalized: bool) -> Floats:
@@ -95,7 +107,8 @@ class LargestRows:
     paired: float  # Σ z²ⱼ z²ₖ, as a mean over pairs of variables
 
     @classmethod
-    def of(cls, z: Floats, squares: Floats, masses: Floats, counts: Floats, most: int) -> Self:
+    def of(cls, block: Standardized, masses: Floats, counts: Floats, most: int) -> Self:
+        z, squares = block.z, block.squares
         chosen = largest(masses * (squares @ np.ones(z.shape[1])), most)
         chosen = np.repeat(chosen, np.minimum(counts[chosen], most).astype(np.int64))[:most]
         rows = z[chosen] * np.sqrt(masses[chosen, None])
@@ -119,11 +132,21 @@ class LargestRows:
         return np.hstack([flipped, _normal(df, len(rest))(random, count) * np.sqrt(rest)])
 
 
-def of_groups(parts: list[CrossProducts], spread: Floats) -> Draws:
-    """Each variable takes a random sign in each group of clusters."""
+def of_groups(parts: list[CrossProducts], spread: Floats, pooled: bool) -> Draws:
+    """Each variable takes a random sign in each group. Groups that have `pooled` many units all
+    show the true correlations, so only their departures from these are drawn."""
     whole = reduce(operator.add, parts)
-    scale = spread / np.sqrt(np.diag(whole.scatter))
-    terms = [part.products_about(whole, np.diag(scale)) * scale[:, None] for part in parts]
+    scale = spread / np.sqrt(np.maximum(np.diag(whole.scatter), 1e-200))
+    terms, factors = [], np.outer(scale, scale)
+    for part in parts:
+        gap = whole.gap_to(part)
+        term = part.scatter + part.mass * np.outer(gap, gap)
+        if pooled and len(parts) >= FEWEST_POOLED:
+            share = part.mass / whole.mass
+            own = np.diag(term)
+            term = (term - share * whole.scatter) / np.sqrt(1 - share)
+            np.fill_diagonal(term, own)
+        terms.append(term * factors)
 
     def draws(random: Generator, count: int) -> Floats:
         signs = _signs(random, len(terms), count, len(scale))
@@ -151,6 +174,12 @@ def shifted(values: Floats, entities: Ints) -> Tables:
         return ordered[starts + (places + lags) % length, columns]
 
     return tables
+
+
+def of_path(path: Floats) -> Tables:
+    """Series that may be short are both moved round in time and given a random sign."""
+    moved = shifted(path, np.zeros(len(path), np.int64))
+    return lambda random, count: moved(random, count) * _signs(random, count, 1, path.shape[1])
 
 
 def weighted(parts: list[Tables], weights: Floats) -> Tables:

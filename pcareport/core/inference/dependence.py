@@ -9,13 +9,27 @@ from scipy import special
 from pcareport.arrays import Floats
 from pcareport.core import groups
 from pcareport.core.decomposition import Decomposition, decompose
-from pcareport.core.inference.series import FEWEST_PERIODS, Calendar, means_by, share_between
+from pcareport.core.inference.series import (
+    FEWEST_PERIODS,
+    Calendar,
+    leading_rows,
+    means_by,
+    order_autocorrelation,
+    ranks_among,
+    share_between,
+)
 from pcareport.core.inference.unit_root import unit_root
-from pcareport.core.moments import Moments, count_units
+from pcareport.core.moments import Moments, count_units, is_counted
 from pcareport.core.passes import Standardized
+from pcareport.core.strata import across_strata
 from pcareport.data.model import Dataset, Timeline
 
-TIME_BLOCKS = 5
+TIME_BLOCKS, MOST_TIME_BLOCKS = 5, 20
+BLOCK_PERIODS = 250  # a long series is cut into more stretches, of at least this length
+FEW_CLUSTERS = 20  # below this, comparing the clusters has little power
+FEWEST_STRETCHES = 4  # of a panel, for inference across its periods
+FEWEST_ORDERED = 12  # rows, for their order to show anything
+ORDERED = 0.15  # a lower autocorrelation does the usual forms no harm
 FEWEST_CLUSTERS = 8  # below this, a long panel has more to say through its periods
 ROWS_PER_PERIOD = 4  # from here on, a period's mean is worth estimating
 COMMON_SHARE = 0.25  # from here on, a panel's period effects shape the result
@@ -26,6 +40,7 @@ CYCLES = (4, 12)  # quarters and months
 FEWEST_YEARS = 2
 LEVEL = 0.01
 NOTABLE = 0.1  # of the variation; from here on, the seasons shape the result
+SEASONAL = 0.15  # of the variation in a series' changes, beyond chance
 
 
 @dataclass(frozen=True)
@@ -34,6 +49,7 @@ class Seasons:
 
     cycle: int  # periods in a year
     share: float  # of the variation as analysed, beyond what chance gives
+    variables: tuple[int, ...] = ()  # the seasonal ones, the strongest first
 
     @property
     def notable(self) -> bool:
@@ -52,12 +68,13 @@ class Dependence:
     """What `diagnose` finds about the rows."""
 
     kind: Literal["independent", "serial", "clustered"] = "independent"
-    autocorrelation: float | None = None  # the median at lag 1, for dated rows
+    autocorrelation: float | None = None  # the median at lag 1
     first_trending: int | None = None  # the first component that does not return to its mean
     volatile: bool = False  # the rows are serial only in the size of their swings
     effective_periods: float | None = None  # the independent rows that serial ones are worth
     seasons: Seasons | None = None
     period_share: float | None = None  # of a panel's variance: what all entities share by period
+    tested_in_time: bool = False  # a panel whose periods hold more evidence than its entities
 
     @property
     def trending(self) -> bool:
@@ -66,8 +83,14 @@ class Dependence:
 
 def diagnose(data: Dataset, moments: Moments, axes: Decomposition | None = None) -> Dependence:
     """`axes` are the components to check for trends; by default, the normalized ones."""
+    in_order = None
     if data.time is None:
-        return Dependence("clustered" if data.cluster else "independent")
+        if data.cluster or data.strata or is_counted(data) or data.n_rows < FEWEST_ORDERED:
+            return Dependence("clustered" if data.cluster else "independent")
+        data = leading_rows(data)
+        in_order = order_autocorrelation(data.rows.whole().values)
+        if in_order <= max(ORDERED, 2.5 / data.n_rows**0.5):
+            return Dependence()
     calendar, rows = Calendar.of(data), Standardized(data.rows.whole(), moments.mean, moments.sd)
     if np.mean(calendar.previous >= 0) < 0.5:  # irregular dates: judge by successive ones
         calendar = Calendar.of_steps(calendar.periods, calendar.entities)
@@ -78,9 +101,9 @@ def diagnose(data: Dataset, moments: Moments, axes: Decomposition | None = None)
         return _panel(calendar, rows, scores)
     z = rows.z - means_by(calendar.entities, rows.z)
     autocorrelations = calendar.autocorrelations(z)
-    found = Dependence(autocorrelation=float(np.median(autocorrelations)))
-    seasons = find_seasons(data.time, calendar, z, axes.spread, rows.weights)
-    autocorrelated = bool(data.cluster or seasons) or _is_autocorrelated(
+    found = Dependence(autocorrelation=in_order or float(np.median(autocorrelations)))
+    seasons = data.time and find_seasons(data.time, calendar, z, axes.spread, rows.weights)
+    autocorrelated = bool(data.cluster or seasons or in_order) or _is_autocorrelated(
         calendar, z, autocorrelations
     )
     swings = np.abs(z).mean(axis=1, keepdims=True)
@@ -128,6 +151,9 @@ def _first_trending(calendar: Calendar, scores: Floats) -> int | None:
 def _panel(calendar: Calendar, rows: Standardized, scores: Floats) -> Dependence:
     """A panel is clustered by entity. Only what the entities share in a period can trend."""
     found = Dependence("clustered", float(np.median(calendar.autocorrelations(rows.z))))
+    usable = len(np.unique(calendar.periods[calendar.histories(2)[:, 0]]))
+    if calendar.n_entities < FEW_CLUSTERS and usable >= FEWEST_PERIODS:
+        found = replace(found, tested_in_time=True)
     if len(scores) < ROWS_PER_PERIOD * calendar.n_periods:
         return found
     found = replace(found, period_share=share_between(calendar.periods, rows.z, rows.weights))
@@ -143,18 +169,30 @@ def _panel(calendar: Calendar, rows: Standardized, scores: Floats) -> Dependence
 
 def jackknife_groups(data: Dataset, moments: Moments, dependence: Dependence) -> groups.Grouping:
     count = groups.affordable_groups(data)
+    if data.strata and dependence.kind != "serial" and not is_counted(data):
+        return across_strata(data, count)
     if dependence.kind == "clustered":
         return groups.by_cluster(data, count)
     if dependence.kind == "serial":
-        return groups.consecutive(data, TIME_BLOCKS)
+        periods = len(data.time.periods) if data.time else data.n_rows
+        stretches = min(periods // BLOCK_PERIODS, MOST_TIME_BLOCKS, count)
+        return groups.consecutive(data, max(stretches, TIME_BLOCKS))
     return groups.at_random(data, count, count_units(data, moments))
+
+
+def period_groups(data: Dataset, dependence: Dependence) -> groups.Grouping | None:
+    """A panel's second way: stretches of its periods, whose shocks all entities share."""
+    if dependence.kind != "clustered" or data.time is None:
+        return None
+    stretches = groups.consecutive(data, TIME_BLOCKS)
+    return stretches if stretches.count >= FEWEST_STRETCHES else None
 
 
 def find_seasons(
     time: Timeline, calendar: Calendar, z: Floats, spread: Floats, weights: Floats
 ) -> Seasons | None:
-    """It takes two seasonal variables to make a correlation. They are judged by their changes,
-    in which neither trends nor persistence hide the pattern."""
+    """It takes two seasonal variables to make a correlation. They are judged by the ranks of
+    their changes, in which trends and persistence hide no pattern, and outliers make none."""
     cycle = round(np.ptp(time.steps) / (np.ptp(time.years) or np.inf))
     now, before = calendar.histories(1).T
     periods = calendar.periods[now]
@@ -163,11 +201,14 @@ def find_seasons(
         return None
     # Entities share their shocks, so a period is one observation.
     changes = means_by(periods, z[now] - z[before])[firsts]
+    changes = ranks_among(np.sort(changes, axis=0), changes)
     changes -= changes.mean(axis=0)
     between = (means_by(time.steps[now][firsts] % cycle, changes) ** 2).sum(axis=0)
     shares = between / np.maximum((changes**2).sum(axis=0), 1e-12)
     # Changes of noise are correlated, which costs a third of the degrees of freedom.
     bar = special.betainccinv((cycle - 1) / 3, (len(changes) - cycle) / 3, LEVEL / z.shape[1])
-    if (shares > bar).sum() < 2:
+    count = int((shares > max(bar, SEASONAL + (cycle - 1) / len(changes))).sum())
+    if count < 2:
         return None
-    return Seasons(cycle, share_between(time.steps % cycle, z * spread, weights))
+    share = share_between(time.steps % cycle, z * spread, weights)
+    return Seasons(cycle, share, tuple(np.argsort(-shares)[:count].tolist()))

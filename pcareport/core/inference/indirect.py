@@ -1,57 +1,21 @@
 """Inference from refits alone, for a matrix that the rows do not show directly."""
 
-from collections.abc import Callable
-from dataclasses import dataclass, replace
-from functools import cached_property, partial
+from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
 from pcareport.arrays import Floats
-from pcareport.core import groups
-from pcareport.core.decomposition import decompose
-from pcareport.core.inference.outcomes import Limits, Outcome
+from pcareport.core.inference.outcomes import Limits
 from pcareport.core.inference.refitted import RefitInference
-from pcareport.core.inference.suite import Inference
-from pcareport.core.moments import accumulate
-from pcareport.core.passes import SecondPass
-from pcareport.data.model import Block, Dataset
-
-MOST_REFITS = 20  # where each is costly
+from pcareport.core.inference.relations import Relation
 
 
 @dataclass(frozen=True, kw_only=True)
 class IndirectInference(RefitInference):
-    costly: bool = False
-    stand_in: Callable[[], Dataset] | None = None  # rows that are unrelated if the variables are
-
     @cached_property
-    def grouping(self) -> groups.Grouping:
-        fine = super().grouping
-        if not self.costly or fine.count <= 1.5 * MOST_REFITS:
-            return fine
-        count = -(-fine.count // -(-fine.count // MOST_REFITS))
-
-        def assign(block: Block) -> groups.Assignment:
-            found = fine.assign(block)
-            common = None if found.common is None else found.common * fine.count / count
-            return replace(found, groups=found.groups % count, common=common)
-
-        return groups.Grouping(count, assign)
-
-    @cached_property
-    def _plain(self) -> Inference:
-        assert self.stand_in
-        data = self.stand_in()
-        moments = accumulate(data)
-        rows = partial(SecondPass, data, moments.mean, moments.sd)
-        return Inference(moments, decompose(moments, True), True, self.kept, self.alpha, rows)
-
-    def _determinant_test(self, correction: int) -> Outcome:
-        return self._plain._determinant_test(correction)
-
-    @property
-    def tail_inflation(self) -> float | None:
-        return self._plain.tail_inflation if self.stand_in else None
+    def relations(self) -> list[Relation]:
+        return self._plain.relations if self.stand_in else []
 
     @property
     def eigenvalue_limits(self) -> dict[str, Limits]:

@@ -1,6 +1,6 @@
 """Confidence intervals for eigenvalues and for cumulative shares."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Self
 
@@ -8,7 +8,7 @@ import numpy as np
 from scipy import special
 
 from pcareport.arrays import Floats, Ints, Mask
-from pcareport.core.decomposition import Decomposition, Scale, eigenvalues
+from pcareport.core.decomposition import Decomposition, Scale, eigenvalues, standardizes
 from pcareport.core.inference.outcomes import Limits
 from pcareport.core.moments import Moments
 from pcareport.parallel import mapped
@@ -18,6 +18,8 @@ NORMAL_KURTOSIS = 15  # of the squares of normal data
 # them. So the tails of the replicates are judged over this many leading eigenvalues.
 POOLED = 3
 THREADED_VARIABLES = 60  # smaller refits take less time than handing them to a thread
+# Sorting spreads tied eigenvalues apart by a multiple of 1/√n, of which a jackknife sees half.
+SORTING = 2.0
 
 
 def anderson(values: Floats, n: float, alpha: float) -> Limits:
@@ -25,37 +27,70 @@ def anderson(values: Floats, n: float, alpha: float) -> Limits:
     return Limits(values / (1 + h), values / (1 - h) if h < 1 else np.full(len(values), np.inf))
 
 
+def jackknife_bias(estimates: Floats, ways: Sequence[Floats]) -> Floats:
+    return np.sum([(len(way) - 1) * (way.mean(axis=0) - estimates) for way in ways], axis=0)
+
+
 def jackknife_limits(
     estimates: Floats,
-    replicates: Floats,
+    ways: Sequence[Floats],
     alpha: float,
+    bias: Floats | None = None,
     skewness: Floats | float = 0.0,
     kurtosis: float = 0.0,
 ) -> Limits:
-    """A t interval, stretched to cover both the estimate and its bias-corrected value.
+    """A t interval, stretched to cover both the estimate and its value less the bias.
 
-    Where a few groups carry an estimate, its standard error is itself uncertain: the replicates'
+    Each of the `ways` holds the replicates of one grouping: a panel has one by entity and one by
+    period. Their variances add, with Satterthwaite's degrees of freedom.
+
+    Where a few groups carry an estimate, its standard error is itself uncertain: the first way's
     `kurtosis` takes degrees of freedom away. A variance is then also too low in most samples:
-    their `skewness` raises the upper limit. Neither counts below about its value for normal data.
+    its `skewness` raises the upper limit. Neither counts below about its value for normal data.
     """
-    count = len(replicates)
-    mean = replicates.mean(axis=0)
-    error = np.sqrt((count - 1) / count * ((replicates - mean) ** 2).sum(axis=0))
-    bias = (count - 1) * (mean - estimates)
-    excess = kurtosis - NORMAL_KURTOSIS / count
-    t = -special.stdtrit(min(2 / excess if excess > 0 else np.inf, count - 1), alpha / 2)
+    count, df = len(ways[0]), np.array([len(way) - 1.0 for way in ways])
+    variances = np.array([(len(way) - 1) * way.var(axis=0) + 1e-300 for way in ways])
+    if (excess := kurtosis - NORMAL_KURTOSIS / count) > 0:
+        df[0] = min(2 / excess, df[0])
+    variance = variances.sum(axis=0)
+    t = -special.stdtrit(1 / np.tensordot(1 / df, (variances / variance) ** 2, 1), alpha / 2)
+    bias = jackknife_bias(estimates, ways) if bias is None else bias
     stretch = 1.25 * t**2 * np.maximum(skewness**2 - 4 / count, 0)
     return Limits(
-        estimates - np.maximum(bias, 0) - t * error,
-        estimates - np.minimum(bias, 0) + (t + stretch) * error,
+        estimates - np.maximum(bias, 0) - t * np.sqrt(variance),
+        estimates - np.minimum(bias, 0) + (t + stretch) * np.sqrt(variance),
     )
 
 
-def _moment(replicates: Floats, order: int) -> Floats:
+def pull_moment(replicates: Floats, order: int) -> Floats:
     """Of the groups' pulls on each estimate, if positive. It nears 1 when one group has it all."""
     pulls = replicates.mean(axis=0) - replicates
     spread = (pulls**2).sum(axis=0) ** (order / 2) + 1e-300
     return np.fmax((pulls**order).sum(axis=0) / spread, 0)
+
+
+def runs(joined: Sequence[bool]) -> list[range]:
+    """The runs of positions in which each is `joined` to the next."""
+    edges = [0, *(i + 1 for i, each in enumerate(joined) if not each), len(joined) + 1]
+    return [range(*ends) for ends in zip(edges, edges[1:], strict=False) if ends[1] - ends[0] > 1]
+
+
+def blocks_within(run: range, values: Floats, limits: Limits) -> list[range]:
+    """Cut a run of close eigenvalues at its widest gaps, until each part's ends could be equal."""
+    if len(run) < 2:
+        return []
+    if not limits.lower[run[0]] > limits.upper[run[-1]]:
+        return [run]
+    cut = int(np.argmax(values[run[:-1]] / values[run[1:]])) + 1
+    return blocks_within(run[:cut], values, limits) + blocks_within(run[cut:], values, limits)
+
+
+def shared(limits: Limits, blocks: Iterable[range]) -> Limits:
+    """Each block takes one interval, which spans those of its members."""
+    lower, upper = limits.lower.copy(), limits.upper.copy()
+    for block in blocks:
+        lower[block], upper[block] = np.fmin.reduce(lower[block]), np.fmax.reduce(upper[block])
+    return Limits(lower, upper)
 
 
 @dataclass(frozen=True)
@@ -63,70 +98,70 @@ class Jackknife:
     """The eigenvalues with each group of rows left out; NaN where a replicate has fewer."""
 
     values: Floats
-    replicates: Floats  # groups × components
-    fragile: Ints  # the variables that are constant in some replicate
+    ways: list[Floats]  # each is groups × components
+    fragile: Ints  # the variables that are constant in some replicate of the first way
     alpha: float
     normalized: bool
+    variables: int
 
     @classmethod
     def of(
-        cls, decomposition: Decomposition, remainders: Iterable[Moments], scale: Scale, alpha: float
+        cls, found: Decomposition, ways: Iterable[Iterable[Moments]], scale: Scale, alpha: float
     ) -> Self:
         def refit(moments: Moments) -> tuple[Floats, Mask]:
-            values = eigenvalues(moments, scale)[: decomposition.rank]
-            missing = np.full(decomposition.rank - len(values), np.nan)
-            return np.append(values, missing), moments.constant
+            values = eigenvalues(moments, scale)[: found.rank]
+            return np.append(values, np.full(found.rank - len(values), np.nan)), moments.constant
 
-        each = mapped if len(decomposition.scale) > THREADED_VARIABLES else map
-        replicates, constant = map(np.array, zip(*each(refit, remainders), strict=True))
-        fragile = np.flatnonzero(constant.any(axis=0))
-        return cls(decomposition.values, replicates, fragile, alpha, scale is True)
+        each = mapped if len(found.scale) > THREADED_VARIABLES else map
+        refits = [list(map(np.array, zip(*each(refit, way), strict=True))) for way in ways]
+        replicates, fragile = [way[0] for way in refits], np.flatnonzero(refits[0][1].any(axis=0))
+        return cls(found.values, replicates, fragile, alpha, standardizes(scale), len(found.scale))
 
-    @property
-    def groups(self) -> int:
-        return len(self.replicates)
-
-    @property
-    def skewness(self) -> float:
-        return float(_moment(np.log(self.replicates[:, :POOLED]), 3).max())
+    def _pooled(self, order: int) -> float:
+        return float(pull_moment(np.log(self.ways[0][:, :POOLED]), order).max())
 
     @property
     def kurtosis(self) -> float:
-        return float(_moment(np.log(self.replicates[:, :POOLED]), 4).max())
+        return self._pooled(4)
 
-    def _on_log_scale(self, estimates: Floats, replicates: Floats) -> Limits:
-        estimates, replicates = np.log(estimates), np.log(replicates)
+    def _of(self, measure: Callable[[Floats], Floats]) -> tuple[Floats, list[Floats]]:
+        return measure(self.values), [measure(way) for way in self.ways]
+
+    def eigenvalues(self, close: Iterable[range] = ()) -> Limits:
+        """Those that are `close` allow for their sorting. No eigenvalue passes the one before it,
+        nor the kth of R a kth of its known trace."""
+        logs = self._of(np.log)
+        bias = jackknife_bias(*logs)
+        for run in close:
+            bias[run] *= SORTING
         if self.normalized:  # a large row can raise or lower an eigenvalue of correlations
-            limits = jackknife_limits(estimates, replicates, self.alpha, kurtosis=self.kurtosis)
+            limits = jackknife_limits(*logs, self.alpha, bias, kurtosis=self.kurtosis)
         else:
-            skewness = np.maximum(_moment(replicates, 3), self.skewness)
-            limits = jackknife_limits(estimates, replicates, self.alpha, skewness)
+            skewness = np.maximum(pull_moment(logs[1][0], 3), self._pooled(3))
+            limits = jackknife_limits(*logs, self.alpha, bias, skewness)
         with np.errstate(over="ignore"):
-            return Limits(np.exp(limits.lower), np.exp(limits.upper))
-
-    def eigenvalues(self) -> Limits:
-        """No eigenvalue passes the one before it, nor the kth of R a kth of its known trace."""
-        limits = self._on_log_scale(self.values, self.replicates)
-        upper = np.minimum(limits.upper, np.fmin.accumulate(limits.upper))
+            lower, upper = np.exp(limits.lower), np.exp(limits.upper)
+        upper = np.minimum(upper, np.fmin.accumulate(upper))
         if self.normalized:
             upper = np.minimum(upper, self.values.sum() / np.arange(1, len(upper) + 1))
-        return Limits(limits.lower, upper)
-
-    def block_mean(self, block: range) -> Limits:
-        """For the mean of tied eigenvalues, whose single intervals cover too seldom."""
-        return self._on_log_scale(
-            self.values[block].mean(keepdims=True),
-            self.replicates[:, block].mean(axis=1, keepdims=True),
-        )
+        return Limits(lower, upper)
 
     def cumulative_shares(self) -> Limits:
-        logits = _logits(self.values), _logits(self.replicates)
-        limits = jackknife_limits(*logits, self.alpha, kurtosis=self.kurtosis)
-        lower, upper = special.expit(limits.lower), special.expit(limits.upper)
-        if self.normalized and len(self.values) > 1:  # the first share is its eigenvalue, rescaled
-            first, trace = self.eigenvalues(), self.values.sum()
-            lower[0], upper[0] = first.lower[0] / trace, first.upper[0] / trace
-        return Limits(lower, upper)
+        """Components fit the sample that chose them. Less twice its jackknife bias, a share is
+        about that which they carry in rows held out, and the lower limit starts from there.
+        The k largest of p eigenvalues hold at least k/p."""
+        logits, (shares, ways) = self._of(_logits), self._of(_shares)
+        least = np.arange(1, len(shares) + 1) / self.variables
+        held_out = np.maximum(shares - SORTING * jackknife_bias(shares, ways), least)
+        with np.errstate(invalid="ignore"):
+            bias = logits[0] - special.logit(np.minimum(held_out, shares))
+        limits = jackknife_limits(*logits, self.alpha, bias, kurtosis=self.kurtosis)
+        return Limits(np.maximum(special.expit(limits.lower), least), special.expit(limits.upper))
+
+
+def _shares(values: Floats) -> Floats:
+    running = np.nancumsum(values, axis=-1)
+    return running / running[..., -1:]
 
 
 def _logits(values: Floats) -> Floats:

@@ -8,6 +8,7 @@ import numpy as np
 from pcareport.arrays import Floats
 from pcareport.core.categories import Folding
 from pcareport.core.inference import chance, diagonality
+from pcareport.core.inference.dependence import FEW_CLUSTERS
 from pcareport.core.inference.indirect import IndirectInference
 from pcareport.core.inference.outcomes import Outcome, Reason, Statistic
 from pcareport.core.inference.robust import FEWEST_TESTED_GROUPS
@@ -17,13 +18,20 @@ from pcareport.core.inference.robust import FEWEST_TESTED_GROUPS
 class MixedInference(IndirectInference):
     folding: Folding
     adequacy = None
+    verdict = None
 
     @property
     def singularity(self) -> None:
         """A category's levels always add up, and the tests need no inverse."""
 
     def _determinant_test(self, correction: int) -> Outcome:
-        return self._outcome(self._textbook(correction), self._uncorrelated)
+        return Outcome.of(self.alpha, self._textbook(correction), self._uncorrelated)
+
+    @property
+    def inconclusive(self) -> bool:
+        clusters = self.rows.data.cluster
+        few = clusters is not None and len(clusters.levels) < FEW_CLUSTERS
+        return few and self.wilks.rejected is False
 
     def _textbook(self, correction: int) -> Statistic:
         """Wilks's test that sets of columns are independent."""
@@ -47,8 +55,7 @@ class MixedInference(IndirectInference):
         if len(self._pulls[1]) < FEWEST_TESTED_GROUPS:
             return "few-clusters" if self.dependence.kind == "clustered" else "few-units"
         between = self.folding.owners[:, None] < self.folding.owners
-        terms = self._terms(lambda matrices: matrices[:, between])
-        return diagonality.of_groups(terms, self.alpha)
+        return diagonality.as_chi2(self._test_of(lambda each: each[:, between]), self.alpha)
 
     def by_chance(self) -> Floats:
         ones = np.ones(self.folding.dimensions.sum())

@@ -18,13 +18,11 @@ Reason = Literal[
     "few-units",
     "few-clusters",
     "short-series",  # too few adjacent periods, or too persistent for their number
+    "few-spells",  # too short a series to show how its variances come and go
     "no-residual",  # trends or period effects explain all variables, or all but one
     "filled",  # some cells are estimates
     "pair-weights",
 ]
-
-# Why intervals that are given may cover less often than they claim.
-Caveat = Literal["heavy-tails", "little-data"]
 
 
 @dataclass(frozen=True)
@@ -60,12 +58,18 @@ class Statistic:
 
 @dataclass(frozen=True)
 class Outcome:
-    """A test in both forms. `obstacle` says why the robust one, or both, are missing."""
+    """A test in both forms. `reason` says why the robust one, or both, are missing."""
 
     alpha: float
     textbook: Statistic | None = None
     robust: Statistic | None = None
     reason: Reason | None = None
+
+    @classmethod
+    def of(cls, alpha: float, textbook: Statistic, robust: Statistic | Reason) -> Self:
+        if isinstance(robust, str):
+            return cls(alpha, textbook, reason=robust)
+        return cls(alpha, textbook, robust)
 
     @property
     def decisive(self) -> Statistic | None:

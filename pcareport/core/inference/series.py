@@ -1,18 +1,19 @@
 """Time series of dated rows: lags, which never cross a break in the dates, and means by date."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
 
-from pcareport.arrays import Floats, Ints
-from pcareport.core.decomposition import Scale, eigenvalues
-from pcareport.core.moments import CenteredRows, CrossProducts, is_counted
-from pcareport.core.passes import Standardized, weights_of
+from pcareport.arrays import Floats, Ints, evenly_spaced
+from pcareport.core.passes import weights_of
 from pcareport.data.keys.timing import previous_rows
-from pcareport.data.model import Dataset
+from pcareport.data.model import Block, Dataset
+from pcareport.data.rows.blocks import HeldRows, taken
 
 FEWEST_PERIODS = 8
+LEADING_ROWS, LEADING_CELLS = (500, 5_000), 1_000_000
+ORDERED_COLUMNS = 50
 
 
 @dataclass(frozen=True)
@@ -26,8 +27,9 @@ class Calendar:
 
     @classmethod
     def of(cls, data: Dataset) -> Self:
-        assert data.time is not None
-        return cls.of_steps(data.time.steps, data.rows.whole().clusters)
+        """Undated rows count as successive periods."""
+        steps = data.time.steps if data.time else np.arange(data.n_rows)
+        return cls.of_steps(steps, data.rows.whole().clusters)
 
     @classmethod
     def of_steps(cls, steps: Ints, clusters: Ints | None = None) -> Self:
@@ -67,9 +69,8 @@ class Calendar:
 def means_by(labels: Ints, values: Floats, weights: Floats | None = None) -> Floats:
     """For each row, the mean of the rows that have its label."""
     weights = np.ones(len(values)) if weights is None else weights
-    sums = np.zeros((labels.max() + 1, values.shape[1]))
-    np.add.at(sums, labels, values * weights[:, None])
-    return sums[labels] / np.bincount(labels, weights)[labels, None]
+    sums = np.array([np.bincount(labels, column * weights) for column in values.T]).T
+    return (sums / np.maximum(np.bincount(labels, weights), 1e-300)[:, None])[labels]
 
 
 def share_between(labels: Ints, centered: Floats, weights: Floats) -> float:
@@ -105,44 +106,42 @@ def innovations(
     return rows, without(without(now, first), without(second, first))
 
 
-def shares_in_differences(data: Dataset, scale: Scale) -> Floats | None:
-    """The components' shares for the changes from one period to the next, if these vary."""
-    block = data.rows.whole()
-    now, before = Calendar.of(data).histories(1).T
-    if len(now) < 3:
-        return None
-    changes = block.values[now] - block.values[before]
-    # A straight line has equal changes, but for rounding.
-    changes[:, changes.std(axis=0) <= 1e-13 * np.abs(block.values).max(axis=0)] = 0
-    if not changes.any():
-        return None
-    holder = CenteredRows if changes.shape[1] > len(changes) else CrossProducts
-    weights = None if block.weights is None else block.weights[now]
-    values = eigenvalues(holder.of(changes, weights, is_counted(data)), scale)
-    return values / values.sum()
+def leading_rows(data: Dataset) -> Dataset:
+    """So many of the first rows as show what a table is like, and cost a stream little."""
+    count = int(np.clip(LEADING_CELLS // len(data.variables), *LEADING_ROWS))
+    if data.n_rows <= count:
+        return data
+    blocks: list[Block] = []
+    for block in data.rows:
+        blocks.append(taken(block, np.arange(min(len(block), count - block.start))))
+        if block.start + len(block) >= count:
+            break
+    time = data.time and data.time.of_rows(np.arange(count))
+    return replace(data, n_rows=count, rows=HeldRows(blocks), time=time)
 
 
-@dataclass(frozen=True)
-class OrderAutocorrelation:
-    """How much each undated row resembles the one before it in the file."""
+def ranks_among(ordered: Floats, values: Floats) -> Floats:
+    """Each cell's rank in its `ordered` column. Ties share theirs."""
+    columns = zip(ordered.T, values.T, strict=True)
+    ranks = [among.searchsorted(x) + among.searchsorted(x, "right") for among, x in columns]
+    return np.array(ranks).T / 2
 
-    first: Floats
-    last: Floats
-    products: Floats
-    squares: Floats
 
-    @classmethod
-    def of(cls, rows: Standardized) -> Self:
-        z = rows.z
-        return cls(z[0].copy(), z[-1].copy(), _dots(z[1:], z[:-1]), rows.squares.sum(axis=0))
-
-    def __add__(self, later: Self) -> Self:
-        products = self.products + self.last * later.first + later.products
-        return type(self)(self.first, later.last, products, self.squares + later.squares)
-
-    @property
-    def autocorrelation(self) -> float:
-        return float(np.median(self.products / self.squares))
+def order_autocorrelation(values: Floats) -> float:
+    """How much the median variable resembles its value in the row before, beyond what sorting the
+    file would explain: that of its ranks, less a cubic in the row's position."""
+    values = values[:, evenly_spaced(values.shape[1], ORDERED_COLUMNS)]
+    values, n = values[:, np.ptp(values, axis=0) > 0], len(values)
+    steps = np.diff(values, axis=0)
+    monotone = (steps >= 0).all(axis=0) | (steps <= 0).all(axis=0)
+    others = values[:, ~monotone]
+    ranks = ranks_among(np.sort(others, axis=0), others).reshape(n, -1)
+    cubic = np.linalg.qr(np.vander(np.linspace(-1, 1, n), 4)).Q
+    ranks -= cubic @ (cubic.T @ ranks)
+    found = _ratio(_dots(ranks[1:], ranks[:-1]), _dots(ranks, ranks)) + 4 / n  # the cubic's bias
+    # One column may be that by which the file is sorted. Others that never turn are trends.
+    found = np.append(np.minimum(found, 1), np.ones(max(monotone.sum() - 1, 0)))
+    return float(np.median(found)) if len(found) else 0.0
 
 
 def _dots(first: Floats, second: Floats) -> Floats:

@@ -1,7 +1,7 @@
 """Every test and interval of one decomposition, each computed on first use."""
 
-from collections.abc import Callable
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterator
+from dataclasses import astuple, dataclass, field
 from functools import cached_property
 from typing import Any, ClassVar
 
@@ -9,19 +9,20 @@ import numpy as np
 
 from pcareport.arrays import Floats
 from pcareport.core import groups
-from pcareport.core.decomposition import Decomposition, Scale, decompose
-from pcareport.core.inference import chance, diagonality, intervals, multiplicity, series
+from pcareport.core.decomposition import Decomposition, Scale, decompose, standardizes
+from pcareport.core.inference import chance, diagonality, intervals, multiplicity
 from pcareport.core.inference.dependence import Dependence, diagnose
-from pcareport.core.inference.outcomes import Caveat, Limits, Outcome, Reason, Statistic
-from pcareport.core.inference.robust import ROBUST_TESTS, IndependentTests, RobustTests
-from pcareport.core.moments import Moments, is_wide
+from pcareport.core.inference.outcomes import Limits, Outcome, Reason, Statistic
+from pcareport.core.inference.relations import ROUNDED, Relation, find_relations
+from pcareport.core.inference.robust import ROBUST_TESTS, RobustTests
+from pcareport.core.inference.series import leading_rows
+from pcareport.core.inference.verdict import Verdict
+from pcareport.core.moments import CrossProducts, Moments, is_wide
 from pcareport.core.passes import Job, SecondPass, Standardized
 
 FEWEST_UNITS = 4
-HEAVY_SKEWNESS = 0.7
-FEW_CLUSTERS, FEW_EFFECTIVE_ROWS = 20, 10  # below these the tests have little power
-FEW_UNITS = 30
-FEW_PERIODS = 100  # too few to tell whether the swings come in spells
+FEW_PERIODS = 150  # too few to tell whether the swings come in spells
+MOST_ROUNDED = 300  # variables, among which sums of rounded figures are sought
 
 
 @dataclass(frozen=True)
@@ -48,10 +49,8 @@ class Inference:
     @property
     def jobs(self) -> list[Job]:
         """All that a report will ask of the second pass."""
-        data = self.rows.data
-        grouped: list[Job] = [] if is_wide(data) else [self._robust.group_job]
-        ordered: list[Job] = [] if data.time or data.cluster else [series.OrderAutocorrelation.of]
-        return [*self._robust.jobs, self._default_blocks_job, *grouped, *ordered]
+        ways = [] if is_wide(self.rows.data) else self.groupings
+        return [*self._robust.jobs, self._usual_ties_job, *map(self._robust.parts_job, ways)]
 
     @cached_property
     def dependence(self) -> Dependence:
@@ -59,31 +58,12 @@ class Inference:
 
     @cached_property
     def _robust(self) -> RobustTests:
-        fit = self.moments, self.decomposition, self.scale is True
-        return ROBUST_TESTS[self.dependence.kind](self.rows, *fit, self.dependence, self.alpha)
-
-    @cached_property
-    def shares_in_differences(self) -> Floats | None:
-        """For trending levels: the shares that their changes give."""
-        if not self.dependence.trending:
-            return None
-        return series.shares_in_differences(self.rows.data, self.scale)
-
-    @property
-    def order_autocorrelation(self) -> float | None:
-        """For rows without dates or clusters: their median autocorrelation in the order given."""
-        if self.rows.data.time or self.rows.data.cluster:
-            return None
-        return self.rows.result(series.OrderAutocorrelation.of).autocorrelation
+        fit = self.moments, self.decomposition, self.scale is True, self.dependence, self.alpha
+        return ROBUST_TESTS[self.dependence.kind](self.rows, *fit, np.arange(len(self.moments.sd)))
 
     @cached_property
     def normalized(self) -> Decomposition:
         return self.decomposition if self.scale is True else decompose(self.moments, True)
-
-    def _outcome(self, textbook: Statistic, robust: Statistic | Reason) -> Outcome:
-        if isinstance(robust, str):
-            return Outcome(self.alpha, textbook, reason=robust)
-        return Outcome(self.alpha, textbook, robust)
 
     # Is there anything to analyse?
 
@@ -104,43 +84,45 @@ class Inference:
     def adequacy(self) -> diagonality.Adequacy | None:
         return None if self.singularity else diagonality.adequacy(self.normalized)
 
-    @property
-    def tail_inflation(self) -> float | None:
-        """τ, for independent rows: how much more the correlations vary than for normal data."""
-        return self._robust.tail_inflation if isinstance(self._robust, IndependentTests) else None
+    @cached_property
+    def relations(self) -> list[Relation]:
+        """Those that hold by construction, which the Wilks test leaves out."""
+        values, p = self.normalized.values, len(self.decomposition.scale)
+        rounded = values[-1] < ROUNDED and p <= MOST_ROUNDED
+        if self.singularity == "singular" or (rounded and not self.singularity):
+            return find_relations(self.moments, leading_rows(self.rows.data).rows.whole().values)
+        return []
+
+    @cached_property
+    def verdict(self) -> Verdict | None:
+        """The source of the two tests, unless `singularity` stands in the way."""
+        testable = self.singularity in (None, "singular")
+        return Verdict(self._robust, self.relations) if testable else None
 
     @property
     def inconclusive(self) -> bool:
-        """Whether only the textbook test rejects, on too little evidence for the robust one to."""
-        wilks = self.wilks
-        if wilks.rejected is not False or not wilks.textbook or wilks.textbook.pvalue >= self.alpha:
-            return False
-        if self.dependence.kind == "clustered":
-            return self.grouping.count < FEW_CLUSTERS
-        return self.moments.n / (self.tail_inflation or 1) < FEW_EFFECTIVE_ROWS
+        return bool(self.verdict and self.verdict.inconclusive)
 
-    @property
+    @cached_property
     def wilks(self) -> Outcome:
         return self._determinant_test(diagonality.WILKS)
 
-    @property
+    @cached_property
     def diagonality(self) -> Outcome:
         return self._determinant_test(diagonality.BARTLETT)
 
     def _determinant_test(self, correction: int) -> Outcome:
-        if self.singularity:
-            return Outcome(self.alpha, reason=self.singularity)
-        n, p = self.moments.n, self.normalized.rank
-        textbook = diagonality.textbook(self._w, n, p, correction, self.alpha)
-        return self._outcome(textbook, self._uncorrelated)
+        if self.verdict:
+            return self.verdict.outcome(correction)
+        return Outcome(self.alpha, reason=self.singularity)
 
-    @property
-    def _w(self) -> float:
-        return -float(np.log(self.normalized.values).sum())
-
-    @cached_property
-    def _uncorrelated(self) -> Statistic | Reason:
-        return self._robust.uncorrelated(self._w)
+    def dimensions(self, above_chance: int) -> int | None:
+        """So many components beat parallel analysis. They count only if the variables are related
+        by more than construction, and finding none means nothing on thin evidence."""
+        if self.wilks.rejected is False and not self.inconclusive:
+            return 0
+        silent = above_chance == 0 and self.verdict and self.verdict.thin
+        return None if silent else above_chance
 
     def by_chance(self) -> Floats:
         """Thresholds for the eigenvalues. Those of normal data are a floor, because a sample of
@@ -160,46 +142,83 @@ class Inference:
     def grouping(self) -> groups.Grouping:
         return self._robust.grouping
 
+    @property
+    def groupings(self) -> list[groups.Grouping]:
+        """The jackknife's ways: one, or for a panel also that by period."""
+        return [self.grouping, *filter(None, [self._robust.stretches])]
+
+    def parts(self, grouping: groups.Grouping) -> list[CrossProducts]:
+        """Each group's moments. Those of the other groups add up to a refit without it."""
+        return self._robust.parts(grouping)
+
+    def remainders(self, grouping: groups.Grouping) -> Iterator[Moments]:
+        return groups.leave_each_out(self.rows.data, grouping, known=lambda: self.parts(grouping))
+
     @cached_property
     def replicates(self) -> intervals.Jackknife:
-        rows, job = self.rows, self._robust.group_job
-        remainders = groups.leave_each_out(rows.data, self.grouping, known=lambda: rows.result(job))
-        return intervals.Jackknife.of(self.decomposition, remainders, self.scale, self.alpha)
+        ways = map(self.remainders, self.groupings)
+        return intervals.Jackknife.of(self.decomposition, ways, self.scale, self.alpha)
 
     @property
     def no_intervals(self) -> Reason | None:
+        data = self.rows.data
         if self.dependence.trending:
             return "trending"
         if min(self.grouping.count, self.moments.n) < FEWEST_UNITS:
             return "few-clusters" if self.dependence.kind == "clustered" else "few-units"
-        return "fragile-column" if self.scale is True and len(self.replicates.fragile) else None
-
-    @property
-    def interval_caveat(self) -> Caveat | None:
-        """Where simulated intervals cover too seldom, which those of a correlation do not."""
-        if self.no_intervals or self.scale is True:
-            return None
-        if self.replicates.skewness > HEAVY_SKEWNESS:
-            return "heavy-tails"
-        data, dependence = self.rows.data, self.dependence
-        if dependence.kind == "clustered":
-            assert data.cluster is not None
-            little = len(data.cluster.levels) < FEW_UNITS
-        else:
-            little = (dependence.effective_periods or self.moments.n) < FEW_UNITS
-            little |= data.time is not None and data.n_rows < FEW_PERIODS
-        return "little-data" if little else None
+        if standardizes(self.scale):
+            return "fragile-column" if len(self.replicates.fragile) else None
+        in_time = self.dependence.kind == "serial" or (data.time and not data.cluster)
+        return "few-spells" if in_time and data.n_rows < FEW_PERIODS else None
 
     @property
     def jackknife(self) -> intervals.Jackknife | None:
-        """The source of the robust intervals, unless `interval_obstacle` stands in the way."""
+        """The source of the robust intervals, unless `no_intervals` stands in the way."""
         return None if self.no_intervals else self.replicates
+
+    @cached_property
+    def _single_limits(self) -> Limits:
+        return self.replicates.eigenvalues()
+
+    @cached_property
+    def _close(self) -> list[range]:
+        """Runs of eigenvalues that are not shown to differ from their neighbours."""
+        pairs = (range(i, i + 2) for i in range(self.decomposition.rank - 1))
+        return intervals.runs(
+            [not (self.distinct(p) if p in self._usual_blocks else self._apart(p)) for p in pairs]
+        )
+
+    @cached_property
+    def ties(self) -> list[range]:
+        """The blocks of eigenvalues that share one interval."""
+        if not self.jackknife:
+            return []
+        values, limits = self.decomposition.values, self.jackknife.eigenvalues(self._close)
+        return [b for run in self._close for b in intervals.blocks_within(run, values, limits)]
+
+    @cached_property
+    def limits(self) -> Limits | None:
+        """For the eigenvalues, as a report prints them."""
+        jackknife = self.jackknife
+        return jackknife and intervals.shared(jackknife.eigenvalues(self._close), self.ties)
 
     @property
     def eigenvalue_limits(self) -> dict[str, Limits]:
-        """The intervals that may be reported: "robust", "textbook", both or neither."""
-        found = {"robust": self.jackknife.eigenvalues()} if self.jackknife else {}
+        """For exports: "robust", "textbook", both or neither."""
+        found = {"robust": self.limits} if self.jackknife and self.limits else {}
         return found if self.dependence.trending else found | {"textbook": self.textbook_limits}
+
+    @cached_property
+    def share_limits(self) -> Limits | None:
+        """For the cumulative shares. Wide data carry too little of them over to new rows."""
+        if not self.jackknife or self.singularity == "wide":
+            return None
+        found = self.jackknife.cumulative_shares()
+        if self.limits and self.jackknife.normalized and self.decomposition.rank > 1:
+            trace = self.decomposition.values.sum()  # the first share is its eigenvalue, rescaled
+            if not any(run.start == 0 for run in self._close):
+                found.lower[0], found.upper[0] = (end[0] / trace for end in astuple(self.limits))
+        return found
 
     # Multiplicity
 
@@ -209,9 +228,15 @@ class Inference:
         return multiplicity.blocks_to_test(values, self.textbook_limits, self.kept())
 
     @cached_property
-    def _default_blocks_job(self) -> Callable[[Standardized], dict[range, Any]]:
-        small = [block for block in self.default_blocks if len(block) <= multiplicity.LARGEST_BLOCK]
-        return self._robust.ties_job([] if self.dependence.trending else small)
+    def _usual_blocks(self) -> list[range]:
+        """Those that are tested in the report's one pass: the leading pairs too."""
+        leading = range(min(multiplicity.MOST_PAIRS, self.decomposition.rank - 1))
+        blocks = dict.fromkeys([*self.default_blocks, *(range(i, i + 2) for i in leading)])
+        return [block for block in blocks if len(block) <= multiplicity.LARGEST_BLOCK]
+
+    @cached_property
+    def _usual_ties_job(self) -> Callable[[Standardized], dict[range, Any]]:
+        return self._robust.ties_job([] if self.dependence.trending else self._usual_blocks)
 
     def multiplicity(self, block: range) -> Outcome:
         if block not in self._tested:
@@ -224,8 +249,10 @@ class Inference:
         rejected = self.multiplicity(pair).rejected
         if rejected is not False or not self.jackknife:
             return rejected
-        limits = self.jackknife.eigenvalues()
-        return bool(limits.lower[pair[0]] > limits.upper[pair[1]])
+        return self._apart(pair)
+
+    def _apart(self, pair: range) -> bool:
+        return bool(self._single_limits.lower[pair[0]] > self._single_limits.upper[pair[1]])
 
     def _multiplicity_test(self, block: range) -> Outcome:
         n, values = self.moments.n, self.decomposition.values
@@ -233,15 +260,15 @@ class Inference:
         if trailing and self.singularity == "wide":
             return Outcome(self.alpha, reason="wide")
         textbook = multiplicity.textbook(values, block, n, trailing, self.alpha)
-        return self._outcome(textbook, self._tied(block))
+        return Outcome.of(self.alpha, textbook, self._tied(block))
 
     def _tied(self, block: range) -> Statistic | Reason:
         if self.dependence.trending:
             return "trending"
         if len(block) > multiplicity.LARGEST_BLOCK:
             return "large-block"
-        usual = block in self.default_blocks
-        job = self._default_blocks_job if usual else self._robust.ties_job([block])
+        usual = block in self._usual_blocks
+        job = self._usual_ties_job if usual else self._robust.ties_job([block])
         return self._robust.tied(block, self.rows.result(job)[block])
 
 
@@ -284,9 +311,29 @@ class TextbookInference(Inference):
     """For a matrix without its rows, which the robust forms would need."""
 
     dependence = Dependence()
-    order_autocorrelation = None
     no_intervals: Reason = "matrix"
-    _uncorrelated: Reason = "matrix"
+    verdict = None
+
+    @cached_property
+    def relations(self) -> list[Relation]:
+        return []
+
+    def _determinant_test(self, correction: int) -> Outcome:
+        if self.singularity:
+            return Outcome(self.alpha, reason=self.singularity)
+        values, n = self.normalized.values, self.moments.n
+        w, sets = -float(np.log(values).sum()), np.arange(len(values))
+        textbook = diagonality.textbook(w, n, sets, correction, self.alpha)
+        return Outcome.of(self.alpha, textbook, "matrix")
+
+    @cached_property
+    def ties(self) -> list[range]:
+        limits = self.textbook_limits
+        return intervals.runs((limits.lower[:-1] <= self.decomposition.values[1:]).tolist())
+
+    @cached_property
+    def limits(self) -> Limits:
+        return intervals.shared(self.textbook_limits, self.ties)
 
     @property
     def _n_rows(self) -> int:

@@ -90,3 +90,17 @@ class GroupTerms(Sums):
         sums = replace(self, terms=vectors * np.sqrt(np.maximum(values, 0))).sums
         df = sums.spread**2 / max(sums.aligned, 1e-6 * sums.spread**2) if sums.ratio else 1.0
         return Statistic.f(sums.ratio * sums.freedom, df, np.inf, alpha)
+
+    def crossed(self, periods: "GroupTerms", alpha: float) -> Statistic:
+        """For a panel's entities: their spread, plus that of the `periods` about their shares,
+        which they hold as their leverages."""
+        own, df = self.sign_flip(alpha), len(periods.terms) - 1
+        total, shares = periods.terms.sum(axis=0), periods.leverages
+        sums = UnitSums.of(periods.terms - np.outer(shares, total), shares)
+        if not own.statistic or sums.spread <= 1e-20:
+            return own
+        spreads = np.array([total @ total / own.statistic, sums.spread * (df + 1) / df])
+        parts = spreads / spreads.sum()
+        directions = (parts @ np.array([own.df, sums.effective_df(len(total))]) ** -0.5) ** -2
+        ratio = own.statistic * parts[0]
+        return Statistic.f(ratio, directions, directions * df / max(parts[1] ** 2, 1e-6), alpha)

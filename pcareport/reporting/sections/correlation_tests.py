@@ -7,8 +7,8 @@ from pcareport.core.inference.outcomes import Statistic
 from pcareport.document.nodes import Section, Table
 from pcareport.document.numbers import Number, fixed, pvalue
 from pcareport.document.text import Text, join, say
-from pcareport.document.wording import degrees, if_any, level, p_equals, say_if
-from pcareport.reporting import cautions, dependence
+from pcareport.document.wording import degrees, level, p_equals, say_if
+from pcareport.reporting import dependence, evidence
 from pcareport.reporting.blocks import Row, columns, section_of, table_of
 from pcareport.reporting.hypotheses import because
 from pcareport.reporting.presenter import Presenter
@@ -32,25 +32,29 @@ def section(view: Presenter) -> Section:
         "the covariance matrix is diagonal. Both rest on one determinant, so they share one "
         "conclusion."
     )
-    more = [] if view.fit.inference.descriptive else [dependence.explanation(view), _adequacy(view)]
+    more = [] if view.fit.inference.descriptive else _details(view)
     blocks = purpose, conclusion(view), tests_table(view), *more
     return section_of("tests", "Is the analysis warranted?", *blocks)
+
+
+def _details(view: Presenter) -> list[Text | None]:
+    verdict = view.fit.inference.verdict
+    ranked = say_if(
+        verdict and verdict.ranked,
+        "A few very large observations would leave the robust form without power, so it tests the "
+        "variables' ranks.",
+    )
+    return [join([evidence.relations(view), ranked]), dependence.explanation(view), _adequacy(view)]
 
 
 def conclusion(view: Presenter) -> Text:
     inference, wilks = view.fit.inference, view.fit.inference.wilks
     if wilks.decisive is None:
-        verdict = say(
+        return say(
             "Neither test gives a verdict here, because {reason}. The components still describe "
             "these data.",
             reason=because(view, wilks.reason),
         )
-        remedy = if_any(
-            len(view.labels) - view.fit.rank if wilks.reason == "singular" else 0,
-            "Leaving out one redundant variable would restore the tests.",
-            "Leaving out {n} redundant variables would restore the tests.",
-        )
-        return join([verdict, remedy])
     verdict = say(
         "At the {level} level the hypothesis of uncorrelated variables is {rejected:rejected|not "
         "rejected}, with {p}{see:determinant-tests}.",
@@ -64,7 +68,9 @@ def conclusion(view: Presenter) -> Text:
         "observations; the verdict follows the robust form.",
     )
     if inference.inconclusive:
-        meaning = cautions.inconclusive(view)
+        meaning = evidence.inconclusive(view)
+    elif not wilks.rejected and inference.relations:
+        meaning = say("The components may reflect no more than how the variables are defined.")
     elif not wilks.rejected:
         meaning = say("These data do not warrant reading a meaning into the components.")
     elif inference.dependence.trending:
@@ -93,8 +99,10 @@ def tests_table(view: Presenter) -> Table | None:
     ]
 
     def result(test: Statistic) -> Row:
+        """A textbook form is there to be checked, and gives a verdict only for a matrix."""
         verdict = "Rejected" if test.pvalue < wilks.alpha else "Not rejected"
-        return [*statistic_cells(test), say(verdict)]
+        decides = test is wilks.robust or wilks.reason == "matrix"
+        return [*statistic_cells(test), say(verdict) if decides else None]
 
     critical = "Critical values are those of the chi-squared distribution at the {level} level."
     missing = "There is no robust form, because {reason}."
@@ -104,7 +112,7 @@ def tests_table(view: Presenter) -> Table | None:
         columns("Test", "Null hypothesis", "Statistic", "df", "Critical", "p-value", "Result"),
         ([say(name), say(null), *result(test)] for name, null, test in tests if test),
         say(critical, level=level(wilks.alpha)),
-        say_if(wilks.robust, "The robust form gives the verdict."),
+        say_if(wilks.reason != "matrix", "Only the robust form gives a verdict."),
         wilks.reason and say(missing, reason=because(view, wilks.reason)),
     )
 

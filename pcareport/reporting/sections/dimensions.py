@@ -8,7 +8,6 @@ from pcareport.document.nodes import Figure, Section, Table
 from pcareport.document.numbers import count
 from pcareport.document.text import Text, join, say
 from pcareport.document.wording import confidence, if_cut, level, plain, plural, say_if, spelled
-from pcareport.reporting import dependence
 from pcareport.reporting.blocks import (
     Cells,
     Row,
@@ -43,7 +42,7 @@ _RULES = {
 
 def section(view: Presenter) -> Section:
     blocks = (
-        paragraph(choice(view), _first_interval(view), dependence.caveat(view)),
+        paragraph(choice(view), _first_interval(view)),
         eigenvalue_table(view),
         scree(view),
         paragraph(_agreement(view)),
@@ -83,12 +82,11 @@ def choice(view: Presenter) -> Text:
 
 def _first_interval(view: Presenter) -> Text | None:
     inference = view.fit.inference
-    if not inference.jackknife:
+    if not (inference.jackknife and (limits := inference.limits)):
         reason = because(view, inference.no_intervals)
         return say("The eigenvalues have no robust intervals, because {reason}.", reason=reason)
-    limits = inference.jackknife.eigenvalues()
     return say_if(
-        np.isfinite(limits.upper[0]),
+        np.isfinite(limits.upper[0]) and not any(0 in block for block in inference.ties),
         "The largest eigenvalue is {value}, with a robust {level} interval from {lower} to "
         "{upper}.",
         value=view.eigenvalue(view.fit.decomposition.values[0]),
@@ -99,22 +97,23 @@ def _first_interval(view: Presenter) -> Text | None:
 
 
 def eigenvalue_table(view: Presenter) -> Table:
-    fit, found, limits = view.fit, view.fit.decomposition, view.fit.inference.eigenvalue_limits
+    fit, found, limits = view.fit, view.fit.decomposition, view.fit.inference.limits
     printed = [*range(min(fit.rank, max(MOST_PRINTED, fit.kept + 1)))]
     if skips := fit.kept - 1 - MOST_PRINTED >= FEWEST_SKIPPED:
         del printed[MOST_PRINTED : fit.kept - 1]
     headers = columns("Component", "Eigenvalue", "Share", "Cumulative")
-    coverage = confidence(fit.options.alpha)
-    for form in limits:
+    if limits:
         spanner = say(
-            "{form:robust=Robust|textbook=Textbook} {level} interval", form=form, level=coverage
+            "{robust:Robust|Textbook} {level} interval",
+            robust=bool(fit.data),
+            level=confidence(fit.options.alpha),
         )
         headers += columns("Lower", "Upper", spanner=spanner)
 
     def row(i: int) -> Row:
         name = view.axis_title(i) if i in fit.described else view.axis_key(i)
         shares = view.share(found.shares[i]), view.share(found.cumulative[i])
-        ends = [view.eigenvalue(end[i]) for x in limits.values() for end in (x.lower, x.upper)]
+        ends = map(view.eigenvalue, (limits.lower[i], limits.upper[i]) if limits else ())
         return [name, view.eigenvalue(found.values[i]), *shares, *ends]
 
     dropped = sum(i >= fit.kept for i in printed)
@@ -124,7 +123,13 @@ def eigenvalue_table(view: Presenter) -> Table:
         say_if(dropped, "The components below the rule are dropped."),
         if_cut(len(printed), fit.rank, "Shown are {n} of the {total}."),
         say_if(skips, "The rows skip from {before} to {after}.", before=before, after=after),
-        say_if("textbook" in limits, anderson),
+        say_if(limits and not fit.data, anderson),
+        say_if(
+            ties := [view.axes(block) for block in fit.inference.ties if block[0] in printed],
+            "Eigenvalues that are not shown to differ share one interval, which holds for each of "
+            "them: {blocks}.",
+            blocks=join(ties, "; "),
+        ),
     ]
     cells = map(row, printed)
     return table_of("eigenvalues", "Eigenvalues", headers, cells, *notes, footer=dropped)
@@ -134,7 +139,7 @@ def scree(view: Presenter) -> Figure:
     fit, values = view.fit, view.fit.decomposition.values
     numbers, shown = np.arange(1.0, fit.rank + 1), slice(MOST_DRAWN)
     dropped = numbers > fit.kept
-    form, limits = next(iter(fit.inference.eigenvalue_limits.items()), ("", None))
+    limits = fit.inference.limits
     lower, upper = (limits.lower[shown], limits.upper[shown]) if limits else (None, None)
     observed = Series(
         plain("Observed"), numbers[shown], values[shown], lower, upper, hollow=dropped[shown]
@@ -155,10 +160,10 @@ def scree(view: Presenter) -> Figure:
         (Guide("y", fit.target_share, str(level(fit.target_share))),),
         plain("Information content"),
     )
-    whiskers = "Whiskers are {form:robust=robust|textbook=textbook} {level} intervals."
+    whiskers = "Whiskers are {robust:robust|textbook} {level} intervals."
     notes = [
         say_if(dropped[shown].any(), "Hollow markers are dropped components."),
-        say_if(form, whiskers, form=form, level=confidence(fit.options.alpha)),
+        say_if(limits, whiskers, robust=bool(fit.data), level=confidence(fit.options.alpha)),
         say("The line for unrelated variables is the 95th percentile from parallel analysis."),
     ]
     alt = join([say("Scree plot, and cumulative share of the variance."), choice(view)])

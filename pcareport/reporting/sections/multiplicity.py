@@ -1,7 +1,5 @@
 """Are the components distinct? Tests of equal eigenvalues."""
 
-import numpy as np
-
 from pcareport.core.inference.outcomes import Outcome
 from pcareport.document.nodes import Section, Table
 from pcareport.document.text import Text, join, say
@@ -20,7 +18,7 @@ def section(view: Presenter) -> Section | None:
         "neither has a meaning of its own. The multiplicity test asks whether that could be "
         "so{see:multiplicity}."
     )
-    text = paragraph(purpose, _verdict(view), *_tied_means(view), _dropped(view))
+    text = paragraph(purpose, _verdict(view), _dropped(view))
     return section_of("distinctness", "Are the components distinct?", text, table)
 
 
@@ -65,25 +63,6 @@ def _ties(view: Presenter) -> list[range]:
             continues = runs and runs[-1].stop == pair.start + 1
             runs.append(range(runs.pop().start if continues else pair.start, pair.stop))
     return runs
-
-
-def _tied_means(view: Presenter) -> list[Text]:
-    jackknife, values = view.fit.inference.jackknife, view.fit.decomposition.values
-    if jackknife is None or view.fit.inference.inconclusive:
-        return []
-    return [
-        say(
-            "For {block}, the interval of the mean eigenvalue is safer than the single ones: the "
-            "mean is {mean}, and lies between {lower} and {upper}.",
-            block=view.axes(block),
-            mean=view.eigenvalue(values[block].mean()),
-            lower=view.eigenvalue(limits.lower[0]),
-            upper=view.eigenvalue(limits.upper[0]),
-        )
-        for block in _ties(view)[:2]
-        if len(block) < len(values)
-        and np.isfinite((limits := jackknife.block_mean(block)).upper[0])
-    ]
 
 
 def _dropped(view: Presenter) -> Text | None:
