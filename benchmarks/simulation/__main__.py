@@ -1,9 +1,10 @@
-"""Print the tables of docs/inference.md.
+"""Print the tables of docs/inference.md. To measure something new, add a line to EXPERIMENTS.
 
 OPENBLAS_NUM_THREADS=1 POLARS_MAX_THREADS=1 python -m benchmarks.simulation [MEASURE ...]
 """
 
 import argparse
+import logging
 import sys
 import time
 from collections.abc import Sequence
@@ -15,65 +16,55 @@ import polars as pl
 from benchmarks.simulation import measures
 from benchmarks.simulation.designs import DESIGNS
 
-SIZES = (30, 60, 200, 1000)
-SMALLEST_JUDGED = 60
-TOP_UP = 3  # a cell near its target's edge gets this many times its samples again
+SIZES = (60, 200, 1000)
+TOP_UP = 3  # a cell that misses its target gets this many times its samples again
 FEWEST_ANSWERS = 0.1  # of the samples; with fewer, a cell counts as declined
 
 ALL = tuple(DESIGNS)
-# Trends and seasons give each sample eigenvalues of its own.
-STATIONARY = tuple(name for name in ALL if "alks" not in name and name != "Seasonal")
-MAIN = ("Normal", "Lognormal", "Weighted", "AR(0.5)", "Clustered", "Panel")
+# These have eigenvalues of their own, or repeat another design once their changes are taken.
+TESTED_ONLY = ("Total", "Dummies", "Shares", "AR(0.2)", "Walks with drift", "Undated walks")
+KNOWN = tuple(name for name in ALL if name not in TESTED_ONLY)
+MAIN = ("Normal", "Lognormal", "AR(0.5)", "Clustered")
 
 Target = tuple[float, float]
-COVERAGE, SIZE, REGRESSION = (0.92, 0.98), (0.0, 0.08), (0.91, 1.0)
+COVERAGE, SIZE, ANY = (0.92, 1.0), (0.0, 0.08), (0.0, 1.0)
+COLUMNS: dict[str, tuple[str, Target]] = {
+    "leading": ("Three leading eigenvalues", COVERAGE),
+    "others": ("The others", COVERAGE),
+    "share": ("Kept share", COVERAGE),
+    "loadings": ("Loadings", COVERAGE),
+    "varimax": ("Varimax loadings", COVERAGE),
+    "promax": ("Promax loadings", COVERAGE),
+    "Wilks": ("Wilks rejects", SIZE),
+    "textbook": ("Its textbook form", ANY),
+    "dimension": ("A dimension stands out", SIZE),
+    "extra": ("A fourth stands out", SIZE),
+    "pair": ("Equal pair told apart", SIZE),
+    "block": ("Seven equal told apart", SIZE),
+    "distinct": ("Distinct pair told apart", ANY),
+}
 
 
 @dataclass(frozen=True)
 class Experiment:
+    """One table. Each result of the measure is a column, which COLUMNS names."""
+
+    title: str
     measure: measures.Measure
     designs: Sequence[str]
     samples: int
-    tables: dict[str, tuple[str, Target | None]]  # by result: a title and a target
+    judged: bool = True
 
 
 EXPERIMENTS = (
-    Experiment(
-        measures.normalized,
-        [name for name in ALL if name not in ("Walks with drift", "Seasonal")],
-        150,
-        {"coverage": ("Coverage: three leading eigenvalues, normalized", COVERAGE)},
-    ),
-    Experiment(
-        measures.separate,
-        ["Normal"],
-        200,
-        {"coverage": ("Coverage: the same, with uncorrelated factors", COVERAGE)},
-    ),
-    Experiment(
-        measures.centered,
-        [*MAIN, "t(5)", "Volatility spells"],
-        100,
-        {"coverage": ("Coverage: three leading eigenvalues, centered", COVERAGE)},
-    ),
-    Experiment(measures.unrelated, ALL, 200, {"Wilks": ("Size: Wilks test", SIZE)}),
-    Experiment(measures.related, ALL, 40, {"Wilks": ("Power: Wilks test", None)}),
-    Experiment(
-        measures.tied,
-        STATIONARY,
-        200,
-        {
-            "pair": ("Size: multiplicity, an equal pair", SIZE),
-            "block": ("Size: multiplicity, seven equal trailing eigenvalues", SIZE),
-            "distinct": ("Power: multiplicity, a distinct pair", None),
-        },
-    ),
-    Experiment(
-        measures.regression,
-        MAIN,
-        100,
-        {"coverage": ("Coverage: the regression's three-component slopes", REGRESSION)},
-    ),
+    Experiment("Coverage, normalized", measures.normalized, KNOWN, 80),
+    Experiment("Thirty weakly related variables", measures.weak, MAIN, 40),
+    Experiment("Coverage, centered", measures.centered, [*MAIN, "t(5)", "Volatility spells"], 60),
+    Experiment("Coverage, rotated", measures.rotated, MAIN[1:3], 20),
+    Experiment("Unrelated variables", measures.unrelated, ALL, 100),
+    Experiment("Power: correlations of 0.15", measures.related, [*MAIN, "Ten entities"], 40, False),
+    Experiment("Multiplicity", measures.tied, [name for name in KNOWN if name != "Seasonal"], 80),
+    Experiment("A matrix alone", measures.published, ["Normal"], 200),
 )
 
 
@@ -81,62 +72,47 @@ def rate(results: pl.Series) -> float | None:
     return results.mean() if results.count() >= FEWEST_ANSWERS * len(results) else None
 
 
-def excess(results: pl.Series, target: Target | None) -> float:
-    """By how much a result lies outside its target."""
-    value = rate(results)
-    return 0 if target is None or value is None else max(target[0] - value, value - target[1], 0)
+def misses(results: pl.Series) -> bool:
+    value, (lowest, highest) = rate(results), COLUMNS[results.name][1]
+    return value is not None and not lowest <= value <= highest
 
 
 def run(experiment: Experiment, design: str, n: int, scale: float) -> pl.DataFrame:
-    samples, draws = (
-        round(experiment.samples * scale),
-        measures.draws(experiment.measure, design, n),
-    )
+    samples = round(experiment.samples * scale)
+    draws = measures.draws(experiment.measure, design, n)
     found = pl.DataFrame(islice(draws, samples)).fill_nan(None)
-    misses = [excess(found[name], target) for name, (_, target) in experiment.tables.items()]
-    if n >= SMALLEST_JUDGED and 0 < max(misses) < 0.05:
+    if experiment.judged and any(map(misses, found)):
         found = found.vstack(pl.DataFrame(islice(draws, TOP_UP * samples)).fill_nan(None))
     return found
 
 
-def printed(results: pl.Series, target: Target | None, judged: bool) -> str:
+def printed(results: pl.Series, judged: bool) -> str:
     if (value := rate(results)) is None:
         return "–"
-    declined = results.null_count() / len(results)
-    text = f"{value * 100:.0f}" + (f" ({declined:.0%} declined)" if declined >= 0.05 else "")
-    return f"**{value * 100:.1f}**" if judged and excess(results, target) else text
-
-
-def table(cells: dict[str, list[pl.DataFrame]], name: str, target: Target | None) -> str:
-    lines = [["Data", *(f"n = {n:,}" for n in SIZES), "Textbook"], ["---", *["---:"] * 5]]
-    for design, row in cells.items():
-        ours = [
-            printed(cell[name], target, n >= SMALLEST_JUDGED)
-            for n, cell in zip(SIZES, row, strict=True)
-        ]
-        textbook = [
-            printed(cell[key], None, False) for cell in row if (key := f"textbook {name}") in cell
-        ]
-        lines.append([design, *ours, " / ".join(textbook)])
-    return "\n".join(
-        "| " + " | ".join(line if lines[2][-1] else line[:-1]) + " |" for line in lines
-    )
+    return f"**{value * 100:.1f}**" if judged and misses(results) else f"{value * 100:.0f}"
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("measures", nargs="*", help="run only these, such as: unrelated tied")
+    parser.add_argument("--designs", nargs="*", default=ALL, help="run only these designs")
     parser.add_argument("--scale", type=float, default=1, help="multiply the number of samples")
     arguments = parser.parse_args()
+    logging.disable()
     for experiment in EXPERIMENTS:
         if arguments.measures and experiment.measure.__name__ not in arguments.measures:
             continue
-        cells = {
-            design: [run(experiment, design, n, arguments.scale) for n in SIZES]
-            for design in experiment.designs
-        }
-        for name, (title, target) in experiment.tables.items():
-            print(f"### {title}\n\n{table(cells, name, target)}\n", flush=True)
+        print(f"\n### {experiment.title}\n")
+        for row, design in enumerate(d for d in experiment.designs if d in arguments.designs):
+            cells = [run(experiment, design, n, arguments.scale) for n in SIZES]
+            names = cells[0].columns
+            if row == 0:
+                print("| Data | " + " | ".join(COLUMNS[name][0] for name in names) + " |")
+                print("|---|" + "---:|" * len(names))
+            rates = (
+                " / ".join(printed(c[name], experiment.judged) for c in cells) for name in names
+            )
+            print(f"| {design} | " + " | ".join(rates) + " |", flush=True)
     print(f"{time.process_time():.0f} s of processor time", file=sys.stderr)
 
 

@@ -1,7 +1,8 @@
 """Populations with known eigenvalues, and ways of drawing rows from them."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -25,6 +26,7 @@ DISTINCT = factor_model((5, 3, 2), overlap=0.3)  # three distinct eigenvalues, t
 SEPARATE = factor_model((5, 3, 2))
 TIED = factor_model((6, 2, 2))  # the second and the third are equal
 UNRELATED = np.eye(10)
+WEAK = factor_model((10, 10, 10), loading=0.5)  # the 0.85 rule cuts deep among 27 equal ones
 WEAKLY_RELATED = factor_model((10,), loading=0.15**0.5)
 
 
@@ -32,9 +34,18 @@ WEAKLY_RELATED = factor_model((10,), loading=0.15**0.5)
 class Sample:
     shocks: np.ndarray  # uncorrelated columns, of mean 0 and variance 1 in the population
     roles: dict[str, np.ndarray] = field(default_factory=dict)  # time, cluster, weights
+    spoil: Callable[[np.ndarray], np.ndarray] = np.asarray  # what befalls the finished table
+    covariance: np.ndarray | None = None  # of the shocks, where a sample has one of its own
+
+    def truth(self, mixing: np.ndarray) -> np.ndarray:
+        """The population's covariance matrix."""
+        d = mixing.shape[1]
+        return (
+            mixing @ (np.eye(d) if self.covariance is None else self.covariance[:d, :d]) @ mixing.T
+        )
 
     def frame(self, mixing: np.ndarray) -> pl.DataFrame:
-        values = self.shocks[:, : mixing.shape[1]] @ mixing.T
+        values = self.spoil(self.shocks[:, : mixing.shape[1]] @ mixing.T)
         return pl.DataFrame({f"x{j}": column for j, column in enumerate(values.T)} | self.roles)
 
     @property
@@ -83,8 +94,10 @@ def seasonal(random: Random, n: int, d: int) -> Sample:
     """Monthly AR(0.5) series. Half of the variance is a yearly pattern, drawn for each series."""
     months = np.arange(n)
     shocks = autoregress(random.standard_normal((n, d)), 0.5)
-    shocks += random.standard_normal((12, d))[months % 12]
-    return Sample(shocks / np.sqrt(2), {"time": 1901 + months / 12})
+    pattern = random.standard_normal((12, d))
+    shocks += pattern[months % 12]
+    covariance = (np.eye(d) + np.cov(pattern.T, ddof=0)) / 2
+    return Sample(shocks / np.sqrt(2), {"time": 1901 + months / 12}, covariance=covariance)
 
 
 def random_walk(drift: float) -> Design:
@@ -132,6 +145,57 @@ def long_panel(random: Random, n: int, d: int) -> Sample:
     return _panel(autoregress(shocks / np.sqrt(2), 0.5))
 
 
+def few_entities(random: Random, n: int, d: int) -> Sample:
+    """Ten persistent entities over n / 10 years."""
+    own = autoregress(random.standard_normal((n // 10, 10, d)), 0.5)
+    return _panel((own + random.standard_normal((10, d))) / np.sqrt(2))
+
+
+def lasting_shocks(random: Random, n: int, d: int) -> Sample:
+    """n / 20 AR(0.9) entities over 20 years. A fifth of the variance is shared, and AR(0.8)."""
+    own = autoregress(random.standard_normal((20, n // 20, d)), 0.9)
+    shared = autoregress(random.standard_normal((20, 1, d)), 0.8)
+    return _panel(np.sqrt(0.8) * own + np.sqrt(0.2) * shared)
+
+
+def undated(design: Design) -> Design:
+    return lambda random, n, d: replace(design(random, n, d), roles={})
+
+
+def spoiled(design: Design, spoil: Callable[[Random, np.ndarray], np.ndarray]) -> Design:
+    return lambda random, n, d: replace(design(random, n, d), spoil=partial(spoil, random))
+
+
+def in_order(random: Random, values: np.ndarray) -> np.ndarray:
+    return values[np.argsort(values[:, 0])]
+
+
+def random_gaps(random: Random, values: np.ndarray) -> np.ndarray:
+    return np.where(random.random(values.shape) < 0.15, np.nan, values)
+
+
+def selective_gaps(random: Random, values: np.ndarray) -> np.ndarray:
+    """The rows that are low on the first variable lack 40% of the others."""
+    gaps = (random.random(values.shape) < 0.4) & (values[:, :1] < 0)
+    gaps[:, 0] = False
+    return np.where(gaps, np.nan, values)
+
+
+def with_total(random: Random, values: np.ndarray) -> np.ndarray:
+    """A total comes first, and each figure is rounded on its own."""
+    return np.column_stack([values[:, :4].sum(axis=1), values]).round(1)
+
+
+def with_dummies(random: Random, values: np.ndarray) -> np.ndarray:
+    return np.hstack([values[:, :3].argmax(axis=1)[:, None] == np.arange(3), values[:, 3:]])
+
+
+def as_shares(random: Random, values: np.ndarray) -> np.ndarray:
+    """Six parts of unequal size and spread, as percentages with one decimal."""
+    parts = np.exp(values[:, :6] * np.linspace(0.2, 0.7, 6)) * [6, 1, 3, 1, 2, 1]
+    return np.hstack([(100 * parts / parts.sum(axis=1, keepdims=True)).round(1), values[:, 6:]])
+
+
 def weighted(random: Random, n: int, d: int) -> Sample:
     """A survey that draws a third of its rows from the tenth of the population that is highest on
     the first factor, and has unequal weights within both strata."""
@@ -158,5 +222,15 @@ DESIGNS: dict[str, Design] = {
     "Clustered": clustered,
     "Panel": panel_with_trend,
     "Panel, period shocks": panel(0.2),
+    "Panel, lasting shocks": lasting_shocks,
+    "Ten entities": few_entities,
     "Three entities": long_panel,
+    "Undated AR(0.5)": undated(autoregressive(0.5)),
+    "Undated walks": undated(random_walk(0)),
+    "Sorted": spoiled(normal, in_order),
+    "Random gaps": spoiled(lognormal, random_gaps),
+    "Selective gaps": spoiled(normal, selective_gaps),
+    "Total": spoiled(normal, with_total),
+    "Dummies": spoiled(normal, with_dummies),
+    "Shares": spoiled(normal, as_shares),
 }

@@ -2,6 +2,7 @@
 
 import zlib
 from collections.abc import Callable, Iterator
+from dataclasses import astuple
 from itertools import islice
 from typing import Any
 
@@ -12,67 +13,138 @@ import pcareport as pr
 from benchmarks.simulation import designs
 from benchmarks.simulation.designs import DESIGNS, Sample
 
-SHOCKS = 14  # enough for every population, and one more for the regression's error
+SHOCKS = 33  # enough for every population
 
 # Named results: a share of intervals that cover, or a verdict. NaN stands for "declined".
 Results = dict[str, float]
 Measure = Callable[[Sample], Results]
 
 
+def _answer(sample: Sample, mixing: np.ndarray, **options: Any) -> Any:
+    """The fit that the report rests on. The changes have the correlations of the levels."""
+    fit = pr.pca(sample.dataset(mixing), **options)
+    return fit.changes or fit
+
+
 def _coverage(limits: Any, truth: np.ndarray) -> float:
-    lower, upper = limits.to_numpy()[: len(truth)].T
-    return np.nan if np.isnan(lower).any() else np.mean((lower <= truth) & (truth <= upper))
+    """Among the intervals that are given."""
+    lower, upper = np.asarray(limits).T
+    given = ~np.isnan(lower + upper)
+    return np.mean(((lower <= truth) & (truth <= upper))[given]) if given.any() else np.nan
 
 
-def _verdicts(name: str, test: Any) -> Results:
-    robust = np.nan if test.rejected is None else float(test.rejected)
-    return {name: robust, f"textbook {name}": float(test.textbook.pvalue < test.alpha)}
+def _rejects(test: Any) -> float:
+    return np.nan if test.rejected is None else float(test.rejected)
 
 
-def _intervals(fit: Any, mixing: np.ndarray) -> Results:
-    truth = np.linalg.eigvalsh(mixing @ mixing.T)[::-1][:3]
+def _more_than(count: int, fit: Any) -> float:
+    return np.nan if fit.n_dimensions is None else float(fit.n_dimensions > count)
+
+
+def _loadings(fit: Any, truth: np.ndarray) -> float:
+    """Each true component takes the sign of the fitted one that it is compared with."""
+    count = min(truth.shape[1], fit.n_components)
+    truth = (
+        truth[:, :count] * np.sign((truth[:, :count] * fit.loadings.iloc[:, :count]).sum()).values
+    )
+    return _coverage(fit.conf_int(of="loadings").iloc[: truth.size], truth.T.ravel())
+
+
+def _intervals(fit: Any, matrix: np.ndarray) -> Results:
+    values, vectors = (each[..., ::-1] for each in np.linalg.eigh(matrix))
+    limits, last = fit.conf_int(), fit.n_components - 1
+    share = values[: last + 1].sum() / values.sum()
     return {
-        "coverage": _coverage(fit.conf_int(), truth),
-        "textbook coverage": _coverage(fit.conf_int("textbook"), truth),
+        "leading": _coverage(limits.iloc[:3], values[:3]),
+        "others": _coverage(limits.iloc[3:], values[3 : len(limits)]),
+        "share": _coverage(fit.conf_int(of="cumulative").iloc[[last]], share),
+        "loadings": _loadings(fit, (vectors * np.sqrt(np.abs(values)))[:, :3]),
     }
 
 
 def normalized(sample: Sample) -> Results:
-    return _intervals(pr.pca(sample.dataset(designs.DISTINCT)), designs.DISTINCT)
-
-
-def separate(sample: Sample) -> Results:
-    return _intervals(pr.pca(sample.dataset(designs.SEPARATE)), designs.SEPARATE)
+    fit, matrix = _answer(sample, designs.DISTINCT), sample.truth(designs.DISTINCT)
+    sd = np.sqrt(np.diag(matrix))
+    return _intervals(fit, matrix / np.outer(sd, sd))
 
 
 def centered(sample: Sample) -> Results:
-    return _intervals(pr.pca(sample.dataset(designs.DISTINCT), scale=False), designs.DISTINCT)
+    fit = pr.pca(sample.dataset(designs.DISTINCT), scale=False)
+    return _intervals(fit, sample.truth(designs.DISTINCT))
+
+
+def weak(sample: Sample) -> Results:
+    """Thirty variables, whose three leading eigenvalues are equal and so are the other 27."""
+    fit = _answer(sample, designs.WEAK)
+    values = np.linalg.eigvalsh(sample.truth(designs.WEAK))[::-1]
+    limits, last = fit.conf_int(), fit.n_components - 1
+    return {
+        "leading": _coverage(limits.iloc[:3], values[:3]),
+        "others": _coverage(limits.iloc[3:], values[3 : len(limits)]),
+        "share": _coverage(
+            fit.conf_int(of="cumulative").iloc[[last]], values[: last + 1].sum() / 30
+        ),
+        "extra": _more_than(3, fit),
+    }
+
+
+def rotated(sample: Sample) -> Results:
+    """Against the same rotation of the population's matrix."""
+    found, population = {}, pr.from_matrix(sample.truth(designs.DISTINCT), 10**6)
+    for rotation in ("varimax", "promax"):
+        fit = _answer(sample, designs.DISTINCT, keep=3, rotation=rotation)
+        truth = pr.pca(population, keep=3, rotation=rotation).loadings.to_numpy()
+        closest = np.abs(fit.loadings.to_numpy().T @ truth).argmax(axis=1)
+        found[rotation] = _loadings(fit, truth[:, closest])
+    return found
+
+
+def published(sample: Sample) -> Results:
+    """A matrix alone gets the textbook forms."""
+
+    def fit(mixing: np.ndarray) -> Any:
+        values = sample.frame(mixing).to_numpy()
+        return pr.pca(pr.from_matrix(np.corrcoef(values.T), len(values)))
+
+    tied, noise = fit(designs.TIED), fit(designs.UNRELATED)
+    values = np.linalg.eigvalsh(sample.truth(designs.TIED))[::-1]
+    limits = np.column_stack(astuple(tied._study.inference.limits))
+    return {
+        "leading": _coverage(limits[:3], values[:3]),
+        "others": _coverage(limits[3:], values[3:]),
+        "Wilks": _rejects(noise.wilks_test()),
+        "dimension": _more_than(0, noise),
+        "pair": _rejects(tied.multiplicity_test([2, 3])),
+        "block": _rejects(tied.multiplicity_test(range(4, 11))),
+    }
 
 
 def unrelated(sample: Sample) -> Results:
-    return _verdicts("Wilks", pr.pca(sample.dataset(designs.UNRELATED)).wilks_test())
+    """`dimension` is judged by parallel analysis alone, unless the Wilks test has to allow for
+    relations that hold by construction."""
+    fit = _answer(sample, designs.UNRELATED)
+    wilks, study = fit.wilks_test(), fit._study
+    alone = fit.n_dimensions is not None and not study.inference.relations
+    return {
+        "Wilks": _rejects(wilks),
+        "textbook": float(wilks.textbook.pvalue < wilks.alpha) if wilks.textbook else np.nan,
+        "dimension": float(fit.retention["parallel"] > 0) if alone else _more_than(0, fit),
+    }
 
 
 def related(sample: Sample) -> Results:
-    return _verdicts("Wilks", pr.pca(sample.dataset(designs.WEAKLY_RELATED)).wilks_test())
+    return {"Wilks": _rejects(_answer(sample, designs.WEAKLY_RELATED).wilks_test())}
 
 
 def tied(sample: Sample) -> Results:
     """The second and third eigenvalues are equal, and so are the last seven; the first is not."""
-    fit = pr.pca(sample.dataset(designs.TIED), keep=3)
-    blocks = {"pair": [2, 3], "block": range(4, 11), "distinct": [1, 2]}
-    found = [_verdicts(name, fit.multiplicity_test(block)) for name, block in blocks.items()]
-    return {name: value for each in found for name, value in each.items()}
-
-
-def regression(sample: Sample) -> Results:
-    """Ten slopes, against their projection on the population's first three components."""
-    mixing, slopes = designs.DISTINCT, np.linspace(1, -0.5, 10)
-    axes = np.linalg.eigh(mixing @ mixing.T).eigenvectors[:, -3:]
-    target = sample.shocks[:, : mixing.shape[1]] @ (slopes @ mixing) + sample.shocks[:, -1]
-    frame = sample.frame(mixing).with_columns(y=pl.Series(target))
-    fit = pr.pcr(frame, target="y", keep=3, **sample.options)
-    return {"coverage": _coverage(fit.conf_int().iloc[1:], axes @ axes.T @ slopes)}
+    fit = _answer(sample, designs.TIED)
+    apart = fit._study.inference.distinct(range(1, 3))  # the report's verdict
+    return {
+        "pair": np.nan if apart is None else float(apart),
+        "block": _rejects(fit.multiplicity_test(range(4, 11))),
+        "distinct": _rejects(fit.multiplicity_test([1, 2])),
+    }
 
 
 def draws(measure: Measure, design: str, n: int) -> Iterator[Results]:

@@ -29,7 +29,8 @@ _RELATIONS = {
     "ratios, which are uncorrelated if the parts vary independently.",
 }
 _ROBUST_FORMS = {
-    "independent": "The robust tests estimate the variance of each statistic from the rows.",
+    "independent": "The robust forms take the observations as independent, but estimate their "
+    "tails from fourth moments.",
     "clustered": "The robust tests sum each row's contribution within its cluster, and compare "
     "the total with what random signs on those sums would give.",
     "serial": "The robust Wilks test uses the residuals of each variable from {seasons:seasonal "

@@ -23,7 +23,7 @@ from pcareport.parallel import one_blas_thread
 
 BUDGET = 2e8  # multiplications for all draws together
 FEWEST_DRAWS, MOST_DRAWS = 5, 200
-DRAWN_CELLS, CELLS_AT_ONCE = 5e6, 2**20
+DRAWN_CELLS, CELLS_AT_ONCE = 5_000_000, 2**20
 NORMAL_95TH = 1.6448536269514722
 FEWEST_POOLED = 20
 FLIPPED_ROWS = 256  # the largest rows are drawn one by one, and the others as a normal mass
@@ -34,10 +34,14 @@ Tables: TypeAlias = Callable[[Generator, int], Floats]
 Draws: TypeAlias = Callable[[Generator, int], Floats]
 
 
+def count_draws(n: float, p: int) -> int:
+    return int(np.clip(BUDGET // refit_cost(n, p), FEWEST_DRAWS, MOST_DRAWS))
+
+
 def thresholds(draws: Draws, found: Decomposition, n: float, cells: int) -> Floats:
     """The 95th percentile of each eigenvalue. One draw takes so many `cells` of memory."""
-    affordable = min(BUDGET // refit_cost(n, len(found.scale)), max(DRAWN_CELLS // cells, 20))
-    random, count = np.random.default_rng(0), int(np.clip(affordable, FEWEST_DRAWS, MOST_DRAWS))
+    count = min(count_draws(n, len(found.scale)), max(DRAWN_CELLS // cells, 20))
+    random = np.random.default_rng(0)
     step = max(CELLS_AT_ONCE // cells, 1)
     batches = (draws(random, min(step, count - done)) for done in range(0, count, step))
     with one_blas_thread():

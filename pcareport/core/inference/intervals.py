@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Self
 
 import numpy as np
@@ -72,7 +73,7 @@ def pull_moment(replicates: Floats, order: int) -> Floats:
 def runs(joined: Sequence[bool]) -> list[range]:
     """The runs of positions in which each is `joined` to the next."""
     edges = [0, *(i + 1 for i, each in enumerate(joined) if not each), len(joined) + 1]
-    return [range(*ends) for ends in zip(edges, edges[1:], strict=False) if ends[1] - ends[0] > 1]
+    return [range(*ends) for ends in pairwise(edges) if ends[1] - ends[0] > 1]
 
 
 def blocks_within(run: range, values: Floats, limits: Limits) -> list[range]:
