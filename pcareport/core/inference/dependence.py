@@ -28,7 +28,6 @@ TIME_BLOCKS, MOST_TIME_BLOCKS = 5, 20
 BLOCK_PERIODS = 250  # a long series is cut into more stretches, of at least this length
 FEW_CLUSTERS = 20  # below this, comparing the clusters has little power
 FEWEST_STRETCHES = 4  # of a panel, for inference across its periods
-FEWEST_ORDERED = 12  # rows, for their order to show anything
 ORDERED = 0.15  # a lower autocorrelation does the usual forms no harm
 FEWEST_CLUSTERS = 8  # below this, a long panel has more to say through its periods
 ROWS_PER_PERIOD = 4  # from here on, a period's mean is worth estimating
@@ -85,7 +84,7 @@ def diagnose(data: Dataset, moments: Moments, axes: Decomposition | None = None)
     """`axes` are the components to check for trends; by default, the normalized ones."""
     in_order = None
     if data.time is None:
-        if data.cluster or data.strata or is_counted(data) or data.n_rows < FEWEST_ORDERED:
+        if data.cluster or data.strata or is_counted(data):
             return Dependence("clustered" if data.cluster else "independent")
         data = leading_rows(data)
         in_order = order_autocorrelation(data.rows.whole().values)

@@ -14,6 +14,7 @@ from pcareport.data.rows.blocks import HeldRows, taken
 FEWEST_PERIODS = 8
 LEADING_ROWS, LEADING_CELLS = (500, 5_000), 1_000_000
 ORDERED_COLUMNS = 50
+FEWEST_ORDERED = 12  # rows, for their order to show anything
 
 
 @dataclass(frozen=True)
@@ -131,7 +132,10 @@ def order_autocorrelation(values: Floats) -> float:
     """How much the median variable resembles its value in the row before, beyond what sorting the
     file would explain: that of its ranks, less a cubic in the row's position."""
     values = values[:, evenly_spaced(values.shape[1], ORDERED_COLUMNS)]
+    values = values[np.append(True, np.diff(values, axis=0).any(axis=1))]  # copies are one row
     values, n = values[:, np.ptp(values, axis=0) > 0], len(values)
+    if n < FEWEST_ORDERED:
+        return 0.0
     steps = np.diff(values, axis=0)
     monotone = (steps >= 0).all(axis=0) | (steps <= 0).all(axis=0)
     others = values[:, ~monotone]

@@ -8,6 +8,7 @@ import pandas as pd
 import pytest
 from numpy.testing import assert_allclose
 from scipy import stats
+from statsmodels.datasets import grunfeld
 
 import pcareport as pr
 from benchmarks.simulation.designs import UNRELATED, WEAKLY_RELATED
@@ -58,6 +59,10 @@ class Chopped:
     def __iter__(self):
         return iter(self.blocks)
 
+    def whole(self):
+        """A table that is this short serves whole as the sample of its first rows."""
+        return replace(self.blocks[0], values=np.vstack([each.values for each in self]))
+
     def reduce(self, summarize, merge):
         return reduce(merge, (pickle.loads(pickle.dumps(summarize(each))) for each in self))
 
@@ -78,15 +83,30 @@ def test_period_effects_do_not_move_the_wilks_test():
     shocked[frame.columns[:10]] += shocks[frame.time - 1001]
     calm, fit = pr.pca(frame, **options), pr.pca(shocked, **options)
     assert fit.wilks_test().robust.pvalue == pytest.approx(calm.wilks_test().robust.pvalue)
-    assert "other periods could give other components" in first_page(fit)
-    assert "other components" not in first_page(calm)
+    assert np.ptp(fit.conf_int().loc["PC1"]) > 2 * np.ptp(calm.conf_int().loc["PC1"])
 
 
-def test_moderate_period_effects_qualify_the_intervals():
+def test_a_panel_adds_the_jackknives_by_entity_and_by_period():
     frame, options = draw("Panel, period shocks", 200)
-    assert "other verdicts, and figures outside the intervals" in first_page(
-        pr.pca(frame, **options)
-    )
+
+    def first(rows):
+        return np.log(np.linalg.eigvalsh(np.corrcoef(values(rows).T))[-1])
+
+    whole = first(frame)
+    ways = [[first(frame[key != k]) for k in key.unique()] for key in (frame.cluster, frame.time)]
+    df = np.array([39, 4])
+    variances, bias = df * [np.var(w) for w in ways], df @ [np.mean(w) - whole for w in ways]
+    t = stats.t.ppf(0.975, variances.sum() ** 2 / (variances**2 / df).sum())
+    reach = t * np.sqrt(variances.sum())
+    expected = np.exp([whole - max(bias, 0) - reach, whole - min(bias, 0) + reach])
+    assert_allclose(pr.pca(frame, **options).conf_int().loc["PC1"], expected)
+
+
+def test_ten_firms_get_their_verdict_from_time():
+    firms = grunfeld.load_pandas().data.query("firm != 'American Steel'")
+    fit = pr.pca(firms, cluster="firm", time="year")
+    assert fit.wilks_test().rejected
+    assert "takes its evidence from the periods" in " ".join(fit.report().to_text().split())
 
 
 def test_a_panel_with_a_common_trend_is_called_out():
@@ -118,5 +138,8 @@ def test_three_countries_lean_on_their_periods():
 def test_the_state_panel_is_48_states(shared):
     path = shared / "data/state-panel.csv"
     fit, rows = pr.pca(path), pr.pca(pd.read_csv(path).drop(columns=["state", "year"]))
-    assert "48 independent entities, by state, and not of 336 independent rows" in first_page(fit)
+    assert (
+        "48 entities, by state, over seven periods, and not of 336 independent rows"
+        in first_page(fit)
+    )
     assert np.ptp(fit.conf_int().loc["PC1"]) > 1.5 * np.ptp(rows.conf_int().loc["PC1"])

@@ -1,3 +1,5 @@
+import re
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -80,7 +82,9 @@ def test_wilks_takes_out_the_seasons():
         for column in x.T
         for design in [np.column_stack([months, t, column[1:-1], column[:-2]])]
     ]
-    plain = diagonality.of_residuals(np.array(residuals).T, np.ones(118), 118 - 13, 0.05)
+    plain = diagonality.of_residuals(
+        np.array(residuals).T, np.ones(118), 118 - 13, np.arange(10), 0.05
+    )
     fit = pr.pca(frame, **options)
     assert fit.wilks_test().robust.statistic == pytest.approx(plain.statistic)
     z = stats.zscore(x).reshape(10, 12, 10)
@@ -100,7 +104,19 @@ def test_unrelated_seasonal_series_are_seldom_found_related():
 def test_seasons_are_not_found_where_there_are_none(design, cycle):
     frame, _ = draw(design, 96)
     dated = frame.assign(time=1990 + np.arange(96) / cycle)
-    assert dependence_of(dated, time="time").seasons is None
+    seasons = dependence_of(dated, time="time").seasons
+    assert not (seasons and seasons.notable)
+
+
+def test_seasonal_series_are_named():
+    frame, _ = draw("AR(0.5)", 120)
+    frame["time"] = 1990 + np.arange(120) / 12
+    frame[["x2", "x7"]] += 2 * np.cos(np.arange(120) * np.pi / 2)[:, None]
+    assert re.search("x[27] and x[27] are seasonal", first_page(pr.pca(frame, time="time")))
+
+
+def test_adjusted_series_are_not_called_seasonal(shared):
+    assert "eason" not in first_page(pr.pca(shared / "data/published/fred-md.csv"))
 
 
 def test_a_regression_warns_of_seasons_unless_it_controls_for_them():
@@ -168,10 +184,26 @@ def test_trending_levels_get_no_intervals_and_are_set_beside_their_changes(scale
     assert len(fit.changes.scores) == len(frame) - 2  # none across the hole
 
 
-def test_undated_trends_earn_a_caution():
-    frame, _ = draw("Random walks", 80, UNRELATED)
-    assert "Each row closely resembles" in first_page(pr.pca(values(frame)))
-    assert "resembles" not in first_page(pr.pca(values(frame.sample(frac=1, random_state=0))))
+def test_undated_rows_in_order_get_the_forms_of_dated_ones():
+    frame, options = draw("AR(0.5)", 200)
+    dated, undated = pr.pca(frame, **options), pr.pca(values(frame))
+    assert_allclose(statistics(undated), statistics(dated))
+    assert_allclose(undated.conf_int(), dated.conf_int())
+    assert "Each row resembles the one before it" in first_page(undated)
+    assert pr.pca(values(draw("Random walks", 80)[0])).changes is not None
+
+
+@pytest.mark.parametrize("columns", [2, 10])
+def test_a_sorted_file_is_no_series(columns):
+    frame = draw("Lognormal", 300)[0].iloc[:, :columns].sort_values("x0", ignore_index=True)
+    assert dependence_of(frame).kind == "independent"
+    assert "resembles" not in first_page(pr.pca(frame))
+
+
+def test_a_long_undated_series_is_judged_by_its_first_rows():
+    fit = pr.pca(values(draw("AR(0.9)", 12_000, UNRELATED)[0]))
+    assert fit.wilks_test().textbook.pvalue < 1e-9
+    assert (fit.wilks_test().rejected, fit.retention["parallel"]) == (False, 0)
 
 
 def test_dates_that_seldom_follow_one_another_give_no_verdict():
