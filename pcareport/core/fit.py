@@ -285,4 +285,6 @@ class PCAFit(Recomputed):
         """How many components stand out from chance. There is no such number for trending
         levels, for variables in unlike units, or for an estimate with no sampling theory."""
         unknown = self.inference.descriptive or self.inference.dependence.trending
-        return self.retention.by_rule("parallel") if self.standardized and not unknown else None
+        if unknown or not self.standardized:
+            return None
+        return self.inference.dimensions(self.retention.by_rule("parallel"))

@@ -9,6 +9,8 @@ from pcareport.core.components import Components
 from pcareport.core.decomposition import decompose
 from pcareport.core.fit import PCAFit
 from pcareport.core.groups import Grouping, leave_each_out
+from pcareport.core.inference.loadings import loading_limits
+from pcareport.core.inference.outcomes import Limits
 from pcareport.core.passes import positions
 
 SAME_PATTERN = 0.95
@@ -78,3 +80,14 @@ def doubt_about(fit: PCAFit, component: int) -> Doubt | None:
     if tied := tuple(pair for pair in pairs if verdicts[pair] is False):
         return Doubt("tied", tied)
     return Doubt("untested") if None in verdicts.values() else None
+
+
+def loading_intervals(fit: PCAFit, count: int) -> Limits:
+    """For the first so many components; NaN for any that another sample could mix with others."""
+    lower, upper = np.full((2, len(fit.variables), count), np.nan)
+    stable = [i for i in range(count) if fit.inference.jackknife and not doubt_about(fit, i)]
+    if stable:
+        loadings = fit.loadings if fit.rotation else fit.loadings[:, : stable[-1] + 1]
+        found = loading_limits(fit.inference, loadings, fit.rotation)
+        lower[:, stable], upper[:, stable] = found.lower[:, stable], found.upper[:, stable]
+    return Limits(lower, upper)

@@ -7,22 +7,18 @@ from pcareport.core.stability import DominantRow, Doubt, doubt_about
 from pcareport.document.numbers import share
 from pcareport.document.text import See, Text, join, say
 from pcareport.document.wording import (
-    SMALL_SAMPLE,
     brief_listing,
-    confidence,
     if_any,
     listing,
-    p_equals,
     plural,
     say_if,
 )
-from pcareport.reporting import dependence
+from pcareport.reporting import dependence, evidence
 from pcareport.reporting.hypotheses import because
 from pcareport.reporting.names import key_text
 from pcareport.reporting.presenter import Presenter
 
 OVERWEIGHT = 0.6  # of the total variance, and three times that of any other variable
-FEW_OBSERVATIONS = 30
 MOST_DOMINANT = 2
 FAR_OUT = 2.0  # times an outlier cutoff
 
@@ -74,111 +70,8 @@ def _on_inference(view: Presenter, counted: bool) -> list[Text | None]:
             "{reason}. The components' names are therefore tentative."
         )
         return [say(sentence, reason=because(view, view.fit.inference.no_intervals))]
-    related = join([_relatedness(view), None if counted else _above_chance(view)])
-    return [related, _precision(view), dependence.trust(view)]
-
-
-def _relatedness(view: Presenter) -> Text:
-    inference, wilks = view.fit.inference, view.fit.inference.wilks
-    if wilks.decisive is None:
-        return say(
-            "The usual test of whether the variables are related gives no verdict, because "
-            "{reason}{see:tests}.",
-            reason=because(view, wilks.reason),
-        )
-    if inference.inconclusive:
-        return inconclusive(view)
-    trends, seasons = inference.dependence.trending, bool(inference.dependence.seasons)
-    if trends and seasons:
-        sentence = (
-            "Trends and seasons apart, the {related:variables' movements are|variables are not "
-            "shown to be} related, with {p}{see:tests}."
-        )
-    elif trends or seasons:
-        sentence = (
-            "{trends:Trends|Seasons} apart, the {related:variables' movements are|variables are "
-            "not shown to be} related, with {p}{see:tests}."
-        )
-    elif wilks.rejected:
-        sentence = (
-            "The variables are more closely related than chance would explain, with {p}{see:tests}."
-        )
-    else:
-        sentence = (
-            "Chance alone could explain the correlations among the variables, with {p}{see:tests}."
-        )
-    verdict = say(
-        sentence, trends=trends, related=bool(wilks.rejected), p=p_equals(wilks.decisive.pvalue)
-    )
-    contested = not wilks.rejected and wilks.textbook and wilks.textbook.pvalue < wilks.alpha
-    dissent = say("The textbook test disagrees, but it holds only for independent, normal data.")
-    return join([verdict, dissent if contested else None])
-
-
-def inconclusive(view: Presenter) -> Text:
-    clustered = view.fit.inference.dependence.kind == "clustered"
-    if clustered or view.fit.moments.n < FEW_OBSERVATIONS:
-        return say(
-            "The test of whether the variables are related is inconclusive: there are too few "
-            "{clustered:clusters|observations} for it to detect much.",
-            clustered=clustered,
-        )
-    return say(
-        "The test of whether the variables are related is inconclusive: a few very large "
-        "observations leave it without power. Logarithms, or ratios to size, often help."
-    )
-
-
-def _above_chance(view: Presenter) -> Text | None:
-    fit, above = view.fit, view.fit.n_dimensions
-    if above is None or fit.inference.inconclusive:
-        return None
-    if above == 0:
-        return say("The first component is no larger than unrelated variables can give{see:rules}.")
-    if above < fit.kept:
-        return plural(
-            above,
-            "Only one dimension stands out: the next is no larger than unrelated variables can "
-            "give{see:rules}.",
-            "Only {n} dimensions stand out: the next is no larger than unrelated variables can "
-            "give{see:rules}.",
-        )
-    return if_any(
-        above - fit.kept,
-        "One dropped component is also larger than unrelated variables would give{see:rules}.",
-        "Another {n} components, though dropped, are also larger than unrelated variables would "
-        "give{see:rules}.",
-    )
-
-
-def _precision(view: Presenter) -> Text | None:
-    fit, inference = view.fit, view.fit.inference
-    if inference.no_intervals == "matrix":
-        return say(
-            "Only a matrix was given, so the tests have to assume independent, normal "
-            "observations. On skewed or dated figures they overstate the evidence."
-        )
-    if not inference.jackknife:
-        reason = because(view, inference.no_intervals)
-        return say("The shares have no margins of error, because {reason}.", reason=reason)
-    if inference.inconclusive and fit.moments.n >= FEW_OBSERVATIONS:
-        return None
-    limits, last = inference.jackknife.cumulative_shares(), fit.kept - 1
-    wide = say_if(
-        inference.singularity == "wide",
-        "With so many variables for so few observations, the components fit this sample better "
-        "than they would fit new data.",
-    )
-    interval = say_if(
-        np.isfinite(limits.lower[last]),
-        "The share that is kept, {total}, has a {level} confidence interval from {lower} to "
-        "{upper}.",
-        total=view.kept_share,
-        level=confidence(fit.options.alpha),
-        lower=view.share(limits.lower[last]),
-        upper=view.share(limits.upper[last]),
-    )
-    return join([wide or interval, SMALL_SAMPLE if fit.moments.n < FEW_OBSERVATIONS else None])
+    related = join([evidence.relatedness(view), None if counted else evidence.dimensions(view)])
+    return [related, evidence.precision(view), dependence.trust(view)]
 
 
 def tentative_name(view: Presenter, index: int) -> Text | None:

@@ -68,9 +68,8 @@ def relatedness(view: Presenter) -> Text:
         )
     elif inference.relations:
         sentence = (
-            "Some variables are tied by definition. Beyond that, the variables are {related:more "
-            "closely related than chance would explain|not shown to be related}, with "
-            "{p}{see:tests}."
+            "Beyond what holds by definition, the variables are {related:related|not shown to be "
+            "related}, with {p}{see:tests}."
         )
     elif wilks.rejected:
         sentence = (

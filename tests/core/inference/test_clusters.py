@@ -106,7 +106,7 @@ def test_ten_firms_get_their_verdict_from_time():
     firms = grunfeld.load_pandas().data.query("firm != 'American Steel'")
     fit = pr.pca(firms, cluster="firm", time="year")
     assert fit.wilks_test().rejected
-    assert "takes its evidence from the periods" in " ".join(fit.report().to_text().split())
+    assert "takes its evidence from the periods" in " ".join(fit.report().text().split())
 
 
 def test_a_panel_with_a_common_trend_is_called_out():
