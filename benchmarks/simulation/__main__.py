@@ -59,6 +59,7 @@ class Experiment:
 EXPERIMENTS = (
     Experiment("Coverage, normalized", measures.normalized, KNOWN, 80),
     Experiment("Thirty weakly related variables", measures.weak, MAIN, 40),
+    Experiment("Twenty eigenvalues that fall gradually", measures.gradual, MAIN[:2], 50),
     Experiment("Coverage, centered", measures.centered, [*MAIN, "t(5)", "Volatility spells"], 60),
     Experiment("Coverage, rotated", measures.rotated, MAIN[1:3], 20),
     Experiment("Unrelated variables", measures.unrelated, ALL, 100),

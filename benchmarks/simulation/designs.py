@@ -10,6 +10,9 @@ import polars as pl
 from scipy import signal, special
 
 import pcareport as pr
+from pcareport.data.rows.blocks import HeldRows
+
+_DATED: dict[tuple[Any, ...], Any] = {}
 
 Random = np.random.Generator
 
@@ -27,6 +30,8 @@ SEPARATE = factor_model((5, 3, 2))
 TIED = factor_model((6, 2, 2))  # the second and the third are equal
 UNRELATED = np.eye(10)
 WEAK = factor_model((10, 10, 10), loading=0.5)  # the 0.85 rule cuts deep among 27 equal ones
+# Twenty variables whose eigenvalues fall gradually, as in most real tables.
+GRADUAL = np.linalg.cholesky(0.6 ** np.abs(np.subtract.outer(np.arange(20), np.arange(20))))
 WEAKLY_RELATED = factor_model((10,), loading=0.15**0.5)
 
 
@@ -53,7 +58,16 @@ class Sample:
         return {role: role for role in self.roles}
 
     def dataset(self, mixing: np.ndarray) -> Any:
-        return pr.dataset(self.frame(mixing), **self.options)
+        """Reading dates takes longer than the analysis, so each set of them is read once."""
+        frame = self.frame(mixing)
+        if "time" not in self.roles:
+            return pr.dataset(frame, **self.options)
+        key = frame.width, *(column.tobytes() for column in self.roles.values())
+        if key not in _DATED:
+            _DATED[key] = pr.dataset(frame, **self.options)
+        block = _DATED[key].rows.whole()
+        values = frame.drop(*self.roles).to_numpy()[block.labels.rows - block.labels.rows.min()]
+        return replace(_DATED[key], rows=HeldRows([replace(block, values=values)]))
 
 
 Design = Callable[[Random, int, int], Sample]

@@ -38,7 +38,7 @@ def _rejects(test: Any) -> float:
 
 
 def _more_than(count: int, fit: Any) -> float:
-    return np.nan if fit.n_dimensions is None else float(fit.n_dimensions > count)
+    return float((fit.n_dimensions or 0) > count)
 
 
 def _loadings(fit: Any, truth: np.ndarray) -> float:
@@ -50,16 +50,21 @@ def _loadings(fit: Any, truth: np.ndarray) -> float:
     return _coverage(fit.conf_int(of="loadings").iloc[: truth.size], truth.T.ravel())
 
 
-def _intervals(fit: Any, matrix: np.ndarray) -> Results:
-    values, vectors = (each[..., ::-1] for each in np.linalg.eigh(matrix))
+def _sizes(fit: Any, matrix: np.ndarray) -> Results:
+    values = np.linalg.eigvalsh(matrix)[::-1]
     limits, last = fit.conf_int(), fit.n_components - 1
     share = values[: last + 1].sum() / values.sum()
     return {
         "leading": _coverage(limits.iloc[:3], values[:3]),
         "others": _coverage(limits.iloc[3:], values[3 : len(limits)]),
         "share": _coverage(fit.conf_int(of="cumulative").iloc[[last]], share),
-        "loadings": _loadings(fit, (vectors * np.sqrt(np.abs(values)))[:, :3]),
     }
+
+
+def _intervals(fit: Any, matrix: np.ndarray) -> Results:
+    values, vectors = np.linalg.eigh(matrix)
+    loadings = (vectors * np.sqrt(values))[:, :-4:-1]
+    return _sizes(fit, matrix) | {"loadings": _loadings(fit, loadings)}
 
 
 def normalized(sample: Sample) -> Results:
@@ -76,16 +81,11 @@ def centered(sample: Sample) -> Results:
 def weak(sample: Sample) -> Results:
     """Thirty variables, whose three leading eigenvalues are equal and so are the other 27."""
     fit = _answer(sample, designs.WEAK)
-    values = np.linalg.eigvalsh(sample.truth(designs.WEAK))[::-1]
-    limits, last = fit.conf_int(), fit.n_components - 1
-    return {
-        "leading": _coverage(limits.iloc[:3], values[:3]),
-        "others": _coverage(limits.iloc[3:], values[3 : len(limits)]),
-        "share": _coverage(
-            fit.conf_int(of="cumulative").iloc[[last]], values[: last + 1].sum() / 30
-        ),
-        "extra": _more_than(3, fit),
-    }
+    return _sizes(fit, sample.truth(designs.WEAK)) | {"extra": _more_than(3, fit)}
+
+
+def gradual(sample: Sample) -> Results:
+    return _intervals(_answer(sample, designs.GRADUAL), sample.truth(designs.GRADUAL))
 
 
 def rotated(sample: Sample) -> Results:
@@ -124,7 +124,7 @@ def unrelated(sample: Sample) -> Results:
     relations that hold by construction."""
     fit = _answer(sample, designs.UNRELATED)
     wilks, study = fit.wilks_test(), fit._study
-    alone = fit.n_dimensions is not None and not study.inference.relations
+    alone = not (study.inference.relations or study.inference.dependence.trending)
     return {
         "Wilks": _rejects(wilks),
         "textbook": float(wilks.textbook.pvalue < wilks.alpha) if wilks.textbook else np.nan,

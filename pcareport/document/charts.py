@@ -58,6 +58,8 @@ class Bars:
     axis: Axis
     emphasis: Mask | None = None  # bars in the accent colour; all of them when None
     title: str = ""
+    lower: Floats | None = None  # the ends of a whisker across each bar's tip
+    upper: Floats | None = None
 
 
 @dataclass(frozen=True)

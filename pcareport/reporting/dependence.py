@@ -240,7 +240,3 @@ def _clustered(view: Presenter, data: Dataset) -> list[str | None]:
         weak if len(data.cluster.levels) < FEW_CLUSTERS else None,
         two_way,
     ]
-
-
-def caveat(view: Presenter) -> None:
-    return None

@@ -6,6 +6,7 @@ import numpy as np
 
 from pcareport.arrays import Floats, Ints, largest
 from pcareport.core.components import leading_variables
+from pcareport.core.inference.outcomes import Limits
 from pcareport.core.naming import key
 from pcareport.data.model import Variable
 from pcareport.document.charts import Axis, Bars
@@ -91,7 +92,9 @@ def largest_with_room(sizes: Floats, labels: Sequence[str]) -> Ints:
     return shown[: fitting([labels[j] for j in shown], BAR_CHARACTERS)]
 
 
-def loading_bars(loadings: Floats, labels: Sequence[str], axis: Axis) -> Bars:
+def loading_bars(
+    loadings: Floats, labels: Sequence[str], axis: Axis, limits: Limits | None = None
+) -> Bars:
     """The largest loadings, with the leading ones in colour."""
     shown = largest_with_room(np.abs(loadings), labels)
     shown = shown[np.argsort(-loadings[shown], kind="stable")]
@@ -99,4 +102,5 @@ def loading_bars(loadings: Floats, labels: Sequence[str], axis: Axis) -> Bars:
         "Loadings"
     )
     leading = np.isin(shown, leading_variables(loadings))
-    return Bars(tuple(labels[j] for j in shown), loadings[shown], axis, leading, str(title))
+    ends = (limits.lower[shown], limits.upper[shown]) if limits else ()
+    return Bars(tuple(labels[j] for j in shown), loadings[shown], axis, leading, str(title), *ends)

@@ -12,11 +12,18 @@ from pcareport.arrays import Floats, largest_in_turn
 from pcareport.core.comparison.suite import Comparisons
 from pcareport.core.estimators.base import Description
 from pcareport.core.fit import PCAFit
+from pcareport.core.inference.outcomes import Limits
 from pcareport.core.naming import plane_of
 from pcareport.core.observations import Observations
 from pcareport.core.passes import Recomputed
 from pcareport.core.sizes import is_size
-from pcareport.core.stability import DominantRow, Doubt, dominant_rows, doubt_about
+from pcareport.core.stability import (
+    DominantRow,
+    Doubt,
+    dominant_rows,
+    doubt_about,
+    loading_intervals,
+)
 from pcareport.data.model import Dataset, Variable
 from pcareport.document.nodes import Column
 from pcareport.document.numbers import Number, fixed, share, significant
@@ -247,6 +254,19 @@ class Presenter(Recomputed, Generic[Fit]):
     @cached_property
     def compared(self: "Presenter") -> Comparisons:
         return Comparisons(self.fit)
+
+    @cached_property
+    def _loading_intervals(self: "Presenter") -> Limits:
+        return loading_intervals(self.fit, 0 if self.brief else len(self.featured))
+
+    def loading_limits(self: "Presenter", index: int) -> Limits | None:
+        """Of a featured component, if it is distinct from its neighbours."""
+        if self.fit.folding.split.any():  # a category's loading is a length, with no interval
+            return None
+        found = self._loading_intervals
+        if index >= found.lower.shape[1] or np.isnan(found.lower[:, index]).any():
+            return None
+        return Limits(found.lower[:, index], found.upper[:, index])
 
     @cached_property
     def doubts(self: "Presenter") -> dict[int, Doubt]:

@@ -34,14 +34,10 @@ Tables: TypeAlias = Callable[[Generator, int], Floats]
 Draws: TypeAlias = Callable[[Generator, int], Floats]
 
 
-def count_draws(n: float, p: int) -> int:
-    return int(np.clip(BUDGET // refit_cost(n, p), FEWEST_DRAWS, MOST_DRAWS))
-
-
 def thresholds(draws: Draws, found: Decomposition, n: float, cells: int) -> Floats:
     """The 95th percentile of each eigenvalue. One draw takes so many `cells` of memory."""
-    count = min(count_draws(n, len(found.scale)), max(DRAWN_CELLS // cells, 20))
-    random = np.random.default_rng(0)
+    affordable = min(BUDGET // refit_cost(n, len(found.scale)), max(DRAWN_CELLS // cells, 20))
+    random, count = np.random.default_rng(0), int(np.clip(affordable, FEWEST_DRAWS, MOST_DRAWS))
     step = max(CELLS_AT_ONCE // cells, 1)
     batches = (draws(random, min(step, count - done)) for done in range(0, count, step))
     with one_blas_thread():
@@ -145,11 +141,11 @@ def of_groups(parts: list[CrossProducts], spread: Floats, pooled: bool) -> Draws
     for part in parts:
         gap = whole.gap_to(part)
         term = part.scatter + part.mass * np.outer(gap, gap)
+        share, own = part.mass / whole.mass, term.diagonal().copy()
         if pooled and len(parts) >= FEWEST_POOLED:
-            share = part.mass / whole.mass
-            own = np.diag(term)
-            term = (term - share * whole.scatter) / np.sqrt(1 - share)
-            np.fill_diagonal(term, own)
+            term -= share * whole.scatter
+        term /= np.sqrt(max(1 - share, 0.5))  # the mean was fitted to this group too
+        np.fill_diagonal(term, own)
         terms.append(term * factors)
 
     def draws(random: Generator, count: int) -> Floats:

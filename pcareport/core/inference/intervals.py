@@ -19,8 +19,9 @@ NORMAL_KURTOSIS = 15  # of the squares of normal data
 # them. So the tails of the replicates are judged over this many leading eigenvalues.
 POOLED = 3
 THREADED_VARIABLES = 60  # smaller refits take less time than handing them to a thread
-# Sorting spreads tied eigenvalues apart by a multiple of 1/√n, of which a jackknife sees half.
-SORTING = 2.0
+# Sorting spreads tied eigenvalues apart by a multiple of 1/√n, of which a jackknife sees half. The
+# rest of this factor allows for the error of that estimate.
+SORTING = 2.5
 
 
 def anderson(values: Floats, n: float, alpha: float) -> Limits:
@@ -74,16 +75,6 @@ def runs(joined: Sequence[bool]) -> list[range]:
     """The runs of positions in which each is `joined` to the next."""
     edges = [0, *(i + 1 for i, each in enumerate(joined) if not each), len(joined) + 1]
     return [range(*ends) for ends in pairwise(edges) if ends[1] - ends[0] > 1]
-
-
-def blocks_within(run: range, values: Floats, limits: Limits) -> list[range]:
-    """Cut a run of close eigenvalues at its widest gaps, until each part's ends could be equal."""
-    if len(run) < 2:
-        return []
-    if not limits.lower[run[0]] > limits.upper[run[-1]]:
-        return [run]
-    cut = int(np.argmax(values[run[:-1]] / values[run[1:]])) + 1
-    return blocks_within(run[:cut], values, limits) + blocks_within(run[cut:], values, limits)
 
 
 def shared(limits: Limits, blocks: Iterable[range]) -> Limits:
@@ -147,22 +138,28 @@ class Jackknife:
             upper = np.minimum(upper, self.values.sum() / np.arange(1, len(upper) + 1))
         return Limits(lower, upper)
 
+    def blocks(self, run: range) -> list[range]:
+        """Cut a run of close eigenvalues at its widest gap, and so on, for as long as the upper
+        half is larger than the lower by more than sorting explains."""
+        if len(run) < 3:
+            return [run] if len(run) == 2 else []
+        upper, lower = run[: len(run) // 2], run[len(run) // 2 :]
+        ratio = self._of(lambda each: np.log(each[..., upper].mean(-1) / each[..., lower].mean(-1)))
+        bias = SORTING * jackknife_bias(*ratio)
+        if not jackknife_limits(*ratio, self.alpha / 5, bias, kurtosis=self.kurtosis).lower > 0:
+            return [run]
+        cut = int(np.argmax(self.values[run[:-1]] / self.values[run[1:]])) + 1
+        return self.blocks(run[:cut]) + self.blocks(run[cut:])
+
     def cumulative_shares(self) -> Limits:
         """Components fit the sample that chose them. Less twice its jackknife bias, a share is
-        about that which they carry in rows held out, and the lower limit starts from there.
+        about that which they carry in rows held out, and the lower limit starts below there.
         The k largest of p eigenvalues hold at least k/p."""
-        logits, (shares, ways) = self._of(_logits), self._of(_shares)
-        least = np.arange(1, len(shares) + 1) / self.variables
-        held_out = np.maximum(shares - SORTING * jackknife_bias(shares, ways), least)
-        with np.errstate(invalid="ignore"):
-            bias = logits[0] - special.logit(np.minimum(held_out, shares))
+        logits = self._of(_logits)
+        bias = SORTING * np.maximum(jackknife_bias(*logits), 0)
         limits = jackknife_limits(*logits, self.alpha, bias, kurtosis=self.kurtosis)
+        least = np.arange(1, len(self.values) + 1) / self.variables
         return Limits(np.maximum(special.expit(limits.lower), least), special.expit(limits.upper))
-
-
-def _shares(values: Floats) -> Floats:
-    running = np.nancumsum(values, axis=-1)
-    return running / running[..., -1:]
 
 
 def _logits(values: Floats) -> Floats:

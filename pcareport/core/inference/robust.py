@@ -169,11 +169,11 @@ class RobustTests(ABC):
         if count == len(rows) and m > len(sets) and len(set(sets)) > 1:
             return diagonality.of_residuals(innovations[:, varying], weights, m, sets, self.alpha)
         entities = calendar.entities[rows]
-        # Each entity counts alike, however large its swings.
+        # Each entity counts alike, however large its swings, which costs it a degree of freedom.
         sizes = np.sqrt(series.means_by(entities, innovations**2, weights))
         innovations /= np.where(sizes > NEGLIGIBLE, sizes, np.inf)
         members = periods * min(groups.affordable_groups(self.rows.data), count) // count
-        leverages = fitted * weights / np.bincount(entities, weights)[entities]
+        leverages = (fitted + 1) * weights / np.bincount(entities, weights)[entities]
         return self._residual_test(innovations, weights, members, leverages)
 
 

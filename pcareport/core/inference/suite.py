@@ -191,10 +191,8 @@ class Inference:
     @cached_property
     def ties(self) -> list[range]:
         """The blocks of eigenvalues that share one interval."""
-        if not self.jackknife:
-            return []
-        values, limits = self.decomposition.values, self.jackknife.eigenvalues(self._close)
-        return [b for run in self._close for b in intervals.blocks_within(run, values, limits)]
+        found = self.jackknife
+        return [block for run in self._close for block in found.blocks(run)] if found else []
 
     @cached_property
     def limits(self) -> Limits | None:

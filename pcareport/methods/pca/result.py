@@ -14,6 +14,7 @@ from pcareport.core.fit import PCAFit
 from pcareport.core.naming import require_position
 from pcareport.core.scorer import Scorer
 from pcareport.errors import InputError, unknown
+from pcareport.methods.pca.intervals import interval_table
 from pcareport.methods.pca.model import FittedComponents
 from pcareport.methods.pca.report.contents import contents
 from pcareport.methods.ranking.options import IndexKeywords, IndexOptions
@@ -23,9 +24,8 @@ from pcareport.options.declare import accepts
 from pcareport.options.keywords import ScoreKeywords
 from pcareport.options.report import ReportOptions
 from pcareport.options.score import ReadingOptions, ScoreOptions
-from pcareport.reporting import dependence, hypotheses
+from pcareport.reporting import hypotheses
 from pcareport.reporting.contract import Contents
-from pcareport.reporting.hypotheses import because
 from pcareport.reporting.presenter import Presenter
 from pcareport.results import frames
 from pcareport.results.comparisons import Comparing
@@ -207,19 +207,27 @@ class PCAResult(FittedComponents, Comparing, Reportable):
 
     # Inference
 
-    def conf_int(self, method: Literal["robust", "textbook"] = "robust") -> "DataFrame":
-        """Confidence intervals for the eigenvalues.
+    def conf_int(
+        self,
+        method: Literal["robust", "textbook"] = "robust",
+        *,
+        of: Literal["eigenvalues", "cumulative", "loadings"] = "eigenvalues",
+    ) -> "DataFrame":
+        """Confidence intervals for the eigenvalues, the cumulative shares or the loadings.
 
         Parameters
         ----------
         method : "robust" or "textbook"
-            The textbook limits hold for normal, independent rows only.
+            The textbook limits are for eigenvalues, and hold for normal, independent rows only.
+        of : "eigenvalues", "cumulative" or "loadings"
+            Eigenvalues that are not shown to differ share one interval, and the loadings of their
+            components have none.
 
         Returns
         -------
         DataFrame
-            `lower` and `upper` limits, by component. Where there is no robust interval they are
-            NaN, and `attrs["reason"]` says why.
+            `lower` and `upper` limits, by component; for loadings, by component and variable.
+            Where there is no robust interval they are NaN, and `attrs["reason"]` says why.
 
         Examples
         --------
@@ -229,16 +237,7 @@ class PCAResult(FittedComponents, Comparing, Reportable):
         >>> print(limits["lower"] < fit.variances["PC1"] < limits["upper"])
         True
         """
-        inference, rank = self._study.inference, self._study.decomposition.rank
-        robust = forms.one_of("robust", "textbook").checked("method", method) == "robust"
-        table = frames.frame(np.full((rank, 2), np.nan), frames.keys(rank), ["lower", "upper"])
-        if robust and inference.no_intervals:
-            table.attrs["reason"] = str(because(self._view, inference.no_intervals))
-            return table
-        limits = inference.replicates.eigenvalues() if robust else inference.textbook_limits
-        if robust and (caveat := dependence.caveat(self._view)):
-            table.attrs["caveat"] = str(caveat)
-        return table.assign(lower=limits.lower, upper=limits.upper)
+        return interval_table(self._view, method, of)
 
     def wilks_test(self) -> HypothesisTest:
         """Is the correlation matrix the identity?

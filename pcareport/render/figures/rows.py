@@ -40,7 +40,8 @@ def draw_bars(frame: Frame, chart: Bars) -> None:
     frame.resize(left if named else _INDENT, length, RIGHT, pitch * (len(rows) + 0.2))
     set_rows(frame, names if named else [])
     frame.axes.set_ylim(len(rows) - 0.3, -0.5)
-    peers = [c.values for c in room.figure if isinstance(c, Bars) and c.axis == chart.axis]
+    alike = [c for c in room.figure if isinstance(c, Bars) and c.axis == chart.axis]
+    peers = [each for c in alike for each in (c.values, c.lower, c.upper) if each is not None]
     set_x_axis(frame, chart.axis, limits := limits_for(chart.axis, [0], *peers))
     frame.axes.xaxis.grid(True)
     zero, *ends = np.clip([0, *chart.values], min(limits), max(limits))
@@ -50,6 +51,11 @@ def draw_bars(frame: Frame, chart: Bars) -> None:
     for chosen, colour in ((strong, style.ACCENT), (~strong, "#bfbfbf")):
         frame.fill(bars[chosen & ~np.isnan(chart.values)], colour)
     frame.rule("x", zero, style.AXIS_PEN, clip_on=False)
+    if chart.lower is not None and chart.upper is not None:
+        lower, upper = np.clip([chart.lower, chart.upper], min(limits), max(limits))
+        spans = np.column_stack([lower, rows, upper, rows]).reshape(-1, 2, 2)
+        frame.stroke(spans, Pen("#ffffff", 1.7), zorder=3)  # so that it shows on a dark bar
+        frame.stroke(spans, Pen("#1a1a1a", 0.7), zorder=3.1)
 
 
 def draw_ranges(frame: Frame, chart: Ranges) -> None:

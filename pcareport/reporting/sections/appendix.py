@@ -3,11 +3,11 @@
 from functools import partial
 
 from pcareport.core.components import leading_variables
-from pcareport.core.inference.chance import count_draws
 from pcareport.document.nodes import Section, Table
 from pcareport.document.numbers import fixed, significant
 from pcareport.document.text import Text, say
-from pcareport.document.wording import about_bold, headed, if_cut, in_units, plural, say_if, spelled
+from pcareport.document.wording import about_bold, headed, if_cut, in_units, plural, say_if
+from pcareport.reporting import evidence
 from pcareport.reporting.blocks import Row, bold_if, columns, section_of, table_of
 from pcareport.reporting.folded import folded
 from pcareport.reporting.presenter import Presenter
@@ -17,16 +17,6 @@ from pcareport.reporting.sections.correlation_tests import informative_adequacy
 from pcareport.reporting.sections.meaning import loadings_are
 
 MOST_BESIDE_KMO = 6  # components; with more, the table would split
-
-_ROBUST_FORMS = {
-    "independent": "The robust forms take the observations as independent, but estimate their "
-    "tails from fourth moments.",
-    "clustered": "The robust tests sum each row's contribution within its cluster, and compare "
-    "the total with what random signs on those sums would give.",
-    "serial": "The robust Wilks test uses the residuals of each variable from {seasons:seasonal "
-    "means|a constant}, a trend and two of its own lags. The multiplicity test takes its long-run "
-    "variance from low-frequency cosine projections. No lag crosses a break in the dates.",
-}
 
 
 def section(view: Presenter) -> Section:
@@ -130,43 +120,4 @@ def methods(view: Presenter) -> list[Text | None]:
         say_if(fit.rotation, "Varimax uses Kaiser's normalization."),
         say_if(fit.rotation == "promax", "Promax starts from it, with the power 4."),
     )
-    textbook = say(
-        "With W = −ln det R for the correlation matrix R of p variables, the Wilks statistic is "
-        "(n − (2p + 5)/6) W and Bartlett's is (n − (2p + 11)/6) W. Anderson's interval divides an "
-        "eigenvalue by 1 ± z √(2/(n − 1)). The multiplicity statistic compares the arithmetic and "
-        "geometric means of the eigenvalues tested."
-    )
-    parallel = say(
-        "The thresholds come from {draws} seeded draws of unrelated variables, with the variances "
-        "of those analysed.",
-        draws=count_draws(fit.moments.n, len(fit.variables)),
-    )
-    tests = (
-        []
-        if fit.inference.descriptive
-        else [headed("Textbook forms.", textbook), _robust(view) if fit.data else None]
-    )
-    return [components, *view.description.methods, *tests, headed("Parallel analysis.", parallel)]
-
-
-def _robust(view: Presenter) -> Text:
-    inference, dependence = view.fit.inference, view.fit.inference.dependence
-    return headed(
-        "Robust forms.",
-        say("The textbook forms assume independent, normal observations."),
-        say_if(
-            dependence.kind == "serial" or dependence.trending,
-            "Series count as trending when a leading component is strongly autocorrelated, and the "
-            "augmented Dickey–Fuller test does not reject a unit root in it at the 5% level.",
-        ),
-        say(_ROBUST_FORMS[dependence.kind], seasons=bool(dependence.seasons)),
-        say_if(
-            not inference.no_intervals,
-            "Robust intervals come from a jackknife that refits the analysis without each of "
-            "{count} {rows:independent=groups of observations|clustered=groups of whole clusters"
-            "|serial=consecutive stretches of time}.",
-            count=spelled(inference.grouping.count),
-            rows=dependence.kind,
-        ),
-        say("These forms rest on simulation, not on a citation."),
-    )
+    return [components, *view.description.methods, *evidence.methods(view)]

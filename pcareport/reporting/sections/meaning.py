@@ -1,5 +1,7 @@
 """What the components mean: each one's name, the evidence for it, and the analyst's concepts."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from pcareport.core.concepts import GOOD_MATCH, Match
@@ -8,7 +10,7 @@ from pcareport.document.charts import Axis, Bars, Chart
 from pcareport.document.nodes import Figure, Node, Section, Table
 from pcareport.document.numbers import fixed, share
 from pcareport.document.text import See, Text, as_text, join, say
-from pcareport.document.wording import fitting, listing, plain, plural, say_if
+from pcareport.document.wording import confidence, fitting, listing, plain, plural, say_if
 from pcareport.reporting import categories, cautions, curves, maps, themes
 from pcareport.reporting.blocks import Cells, by_column, figure_of, paragraph, section_of
 from pcareport.reporting.folded import folded, unsigned
@@ -149,9 +151,14 @@ def _loadings_chart(view: Presenter, index: int) -> Chart:
     loadings = view.namer.loadings(index)
     bounded = view.fit.estimate.normalized and view.fit.rotation != "promax"
     axis = Axis(limits=(-1.0, 1.0) if bounded else None)
+    limits = view.loading_limits(index)
     if not view.is_sequence:
-        return loading_bars(loadings, view.labels, axis)
-    return curves.chart(view, [("", loadings)], axis, plain("Loadings"))
+        return loading_bars(loadings, view.labels, axis, limits)
+    lines, order = curves.chart(view, [("", loadings)], axis, plain("Loadings")), view.namer.order
+    if not limits:
+        return lines
+    line = replace(lines.series[0], lower=limits.lower[order], upper=limits.upper[order])
+    return replace(lines, series=(line,))
 
 
 def _scores_chart(view: Presenter, index: int) -> Bars:
@@ -175,9 +182,13 @@ def _figure(view: Presenter, index: int) -> Figure:
     alt = join([say("Chart of the loadings of {name}.", name=name), evidence(view, index)])
     mixed = isinstance(loadings, Bars) and not np.all(loadings.emphasis)
     note = say_if(mixed, "The leading variables are in colour.")
-    return figure_of(
-        f"loadings-{key(index).lower()}", say(caption, name=name), alt, panels, note, unsigned(view)
+    whiskers = say_if(
+        view.loading_limits(index),
+        "Each loading is drawn with its {level} interval.",
+        level=confidence(view.fit.options.alpha),
     )
+    id, notes = f"loadings-{key(index).lower()}", (note, whiskers, unsigned(view))
+    return figure_of(id, say(caption, name=name), alt, panels, *notes)
 
 
 def concept_blocks(view: Presenter) -> list[Node]:

@@ -22,3 +22,17 @@ def test_multiplicity_keeps_its_size_and_has_power(design):
     found = simulate(measures.tied, design, 400, 25)
     assert max(found["pair"].sum(), found["block"].sum()) <= 4
     assert found["distinct"].mean() >= 0.8
+
+
+@pytest.mark.parametrize(
+    ("measure", "design"),
+    [
+        (measures.normalized, "Lognormal"),
+        (measures.normalized, "Panel, period shocks"),
+        (measures.centered, "AR(0.5)"),
+        (measures.weak, "Normal"),
+    ],
+)
+def test_intervals_cover(measure, design):
+    found = simulate(measure, design, 200, 25).drop("extra", strict=False)
+    assert min(found.mean().row(0)) >= 0.85

@@ -4,11 +4,12 @@ from dataclasses import replace
 from functools import partial
 
 from pcareport.document.nodes import Table
+from pcareport.inputs import log
 from pcareport.methods.pca.report import findings, levels, observations
 from pcareport.methods.pca.report.exhibits import exhibits
 from pcareport.methods.pca.report.export import pca_numbers
 from pcareport.options.report import ReportOptions
-from pcareport.reporting import categories, cautions, over_time
+from pcareport.reporting import categories, cautions, dependence, over_time
 from pcareport.reporting.contract import Contents, Outline, outline, scope
 from pcareport.reporting.presenter import Presenter
 from pcareport.reporting.reproduce import Recipe
@@ -37,6 +38,8 @@ def _contents(view: Presenter, options: ReportOptions | None) -> Contents:
     """A summary, which has no options, lacks the table that marks tentative names."""
     shown, counted = findings.shown(view), findings.counts_dimensions(view)
     view.fit.prepare_report(view.plane)
+    for advice in dependence.advice(view):
+        log.info("%s", advice)
     return Contents(
         source=view.fit.source,
         recipe=Recipe(view.fit.options, "pca", "pca"),
