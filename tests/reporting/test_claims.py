@@ -198,14 +198,14 @@ def test_variables_that_are_all_the_same(scale):
     assert "<svg" in report.html()
 
 
-def test_a_test_without_power_is_not_a_finding_of_no_structure():
+def test_one_huge_row_does_not_hide_the_structure():
     random = np.random.default_rng(0)
     sizes = np.exp(random.standard_normal((80, 1)) + 0.3 * random.standard_normal((80, 40)))
     sizes[0] = 10 * sizes.max(axis=0)
     fit = pr.pca(tables.labelled(sizes))
-    assert fit.wilks_test().rejected is False
+    assert fit.wilks_test().rejected
     text = prose(fit.report())
-    assert "is inconclusive: a few very large observations leave it without power" in text
+    assert "so it tests the variables' ranks" in text
     assert not re.search("do not show|Chance alone|do not warrant", text)
 
 
@@ -236,8 +236,9 @@ def test_every_redundant_variable_is_counted():
         a=lambda t: t.v1 + t.v2, b=lambda t: t.v3 - t.v4, c=lambda t: 2 * t.v5
     )
     text = prose(pr.pca(table).report())
-    assert "(among v1, v2 and a; v3, v4 and b; one more set)" in text
-    assert "Leaving out three redundant variables" in text
+    assert "a is made up of v1 and v2" in text
+    assert "v3 is made up of v4 and b" in text
+    assert "c follows from v5" in text
 
 
 def test_loadings_and_scores_keep_their_own_axes(crime):

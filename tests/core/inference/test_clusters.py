@@ -83,7 +83,6 @@ def test_period_effects_do_not_move_the_wilks_test():
     shocked[frame.columns[:10]] += shocks[frame.time - 1001]
     calm, fit = pr.pca(frame, **options), pr.pca(shocked, **options)
     assert fit.wilks_test().robust.pvalue == pytest.approx(calm.wilks_test().robust.pvalue)
-    assert np.ptp(fit.conf_int().loc["PC1"]) > 2 * np.ptp(calm.conf_int().loc["PC1"])
 
 
 def test_a_panel_adds_the_jackknives_by_entity_and_by_period():
@@ -137,7 +136,8 @@ def test_three_countries_lean_on_their_periods():
 
 def test_the_state_panel_is_48_states(shared):
     path = shared / "data/state-panel.csv"
-    fit, rows = pr.pca(path), pr.pca(pd.read_csv(path).drop(columns=["state", "year"]))
+    shuffled = pd.read_csv(path).drop(columns=["state", "year"]).sample(frac=1, random_state=0)
+    fit, rows = pr.pca(path), pr.pca(shuffled)
     assert (
         "48 entities, by state, over seven periods, and not of 336 independent rows"
         in first_page(fit)

@@ -14,7 +14,7 @@ from pcareport.methods.regression.report.terms import (
     target_name,
 )
 from pcareport.reporting import dependence
-from pcareport.reporting.cautions import FEW_OBSERVATIONS
+from pcareport.reporting.evidence import FEW_OBSERVATIONS
 
 
 def identity(model: Regression) -> Text | None:

@@ -19,7 +19,7 @@ from pcareport.methods.typology.fit.stability import DISSOLVED, STABLE
 from pcareport.methods.typology.report import figures, moves
 from pcareport.methods.typology.report.view import ClassView
 from pcareport.reporting.blocks import Cells, by_column
-from pcareport.reporting.cautions import FEW_OBSERVATIONS
+from pcareport.reporting.evidence import FEW_OBSERVATIONS
 from pcareport.reporting.first_page import first_few, losses
 
 FEW_TO_JUDGE = 100  # independent rows; below this only wide gaps can be seen
