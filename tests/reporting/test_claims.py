@@ -205,7 +205,7 @@ def test_one_huge_row_does_not_hide_the_structure():
     fit = pr.pca(tables.labelled(sizes))
     assert fit.wilks_test().rejected
     text = prose(fit.report())
-    assert "so it tests the variables' ranks" in text
+    assert "without power, so it tests the variables" in text
     assert not re.search("do not show|Chance alone|do not warrant", text)
 
 

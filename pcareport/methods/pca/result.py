@@ -14,7 +14,6 @@ from pcareport.core.fit import PCAFit
 from pcareport.core.naming import require_position
 from pcareport.core.scorer import Scorer
 from pcareport.errors import InputError, unknown
-from pcareport.methods.pca.intervals import interval_table
 from pcareport.methods.pca.model import FittedComponents
 from pcareport.methods.pca.report.contents import contents
 from pcareport.methods.ranking.options import IndexKeywords, IndexOptions
@@ -30,6 +29,7 @@ from pcareport.reporting.presenter import Presenter
 from pcareport.results import frames
 from pcareport.results.comparisons import Comparing
 from pcareport.results.hypotheses import HypothesisTest
+from pcareport.results.intervals import interval_table
 from pcareport.results.reportable import Reportable
 from pcareport.results.schema import Schema
 
