@@ -113,4 +113,5 @@ def is_questionnaire(fit: PCAFit) -> bool:
         (low == low.round()) & (high == high.round()) & (low >= ANSWERS[0]) & (high <= ANSWERS[1])
     )
     top = np.median(high[whole]) if whole.any() else 0
-    return bool(np.mean(whole & (np.abs(high - top) <= (top > 3))) >= ALIKE)
+    alike = np.mean(whole & (np.abs(high - top) <= (top > 3)))
+    return bool(alike >= (ALIKE if top > 1 else 1))  # any table may have many dummies

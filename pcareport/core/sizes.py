@@ -10,7 +10,9 @@ MOST = 0.75  # of the variables must be totals that follow the component
 FOLLOWS = 0.5
 VARIES = 0.5  # a total's standard deviation over its mean, or that of its logarithm
 LEAST_TOP = 10  # below it, the values are answers or scores
-_RELATIVE = re.compile(r"%|/|rate|ratio|share|price|percent|pct|index|(\b|_)per(\b|_| ?cap)", re.I)
+_RELATIVE = re.compile(
+    r"%|/|rate|ratio|share|price|percent|pct|index|\bage\b|(\b|_)per(\b|_| ?cap)", re.I
+)
 
 
 def is_size(fit: PCAFit) -> bool:

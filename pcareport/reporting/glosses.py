@@ -170,10 +170,9 @@ def _themes_at(namer: Namer, side: list[int], loadings: Floats) -> dict[str, lis
     found: dict[str, list[int]] = {}
     for t in themes.leading(loadings)[:3]:
         own = [j for j in side if namer.variables[j].theme == themes.names[t]]
-        stem = themes.names[t].partition("–")[0].rstrip("0123456789")
-        if len(own) > 2 and themes.side(t, loadings) == sign:
-            found[themes.names[t]] = [] if namer.variables[own[0]].label.startswith(stem) else own
-    return {name: own for name, own in found.items() if own}
+        if len(own) > 2 and themes.side(t, loadings) == sign and not namer.only_repeats(t, own[0]):
+            found[themes.names[t]] = own
+    return found
 
 
 def _end(namer: Namer, side: list[int], loadings: Floats, labels: Sequence[str]) -> Text:

@@ -32,7 +32,7 @@ def _components(view: Presenter) -> Components:
 
 def _axes(view: Presenter) -> tuple[Axis, Axis]:
     shares = _components(view).shares
-    x, y = (Axis(str(with_value(view.short_title(i), view.share(shares[i])))) for i in view.plane)
+    x, y = (Axis(str(with_value(view.title(i), view.share(shares[i])))) for i in view.plane)
     return x, y
 
 

@@ -135,6 +135,11 @@ class Namer:
             f"{_phrase(*(([first], []) if up else ([], [first])))} ({key(index)})", "variables"
         )
 
+    def only_repeats(self, theme: int, variable: int) -> bool:
+        """Whether the theme is just the stem of this variable's name."""
+        stem = self.themes.names[theme].partition("–")[0].rstrip("0123456789")
+        return self._labels[variable].startswith(stem)
+
     def _mixes_variables(self, index: int) -> bool:
         """Otherwise the component sets levels against each other, and they are its name."""
         variables = self.folded.variables
@@ -158,6 +163,8 @@ class Namer:
                 yield _phrase([themes.names[t] for t in ranked[:count]], [])
         members = themes.members[leading[0]]
         for j in members[leading_variables(loadings[members])][:2]:
+            if self.only_repeats(leading[0], j):
+                return
             words = "{theme}: {up:|low }{variable}"
             theme, rising = themes.names[leading[0]], bool(loadings[j] > 0)
             yield plain(words, theme=theme, up=rising, variable=self._short[j])

@@ -63,7 +63,7 @@ class Structure:
             return []
         ranges = np.ptp(self.correlations, axis=0)
         found = np.argwhere(self.single.adjusted.reshape(ranges.shape) < self.alpha)
-        return sorted(map(tuple, found.tolist()), key=lambda cell: -ranges[cell])
+        return sorted(((j, k) for j, k in found.tolist()), key=lambda cell: -ranges[cell])
 
 
 def compare_structures(fit: PCAFit, between: Between) -> Structure | None:
@@ -117,7 +117,7 @@ def _groups(data: Dataset) -> Classes | None:
         return None
     levels, counted = data.group.levels, is_counted(data)
 
-    def sizes(block: Block) -> Floats:
+    def sizes(block: Block) -> np.ndarray:
         assert block.groups is not None
         return np.bincount(block.groups + 1, block.weights if counted else None, len(levels) + 1)
 
@@ -174,7 +174,7 @@ def _pair_sums(
         seen = (~np.isnan(z[:, :width])).astype(float)
         z, weights = np.nan_to_num(z, copy=False), weights[order, None]
         shapes = (width, width), (p, width), (p, width), (p, p)
-        sums = [np.zeros((units.count * count, *shape)) for shape in shapes]
+        sums: list[Floats] = [np.zeros((units.count * count, *shape)) for shape in shapes]
         used, starts = np.unique(cells[order], return_index=True)
         for cell, *parts in zip(
             used, *(np.split(x, starts[1:]) for x in (z, seen, weights)), strict=False

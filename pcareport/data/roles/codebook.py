@@ -104,6 +104,6 @@ def _lines(source: Grid | Columns) -> list[list[str]]:
         width = max((len(line.cells) for line in source.lines(1)), default=1)
         frames += (cells.frame for cells in source.cells(1, width, {}, False))
     else:
-        list(source.batches(keep, ()).read())
+        list(source.batches(keep, {}).read())
     rows = (row for frame in frames for row in frame.cast(pl.String).fill_null("").iter_rows())
     return [list(source.heading.headers), *map(list, rows)]

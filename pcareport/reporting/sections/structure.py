@@ -144,10 +144,10 @@ def _which(view: Presenter, found: Structure) -> Text | None:
 
 def _congruences(view: Presenter, found: Structure) -> Table:
     data, grouped = view.fit.data, found.between == "groups"
-    rows = (
+    rows: list[Row] = [
         [class_name(found, i), count(n), *map(fixed, found.congruences[i])]
         for i, n in enumerate(found.rows)
-    )
+    ]
     cut = say_if(
         grouped and data and data.group and len(found.names) < len(data.group.levels),
         "Compared are the groups with {rows} rows or more, up to the {most} largest.",

@@ -6,7 +6,7 @@ from pcareport.arrays import Ints
 from pcareport.document.nodes import Node, Section, Table
 from pcareport.document.numbers import fixed, significant
 from pcareport.document.text import Text, as_text, say
-from pcareport.document.wording import confidence, if_cut, plural, say_if
+from pcareport.document.wording import capped, confidence, if_cut, plural, say_if
 from pcareport.reporting import cautions, maps
 from pcareport.reporting.blocks import Row, columns, paragraph, section_of, table_of
 from pcareport.reporting.presenter import Presenter
@@ -54,7 +54,7 @@ def _outliers(view: Presenter) -> Section:
     )
     if total == 0:
         return section_of("outliers", title, paragraph(method, say("Here none does.")))
-    shown = observations.outliers(MOST_OUTLIERS)
+    shown = observations.outliers(capped(total, MOST_OUTLIERS))
     found = plural(
         total,
         "One observation, {first}, exceeds a cutoff{see:outlier-table}. It stays in the analysis.",

@@ -6,7 +6,7 @@ from pcareport.document.charts import Axis, Guide, Lines, Series
 from pcareport.document.nodes import Figure, Node, Section, Table
 from pcareport.document.numbers import count, fixed, pvalue, significant
 from pcareport.document.text import Text, Value, join, say
-from pcareport.document.wording import degrees, if_cut, level, p_equals, plain, say_if
+from pcareport.document.wording import capped, degrees, if_cut, level, p_equals, plain, say_if
 from pcareport.methods.regression.fit.ftests import NEGLIGIBLE
 from pcareport.methods.regression.fit.model import Regression
 from pcareport.methods.regression.fit.verdicts import BlockTest
@@ -170,7 +170,7 @@ def validation_table(model: Regression) -> Table:
         (model.by_information, say("Reaches {target}", target=level(model.pca.target_share))),
         (rank, say("All" if model.no_ols else "OLS")),
     ]
-    first = range(rank if rank <= MOST_PRINTED else MOST_PRINTED // 2)
+    first = range(rank if capped(rank, MOST_PRINTED) == rank else MOST_PRINTED // 2)
     printed = sorted({*first, *(k for k, _ in roles), model.validation.simplest(model.most)})
     cells: Cells = {
         "Components": map(count, printed),
@@ -239,7 +239,11 @@ def _dropped(model: Regression) -> list[Node]:
 def dropped_table(model: Regression) -> Table:
     path, joint, each = model.path, model.verdicts.dropped, model.verdicts.each_dropped
     assert joint
-    shown = sorted(list(dict.fromkeys([*model.verdicts.mattering, *each]))[: MOST_PRINTED - 2])
+    shown = sorted(
+        list(dict.fromkeys([*model.verdicts.mattering, *each]))[
+            : capped(len(each), MOST_PRINTED - 2)
+        ]
+    )
 
     def row(label: Text, test: BlockTest) -> Row:
         size = percent(path.decomposition.shares[test.block].sum())
