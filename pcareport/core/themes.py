@@ -12,6 +12,7 @@ from pcareport.data.model import Variable
 RUNNER_UP = 0.6  # of the first theme's mean squared loading
 COVERED = 0.5  # of a component's squared loadings, for themes to describe it
 ONE_SIGN = 0.75  # of a theme's squared loadings, for it to stand at one end of a component
+LEANING = 0.6  # will do, opposite a theme that stands at the other
 
 
 @dataclass(frozen=True)
@@ -46,8 +47,8 @@ class Themes:
             return []
         return order[: max(enough + 1, (means >= RUNNER_UP * means.max()).sum())].tolist()
 
-    def side(self, theme: int, loadings: Floats) -> int:
+    def side(self, theme: int, loadings: Floats, needed: float = ONE_SIGN) -> int:
         """1 or −1; 0 for a theme whose variables pull both ways."""
         own = loadings[self.members[theme]]
         rising = (own[own > 0] ** 2).sum() / max(own @ own, 1e-300)
-        return int(rising >= ONE_SIGN) - int(rising <= 1 - ONE_SIGN)
+        return int(rising >= needed) - int(rising <= 1 - needed)

@@ -55,6 +55,13 @@ _MEANINGS = {
         "A high score means {high:high or rising|low or falling} {end}.",
     ),
 }
+_SHAPES_OF_CHANGES = {
+    "level": "A high score means a {up:rise|fall} all along the scale, from {first} to {last}.",
+    "slope": "A high score means that values near {last} {up:rise|fall} relative to those near "
+    "{first}; a low score means the reverse.",
+    "curvature": "A high score means that values around {middle} {up:rise|fall} relative to both "
+    "ends of the scale; a low score means the reverse.",
+}
 _SOURCES = {
     "themes": "the themes that weigh most",
     "words": "words that the leading variables share",
@@ -114,6 +121,9 @@ def _shaped(namer: Namer, index: int, labels: Sequence[str]) -> list[Text] | Non
         return None
     (shape, sign), loadings = found, namer.loadings(index)
     order = np.arange(len(labels)) if namer.order is None else namer.order
+    whole, *parts = _SHAPES[shape]
+    if all(step_of(each.preprocess).lags for each in namer.variables):
+        whole = _SHAPES_OF_CHANGES.get(shape, whole)
     sentence, *phrases = (
         say(
             words,
@@ -125,7 +135,7 @@ def _shaped(namer: Namer, index: int, labels: Sequence[str]) -> list[Text] | Non
             else "",
             examples=_few(leading_variables(loadings), labels, ROOM),
         )
-        for words in _SHAPES[shape]
+        for words in (whole, *parts)
     )
     return [sentence, *phrases[:: int(sign)]]
 

@@ -14,7 +14,7 @@ from pcareport.core.categories import Folding
 from pcareport.core.components import RUNNER_UP, leading_variables
 from pcareport.core.naming import key
 from pcareport.core.shapes import LIKENESS, Shape, order_of, shape_of
-from pcareport.core.themes import Themes
+from pcareport.core.themes import LEANING, Themes
 from pcareport.data.model import Variable
 from pcareport.data.roles.categories import is_level
 from pcareport.document.text import join
@@ -152,6 +152,8 @@ class Namer:
         if not leading or len(leading) > 4:
             return
         side = {t: themes.side(t, loadings) for t in leading}
+        leaning = {t: themes.side(t, loadings, LEANING) for t in leading}
+        side = leaning if any(side[t] * leaning[leading[0]] < 0 for t in leading) else side
         opposed = [t for t in leading if side[t] * side[leading[0]] < 0][:1]
         ranked = list(dict.fromkeys([leading[0], *opposed, *leading]))
         for count in range(min(len(ranked), 3), 0, -1):

@@ -43,7 +43,7 @@ def draw(frame: Frame, chart: Heatmap) -> None:
     room = (width - left - right) / columns
     level = max((measure(name, LABEL_SIZE) + 4 for name in chart.columns), default=0)
     usual = 46 if columns <= 6 else 30 if columns <= _MOST_NUMBERED else 16
-    titled = columns <= 6 and level > 60 and chart.rows[:1] != chart.columns[1:2]  # these wrap
+    titled = columns <= 8 and level > 60 and chart.rows[:1] != chart.columns[1:2]  # these wrap
     across = min(room, max(usual, 90 if titled else level if level <= min(room, 60) else 0))
     spare = max(min(width, _NARROWEST) - left - columns * across - right, 0) / 2
     down = min(17 if rows <= 6 else 14.5, (230 if columns <= _MOST_NUMBERED else 180) / rows)
@@ -63,7 +63,8 @@ def draw(frame: Frame, chart: Heatmap) -> None:
     else:
         name_columns(frame, chart.columns)
     _add_cells(frame, chart, across, down, size)
-    keys = [(Patch(color=_colour(value * _SHADES)), text) for value, text in _KEY.items()]
+    least = -1 if (chart.values < 0).any() else 0
+    keys = [(Patch(color=_colour(x * _SHADES)), text) for x, text in _KEY.items() if x >= least]
     add_legend(frame, keys, 8, title=fit(chart.scale_label, 130, LABEL_SIZE).text)
     return None
 
