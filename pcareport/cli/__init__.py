@@ -12,6 +12,7 @@ from importlib import import_module
 import click
 
 from pcareport import output
+from pcareport.app.command import app
 from pcareport.cli.demo import demo
 from pcareport.cli.score import score
 from pcareport.errors import InputError
@@ -27,7 +28,7 @@ ANALYSES = [
 
 
 @click.group(
-    commands=[demo, *ANALYSES, score],
+    commands=[demo, app, *ANALYSES, score],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
 @click.version_option(VERSION, prog_name="pcareport")

@@ -83,9 +83,9 @@ def flags(name: str, value: Any, declared: Declaration, is_switch: bool) -> list
     if is_switch and isinstance(value, bool):
         return [[flag if value else f"--no-{flag[2:]}"]]
     if isinstance(value, Mapping):
-        words = tuple(f"{key}={_word(item)}" for key, item in value.items())
+        words = tuple(f"{key}={as_typed(item)}" for key, item in value.items())
     else:
-        words = (_word(value),)
+        words = (as_typed(value),)
     try:  # a path is given by its name alone, and cannot be checked
         if not isinstance(value, Path) and declared.form.check(declared.form.parse(words)) != value:
             return None
@@ -94,7 +94,7 @@ def flags(name: str, value: Any, declared: Declaration, is_switch: bool) -> list
     return [[declared.flag or flag, word] for word in words]
 
 
-def _word(value: Any) -> str:
+def as_typed(value: Any) -> str:
     if isinstance(value, tuple):
         csv.writer(line := io.StringIO(), lineterminator="").writerow(value)
         return line.getvalue()

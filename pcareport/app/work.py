@@ -1,0 +1,168 @@
+"""What a worker process does for a state: run its command, and write one of its files."""
+
+import hashlib
+import logging
+import os
+import pickle
+import signal
+import tempfile
+import traceback
+import zipfile
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from multiprocessing.connection import Connection
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Literal
+
+import pcareport
+from pcareport import output
+from pcareport.app import cards, columns
+from pcareport.app.analyses import command
+from pcareport.app.cards import Card
+from pcareport.app.columns import Column
+from pcareport.app.state import State
+from pcareport.commands.options import only
+from pcareport.data.model import Dataset, Dialect
+from pcareport.data.read import read_table
+from pcareport.document.nodes import Figure
+from pcareport.errors import InputError
+from pcareport.options.data import DataOptions
+from pcareport.options.report import ReportOptions
+from pcareport.render import Images
+from pcareport.report import Report
+
+if TYPE_CHECKING:
+    from pcareport.render.figures import Image
+
+STAGES = "Starting", "Reading the table", "Analysing", "Writing the report", "Done"
+DONE = len(STAGES) - 1
+
+
+@dataclass(frozen=True)
+class Progress:
+    """What is known so far. Until a part is found, that of the state before stands in for it."""
+
+    stage: int = 0
+    columns: Sequence[Column] = ()
+    decisions: Sequence[str] = ()  # on reading the file
+    cards: Sequence[Card] = ()
+    notices: Sequence[str] = ()  # on the concepts
+    used: State | None = None  # with its concepts fitted to the data
+    file: Path | None = None
+    refusal: str | None = None
+
+    @property
+    def stand_in(self) -> "Progress":
+        return Progress(columns=self.columns, decisions=self.decisions, cards=self.cards)
+
+
+def run(connection: Connection, folder: Path) -> None:
+    """Take jobs until the app ends. Stray files go where the app will delete them."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    tempfile.tempdir = str(folder)
+    logging.getLogger("pcareport").addHandler(logging.NullHandler())
+    import pcareport.render.figures
+    import pcareport.render.html  # noqa: F401
+
+    with suppress(EOFError, OSError):
+        while True:
+            state, extension, known = connection.recv()
+            try:
+                for known in _steps(state, extension, known, Path(tempfile.mkdtemp())):  # noqa: B020
+                    connection.send(known)
+            except Exception as error:
+                connection.send(replace(known, stage=DONE, refusal=_message(error, state)))
+
+
+def _message(error: Exception, state: State) -> str:
+    if isinstance(error, OSError):
+        return f"Cannot go on: {output.reason(error)}."
+    if not isinstance(error, InputError):
+        traceback.print_exc()
+        return f"The analysis failed with {type(error).__name__}. The terminal has the details."
+    message = str(error)
+    for upload in filter(None, (state.table, state.codebook)):
+        message = message.replace(f"{upload.parent}{os.sep}", "")
+    return message
+
+
+def _steps(state: State, extension: str, known: Progress, folder: Path) -> Iterator[Progress]:
+    output.check([path := folder / state.file_name(extension)])
+    yield (known := replace(known, stage=1))
+    reading = {**only(state.used, DataOptions), "codebook": state.codebook}
+    try:
+        data = _dataset(state.table, pickle.dumps(reading))
+    except InputError:  # a regression may take a table that a PCA refuses; else it says the same
+        source: Any = state.table
+        found = columns.unread(_headers(state.table, reading), state.used)
+        known = replace(known, columns=found or known.columns, decisions=())
+    else:
+        source, (state, notices) = data, cards.fitted_to(state, data)
+        found, decisions = columns.understood(data, state.used)
+        known = replace(known, columns=found, decisions=decisions, notices=notices)
+    yield (known := replace(known, stage=2, used=state))
+
+    result = _analysis(state, folder)(source)
+    report = result.report(**only(state.used, ReportOptions))
+    fit = result._study.answer if state.analysis == "pca" else result.pca._study
+    notices = [*known.notices, *cards.unmatched(fit)]
+    yield (known := replace(known, stage=3, cards=cards.cards_of(fit, state.used), notices=notices))
+    yield replace(known, stage=DONE, file=_write(report, path))
+
+
+@lru_cache(1)
+def _dataset(table: Path, options: bytes) -> Dataset:
+    return pcareport.dataset(table, **pickle.loads(options))
+
+
+def _headers(table: Path, options: dict[str, Any]) -> Sequence[str]:
+    try:
+        return read_table(table, DataOptions.among(options), Dialect())[0].names
+    except InputError:
+        return ()
+
+
+def _analysis(state: State, folder: Path) -> Callable[[Any], Any]:
+    """What the command itself would do to the table, given the state as a TOML file."""
+    config, taken = folder / "options.toml", list[Callable[[Any], Any]]()
+    config.write_text(state.toml(beside_files=False), encoding="utf-8")
+    arguments = [str(state.table), "--config", str(config)]
+    command(state.analysis).main(arguments, standalone_mode=False, obj=taken.append)
+    return taken[0]
+
+
+def _write(report: Report, path: Path) -> Path:
+    """LaTeX comes as one archive."""
+    from pcareport.render import html
+
+    if path.suffix == ".html":
+        path.write_bytes(html.render(report.document, _DRAWN).encode())
+        return path
+    output.write(files := report.files(path))
+    if len(files) == 1:
+        return path
+    with zipfile.ZipFile(path.with_suffix(".zip"), "w") as archive:
+        for each in files:
+            archive.write(each, each.relative_to(path.parent))
+    return path.with_suffix(".zip")
+
+
+class _Drawn(Images):
+    """Figures by what they show, so that an edit redraws only those that it changes."""
+
+    MOST = 200
+
+    def __init__(self) -> None:
+        self._images: dict[bytes, Image] = {}
+
+    def get(self, figure: Figure, kind: Literal["svg", "pdf", "png"]) -> "Image":
+        key = hashlib.sha256(pickle.dumps((figure.id, figure.panels, kind))).digest()
+        self._images[key] = self._images.pop(key, None) or Images().get(figure, kind)
+        if len(self._images) > self.MOST:
+            del self._images[next(iter(self._images))]
+        return self._images[key]
+
+
+_DRAWN = _Drawn()
