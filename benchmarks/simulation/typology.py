@@ -79,7 +79,7 @@ DESIGNS = {f"One cloud: {kind}": partial(cloud, kind) for kind in KINDS} | {
 SIZES = [(49, 6), (70, 30), (210, 8), (1001, 12)]
 
 
-def main(samples=200, only=""):
+def main(samples=100, only=""):
     logging.disable()
     print("| Design |", " | ".join(f"{n:,} × {p}" for n, p in SIZES), "|")
     for name, design in DESIGNS.items():

@@ -39,6 +39,7 @@ class Column(NamedTuple):
     name: str
     role: str
     reason: str
+    is_usual: bool = True  # as far as is known, the program would make it a variable by itself
 
 
 def roles_of(analysis: str) -> dict[str, str]:
@@ -64,7 +65,9 @@ def unread(names: Sequence[str], options: Mapping[str, Any]) -> list[Column]:
     return [Column(name, chosen.get(name, ""), "") for name in dict.fromkeys(names)]
 
 
-def understood(data: Dataset, options: Mapping[str, Any]) -> tuple[list[Column], list[str]]:
+def understood(
+    data: Dataset, options: Mapping[str, Any], before: Sequence[Column] = ()
+) -> tuple[list[Column], list[str]]:
     """The columns, and the decisions that concern no single one."""
     roles = {each.category or each.name: VARIABLE for each in data.variables}
     chosen, remarks, others = _chosen(options), dict[str, list[Note]](), list[str]()
@@ -89,11 +92,15 @@ def understood(data: Dataset, options: Mapping[str, Any]) -> tuple[list[Column],
             return Column(name, chosen[name], "You chose this.")
         if name in roles:
             asked = name in _listed(options.get("columns"))
-            usual = "It is among the columns to analyse." if asked else "It holds quantities."
-            return Column(name, VARIABLE, told or usual)
+            plain = "It is among the columns to analyse." if asked else "It holds quantities."
+            return Column(name, VARIABLE, told or plain)
         return found.get(name) or Column(name, LEFT_OUT, told or "It is not among the variables.")
 
-    return list(map(column, dict.fromkeys(data.headers))), others
+    usual = {each.name: each.is_usual for each in before}
+    shown = list(map(column, dict.fromkeys(data.headers)))
+    if "columns" not in options:
+        usual |= {each.name: each.role == VARIABLE for each in shown if each.name not in chosen}
+    return [each._replace(is_usual=usual.get(each.name, True)) for each in shown], others
 
 
 def with_role(state: State, columns: Sequence[Column], name: str, role: str) -> State:
@@ -112,7 +119,7 @@ def with_role(state: State, columns: Sequence[Column], name: str, role: str) -> 
         changes[was[name]] = False
     state = state.having(**changes)
     # One that the program set aside comes in only if all the variables are listed.
-    set_aside = was[name] not in _ANALYSED and not changes.keys() - _RECOGNISED.keys()
+    set_aside = any(each.name == name and not each.is_usual for each in columns)
     if role in _ANALYSED and ("columns" in state.options or (set_aside and role != "categorical")):
         wanted = {name, *(each for each in was if was[each] in _ANALYSED)}
         if len(wanted) > 1:

@@ -46,7 +46,8 @@ class Jobs:
     def start(self, state: State, extension: str, known: Progress) -> Job:
         """`known` is what stands in until the job has found its own."""
         with self._changed:
-            worker = self._idle.pop() if self._idle else Worker(self.folder)
+            worker = self._idle.pop()  # the last one used, which has the table and the figures
+            self._idle = self._idle or [Worker(self.folder)]  # a spare takes seconds to start
             self._running.add(job := Job(known, worker))
         order = state, extension, known
         threading.Thread(target=self._follow, args=(job, worker, order), daemon=True).start()

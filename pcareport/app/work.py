@@ -1,5 +1,6 @@
 """What a worker process does for a state: run its command, and write one of its files."""
 
+import gc
 import hashlib
 import logging
 import os
@@ -66,6 +67,7 @@ def run(connection: Connection, folder: Path) -> None:
     import pcareport.render.figures
     import pcareport.render.html  # noqa: F401
 
+    gc.freeze()  # or each collection would walk every imported library
     with suppress(EOFError, OSError):
         while True:
             state, extension, known = connection.recv()
@@ -100,7 +102,7 @@ def _steps(state: State, extension: str, known: Progress, folder: Path) -> Itera
         known = replace(known, columns=found or known.columns, decisions=())
     else:
         source, (state, notices) = data, cards.fitted_to(state, data)
-        found, decisions = columns.understood(data, state.used)
+        found, decisions = columns.understood(data, state.used, known.columns)
         known = replace(known, columns=found, decisions=decisions, notices=notices)
     yield (known := replace(known, stage=2, used=state))
 
