@@ -161,7 +161,8 @@ class _Drawn(Images):
 
     def get(self, figure: Figure, kind: Literal["svg", "pdf", "png"]) -> "Image":
         key = hashlib.sha256(pickle.dumps((figure.id, figure.panels, kind))).digest()
-        self._images[key] = self._images.pop(key, None) or Images().get(figure, kind)
+        known = key in self._images
+        self._images[key] = self._images.pop(key) if known else Images().get(figure, kind)
         if len(self._images) > self.MOST:
             del self._images[next(iter(self._images))]
         return self._images[key]

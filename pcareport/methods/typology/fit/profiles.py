@@ -96,7 +96,7 @@ def tally(
     totals, squares, held = (sums(x, weights, classes, count) for x in (values, values**2, present))
     return Tally(
         np.bincount(classes, minlength=count),
-        np.bincount(classes, weights, count),
+        np.bincount(classes, weights, count).astype(float),
         totals,
         squares,
         held,
