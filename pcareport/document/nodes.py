@@ -99,6 +99,7 @@ class Sheet:
     kinds: tuple[Kind | None, ...]  # None for a column of text
     batches: Callable[[], Iterator[Sequence[Sequence[str] | Floats]]]
     about: str = ""  # for a list of contents
+    verbatim: tuple[str, ...] = ()  # the columns that stay text, even if they hold only digits
 
 
 @dataclass(frozen=True)

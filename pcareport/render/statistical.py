@@ -30,7 +30,10 @@ def write(sheet: Sheet, kind: str, stream: BinaryIO) -> None:
     types = zip(names, (pl.Float64 if each else pl.String for each in sheet.kinds), strict=True)
     schema = pl.Schema(types)
     frame = pl.concat(pl.DataFrame(list(each), schema, orient="col") for each in sheet.batches())
-    keys = frame.select(pl.col(pl.String))
+    exact = [
+        name for name, head in zip(names, sheet.headers, strict=True) if head in sheet.verbatim
+    ]
+    keys = frame.drop(exact).select(pl.col(pl.String))
     frame = frame.with_columns(
         key.cast(pl.Float64) for key in keys if key.str.contains(_WHOLE).all()
     )

@@ -107,8 +107,9 @@ class IndexResult(FittedIndex, Reportable):
 
         index, ranges = self._index, self._study.ranges
         table = pd.DataFrame(ranges.columns, self._rows)
-        for name, take in keys_of(index.data, index.block).items():
-            if index.periods is not None and name not in (*self._rows.names, *table):
+        keys = {} if index.periods is None else keys_of(index.data, index.block).columns
+        for name, take in keys.items():
+            if name not in (*self._rows.names, *table):
                 table[name] = take(np.arange(len(index)))
         table = table.take(index.order)
         if ranges.reason:

@@ -127,7 +127,7 @@ def test_members_must_be_known(households, bad, message):
 
 
 @pytest.mark.parametrize("kind", ["dta", "sav"])
-@pytest.mark.parametrize("form", ["{}", "{:04}", "é-{}"])
+@pytest.mark.parametrize("form", ["{}", "{:d}", "{:04}", "é-{}", "   1 {:3}"])
 def test_the_export_merges_on_its_own_key(tmp_path, kind, form):
     table = tables.blocks(0, {"a": 3}, n=30).reset_index(drop=True).assign(size=range(1, 31))
     keys = [form.format(i) for i in range(30, 0, -1)]

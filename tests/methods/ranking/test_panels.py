@@ -56,6 +56,19 @@ def test_the_report_leads_with_the_latest_year_and_its_movers(panel):
     assert list(movers["Gain", "Places"]) == list((ranks["2022"] - ranks["2023"])[movers.index])
 
 
+def test_a_latest_year_that_few_have_reported_does_not_lead(panel):
+    index = pr.pca(panel[(panel.year < 2023) | (panel.land < "Land B")]).index(good="income")
+    assert "In 2022, of 20 ranked" in words(index) and "Since 2021" in words(index)
+    assert "After 2022 the data cover too few" in words(index)
+    assert list(index.table["rank"][:6]) == [1, 2, 3, 4, 5, 1]
+
+
+def test_an_anonymous_report_gives_the_latest_distribution(panel):
+    report = pr.pca(panel).index(good="income").report(anonymous=True)
+    assert "sorts 20 observations in 2023" in " ".join(report.text().split())
+    assert "Land" not in report.text() + report.files("r.json").popitem()[1].decode()
+
+
 def test_newcomers_move_nobody(panel):
     late = panel[(panel.year == 2023) | ~panel.land.str.startswith("Land D")]
     movers = pr.pca(late).index(good="income").report().tables["movers-table"].frame()

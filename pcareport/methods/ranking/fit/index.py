@@ -14,6 +14,7 @@ from pcareport.core.fit import PCAFit
 from pcareport.core.naming import key, position
 from pcareport.core.passes import weights_of
 from pcareport.core.themes import Themes
+from pcareport.data import words
 from pcareport.data.model import Block, Dataset
 from pcareport.errors import InputError, unknown
 from pcareport.methods.ranking.fit import direction, prepare
@@ -282,8 +283,13 @@ class Index:
 
     @cached_property
     def current(self) -> Ints:
-        """The rows that a report is about, from first to last: of a panel, the latest period's."""
-        return self.order[: None if self.periods is None else np.bincount(self.periods)[-1]]
+        """The rows that a report is about, from first to last. Of a panel, those of the latest
+        period that has half as many as the fullest."""
+        if self.periods is None:
+            return self.order
+        sizes = np.bincount(self.periods)
+        latest = np.flatnonzero(2 * sizes >= sizes.max())[-1]
+        return self.order[self.periods[self.order] == latest]
 
     @cached_property
     def masses(self) -> Floats:
@@ -310,14 +316,17 @@ def _kind(data: Dataset, options: IndexOptions) -> Kind:
         raise InputError(f"previous explains the revisions of a series, not of a {options.kind}.")
     if options.kind or series:
         return options.kind or "series"
-    return "distribution" if options.members or _is_nameless(data) else "ranking"
+    return "distribution" if _is_nameless(data, options) else "ranking"
 
 
-def _is_nameless(data: Dataset) -> bool:
-    """Whether the rows go by their numbers, or by more codes than anyone knows by heart."""
+def _is_nameless(data: Dataset, options: IndexOptions) -> bool:
+    """Whether the rows go by their numbers, by a survey's codes, or by more codes than anyone
+    knows by heart."""
     count = len(data.cluster.levels) if data.cluster and data.time else data.n_rows
-    numbered = next(iter(data.rows)).labels.texts is None
-    return numbered or (not data.named_rows and count > MOST_CODES)
+    column = data.cluster.column if data.cluster and data.time else data.id_column
+    numbered = not column or words.says(column, "row_number")
+    survey = options.members or data.strata or any(each.category for each in data.variables)
+    return not data.named_rows and bool(numbered or survey or count > MOST_CODES)
 
 
 def _check_size(fit: PCAFit) -> None:

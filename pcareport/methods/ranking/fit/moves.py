@@ -43,6 +43,6 @@ class Moves:
 
 def moves_of(index: Index) -> list[Moves]:
     """Since the period before the latest, and since the first."""
-    latest = 0 if index.periods is None else int(index.periods.max())
+    latest = 0 if index.periods is None else int(index.periods[index.current[0]])
     starts = sorted({latest - 1, 0} - {-1, latest}, reverse=True)
     return [moves for start in starts if (moves := Moves.since(index, start))]

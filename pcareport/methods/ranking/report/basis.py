@@ -132,7 +132,18 @@ def winsorizing(terms: Terms) -> Text | None:
 
 
 def left_out(terms: Terms) -> list[Text | None]:
-    return [*losses(terms.index.data), join([_other_dimensions(terms), _missed(terms)])]
+    rest = join([_other_dimensions(terms), _missed(terms)])
+    return [*losses(terms.index.data), _thin_periods(terms), rest]
+
+
+def _thin_periods(terms: Terms) -> Text | None:
+    index = terms.index
+    if index.periods is None or index.order[0] == index.current[0]:
+        return None
+    return say(
+        "After {date} the data cover too few to compare, so only the exports hold those periods.",
+        date=terms.date(index.current[0]),
+    )
 
 
 def _other_dimensions(terms: Terms) -> Text | None:

@@ -203,7 +203,7 @@ def _profiles(found: Distribution, terms: Terms) -> Table:
             index.binary.any(), "A percentage is the share with that answer, of those who gave one."
         ),
         say_if(not index.binary.all(), "Quantities are means."),
-        say_if(index.options.members, "This table counts households."),
+        say_if(index.options.members, "This table counts rows, and not the people in them."),
         if_cut(len(shown), len(labels), "Shown are the {n} heaviest of {total}."),
     ]
     return _profile_table("profiles", "What each group is like", found, terms, shown, *notes)

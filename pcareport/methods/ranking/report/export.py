@@ -1,12 +1,13 @@
 """An index in full: its sheets for Excel, CSV, Stata and SPSS, and its numbers for JSON."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from pcareport.arrays import Floats, Ints
 from pcareport.core.naming import key
+from pcareport.data.keys.verbatim import verbatim_keys
 from pcareport.data.model import Block, Dataset
 from pcareport.document.nodes import Sheet
 from pcareport.document.numbers import Kind
@@ -40,39 +41,49 @@ _COLUMNS: dict[str, tuple[str, Kind]] = {
 Results = Mapping[str, Floats | Ints]  # in the order of the data, by the names above
 
 
-def keys_of(data: Dataset, block: Block) -> dict[str, Callable[[Ints], list[str]]]:
-    """What identifies a row, by header. A panel's entity and date each have their own column."""
+class Keys(NamedTuple):
+    """What identifies a row."""
+
+    columns: dict[str, Callable[[Ints], list[str]]]  # by header
+    verbatim: tuple[str, ...] = ()  # those that the source holds as text
+
+
+def keys_of(data: Dataset, block: Block) -> Keys:
+    """A panel's entity and date each have their own column."""
     entity, time, codes = data.cluster, data.time, block.clusters
     if not (entity and time and codes is not None):
-        return {label_header(data): block.labels.take}
+        if (exact := verbatim_keys(data, block)) is None:
+            return Keys({label_header(data): block.labels.take})
+        return Keys({label_header(data): lambda rows: exact[rows].to_list()}, (label_header(data),))
     names = (*entity.levels, "")  # the last, for a new row without an entity
     found = {
         entity.column: lambda rows: [names[code] for code in codes[rows]],
         time.column: lambda rows: [time.labels[step] for step in time.steps[rows].tolist()],
     }
-    return {data.id_column: block.labels.take, **found} if data.id_column else found
+    return Keys({data.id_column: block.labels.take, **found} if data.id_column else found)
 
 
 def _by_row(
     name: str,
     about: str,
-    keys: Mapping[str, Callable[[Ints], list[str]]],
+    keys: Keys,
     order: Ints,
     columns: Sequence[tuple[str, Kind]],
     measure: Callable[[Ints], Iterable[Floats]],
 ) -> Sheet:
     def batches() -> Iterator[list[Sequence[str] | Floats]]:
         for rows in np.array_split(order, len(order) // BATCH_ROWS + 1):
-            yield [*(each(rows) for each in keys.values()), *measure(rows)]
+            yield [*(each(rows) for each in keys.columns.values()), *measure(rows)]
 
     headers, kinds = zip(*columns, strict=True)
-    return Sheet(name, (*keys, *headers), (*[None] * len(keys), *kinds), batches, about)
+    texts = [None] * len(keys.columns)
+    return Sheet(name, (*keys.columns, *headers), (*texts, *kinds), batches, about, keys.verbatim)
 
 
 def results_sheet(
     name: str,
     about: str,
-    keys: Mapping[str, Callable[[Ints], list[str]]],
+    keys: Keys,
     order: Ints,
     results: Results,
     more: Mapping[str, Floats],
@@ -125,7 +136,7 @@ def row_numbers(index: Index, order: Ints, results: Results) -> dict[str, Any]:
         keys = keys_of(index.data, index.block)
         numbers["ranking"] = {
             "labels": index.block.labels.spoken(order),
-            "keys": {header: take(order) for header, take in keys.items()},
+            "keys": {header: take(order) for header, take in keys.columns.items()},
             **{name: values[order] for name, values in results.items()},
             "subindices": dict(zip(index.pillars, index.subindices[order].T, strict=True)),
         }

@@ -72,7 +72,7 @@ def _latest(found: Readings, terms: Terms) -> Text:
     change, average = found.changes[-1], found.averages[-1]
     move = "flat" if abs(change) < NO_CHANGE else "up" if change > 0 else "down"
     reading = say(
-        "In {date} the index stands at {score}{move:none=|flat=, as in {before}|up=, up "
+        "The reading for {date} is {score}{move:none=|flat=, as in {before}|up=, up "
         "{size} from {before}|down=, down {size} from {before}}.",
         date=terms.date(-1),
         score=fixed(found.index.scores[-1]),
@@ -80,7 +80,7 @@ def _latest(found: Readings, terms: Terms) -> Text:
         size=fixed(abs(change)),
         before=terms.date(found.previous[-1]),
     )
-    smooth = "Its three-period average is {average}."
+    smooth = "The three-period average is {average}."
     return join([reading, say_if(not np.isnan(average), smooth, average=fixed(average))])
 
 
@@ -203,7 +203,7 @@ def _history(found: Readings, terms: Terms) -> list[Text | Figure]:
     scores, rows = found.index.scores, np.arange(len(found.index))
     high, low = int(scores.argmax()), int(scores.argmin())
     text = say(
-        "The index was at its highest in {peak} ({high}), and at its lowest in {trough} "
+        "The highest reading is that for {peak} ({high}), and the lowest that for {trough} "
         "({low}){see:index-history}.",
         peak=terms.date(high),
         high=fixed(scores[high]),

@@ -54,7 +54,8 @@ class Terms:
     @property
     def households(self) -> bool:
         return bool(
-            self.index.options.members or _HOUSEHOLD.search(self.index.data.id_column or "")
+            (self.index.options.members and not self.index.data.named_rows)
+            or _HOUSEHOLD.search(self.index.data.id_column or "")
         )
 
     # Variables and themes
