@@ -54,7 +54,8 @@ def deliver(
     if outputs:
         files |= result.report(**only(options, ReportOptions)).files(*outputs)
     else:
-        output.show(result.summary().rstrip("\n").encode() + b"\n", inputs)
+        summary = result.summary(anonymous=bool(options.get("anonymous")))
+        output.show(summary.rstrip("\n").encode() + b"\n", inputs)
     if model:
         files[model.expanduser()] = result.to_json()
     output.write(files, inputs)

@@ -71,10 +71,12 @@ class Contents:
         trust = "trust", "How far to trust it", self.trust
         return [*self.remarks, trust, ("left-out", "What was left out", self.left_out)]
 
-    def summary(self) -> Document:
+    def summary(self, options: ReportOptions) -> Document:
         closing = bullets(item for *_, items in self._lists for item in items)
         blocks = paragraph(self.lead), *self._cautions, *self.tables(), closing
         body = replace(section_of("summary", "Summary", *blocks), role="opening")
+        if anonymizer := self._anonymizer(options):
+            body = anonymizer.section(body) or replace(body, blocks=())
         return Document(self.title, (body,), self.subtitle)
 
     def _drafts(self, cleared: Callable[[Section], Section | None]) -> Iterator[Section]:

@@ -41,8 +41,13 @@ class Reportable(ABC):
     def _contents(self, options: ReportOptions | None) -> Contents:
         """What the report holds; with no options, what the summary holds."""
 
-    def summary(self) -> Summary:
+    def summary(self, *, anonymous: bool = False) -> Summary:
         """The main results as R-style text.
+
+        Parameters
+        ----------
+        anonymous : bool
+            Keep every single row's label and value out of it.
 
         Returns
         -------
@@ -56,7 +61,8 @@ class Reportable(ABC):
         >>> "PC1" in fit.summary()
         True
         """
-        return Summary(self._contents(None).summary())
+        options = ReportOptions(anonymous=anonymous)
+        return Summary(self._contents(options if anonymous else None).summary(options))
 
     @accepts(ReportOptions)
     def report(self, **options: Unpack[ReportKeywords]) -> Report:

@@ -69,6 +69,7 @@ def test_anonymous_reports_hold_no_label_and_no_single_value(kind):
     assert "Zq" in everything(fit.report())
     report = fit.report(anonymous=True)
     assert not re.findall(r".{20}(?:[Zz]q|98,?765\b).{20}", everything(report))
+    assert "Zq" not in fit.summary(anonymous=True)
     assert all(chart.points is None for chart in leaves(report.document.sections, Scatter))
     numbers = report.files("r.json").popitem()[1]
     assert not any(len(found) in (N - 1, N - 2, 11) for found in lists(json.loads(numbers)))
