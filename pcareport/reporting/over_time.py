@@ -32,11 +32,12 @@ def section(view: Presenter) -> Section | None:
 
 
 def over_time(view: Presenter) -> list[Node | Text]:
-    """Every kept component, if they are few; or else those that the report discusses."""
+    """The components that the user or a rule chose; or else those that the report discusses."""
     fit = view.fit
     if not is_dated(fit.data):
         return []
-    count = fit.kept if fit.kept <= MOST_COMPONENTS else len(view.featured)
+    chosen = not isinstance(fit.options.keep, float)
+    count = min(fit.kept, MOST_COMPONENTS) if chosen else len(view.featured)
     count = max(count, view.contrasts.stop)
     if view.brief or fit.require_rows("scores").cluster:
         count = min(count, IN_ONE_FIGURE)

@@ -86,6 +86,10 @@ def test_start_and_end_keep_whole_periods_and_differences_reach_back(start, end,
     assert [note.code for note in data.notes if note.loss] == ["window"]
 
 
+def test_the_code_to_paste_gives_the_window():
+    assert 'start="1991"' in pr.pca(monthly(), start=1991).report(sections="appendix").text()
+
+
 @pytest.mark.parametrize(
     ("options", "message"),
     [

@@ -160,10 +160,13 @@ def test_all_that_was_set_aside_is_named_in_one_item():
 
 
 @pytest.mark.parametrize("role", ["group", "supplementary"])
-def test_a_column_of_noughts_and_ones_shades_the_charts(role):
-    table = monthly(factors())
+@pytest.mark.parametrize("step", [None, "logdiff"])
+def test_a_column_of_noughts_and_ones_shades_the_charts(role, step):
+    table = monthly(np.exp(factors().cumsum() / 100))
     table["recession"] = table["date"].between("2008-01-01", "2009-06-01").astype(int)
-    report = pr.pca(table, **{role: "recession"}).report(sections=["findings", "time"])
+    report = pr.pca(table, preprocess=step, **{role: "recession"}).report(
+        sections=["findings", "time"]
+    )
     for chart in leaves(report.document.sections, Lines):
         assert np.allclose(chart.shaded, [(2008 - 1 / 24, 2009.5 - 1 / 24)], atol=0.01)
     assert len(report.figures["first-over-time"].axes[0].patches) == 1

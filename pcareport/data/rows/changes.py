@@ -29,20 +29,22 @@ def changes_of(data: Dataset, comparable: bool = False) -> Dataset | None:
         return None
 
     def changed(
-        variables: Sequence[Variable], levels: Floats, alike: bool
+        variables: Sequence[Variable], levels: Floats, alike: bool, marks: Mask
     ) -> tuple[list[Variable], Floats]:
         now, before = levels[rows], levels[previous[rows]]
         growing, found = _growing(variables, now, before, alike), []
         for j, variable in enumerate(variables):
             step = "logdiff" if growing[j] else differenced_again(variable.preprocess)
-            if step and not variable.category:
+            if step and not (variable.category or marks[j]):
                 scale = np.log if growing[j] else np.asarray
                 now[:, j] = difference(scale(now[:, j]), scale(before[:, j]))
                 variable = variable._replace(preprocess=step)
             found.append(variable)
         return found, now
 
-    variables, values = changed(data.variables, block.values, comparable)
+    variables, values = changed(
+        data.variables, block.values, comparable, np.zeros(len(data.variables), bool)
+    )
     varies = np.fmax.reduce(values) > np.fmin.reduce(values)
     kept = 2 * np.isnan(values[:, varies]).sum(axis=1) <= varies.sum()
     if varies.sum() < 2 or kept.sum() < 3:
@@ -50,7 +52,8 @@ def changes_of(data: Dataset, comparable: bool = False) -> Dataset | None:
     changes = replace(taken(block, rows[kept]), values=values[kept][:, varies])
     others: list[Variable] = []
     if block.supplementary is not None:
-        others, theirs = changed(data.supplementary, block.supplementary, False)
+        marks = np.isin(np.nan_to_num(block.supplementary), (0, 1)).all(axis=0)  # as of recessions
+        others, theirs = changed(data.supplementary, block.supplementary, False, marks)
         changes = replace(changes, supplementary=theirs[kept])
     notes = [*data.notes, Note("first_periods", {"count": len(block) - len(changes)})]
     if even := [each.name for each, moves in zip(variables, varies, strict=True) if not moves]:

@@ -8,6 +8,7 @@ from pcareport.document.wording import brief_listing, level, plural, say_if, spe
 from pcareport.reporting import cautions
 from pcareport.reporting.first_page import losses
 from pcareport.reporting.folded import folded, n_variables
+from pcareport.reporting.names import group_label
 from pcareport.reporting.presenter import Presenter
 from pcareport.reporting.steps import within
 
@@ -136,9 +137,10 @@ def _target(view: Presenter) -> Text:
     return plural(
         needed,
         "One component is enough to reach {target} of the variation.",
-        "Reaching {target} of the variation takes all {n} components, so none is dropped."
+        "Reaching {target} of the variation takes {two:both|all {n}} components, so none is dropped."
         if needed == fit.rank
         else "Reaching {target} of the variation takes {n} components, which carry {total}.",
+        two=needed == 2,
         **values,
     )
 
@@ -196,7 +198,7 @@ def groups(view: Presenter) -> list[Text]:
         return [say("The groups of {column} are not shown to differ beyond chance.", **values)]
     means = found.group_means(index) / np.sqrt(view.fit.components.variances[index])
     high, low = (
-        with_value(data.group.levels[g], fixed(means[g]))
+        with_value(group_label(data.group.column, data.group.levels[g]), fixed(means[g]))
         for g in (np.nanargmax(means), np.nanargmin(means))
     )
     sentence = (
