@@ -44,6 +44,8 @@ def exhibits(view: Presenter, anonymous: bool) -> Iterator[list[Node]]:
         table = _table(view, rows[:count], ends)
         for most in range(MOST_VARIABLES, FEWEST_VARIABLES - 1, -2):
             yield [table, _figure(view, range(count), anonymous, max(most, count))]
+    if ends != "profiles" and not doubt_about(view.fit, 0):  # then it reads without its note
+        yield [replace(table, note=None), _figure(view, range(1), anonymous, FEWEST_VARIABLES)]
     yield [_figure(view, indices, anonymous, MOST_VARIABLES)]
 
 

@@ -137,7 +137,7 @@ def _target(view: Presenter) -> Text:
     return plural(
         needed,
         "One component is enough to reach {target} of the variation.",
-        "Reaching {target} of the variation takes {two:both|all {n}} components, so none is dropped."
+        "Reaching {target} of the variation takes {two:both|all {n}} components, so all are kept."
         if needed == fit.rank
         else "Reaching {target} of the variation takes {n} components, which carry {total}.",
         two=needed == 2,

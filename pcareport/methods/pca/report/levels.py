@@ -14,7 +14,7 @@ from pcareport.reporting import dependence
 from pcareport.reporting.blocks import section_of
 from pcareport.reporting.contract import Contents, Sentences
 from pcareport.reporting.first_page import NOTHING_LOST
-from pcareport.reporting.over_time import over_time
+from pcareport.reporting.over_time import is_dated, over_time
 from pcareport.reporting.presenter import Presenter
 from pcareport.reporting.reproduce import Recipe
 from pcareport.reporting.sections import appendix, dimensions
@@ -55,7 +55,8 @@ def _why(changes: Presenter, levels: Presenter) -> Text:
     steps = {variable.preprocess for variable in changes.fit.variables}
     return say(
         "{some:Some of these series trend, so all|These series trend, so they} are compared by "
-        "their {growth:growth rates|changes} from one period to the next.",
+        "their {growth:growth rates|changes} from one {dated:period|row} to the next.",
+        dated=is_dated(levels.fit.data),
         some=levels.fit.inference.dependence.first_trending != 0,
         growth=steps == {"logdiff"},
     )
