@@ -28,7 +28,7 @@ class Expression(str):
     """Python source, to be written without quotes."""
 
 
-def python_call(start: str, *arguments: Any, **keywords: Any) -> list[str]:
+def python_call(start: str, /, *arguments: Any, **keywords: Any) -> list[str]:
     """The lines of `start(arguments, keywords)`."""
     given = [_literal(value) for value in arguments]
     given += [_enclosed(f"{name}=", [_literal(value)], "") for name, value in keywords.items()]
