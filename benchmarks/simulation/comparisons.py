@@ -110,15 +110,18 @@ def loadings(random, case, n):
     return found.rejected, 0 in named, bool(named - {*range(5)})
 
 
-def within(random, case, n):
-    """Gives: the coverage of three eigenvalues, and the size of the Wilks test."""
+def within_coverage(random, case, n):
+    """Of the intervals for three eigenvalues."""
     *case, by = case
     limits = fitted(random, case, n, within=by).conf_int().to_numpy()[:3]
     truth = np.linalg.eigvalsh(DISTINCT @ DISTINCT.T)[:-4:-1]
-    rejected = fitted(random, case, n, UNRELATED, within=by).wilks_test().rejected
-    if rejected is None or np.isnan(limits).any():
-        return None
-    return np.mean((limits[:, 0] <= truth) & (truth <= limits[:, 1])), rejected
+    covered = (limits[:, 0] <= truth) & (truth <= limits[:, 1])
+    return None if np.isnan(limits).any() else covered.mean()
+
+
+def within_wilks(random, case, n):
+    *case, by = case
+    return fitted(random, case, n, UNRELATED, within=by).wilks_test().rejected
 
 
 WITHIN = {
@@ -132,7 +135,8 @@ TABLES = {
     means_power: (GROUPED, 0.1),
     structure: (GROUPED | PANELS, 1),
     loadings: (GROUPED | PANELS, 0.3),
-    within: (WITHIN, 0.5),
+    within_coverage: (WITHIN, 1 / 6),
+    within_wilks: (dict(list(WITHIN.items())[:2]), 2 / 3),
 }
 
 

@@ -149,10 +149,10 @@ class PCAFit(Recomputed):
         for index, match in self.matched.items():
             signs[index] = match.sign
         for index in positions(self.options.reverse or (), self.kept, self.given_names):
-            if match := self.matched.get(index):
+            if concept := self.matched.get(index):
                 raise InputError(
-                    f'The concept "{match.name}" gives {key(index)} its direction, so it cannot be '
-                    "reversed. Change the concept's signs instead."
+                    f'The concept "{concept.name}" gives {key(index)} its direction, so it cannot '
+                    "be reversed. Change the concept's signs instead."
                 )
             signs[index] = -1
         return self._unoriented.flipped(signs)

@@ -189,8 +189,6 @@ class Presenter(Recomputed, Generic[Fit]):
             return self.fit.described
         return range(capped(self.fit.kept, len(self.fit.described), slack=2))
 
-    cap = staticmethod(capped)
-
     def by_component(self, variables: Iterable[int]) -> list[int]:
         """Each variable with the component that it follows most closely, the closest first.
 
