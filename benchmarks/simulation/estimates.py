@@ -1,10 +1,12 @@
-"""Print the table of docs/surveys.md: gaps, categories, the other correlations, and strata.
+"""Print the table of docs/surveys.md: categories, the other correlations, and strata.
 
 OPENBLAS_NUM_THREADS=1 python -m benchmarks.simulation.estimates [--samples N] [DESIGN ...]
 """
 
 import argparse
 import logging
+import sys
+import time
 import zlib
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -19,7 +21,7 @@ import pcareport as pr
 from pcareport.arrays import Floats
 
 P = 8
-POPULATION = 200_000  # rows, whose analysis stands for the truth
+POPULATION = 100_000  # rows, whose analysis stands for the truth
 UNRELATED = np.zeros((P, 2))
 DISTINCT = np.column_stack([np.full(P, 0.65), np.tile([0.45, -0.45], P // 2)])
 TIED = np.kron(np.eye(2), np.full((P // 2, 1), 0.75))
@@ -31,16 +33,6 @@ Observed = Callable[[Generator, Floats], dict[str, Any]]
 
 def independent(random: Generator, n: int) -> Floats:
     return random.standard_normal((n, P + 2))
-
-
-def skewed(random: Generator, n: int) -> Floats:
-    return random.exponential(size=(n, P + 2)) - 1
-
-
-def serial(random: Generator, n: int) -> Floats:
-    from scipy.signal import lfilter
-
-    return lfilter([np.sqrt(0.75)], [1, -0.5], independent(random, n + 20), axis=0)[20:]
 
 
 def stratified(random: Generator, n: int) -> Floats:
@@ -83,15 +75,6 @@ def at_random(random: Generator, values: Floats) -> Floats:
     return random.random(values.shape) < 0.15
 
 
-def poorer_report_less(random: Generator, values: Floats) -> Floats:
-    """Rows that are low on the first variable lack 40% of the others."""
-    return (random.random(values.shape) < 0.4) & (values[:, :1] < 0) & (np.arange(P) > 0)
-
-
-def late_starts(random: Generator, values: Floats) -> Floats:
-    return np.arange(len(values))[:, None] < len(values) * np.tile([0, 0, 0.2, 0.4], P // 4)
-
-
 @dataclass(frozen=True)
 class Design:
     noise: Noise
@@ -109,8 +92,6 @@ class Design:
             table = pl.DataFrame(
                 x.set(pl.Series(m), None) for x, m in zip(table, empty, strict=True)
             )
-        if self.noise is serial and not population:
-            table = table.with_columns(year=np.arange(1700, 1700 + n))
         if self.noise is stratified:
             strata = np.arange(n) * STRATA // n
             table = table.with_columns(psu=np.arange(n) // CLUSTER_ROWS, h=strata, w=1.0 + strata)
@@ -120,14 +101,10 @@ class Design:
 
 CATEGORIES, POLYCHORIC = {"categorical": True}, {"correlation": "polychoric"}
 DESIGNS = {
-    "Gaps at random": Design(independent, numbers, at_random),
-    "Gaps, skewed": Design(skewed, numbers, at_random),
-    "Gaps among the poor": Design(independent, numbers, poorer_report_less),
-    "Gaps, AR(0.5), late starts": Design(serial, numbers, late_starts),
     "Categories": Design(independent, mixed, None, CATEGORIES),
     "Categories with gaps": Design(independent, mixed, at_random, CATEGORIES),
-    "Strata": Design(stratified, numbers, sizes=(320, 1200)),
-    "Strata and categories": Design(stratified, mixed, None, CATEGORIES, (320, 1200)),
+    "Strata": Design(stratified, numbers, sizes=(800,)),
+    "Strata and categories": Design(stratified, mixed, None, CATEGORIES, (320,)),
     "Spearman": Design(independent, lognormal, None, {"correlation": "spearman"}),
     "Polychoric": Design(independent, answers, None, POLYCHORIC),
 }
@@ -167,7 +144,7 @@ def _cell(results: Floats) -> str:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("designs", nargs="*", help="run only those whose names begin so")
-    parser.add_argument("--samples", type=int, default=200)
+    parser.add_argument("--samples", type=int, default=100)
     arguments = parser.parse_args()
     logging.disable(logging.WARNING)
     print("| Design | n | " + " | ".join(COLUMNS) + " |\n|---|" + "---:|" * (len(COLUMNS) + 1))
@@ -179,6 +156,7 @@ def main() -> None:
         for n in design.sizes:
             results = np.array([draw(n) for _ in range(arguments.samples)])
             print(f"| {name} | {n:,} | " + " | ".join(map(_cell, results.T)) + " |", flush=True)
+    print(f"{time.process_time():.0f} s of processor time", file=sys.stderr)
 
 
 if __name__ == "__main__":

@@ -15,6 +15,7 @@ from pcareport.results import frames
 if TYPE_CHECKING:
     from pandas import DataFrame
 
+_UNSIGNED = "the loading of a category is a length, whose interval would not hold near zero"
 _UNSTABLE = "these components are not shown to be distinct, so another sample could mix them"
 
 
@@ -30,11 +31,14 @@ def interval_table(view: Presenter, method: str, of: str) -> "DataFrame":
     limits: Limits | None = inference.textbook_limits
     reason = str(because(view, inference.no_intervals)) if robust and inference.no_intervals else ""
     if of == "loadings":
-        levels = frames.keys(fit.kept), [variable.name for variable in fit.variables]
+        levels = frames.keys(fit.kept), [variable.name for variable in fit.folding.variables]
         index = pd.MultiIndex.from_product(levels, names=["component", "variable"])
         found = loading_intervals(fit, fit.kept)
-        limits = Limits(found.lower.T.ravel(), found.upper.T.ravel())
-        reason = reason or (_UNSTABLE if np.isnan(limits.lower).any() else "")
+        signed = np.where(fit.folding.split, np.nan, 1)
+        lower, upper = (each[fit.folding.firsts].T * signed for each in (found.lower, found.upper))
+        limits = Limits(lower.ravel(), upper.ravel())
+        reason = reason or (_UNSTABLE if np.isnan(found.lower).any() else "")
+        reason = reason or (_UNSIGNED if fit.folding.split.any() else "")
     elif of == "cumulative":
         limits = inference.share_limits
         reason = reason or ("" if limits else str(because(view, "wide")))

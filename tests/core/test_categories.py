@@ -140,3 +140,30 @@ def test_the_households(shared):
     for kind in ("csv", "dta"):
         fit = pr.pca(shared / "data" / f"households.{kind}", columns=assets)
         assert_allclose(values(fit)[:3], [4.2466018, 1.6228217, 1.0920574], atol=1e-7)
+
+
+def test_a_report_shows_each_category_as_one_variable():
+    fit = pr.pca(SURVEY, columns=MIXED[:4], supplementary=["fuel"], keep=2)
+    text = " ".join(fit.report().text().split())
+    tile = fit.levels.loc["floor=tile"]
+    assert "240 observations of 4 variables" in text
+    assert f"floor: tile {tile['share']:.1%} {tile['PC1']:.2f}" in text
+    assert f"floor {fit.loadings.loc['floor', 'PC1']:.2f}" in text
+    assert "The levels of the supplementary categories" in text and "fuel: gas" in text
+    limits = fit.conf_int(of="loadings").loc["PC1"]
+    assert list(limits.index[limits["lower"].notna()]) == MIXED[:3]
+
+
+def test_strata_narrow_the_intervals_and_tell_their_clusters_apart():
+    random, strata = np.random.default_rng(0), np.arange(800) // 100
+    values = random.standard_normal((800, 4)) + np.where(strata < 2, 4, 0)[:, None]
+    table = pd.DataFrame(values, columns=list("abcd")).assign(h=strata, psu=np.arange(800) // 5)
+
+    def width(table, **design):
+        return np.ptp(
+            pr.pca(table, columns=list("abcd"), cluster="psu", **design).conf_int().iloc[0]
+        )
+
+    assert width(table, strata="h") < 0.7 * width(table)
+    renumbered = pr.dataset(table.assign(psu=table.psu % 20), cluster="psu", strata="h")
+    assert len(renumbered.cluster.levels) == 160

@@ -1,5 +1,7 @@
 """Gaps: maximum-likelihood moments, their refits, and the scores of incomplete rows."""
 
+from pathlib import Path
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -166,3 +168,13 @@ def test_fred_md(shared):
     assert fit.scores.shape[0] == 727
     assert np.isfinite(fit.scores).all(axis=None)
     assert "did not converge" not in words(fit)
+
+
+def test_a_model_of_format_1_fills_gaps_as_it_did():
+    tests = Path(__file__).parents[1]
+    new = pd.read_csv(tests / "reference" / "survey.csv").iloc[[0, 25, 45]]
+    new.loc[[0, 25], "q1"] = new.loc[[25, 45], "age"] = np.nan
+    released = [[-1.50156426, -0.08860406], [0.30576213, -0.20086192], [-0.29386995, -0.31334281]]
+    assert_allclose(
+        pr.load(tests / "models" / "pca-gaps-1.json").transform(new), released, atol=1e-8
+    )

@@ -16,7 +16,7 @@ from pcareport.core.decomposition import Decomposition
 
 CELLS_AT_ONCE = 2**19
 LEAST_VARIANCE = 1e-9  # in any direction, so that exact relations leave the matrix invertible
-MOST_FACTORS, ROWS_PER_FACTOR = 20, 6
+MOST_FACTORS, ROWS_PER_FACTOR = 12, 6
 CLEARLY = 1.5
 POOLED_CELLS = 10  # how many cells' worth of the common noise each variable's estimate borrows
 LEAST_NOISE = 1e-12
