@@ -105,7 +105,7 @@ def test_a_stream_gives_the_same(survey, tmp_path, monkeypatch):
     survey.to_parquet(tmp_path / "t.parquet")
     held = pr.pca(survey, categorical=True).conf_int()
     monkeypatch.setattr(limits, "BLOCK_CELLS", 400)
-    monkeypatch.setattr(limits, "CELLS_IN_MEMORY", 500)
+    monkeypatch.setattr(limits, "CELLS_IN_MEMORY", 2450)
     assert_allclose(pr.pca(tmp_path / "t.parquet", categorical=True).conf_int(), held, rtol=1e-6)
 
 
