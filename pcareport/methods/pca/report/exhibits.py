@@ -58,6 +58,7 @@ def _kind_of_ends(view: Presenter, anonymous: bool) -> str:
     if data and data.named_rows and not anonymous:
         return "labels"
     plain_values = not any(each.preprocess for each in view.fit.variables)
+    plain_values &= view.fit.estimate.recoding is None
     fewest = FEWEST_ANONYMOUS if anonymous else FEWEST_PROFILED
     sized = data and fewest <= data.n_rows <= PROFILED_CELLS / len(view.labels)
     return "profiles" if sized and plain_values and not view.is_sequence else "words"
