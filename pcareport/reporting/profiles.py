@@ -28,7 +28,8 @@ def profiles(view: Presenter, count: int) -> list[list[Text]]:
         scores = components.scores(block.values)[:, :count]
         return [np.column_stack([weights_of(block), scores, block.values[:, columns]])]
 
-    table = np.vstack(view.fit.require_rows("scores").rows.reduce(measure, list.__add__))
+    parts = view.fit.require_rows("scores").rows.reduce(measure, list.__add__)
+    table = np.vstack(parts)
     weights, values = table[:, 0], table[:, 1 + count :]
 
     def fifth(index: int, sign: int) -> Text:
