@@ -30,3 +30,8 @@ def largest_in_turn(values: Floats, most: int) -> list[int]:
 
 def evenly_spaced(length: int, most: int) -> list[int]:
     return np.unique(np.linspace(0, length - 1, most).round()).astype(int).tolist()
+
+
+def are_markers(values: Floats) -> Mask:
+    """The columns that hold only 0, 1 and gaps, as one that marks recessions does."""
+    return np.asarray(np.isin(np.nan_to_num(values), (0, 1)).all(axis=0))

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 import polars as pl
 
+from pcareport.arrays import are_markers
 from pcareport.data import words
 from pcareport.data.batch import Flaw
 from pcareport.data.cells.strays import check_numbers
@@ -207,10 +208,8 @@ def _preprocessing(
 ) -> dict[int, str]:
     asked = options.preprocess or {}
     if isinstance(asked, str):  # Yes and No have no logarithm and no growth
-        marks = np.isin(np.nan_to_num(table.profile.head), (0, 1)).all(axis=0)  # as of recessions
-        others = [
-            j for j in others if not (marks[j] and j in table.find_all(options.supplementary))
-        ]
+        marks, beside = are_markers(table.profile.head), table.find_all(options.supplementary)
+        others = [j for j in others if not (marks[j] and j in beside)]
         columns = variables if STEPS[asked].parts else [*variables, *others]
         steps = {j: asked for j in columns if not (holds_answers(table, j) or j in dummies)}
     else:

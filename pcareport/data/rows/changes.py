@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from pcareport.arrays import Floats, Ints, Mask
+from pcareport.arrays import Floats, Ints, Mask, are_markers
 from pcareport.data import words
 from pcareport.data.keys.timing import previous_rows
 from pcareport.data.model import Block, Dataset, Note, Variable
@@ -52,7 +52,7 @@ def changes_of(data: Dataset, comparable: bool = False) -> Dataset | None:
     changes = replace(taken(block, rows[kept]), values=values[kept][:, varies])
     others: list[Variable] = []
     if block.supplementary is not None:
-        marks = np.isin(np.nan_to_num(block.supplementary), (0, 1)).all(axis=0)  # as of recessions
+        marks = are_markers(block.supplementary)
         others, theirs = changed(data.supplementary, block.supplementary, False, marks)
         changes = replace(changes, supplementary=theirs[kept])
     notes = [*data.notes, Note("first_periods", {"count": len(block) - len(changes)})]
