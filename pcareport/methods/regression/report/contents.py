@@ -27,9 +27,7 @@ from pcareport.options.report import ReportOptions
 from pcareport.reporting.blocks import section_of
 from pcareport.reporting.contract import Contents, outline, scope
 from pcareport.reporting.first_page import losses
-from pcareport.reporting.presenter import Presenter
 from pcareport.reporting.reproduce import Recipe, appendix_of
-from pcareport.reporting.sections import dimensions
 
 _GROUPS = {
     "independent": "The groups are single observations, or random sets where these are many.",
@@ -88,7 +86,7 @@ def contents(model: Regression, options: ReportOptions | None) -> Contents:
 
 
 def _appendix(model: Regression) -> Section:
-    table = dimensions.eigenvalue_table(Presenter(model.pca))
+    table = predictors.eigenvalue_table(model.pca)
     return appendix_of([section_of("details", "Eigenvalues", table)], _methods(model))
 
 

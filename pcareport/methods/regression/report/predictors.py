@@ -3,16 +3,27 @@
 from dataclasses import replace
 
 from pcareport.core.fit import PCAFit
-from pcareport.document.nodes import Section
+from pcareport.document.nodes import Section, Table
 from pcareport.document.text import Strong, Text, join, say
-from pcareport.document.wording import brief_listing, if_any, in_units, listing, plain, say_if
+from pcareport.document.wording import (
+    brief_listing,
+    capped,
+    if_any,
+    if_cut,
+    in_units,
+    listing,
+    plain,
+    say_if,
+)
 from pcareport.methods.regression.fit.model import Regression
-from pcareport.methods.regression.report.terms import shortened
+from pcareport.methods.regression.report.terms import percent, shortened
 from pcareport.reporting import cautions
-from pcareport.reporting.blocks import bullets, paragraph, section_of
+from pcareport.reporting.blocks import Cells, bullets, by_column, paragraph, section_of
 from pcareport.reporting.names import variable_label
 from pcareport.reporting.presenter import Presenter
 from pcareport.reporting.sections import appendix, data, meaning
+
+MOST_EIGENVALUES = 10
 
 
 def data_section(model: Regression) -> Section:
@@ -76,3 +87,18 @@ def components_section(fit: PCAFit) -> Section:
     return section_of(
         "meaning", "What the components mean", text, *blocks, appendix.loadings_table(view)
     )
+
+
+def eigenvalue_table(fit: PCAFit) -> Table:
+    view, found = Presenter(fit), fit.decomposition
+    shown = range(capped(fit.rank, MOST_EIGENVALUES))
+    cells: Cells = {
+        "Component": [
+            view.axis_title(i) if i in fit.described else view.axis_key(i) for i in shown
+        ],
+        "Eigenvalue": [view.eigenvalue(found.values[i]) for i in shown],
+        "Share": [percent(found.shares[i]) for i in shown],
+        "Cumulative": [percent(found.cumulative[i]) for i in shown],
+    }
+    cut = if_cut(len(shown), fit.rank, "Shown are the first {n} of the {total}.")
+    return by_column("eigenvalues", "Eigenvalues", cells, cut)
