@@ -50,7 +50,7 @@ def measure(periods, horizon, samples, tails=False):
 
 if __name__ == "__main__":
     logging.getLogger("pcareport").setLevel(logging.ERROR)
-    count = int(sys.argv[1]) if len(sys.argv) > 1 else 200
+    count = int(sys.argv[1]) if len(sys.argv) > 1 else 100
     for periods, horizon in CASES:
         found = [measure(periods, horizon, count, tails) for tails in (False, True)]
         cells = (" / ".join(f"{100 * x:.0f}" for x in each) for each in np.transpose(found))

@@ -136,7 +136,7 @@ def measure(kind, n, samples, parts=(intervals, false_findings)):
 
 if __name__ == "__main__":
     logging.getLogger("pcareport").setLevel(logging.ERROR)
-    count = int(sys.argv[1]) if len(sys.argv) > 1 else 300
+    count = int(sys.argv[1]) if len(sys.argv) > 1 else 80
     for kind in sys.argv[2:] or KINDS:
         found = [measure(kind, n, count) for n in SIZES[: 1 if kind == "wide" else None]]
         cells = (

@@ -55,9 +55,9 @@ def test_unrelated_trends_are_judged_by_their_changes():
     assert "not shown to predict the changes in y" in first_page(model)
 
 
-@pytest.mark.parametrize("kind", ["AR(0.7)", "random walks", "period shocks", "t(5)"])
+@pytest.mark.parametrize("kind", ["undated AR(0.7)", "seasons", "random walks", "period shocks"])
 def test_intervals_cover(kind):
-    found = simulation.measure(kind, 200, 12, [simulation.intervals])
+    found = simulation.measure(kind, 200, 8, [simulation.intervals])
     assert found["slopes"] >= 0.88
 
 

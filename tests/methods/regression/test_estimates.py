@@ -123,10 +123,10 @@ def test_an_offset_does_no_harm(table):
 
 
 class Pieces:
-    """Rows that arrive in blocks, and can never be had whole."""
+    """Rows that arrive in blocks."""
 
     def __init__(self, block, size):
-        starts = range(0, len(block), size)
+        starts, self.whole = range(0, len(block), size), lambda: block
         self.blocks = [
             Block(i, block.values[i : i + size], block.labels, target=block.target[i : i + size])
             for i in starts

@@ -69,7 +69,7 @@ def test_claims_follow_from_the_numbers(table, seed):
     assert ("OLS regression itself" in first) == (k == p)
     if model.ols is not None:
         opposite = (model.params * model.ols.coefficient)[1:] < 0
-        assert ("opposite sign" in first.split("Against ordinary")[1]) == opposite.any()
+        assert ("opposite sign" in first.partition("Against ordinary")[2]) == opposite.any()
     errors = model.cross_validation.rmse
     if errors[k] >= errors[0]:
         assert "explains" not in first.split("On held-out")[0]

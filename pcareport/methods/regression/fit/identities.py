@@ -11,7 +11,7 @@ from pcareport.methods.regression.fit.design import joint
 from pcareport.methods.regression.fit.path import RegressionPath
 
 FEWEST_ROWS, MOST_ROWS = 10, 500
-MOST_FACTORS = 100
+FEW_TERMS, MOST_FACTORS = 10, 100
 RESTATED = 1e-4  # a share of the variance that the rounding of a printed figure can leave
 EXACT = 1e-8
 ROUNDED = 1e-2  # the most that an identity among rounded figures may leave
@@ -58,7 +58,9 @@ class Identity:
             return None
         sd, slopes, rows = path.moments.sd, path.slopes(path.rank), _first_rows(data)
         left, rounding = path.unexplained[path.rank], _rounding(rows)
-        if terms := _defining(slopes, sd, left, rows, rounding):
+        terms = _defining(slopes, sd, left, rows, rounding)
+        # Enough rare events can match another by chance.
+        if terms and (len(terms) <= FEW_TERMS or len(np.unique(rows[:, -1])) > 2):
             return cls(terms, product=False)
         rows = rows[rows[:, -1] > 0]
         usable = np.flatnonzero((rows > 0).all(axis=0))

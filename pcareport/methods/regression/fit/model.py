@@ -100,7 +100,7 @@ class Regression(Recomputed):
         held = data.n_rows * len(data.variables) <= limits.CELLS_IN_MEMORY
         if self.dependence.kind != "serial" or is_counted(data) or not held:
             return None
-        return Calendar.of(data) if data.time else Calendar.of_steps(np.arange(data.n_rows))
+        return Calendar.of(data)
 
     @cached_property
     def trends(self) -> Trends | None:

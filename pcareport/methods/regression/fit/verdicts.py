@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from pcareport.methods.regression.fit.model import Regression
 
 CLEAR_GAIN = 0.25  # of the held-out squared error; it needs no test to confirm it
+SHORT_SERIES = 120
 
 
 @dataclass(frozen=True)
@@ -98,6 +99,8 @@ class Verdicts:
     def _clear(self) -> bool:
         """Held-out entities share a panel's shocks, so the gain must hold in other periods too."""
         model = self.model
+        if model.dependence.kind == "serial":  # short series follow one another by chance
+            return self.gain >= np.clip(SHORT_SERIES / model.path.moments.n, 1, 2) * CLEAR_GAIN
         if self.gain < CLEAR_GAIN or not (stretches := model.errors.stretches):
             return self.gain >= CLEAR_GAIN
         folds = Folds(stretches, "periods", stretches.count)

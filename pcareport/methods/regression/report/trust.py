@@ -12,6 +12,7 @@ from pcareport.methods.regression.report.terms import (
     r_squared,
     shortened,
     target_name,
+    term_labels,
 )
 from pcareport.reporting import dependence
 from pcareport.reporting.evidence import FEW_OBSERVATIONS
@@ -151,4 +152,4 @@ def seasonal(model: Regression) -> Text | None:
         if model.adjusted
         else "The slopes may partly reflect the calendar."
     )
-    return join([dependence.seasonal(seasons), remedy])
+    return join([dependence.seasonal(seasons, term_labels(model)[: model.p]), remedy])

@@ -75,10 +75,12 @@ class Backtest:
         return self.ratio < 1 and self.test is not None and self.test.pvalue < alpha
 
     def reach(self, alpha: float) -> float:
-        """Half the width of an interval for the next error. Overlapping errors count for less."""
+        """Half the width of an interval for the next error. Overlapping errors count for less,
+        and the latest part counts alone if its errors are larger."""
         if not self.is_long:
             return np.nan
-        return float(-special.stdtrit(len(self) / self.horizon, alpha / 2) * self.rmse)
+        size = max(self.rmse, self.between(*self.cuts[-2:]).rmse)
+        return float(-special.stdtrit(len(self) / self.horizon, alpha / 2) * size)
 
     def between(self, start: int, stop: int) -> Self:
         arrays = {name: each[start:stop] for name, each in vars(self).items() if np.ndim(each)}

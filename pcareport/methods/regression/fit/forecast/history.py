@@ -16,6 +16,7 @@ from pcareport.options.steps import step_of
 FIRST_YEARS = 10  # the first fit has so many, or a third of the periods if that is less
 FEWEST_ROWS, ROWS_PER_TERM = 20, 3  # in a fit
 TRENDING = 0.95  # an autocorrelation
+MANIFOLD = 5  # a series that has grown so many times grows in proportion, however wildly
 MOST_HOLES = 4  # periods for each row; sparser dates follow one another, as trading days do
 
 Step = Literal["diff", "logdiff"]
@@ -115,7 +116,7 @@ def _shifted(values: Floats, lag: int) -> Floats:
 
 def _difference_trends(columns: Floats, first: int) -> list[Step | None]:
     """Replace the series that trend up to the first origin by their changes, or by their growth
-    rates if they are positive and calm by then."""
+    rates if they are positive, and calm or much grown by then."""
     steps: list[Step | None] = []
     for column in columns.T:
         early = column[: first + 1]
@@ -123,7 +124,9 @@ def _difference_trends(columns: Floats, first: int) -> list[Step | None]:
         if len(seen) < FEWEST_ROWS or _persistence(seen, early[seen]) < TRENDING:
             steps.append(None)
             continue
-        growing = early[seen].min() > 0 and np.diff(np.log(early[seen])).std() < CALM
+        growing = early[seen].min() > 0 and (
+            np.diff(np.log(early[seen])).std() < CALM or early[seen[-1]] > MANIFOLD * early[seen[0]]
+        )
         if growing:
             column[:] = np.log(np.where(column > 0, column, np.nan))
         column -= _shifted(column, 1)

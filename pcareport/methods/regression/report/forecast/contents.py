@@ -193,8 +193,9 @@ def _methods(model: Forecast) -> list[Text | None]:
     trends = say_if(findings.trending(model), "Which series trend is judged at the first origin.")
     test = say(
         "The test's long-run variance is the mean square of the lowest cosine transforms, which "
-        "allows for errors that overlap. The interval is the root mean square of the past errors "
-        "times a t quantile, with one degree of freedom for each horizon that the backtest spans."
+        "allows for errors that overlap. The interval is the root mean square of the past errors, "
+        "or of their last third if that is larger, times a t quantile, "
+        "with one degree of freedom for each horizon that the backtest spans."
     )
     return [headed("The forecast.", fit, chosen, trends), headed("The backtest.", test)]
 
