@@ -124,11 +124,11 @@ def test_a_panel_is_compared_by_period():
 
 
 def test_a_stream_gives_the_same(tmp_path, monkeypatch):
-    grouped(loose=True).to_csv(path := tmp_path / "t.csv")
-    held = pr.pca(path, group="kind")
+    grouped(loose=True).assign(c=np.arange(300) // 5).to_csv(path := tmp_path / "t.csv")
+    held = pr.pca(path, group="kind", cluster="c")
     monkeypatch.setattr(limits, "CELLS_IN_MEMORY", 10)
     monkeypatch.setattr(limits, "CHUNK_BYTES", 9000)
-    streamed = pr.pca(path, group="kind")
+    streamed = pr.pca(path, group="kind", cluster="c")
     assert_allclose(streamed.group_test(), held.group_test())
     assert_allclose(streamed.structure().loadings, held.structure().loadings)
 
