@@ -162,9 +162,6 @@ class Presenter(Recomputed, Generic[Fit]):
         named = self._is_named(index)
         return component_title(index, self.name(index)) if named else key_text(index)
 
-    def short_title(self, index: int) -> Text:
-        return self.title(index)
-
     def keyed(self, index: int) -> str:
         """The title, for a chart."""
         return str(self.title(index))

@@ -76,7 +76,7 @@ def components_section(fit: PCAFit) -> Section:
     view = Presenter(fit)
 
     def described(index: int) -> Text:
-        heading = Strong(say("{title}.", title=view.short_title(index)))
+        heading = Strong(say("{title}.", title=view.title(index)))
         return join([heading, meaning.evidence(view, index), cautions.tentative_name(view, index)])
 
     opening = (
