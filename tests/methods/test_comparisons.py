@@ -70,6 +70,14 @@ def test_groups_differ_on_the_component_that_was_shifted():
     assert "more than chance on PC2" in words(fit)
 
 
+def test_a_file_sorted_by_group_is_no_series():
+    table, kinds = tables.blocks(0, {"a": 4, "b": 3}, n=300), np.arange(300) // 50
+    table += np.random.default_rng(0).normal(size=(6, 7))[kinds]
+    fit = pr.pca(table.assign(kind=kinds), group="kind")
+    assert fit.group_test()["adjusted"].max() < 0.001
+    assert fit.structure().rejected is False
+
+
 def test_two_groups_give_the_cluster_jackknife_t():
     table = grouped(240).assign(kind=["x", "y"] * 120, school=np.arange(240) // 7)
     table["w"] = 1 + np.arange(240) % 5

@@ -8,8 +8,10 @@ from scipy import special
 from pcareport.arrays import Floats, Ints
 from pcareport.core import groups
 from pcareport.core.fit import PCAFit
+from pcareport.core.inference.dependence import ORDERED
+from pcareport.core.inference.series import leading_rows, means_by, order_autocorrelation
 from pcareport.core.moments import count_units
-from pcareport.data.model import Block
+from pcareport.data.model import Block, Dataset
 
 MOST_UNITS = 50
 STRETCHES = 10  # of a series; each must outlast its memory
@@ -19,11 +21,21 @@ FEWEST_UNITS = 4  # in which a class has rows
 def units_of(fit: PCAFit, most: int = MOST_UNITS) -> groups.Grouping:
     """Groups of rows that are independent of each other."""
     data = fit.require_rows("comparison")
-    if fit.inference.dependence.kind == "serial":
+    if fit.inference.dependence.kind == "serial" and not _only_sorted(data):
         return groups.consecutive(data, STRETCHES)
     if data.cluster:
         return groups.by_cluster(data, most)
     return groups.at_random(data, most, count_units(data, fit.moments))
+
+
+def _only_sorted(data: Dataset) -> bool:
+    """Undated rows that are sorted by group resemble their neighbours for no other reason."""
+    if data.time or not data.group:
+        return False
+    block = leading_rows(data).rows.whole()
+    assert block.groups is not None
+    within = block.values - means_by(np.unique(block.groups, return_inverse=True)[1], block.values)
+    return order_autocorrelation(within) <= max(ORDERED, 2.5 / len(block) ** 0.5)
 
 
 def cells_of(
