@@ -16,7 +16,7 @@ def rejected(fit: pr.PCAResult) -> None:
     pr.pca("firms.csv", kep=3)  # type: ignore[call-arg]
     pr.pca("firms.csv", rotation="varimx")  # type: ignore[arg-type]
     pr.dataset("firms.csv", keep=3)  # type: ignore[call-arg]
-    pr.pcr("firms.csv", "profit", pair_weights="classes")  # type: ignore[call-arg]
+    pr.pcr("firms.csv", "profit", pair_weights="classes")  # type: ignore[call-overload]
     pr.tensor_pca("panel.csv", rotation="varimax")  # type: ignore[call-arg]
     fit.index(god=["assets"])  # type: ignore[call-arg]
     fit.report(titel="Firms")  # type: ignore[call-arg]

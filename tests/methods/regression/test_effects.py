@@ -130,3 +130,10 @@ def test_a_stream_gives_the_same_and_the_command_takes_absorb(tmp_path, monkeypa
     streamed = pr.pcr(source, "y", absorb="nr")
     for name in ("params", "bse", "cross_validation"):
         assert_allclose(getattr(streamed, name), getattr(expected, name), atol=1e-12)
+
+
+@pytest.mark.parametrize("anonymous", [False, True])
+def test_an_anonymous_report_exports_no_effects(anonymous):
+    report = pr.pcr(panel(), "y", absorb="nr").report(anonymous=anonymous, sections="findings")
+    assert bool(report.numbers().get("effects")) != anonymous
+    assert ("Fixed effects" in [sheet.name for sheet in report.document.sheets]) != anonymous

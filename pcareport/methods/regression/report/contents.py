@@ -46,6 +46,7 @@ def contents(model: Regression, options: ReportOptions | None) -> Contents:
     influential = trust.influential(model) if options and answer is model else None
     trending = trust.trending(model) if model.adjusted or not model.spurious else None
     dropped = remarks.dropped(model) if model.dropped and answer is model else None
+    levels = not (options and options.anonymous)  # a fixed effect may be one person's
     overlap = model.verdicts.collinearity
     return Contents(
         source=model.data,
@@ -80,8 +81,8 @@ def contents(model: Regression, options: ReportOptions | None) -> Contents:
             choice.validation_table(model),
             diagnosis.table(model, overlap) if overlap else None,
         ],
-        sheets=partial(sheets, model),
-        numbers=partial(pcr_numbers, model),
+        sheets=partial(sheets, model, levels),
+        numbers=partial(pcr_numbers, model, levels),
     )
 
 

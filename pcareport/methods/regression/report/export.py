@@ -23,7 +23,7 @@ from pcareport.results.frames import row_labels
 from pcareport.results.provenance import MOST_SCORES, provenance
 
 
-def pcr_numbers(model: Regression) -> dict[str, Any]:
+def pcr_numbers(model: Regression, levels: bool) -> dict[str, Any]:
     verdicts, adjusted = model.verdicts, model.adjusted and model.answer
     path, components = model.path, model.pca.components
     numbers = {
@@ -51,6 +51,7 @@ def pcr_numbers(model: Regression) -> dict[str, Any]:
         "effects": {
             each.variable.name: {"levels": each.levels, "values": offsets.values}
             for each, offsets in zip(model.design.effects, model.line.offsets, strict=True)
+            if levels
         },
         "ols": model.ols and {"coefficients": model.ols.values, "std_errors": model.ols.errors},
         "no_ols": model.no_ols,
@@ -113,7 +114,7 @@ def _diagnostics(model: Regression) -> dict[str, Any]:
     }
 
 
-def sheets(model: Regression) -> list[Sheet]:
+def sheets(model: Regression, levels: bool) -> list[Sheet]:
     view, terms = Presenter(model.pca), [INTERCEPT, *term_labels(model)]
     reduced = [INTERCEPT, *(str(view.title(i)) for i in range(model.kept)), *terms[1 + model.p :]]
     equation = in_own_units({"Coefficient": model.component_coefficients})
@@ -129,7 +130,7 @@ def sheets(model: Regression) -> list[Sheet]:
             "Coefficients by k", "For every number of components", "Term", terms, in_own_units(by_k)
         ),
         *filter(None, [_dropped(model), _collinearity(model)]),
-        *_effects(model),
+        *(_effects(model) if levels else ()),
         *component_sheets(view),
     ]
 

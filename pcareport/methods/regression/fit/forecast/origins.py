@@ -168,6 +168,7 @@ def _leading(
     running: _Running, end: int, mean: Floats, inverse: Floats, count: int
 ) -> tuple[Floats, Floats]:
     """The largest eigenvalues that are not null, with their vectors over all predictors."""
+    square: Floats
     if wide := len(mean) > 2 * end:
         rows = (running.values[:end] - mean) * running.seen[:end] * inverse
         square = rows @ rows.T
