@@ -67,7 +67,10 @@ def pages(jobs: Jobs) -> Flask:
     starting = threading.Lock()
 
     def step_of(id: str) -> Step:
-        return steps.get(id) or abort(404)
+        step = steps.get(id) or abort(404)
+        if step.state.former and step.known.compared:
+            step.state = step.known.compared
+        return step
 
     def job_of(id: str, extension: str, again: bool = False) -> Job:
         step = step_of(id)
@@ -157,8 +160,11 @@ def pages(jobs: Jobs) -> Flask:
 
     @app.post("/<id>/table")
     def table(id: str) -> Answer:
-        """Other data under the same options, such as next year's."""
-        return edited(id, "table", lambda state: replace(state, table=upload()), columns=())
+        """Other data, such as next year's."""
+        paths: dict[str, Any] = {"table": upload(), "former": step_of(id).state.table}
+        return edited(
+            id, "table", lambda s: replace(s, **paths), columns=(), decisions=(), cards=()
+        )
 
     @app.post("/<id>/codebook")
     def codebook(id: str) -> Answer:

@@ -31,6 +31,7 @@ class State:
     analysis: str = "pca"
     options: Mapping[str, Any] = field(default_factory=dict)  # of any analysis; never a path
     codebook: Path | None = None
+    former: Path | None = None  # the table that this one replaced, until the two are compared
     changed: str = "table"  # the id of the control that made this state
     refusal: Refusal | None = None  # of the last edit, which therefore changed nothing
 

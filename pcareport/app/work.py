@@ -50,6 +50,7 @@ class Progress:
     decisions: Sequence[str] = ()  # on reading the file
     cards: Sequence[Card] = ()
     notices: Sequence[str] = ()  # on the concepts
+    compared: State | None = None  # with its options only if they suit the new table
     used: State | None = None  # with its concepts fitted to the data
     file: Path | None = None
     refusal: str | None = None
@@ -91,6 +92,8 @@ def _message(error: Exception, state: State) -> str:
 
 
 def _steps(state: State, extension: str, known: Progress, folder: Path) -> Iterator[Progress]:
+    if state.former:
+        known = replace(known, compared=(state := _compared(state, state.former)))
     output.check([path := folder / state.file_name(extension)])
     yield (known := replace(known, stage=1))
     reading = {**only(state.used, DataOptions), "codebook": state.codebook}
@@ -112,6 +115,16 @@ def _steps(state: State, extension: str, known: Progress, folder: Path) -> Itera
     notices = [*known.notices, *cards.unmatched(fit)]
     yield (known := replace(known, stage=3, cards=cards.cards_of(fit, state.used), notices=notices))
     yield replace(known, stage=DONE, file=_write(report, path))
+
+
+def _compared(state: State, former: Path) -> State:
+    """A table that has most of the former one's columns takes over its options."""
+    reading = only(state.used, DataOptions)
+    old, new = (
+        {*(_headers(path, reading) or _headers(path, {}))} for path in (former, state.table)
+    )
+    unrelated = old and new and 2 * len(old & new) < min(len(old), len(new))
+    return State(state.table) if unrelated else replace(state, former=None)
 
 
 @lru_cache(1)

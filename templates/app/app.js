@@ -77,7 +77,7 @@ function preview(address) {
   frame.addEventListener("load", () => {
     if (address !== location.pathname) return frame.remove();
     const old = [...$("preview").children].filter((each) => each !== frame);
-    frame.contentDocument.body.style.fontSize = "min(17.5px, 2.1vw)"; // so that its tables fit
+    frame.contentDocument.body.style.fontSize = "clamp(12px, 2.1vw, 17.5px)"; // so that its tables fit
     frame.contentWindow.scrollTo(0, old[0]?.contentWindow.scrollY ?? 0);
     old.forEach((each) => each.remove());
     frame.style.visibility = "";

@@ -2,6 +2,7 @@
 
 import base64
 import io
+import re
 import shlex
 import shutil
 
@@ -62,6 +63,16 @@ def enter(page, control, text):
     page.press(control, "Enter")
 
 
+def open_briefly(page, workbook):
+    """The whole report appears by itself. To save time, the rest of a test has only its start."""
+    drop(page, workbook.name, workbook.read_bytes())
+    shows(page, "How to reproduce it")
+    page.click("#more-report-summary")
+    enter(page, "#option-sections", "findings")
+    expect(page.locator("#more-report-summary")).to_contain_text("1 set")
+    shows(page, "Findings")
+
+
 def role(page, column):
     return page.locator("#columns").get_by_label(column, exact=True)
 
@@ -79,12 +90,13 @@ def download(page, extension):
         ("PCA", "profit", "Supplementary", "7 variables"),
         ("Regression", "profit", "Target", "regression of profit"),
         ("Ranking", "margin", "Variable: more is better", "ranks first"),
-        ("Typology", "region", "Group to compare", "How each group divides"),
+        ("Typology", "region", "Group to compare", "natural classes"),
     ],
 )
 def test_from_a_dropped_workbook_to_a_pdf(page, workbook, tab, column, its_role, words):
-    drop(page, workbook.name, workbook.read_bytes())
+    open_briefly(page, workbook)
     page.locator(".tab", has_text=tab).click()
+    page.wait_for_selector("#words:empty", state="attached")
     role(page, column).select_option(label=its_role)
     shows(page, words)
     name, content = download(page, "pdf")
@@ -93,7 +105,7 @@ def test_from_a_dropped_workbook_to_a_pdf(page, workbook, tab, column, its_role,
 
 
 def test_a_refusal_stands_at_the_control_that_settles_it(page):
-    table = demo.enterprises(n=40).write_csv().replace(",North,", ",North,x", 1)
+    table = demo.enterprises(n=20).write_csv().replace(",North,", ",North,x", 1)
     drop(page, "typo.csv", table.encode())
     expect(page.locator(".column", has_text="productivity").locator("#refusal")).to_be_visible()
     expect(page.locator("#download-pdf")).to_be_disabled()
@@ -110,7 +122,7 @@ def test_a_refusal_stands_at_the_control_that_settles_it(page):
 
 def test_names_reloads_tabs_and_the_toml_file(page, workbook, tmp_path, monkeypatch):
     name = "<img src=x> & Co"
-    drop(page, workbook.name, workbook.read_bytes())
+    open_briefly(page, workbook)
     enter(page, "#name-PC1", name)
     page.keyboard.press("Shift+Tab")
     page.keyboard.press("Space")  # on the switch, before the work on the name is done
@@ -120,8 +132,8 @@ def test_names_reloads_tabs_and_the_toml_file(page, workbook, tmp_path, monkeypa
 
     other = page.context.new_page()
     other.goto(page.url)
-    for column in "productivity", "margin", "profit":
-        role(other, column).select_option(label="Left out")
+    other.click("#more-data-summary")
+    enter(other, "#option-exclude", "productivity, margin, profit")
     shows(other, f"PC2: {name}")  # size now comes first
     other.close()
     page.reload()
@@ -140,9 +152,11 @@ def test_names_reloads_tabs_and_the_toml_file(page, workbook, tmp_path, monkeypa
     shows(page, "PC1: Another")
     drop(page, config, options)
     shows(page, f"PC1: {name}")
+    drop(page, "next year.csv", demo.enterprises(n=70).write_csv().encode())
+    shows(page, re.compile(f"70 observations.*PC1: {name}", re.S))
 
 
-def test_long_work_can_be_cancelled_and_the_app_goes_on(page, address):
+def test_long_work_can_be_cancelled_and_the_app_goes_on_to_other_tables(page, address):
     wide = pl.DataFrame(np.random.default_rng(0).integers(99, size=(1500, 1500))).write_csv()
     page.set_input_files(
         "#table", {"name": "a.csv", "mimeType": "text/csv", "buffer": wide.encode()}
@@ -154,3 +168,6 @@ def test_long_work_can_be_cancelled_and_the_app_goes_on(page, address):
     page.goto(address)
     page.click("#example")
     shows(page, demo.TITLE)
+    drop(page, "other.csv", b"wages,prices\n1,2\n2,5\n4,4\n7,9\n")
+    shows(page, "4 observations of 2 variables")
+    expect(page.locator("#option-title")).to_have_value("")

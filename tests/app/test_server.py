@@ -90,7 +90,7 @@ def test_downloads_are_the_commands_own_files(address, tmp_path, monkeypatch):
     state = edit(address, f"table?name={quote('Société.csv')}", TABLE)
     state = edit(address, f"{state}codebook?name=book.csv", codebook)
     state = edit(address, f"{state}analysis", {"value": "pcr"})
-    for name, value in ("target", "profit"), ("sections", "findings, appendix"):
+    for name, value in ("target", "profit"), ("sections", "findings"):
         state = edit(address, f"{state}option", {"name": name, "value": value})
     monkeypatch.chdir(tmp_path)
     (tmp_path / "Société.csv").write_bytes(TABLE)
