@@ -9,8 +9,10 @@ import tempfile
 from pathlib import Path
 
 import pcareport
+from benchmarks.speed import methods, peers
 from benchmarks.speed.growth import ROWS, VARIABLES, growth
-from benchmarks.speed.peers import RACES
+
+RACES = {each.__name__: each for each in (*peers.RACES, *methods.RACES)}
 
 
 def main() -> None:

@@ -28,7 +28,9 @@ def _features(seed: int, n: int, folder: Path) -> dict[str, Callable[[], Cost]]:
     good = "v1"
     works: dict[str, Callable[[], object]] = {
         "Promax": lambda: pr.pca(x, keep=8, rotation="promax").loadings,
-        "Filling 20% of cells": lambda: pr.pca(holed, missing="impute").scores,
+        "Gaps in 20% of cells, to a summary": lambda: pr.pca(holed).summary(),
+        "A category, to a summary": lambda: pr.pca(classes, categorical=True).summary(),
+        "Typology, with its summary": lambda: pr.pca(x).typology().summary(),
         "Pair weights by class": lambda: pr.pca(classes, group="kind", pair_weights="classes"),
         "Pair weights by distance (n² pairs)": lambda: pr.pca(x, pair_weights="resistant"),
         "Tensor PCA": lambda: pr.tensor_pca(panel, keep=3),
