@@ -2,7 +2,6 @@
 
 import subprocess
 from collections.abc import Iterator
-from importlib.util import find_spec
 from pathlib import Path
 
 import numpy as np
@@ -19,6 +18,12 @@ suppressMessages(library(pls))
 table <- matrix(readBin(commandArgs(TRUE)[1], "double", 51e5), ncol = 51, byrow = TRUE)
 x <- table[, -51]; y <- table[, 51]
 cat(system.time(pcr(y ~ x, scale = TRUE, validation = "CV", segments = 10))[["elapsed"]])
+"""
+
+HCPC = """
+library(FactoMineR)
+fit <- PCA(read.csv(commandArgs(TRUE)[1]), graph = FALSE)
+cat(system.time(HCPC(fit, nb.clust = -1, graph = FALSE))[["elapsed"]])
 """
 
 FAMD = """
@@ -120,8 +125,6 @@ def typology(seed: int, folder: Path) -> Iterator[Row]:
 
 
 def effects(seed: int, folder: Path) -> Iterator[Row]:
-    if not find_spec("linearmodels"):
-        return
     from linearmodels import PanelOLS
 
     firm, year = np.divmod(np.arange(200_000), 20)

@@ -1,4 +1,4 @@
-"""The races of plain PCA against peers. Each yields rows of the table: the work, us, the peer, the target."""
+"""The races of plain PCA against peers."""
 
 import shutil
 import subprocess
@@ -21,7 +21,7 @@ from benchmarks.speed.measure import (
     write_parquet,
 )
 
-Row = tuple[str, Cost, Cost | None, str]
+Row = tuple[str, Cost, Cost | None, str]  # the work, us, the peer and the target
 
 SCRIPT = """
 import sys
@@ -40,12 +40,6 @@ pandas.read_csv(sys.argv[1]).pivot(index=["firm", "year"], columns="indicator", 
 FACTOMINER = """
 library(FactoMineR)
 summary(PCA(read.csv(commandArgs(TRUE)[1]), graph = FALSE))
-"""
-
-HCPC = """
-library(FactoMineR)
-fit <- PCA(read.csv(commandArgs(TRUE)[1]), graph = FALSE)
-cat(system.time(HCPC(fit, nb.clust = -1, graph = FALSE))[["elapsed"]])
 """
 
 
