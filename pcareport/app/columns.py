@@ -35,7 +35,7 @@ _ANALYSED = (VARIABLE, "good", "bad", "categorical")
 _RECOGNISED = {"id": "labels", "time": "time", "cluster": "panel"}  # and the notes that say so
 
 
-class Column(NamedTuple):
+class ColumnRole(NamedTuple):
     name: str
     role: str
     reason: str
@@ -59,15 +59,15 @@ def _chosen(options: Mapping[str, Any]) -> dict[str, str]:
     return {name: role for role in ROLES for name in _listed(options.get(role))}
 
 
-def unread(names: Sequence[str], options: Mapping[str, Any]) -> list[Column]:
+def unread(names: Sequence[str], options: Mapping[str, Any]) -> list[ColumnRole]:
     """Of a table that was refused. Only the user's own choices are known."""
     chosen = _chosen(options)
-    return [Column(name, chosen.get(name, ""), "") for name in dict.fromkeys(names)]
+    return [ColumnRole(name, chosen.get(name, ""), "") for name in dict.fromkeys(names)]
 
 
 def understood(
-    data: Dataset, options: Mapping[str, Any], before: Sequence[Column] = ()
-) -> tuple[list[Column], list[str]]:
+    data: Dataset, options: Mapping[str, Any], before: Sequence[ColumnRole] = ()
+) -> tuple[list[ColumnRole], list[str]]:
     """The columns, and the decisions that concern no single one."""
     roles = {each.category or each.name: VARIABLE for each in data.variables}
     chosen, remarks, others = _chosen(options), dict[str, list[Note]](), list[str]()
@@ -83,18 +83,20 @@ def understood(
         for note in (each for each in data.notes if each.code == code):
             named = note.facts[keys[code]]
             for name in [named] if isinstance(named, str) else named:
-                found[name] = Column(name, role, str(notes.describe(note)))
+                found[name] = ColumnRole(name, role, str(notes.describe(note)))
 
-    def column(name: str) -> Column:
+    def column(name: str) -> ColumnRole:
         own = (replace(n, facts={**n.facts, "columns": [name]}) for n in remarks.get(name, ()))
         told = " ".join(str(notes.describe(note)) for note in own)
         if name in chosen and not (told and chosen[name] in _ANALYSED and name not in roles):
-            return Column(name, chosen[name], "You chose this.")
+            return ColumnRole(name, chosen[name], "You chose this.")
         if name in roles:
             asked = name in _listed(options.get("columns"))
             plain = "It is among the columns to analyse." if asked else "It holds quantities."
-            return Column(name, VARIABLE, told or plain)
-        return found.get(name) or Column(name, LEFT_OUT, told or "It is not among the variables.")
+            return ColumnRole(name, VARIABLE, told or plain)
+        return found.get(name) or ColumnRole(
+            name, LEFT_OUT, told or "It is not among the variables."
+        )
 
     usual = {each.name: each.is_usual for each in before}
     shown = list(map(column, dict.fromkeys(data.headers)))
@@ -103,7 +105,7 @@ def understood(
     return [each._replace(is_usual=usual.get(each.name, True)) for each in shown], others
 
 
-def with_role(state: State, columns: Sequence[Column], name: str, role: str) -> State:
+def with_role(state: State, columns: Sequence[ColumnRole], name: str, role: str) -> State:
     """Take the column from every option that names it, and give it to one."""
     was = {each.name: each.role for each in columns}
     if name not in was:

@@ -32,7 +32,7 @@ TEMPLATES = Path(str(files("pcareport.templates")))
 
 
 @dataclass
-class Step:
+class Stage:
     """A state, and the work on each of its files. The HTML is the preview."""
 
     state: State
@@ -63,10 +63,10 @@ def pages(jobs: Jobs) -> Flask:
     app.jinja_env.autoescape = True
     app.jinja_env.trim_blocks = app.jinja_env.lstrip_blocks = True
     app.jinja_env.globals |= {"accent": ACCENT, "most_bytes": MOST_BYTES, "stages": STAGES}
-    steps: dict[str, Step] = {}
+    steps: dict[str, Stage] = {}
     starting = threading.Lock()
 
-    def step_of(id: str) -> Step:
+    def step_of(id: str) -> Stage:
         step = steps.get(id) or abort(404)
         if step.state.former and step.known.compared:
             step.state = step.known.compared
@@ -82,7 +82,7 @@ def pages(jobs: Jobs) -> Flask:
                 job = step.jobs[extension] = jobs.start(step.state, extension, step.known.stand_in)
         return job
 
-    def added(step: Step) -> Answer:
+    def added(step: Stage) -> Answer:
         steps[id := secrets.token_urlsafe(9)] = step
         return {"address": f"{request.script_root}/{id}/"}
 
@@ -91,7 +91,7 @@ def pages(jobs: Jobs) -> Flask:
         step = step_of(id)
         state = replace(step.state, changed=control, refusal=None)
         try:
-            return added(Step(edit(state), replace(step.known.stand_in, **known)))
+            return added(Stage(edit(state), replace(step.known.stand_in, **known)))
         except InputError as error:
             refusal = Refusal(str(error), control, request.form.get("value"))
             return added(replace(step, state=replace(step.state, refusal=refusal)))
@@ -147,7 +147,7 @@ def pages(jobs: Jobs) -> Flask:
 
     @app.post("/table")
     def first_table() -> Answer:
-        return added(Step(State(upload())))
+        return added(Stage(State(upload())))
 
     @app.post("/example")
     def example() -> Answer:
@@ -156,7 +156,7 @@ def pages(jobs: Jobs) -> Flask:
         state = State(path)
         for name, value in {**demo.OPTIONS, "concepts": None, "title": demo.TITLE}.items():
             state = state.checked(name, value)
-        return added(Step(state))
+        return added(Stage(state))
 
     @app.post("/<id>/table")
     def table(id: str) -> Answer:

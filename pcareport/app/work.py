@@ -22,7 +22,7 @@ from pcareport import output
 from pcareport.app import cards, columns
 from pcareport.app.analyses import command
 from pcareport.app.cards import Card
-from pcareport.app.columns import Column
+from pcareport.app.columns import ColumnRole
 from pcareport.app.state import State
 from pcareport.commands.options import only
 from pcareport.data.model import Dataset, Dialect
@@ -46,7 +46,7 @@ class Progress:
     """What is known so far. Until a part is found, that of the state before stands in for it."""
 
     stage: int = 0
-    columns: Sequence[Column] = ()
+    columns: Sequence[ColumnRole] = ()
     decisions: Sequence[str] = ()  # on reading the file
     cards: Sequence[Card] = ()
     notices: Sequence[str] = ()  # on the concepts

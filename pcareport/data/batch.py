@@ -26,7 +26,7 @@ class Flaw(IntEnum):
 
 
 @dataclass(frozen=True)
-class Cell:
+class Occurrence:
     text: str
     place: str  # such as "line 7"
 
@@ -67,14 +67,14 @@ class Batch:
             return self.texts[column]
         return number_texts(self.numbers[:, column])
 
-    def cell(self, row: int, column: int) -> Cell:
+    def cell(self, row: int, column: int) -> Occurrence:
         line = self.extras["lines"][row] if "lines" in self.extras else self.rows[row]
         text = (
             self.texts[column][row] if column in self.texts else f"{self.numbers[row, column]:.15g}"
         )
-        return Cell(text or "", self.place.replace("#", str(line), 1))
+        return Occurrence(text or "", self.place.replace("#", str(line), 1))
 
-    def first(self, found: Mask, column: int) -> Cell:
+    def first(self, found: Mask, column: int) -> Occurrence:
         return self.cell(int(found.argmax()), column)
 
     def take(self, rows: slice | Ints) -> Self:

@@ -18,7 +18,7 @@ from pcareport.data.cells.numbers import CellReader
 from pcareport.data.model import Note
 from pcareport.data.sources.files import PARQUET
 from pcareport.data.sources.forms import Cells
-from pcareport.data.table import Table
+from pcareport.data.table import SourceTable
 from pcareport.errors import InputError
 from pcareport.options.data import DataOptions
 
@@ -43,8 +43,8 @@ def read_folder(
     folder: Path,
     files: Sequence[Path],
     options: DataOptions,
-    read_file: Callable[[Path, DataOptions], Table],
-) -> Table:
+    read_file: Callable[[Path, DataOptions], SourceTable],
+) -> SourceTable:
     """The files' rows, one file after another. Subfolders such as year=2020 add a column."""
 
     def partition(file: Path) -> dict[str, str | None]:
@@ -102,7 +102,7 @@ def read_folder(
     return whole
 
 
-def _notes(folder: Path, tables: Mapping[Path, Table]) -> list[Note]:
+def _notes(folder: Path, tables: Mapping[Path, SourceTable]) -> list[Note]:
     """The first note of each kind, with all the files that have one."""
     kinds: dict[str, Note] = {}
     for file, table in tables.items():
@@ -112,7 +112,7 @@ def _notes(folder: Path, tables: Mapping[Path, Table]) -> list[Note]:
     return list(kinds.values())
 
 
-def _matching(table: Table, first: Table, first_name: str) -> list[int]:
+def _matching(table: SourceTable, first: SourceTable, first_name: str) -> list[int]:
     if table.names == first.names:
         return list(range(len(first.names)))
     if odd := sorted(set(table.names) ^ set(first.names)):

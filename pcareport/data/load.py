@@ -15,7 +15,7 @@ import numpy as np
 
 from pcareport.data.batch import in_natural_order
 from pcareport.data.cells.gaps import clear_categories
-from pcareport.data.keys.identify import Identity, identify
+from pcareport.data.keys.identify import RowIdentity, identify
 from pcareport.data.keys.structure import Keys
 from pcareport.data.keys.timing import in_time_order
 from pcareport.data.model import (
@@ -46,7 +46,7 @@ from pcareport.data.rows.within import take_out_means
 from pcareport.data.shape.tidy import tidied
 from pcareport.data.shape.totals import drop_totals
 from pcareport.data.sources.opening import is_instance, settled
-from pcareport.data.table import Table
+from pcareport.data.table import SourceTable
 from pcareport.errors import InputError
 from pcareport.options.data import DataOptions
 from pcareport.options.steps import MOST_LAGS, STEPS
@@ -146,7 +146,7 @@ def load(
     )
 
 
-def labelling(source: Any, table: Table, keys: Keys, reshaped: bool) -> dict[str, Any]:
+def labelling(source: Any, table: SourceTable, keys: Keys, reshaped: bool) -> dict[str, Any]:
     """The fields of a Dataset that say where its rows and their labels come from."""
     columns = keys.label_columns
     own = is_instance(source, "pandas", "DataFrame") and {*columns} <= {*table.index}
@@ -177,7 +177,7 @@ def _load_again(
 
 
 def _analysed_rows(
-    table: Table, identity: Identity, roles: Roles, options: DataOptions
+    table: SourceTable, identity: RowIdentity, roles: Roles, options: DataOptions
 ) -> tuple[Roles, RowCounts, dict[int, tuple[str, ...]]]:
     """Order and preprocess the rows, and keep those, and the variables, that can be analysed."""
     keys, batches, weights, earlier = identity.keys, table.batches, roles.weights, identity.earlier
@@ -216,7 +216,11 @@ def _analysed_rows(
 
 
 def _conventions(
-    table: Table, identity: Identity, roles: Roles, options: DataOptions, recipe: dict[str, Any]
+    table: SourceTable,
+    identity: RowIdentity,
+    roles: Roles,
+    options: DataOptions,
+    recipe: dict[str, Any],
 ) -> Conventions:
     keys, given = identity.keys, options.given()
     undated = options.time is False or (options.differenced and not identity.periods)

@@ -11,7 +11,7 @@ from pcareport.data import words
 from pcareport.data.batch import Batch, codes, in_natural_order, mask
 from pcareport.data.cells.gaps import clear_categories
 from pcareport.data.cells.strays import check_numbers
-from pcareport.data.keys.identify import Identity, identify
+from pcareport.data.keys.identify import RowIdentity, identify
 from pcareport.data.keys.structure import find_structure
 from pcareport.data.keys.timing import UNDATED
 from pcareport.data.load import labelling
@@ -33,7 +33,7 @@ from pcareport.data.rows.preprocess import preprocessed
 from pcareport.data.rows.within import take_out_fitted_means
 from pcareport.data.shape.tidy import tidied
 from pcareport.data.sources.opening import settled
-from pcareport.data.table import Table
+from pcareport.data.table import SourceTable
 from pcareport.errors import InputError, unknown
 from pcareport.options.data import DataOptions
 from pcareport.options.steps import STEPS
@@ -106,7 +106,7 @@ def load_new_rows(
     )
 
 
-def _panel(table: Table, identity: Identity) -> tuple[Timeline | None, Categories | None]:
+def _panel(table: SourceTable, identity: RowIdentity) -> tuple[Timeline | None, Categories | None]:
     """The dates and the entities of a panel in which every row has a date."""
     if not identity.periods or (entity := identity.keys.entity) is None:
         return None, None
@@ -134,7 +134,7 @@ def _read(
     wanted: Sequence[Variable],
     layout: Mapping[str, Any],
     given: DataOptions,
-) -> tuple[Table, Origin, list[int], bool]:
+) -> tuple[SourceTable, Origin, list[int], bool]:
     """The table, reshaped if it lacks the wanted columns, and where those are."""
     old, names = fitted.options, [variable.name for variable in wanted]
     keys = {role: name for role in ("id", "time", "cluster") if (name := getattr(old, role))}
@@ -165,7 +165,7 @@ def _read(
 
 
 def _units(
-    table: Table, wanted: Mapping[int, Variable], fitted: Conventions, given: DataOptions
+    table: SourceTable, wanted: Mapping[int, Variable], fitted: Conventions, given: DataOptions
 ) -> dict[str, str | None]:
     """The new columns' units, which must be the fitted ones where both are declared."""
     units = {}
@@ -185,7 +185,11 @@ def _units(
 
 
 def _with_fitted_keys(
-    table: Table, fitted: Conventions, given: DataOptions, numeric: list[int], differenced: bool
+    table: SourceTable,
+    fitted: Conventions,
+    given: DataOptions,
+    numeric: list[int],
+    differenced: bool,
 ) -> DataOptions:
     old = fitted.options
     if differenced and not fitted.across and table.named:

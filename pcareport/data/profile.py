@@ -8,7 +8,7 @@ import polars as pl
 
 from pcareport.arrays import Floats, Ints, Mask
 from pcareport.data import limits
-from pcareport.data.batch import Batch, Cell, Flaw
+from pcareport.data.batch import Batch, Flaw, Occurrence
 
 HEAD = 200
 ROUNDING = 4 * np.finfo(float).eps
@@ -23,8 +23,8 @@ class Profile:
     flaws: Ints  # columns × kinds of flaw: how many cells have it
     value: Floats  # one of the column's numbers
     varies: Mask
-    strays: Mapping[int, Cell]  # the first cell that is neither a number nor a gap
-    infinities: Mapping[int, Cell]
+    strays: Mapping[int, Occurrence]  # the first cell that is neither a number nor a gap
+    infinities: Mapping[int, Occurrence]
     sample: Mapping[int, pl.Series]  # the first rows of the columns of text and possible keys
     head: Floats  # the first few rows
     flagged: int  # figures with a flag beside them

@@ -14,14 +14,14 @@ from pcareport.data.model import Dialect, Origin
 from pcareport.data.sources import files, frames
 from pcareport.data.sources.forms import Columns, Grid
 from pcareport.data.sources.opening import Spool, is_instance
-from pcareport.data.table import Table
+from pcareport.data.table import SourceTable
 from pcareport.options.data import DataOptions
 
 
-def read_table(source: Any, options: DataOptions, usual: Dialect) -> tuple[Table, Origin]:
+def read_table(source: Any, options: DataOptions, usual: Dialect) -> tuple[SourceTable, Origin]:
     """Read a source that `settled` gave. `usual` is how earlier tables were written."""
 
-    def read_file(path: Path, options: DataOptions) -> Table:
+    def read_file(path: Path, options: DataOptions) -> SourceTable:
         with files.reading(path):
             found = files.open_file(path, options, usual)
             columns = find_table(found, options) if isinstance(found, Grid) else found

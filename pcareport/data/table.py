@@ -45,7 +45,7 @@ class Heading:
 
 
 @dataclass(kw_only=True)
-class Table(Heading):
+class SourceTable(Heading):
     batches: Batches
     keys: Collection[int] = ()  # the columns that may identify rows, whose text is kept
     styles: Mapping[int, Style] = field(default_factory=dict)  # of the columns read as text

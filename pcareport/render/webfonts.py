@@ -8,16 +8,16 @@ from pcareport.render import fonts
 from pcareport.render.runs import glyph_widths
 
 
-class Face(NamedTuple):
+class FontFace(NamedTuple):
     name: str
     source: fonts.Font
 
 
 # These come ready cut to Latin, Greek and Cyrillic.
 FACES = (
-    Face("serif", fonts.SERIF),
-    Face("serif-bold", fonts.SERIF_BOLD),
-    Face("mono", fonts.MONO),
+    FontFace("serif", fonts.SERIF),
+    FontFace("serif-bold", fonts.SERIF_BOLD),
+    FontFace("mono", fonts.MONO),
 )
 
 
@@ -34,11 +34,11 @@ def embedded(text: str) -> list[tuple[fonts.Font, bytes]]:
         found.append((face.source, data))
     left = "".join(fonts.lacking(fonts.SERIF, rare) | fonts.lacking(fonts.SERIF_BOLD, rare))
     if set(left) - fonts.lacking(fonts.SANS, left):
-        found.append((fonts.SANS, cut(Face("sans", fonts.SANS), left)))
+        found.append((fonts.SANS, cut(FontFace("sans", fonts.SANS), left)))
     return found
 
 
-def cut(face: Face, text: str) -> bytes:
+def cut(face: FontFace, text: str) -> bytes:
     """A WOFF file with the characters of `text`. WeasyPrint is slow to unpack WOFF2."""
     from fontTools import subset
     from fontTools.ttLib import TTFont

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from pcareport.core.estimators.base import Estimate
 from pcareport.core.estimators.filled import FilledGaps
-from pcareport.core.estimators.mixed import Categories
+from pcareport.core.estimators.mixed import MixedData
 from pcareport.core.estimators.ordinal import Polychoric, Recoded
 from pcareport.core.estimators.pairs import PairWeights
 from pcareport.core.estimators.plain import Centered, Normalized, OwnScales, Published
@@ -21,7 +21,7 @@ ESTIMATORS = (
     Published(),
     Recoded(),
     FilledGaps(),
-    Categories(),
+    MixedData(),
     Polychoric(),
     PairWeights(),
 )

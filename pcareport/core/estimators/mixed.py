@@ -20,7 +20,7 @@ from pcareport.errors import InputError
 from pcareport.options.model import ComponentOptions
 
 
-class Categories(Estimator):
+class MixedData(Estimator):
     """The levels are columns already, so all that is particular to them is their scale."""
 
     def applies(self, source: Dataset | Matrix, options: ComponentOptions) -> bool:

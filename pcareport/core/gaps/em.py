@@ -21,7 +21,7 @@ SETTLED_FILLS = 0.01  # their change in one round, against the noise in their va
 
 
 @dataclass(frozen=True)
-class Frame:
+class Standardization:
     """Rough means and standard deviations, in which the sums lose no digits."""
 
     origin: Floats
@@ -110,7 +110,9 @@ def settled(model: FactorModel, values: Floats, weights: Floats) -> tuple[Factor
     return model, False
 
 
-def factor_model(frame: Frame, values: Floats, weights: Floats) -> tuple[FactorModel, bool]:
+def factor_model(
+    frame: Standardization, values: Floats, weights: Floats
+) -> tuple[FactorModel, bool]:
     """Start from the means, and add factors for as long as the filled table shows more."""
     p = len(frame.unit)
     model, converged = FactorModel(frame.origin, frame.unit, np.empty((p, 0)), np.ones(p)), True

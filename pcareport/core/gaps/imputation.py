@@ -109,7 +109,7 @@ def _squared_mass(weights: Floats, counted: bool) -> float:
 class Imputation:
     given: Dataset  # with NaN in the gaps
     census: Census
-    frame: em.Frame
+    frame: em.Standardization
     filler: Filler
     converged: bool
     sums: Floats | None  # None for a wide table, which has no room for a p × p matrix
@@ -118,7 +118,7 @@ class Imputation:
     def of(cls, data: Dataset) -> Self:
         with one_blas_thread(), np.errstate(over="ignore", invalid="ignore"):
             census = Census.of(data)
-            frame = em.Frame.of(census.values, census.weights)
+            frame = em.Standardization.of(census.values, census.weights)
             refuse_extremes(data, np.flatnonzero(~in_range(frame.unit)))
             if (
                 _may_be_free(data, census)
@@ -223,12 +223,17 @@ def _may_be_free(data: Dataset, census: Census) -> bool:
     return determined and p <= MOST_FREE_VARIABLES and data.gaps.sum() <= MOST_GAPS_PER_ROW * n
 
 
-def _sums(data: Dataset, frame: em.Frame, model: Filler) -> Floats:
+def _sums(data: Dataset, frame: em.Standardization, model: Filler) -> Floats:
     return gather(data, lambda block: frame.sums(model, block.values, weights_of(block)))
 
 
 def _solved(
-    frame: em.Frame, values: Floats, weights: Floats, found: Floats, own: Floats, tolerance: float
+    frame: em.Standardization,
+    values: Floats,
+    weights: Floats,
+    found: Floats,
+    own: Floats,
+    tolerance: float,
 ) -> tuple[Floats, bool]:
     """EM for rows whose sums are `found` under a model that gives the sample its `own` sums."""
 
@@ -238,7 +243,7 @@ def _solved(
     return em.fixed_point(step, found, tolerance)
 
 
-def _most_likely(data: Dataset, census: Census, frame: em.Frame) -> Floats | None:
+def _most_likely(data: Dataset, census: Census, frame: em.Standardization) -> Floats | None:
     """The sums under a free covariance matrix, unless EM fails to converge."""
     sample = census.values, census.weights
     start = frame.sums(frame.model(np.eye(len(frame.unit) + 1)), *sample)

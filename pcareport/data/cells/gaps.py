@@ -9,7 +9,7 @@ import numpy as np
 import polars as pl
 
 from pcareport.data.batch import Batch, mask
-from pcareport.data.table import Table
+from pcareport.data.table import SourceTable
 from pcareport.data.words import GAPS, pattern
 
 _CODE = r"(?<![\w.,-])(?:-\d+(?:[.,]\d+)?|9{2,}(?:[.,]9+)?|8{3,})(?![\w%-]|[.,]\d)"
@@ -31,7 +31,7 @@ def declared_codes(remarks: Iterable[str]) -> list[str]:
     return [code for code in dict.fromkeys(codes) if code != "0"]
 
 
-def clear_codes(table: Table, codes: Sequence[str]) -> None:
+def clear_codes(table: SourceTable, codes: Sequence[str]) -> None:
     if codes:
         texts = pl.Series(codes, dtype=pl.String).str.to_lowercase()
         numbers = texts.cast(pl.Float64, strict=False).drop_nulls()
@@ -50,7 +50,7 @@ def _cleared(texts: list[str], values: list[float], batch: Batch) -> Batch:
 
 
 def clear_categories(
-    table: Table,
+    table: SourceTable,
     columns: Iterable[int],
     more: Iterable[str] | None,
     known: Mapping[int, Sequence[str]] | None = None,

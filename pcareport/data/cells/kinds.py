@@ -10,7 +10,7 @@ from pcareport.arrays import Floats
 from pcareport.data import words
 from pcareport.data.batch import number_texts
 from pcareport.data.cells.dates import are_dates
-from pcareport.data.table import Heading, Style, Table
+from pcareport.data.table import Heading, SourceTable, Style
 from pcareport.data.words import says
 
 Kind = Literal["text", "code", "row_number", "date", "date_part", "bookkeeping"]
@@ -37,7 +37,7 @@ def key_columns(heading: Heading, named: Collection[object]) -> set[int]:
     return keys | {*heading.index, *heading.categorical, *heading.dates}
 
 
-def column_kinds(table: Table, taken: Collection[int]) -> dict[int, Kind]:
+def column_kinds(table: SourceTable, taken: Collection[int]) -> dict[int, Kind]:
     """The kinds of all columns but the measurements, and but those `taken` as numbers."""
     profile = table.profile
     samples = dict(profile.sample)
@@ -57,11 +57,11 @@ def column_kinds(table: Table, taken: Collection[int]) -> dict[int, Kind]:
     return {j: kind for j, kind in kinds.items() if kind != "date_part" or not profile.numeric[j]}
 
 
-def holds_row_names(table: Table, j: int) -> bool:
+def holds_row_names(table: SourceTable, j: int) -> bool:
     return j in table.index or (j == 0 and table.headers[0] in ("", "Unnamed: 0", "rownames"))
 
 
-def dates_the_rows(table: Table, j: int) -> bool:
+def dates_the_rows(table: SourceTable, j: int) -> bool:
     """Whether a column of dates is plainly the date of each observation."""
     return (
         j in table.index or says(table.headers[j], "time") or says(table.labels.get(j, ""), "time")
@@ -72,7 +72,7 @@ def distinct_share(texts: pl.Series) -> float:
     return texts.drop_nulls().n_unique() / len(texts)
 
 
-def _kind(table: Table, j: int, texts: pl.Series) -> Kind | None:
+def _kind(table: SourceTable, j: int, texts: pl.Series) -> Kind | None:
     name = table.headers[j]
     if table.styles.get(j, Style()).answers and not holds_row_names(table, j):
         return None
@@ -93,7 +93,7 @@ def _kind(table: Table, j: int, texts: pl.Series) -> Kind | None:
     return kind or ("code" if row_names else None)
 
 
-def _holds_dates(table: Table, j: int, texts: pl.Series, numbers: Floats) -> bool:
+def _holds_dates(table: SourceTable, j: int, texts: pl.Series, numbers: Floats) -> bool:
     """Years, 202003 and the like are dates only under a header or a label that says so."""
     name, label = table.headers[j], table.labels.get(j, "")
     if says(name, "event") or not (says(name, "mentions_time") or says(label, "time")):
@@ -123,7 +123,7 @@ def _is_calendar(texts: pl.Series, numbers: Floats) -> bool:
     return bool(regular and (in_order or counts.max() <= 2 * counts.min()))
 
 
-def _whole_number_kind(table: Table, j: int, numbers: Floats) -> Kind | None:
+def _whole_number_kind(table: SourceTable, j: int, numbers: Floats) -> Kind | None:
     name, distinct = table.headers[j], np.unique(numbers)
     if says(name, "code") or says(table.labels.get(j, ""), "code"):
         return "code"

@@ -11,12 +11,12 @@ from pcareport.data.cells.numbers import cell_reader, text_columns
 from pcareport.data.cells.stubs import fill_stubs
 from pcareport.data.model import Dialect
 from pcareport.data.sources.forms import Columns
-from pcareport.data.table import Table
+from pcareport.data.table import SourceTable
 from pcareport.errors import InputError
 from pcareport.options.data import DataOptions
 
 
-def read_cells(columns: Columns, options: DataOptions, usual: Dialect) -> Table:
+def read_cells(columns: Columns, options: DataOptions, usual: Dialect) -> SourceTable:
     """`usual` is the dialect of an earlier table, whose decimal mark holds if this shows none."""
     heading, sample = columns.heading, columns.sample
     if not heading.headers:
@@ -45,7 +45,7 @@ def read_cells(columns: Columns, options: DataOptions, usual: Dialect) -> Table:
         plain = {
             j: mark for j in styles.keys() - reader.worded if styles[j].mark == mark and not odd[j]
         }
-    table = Table(
+    table = SourceTable(
         **vars(heading),
         batches=columns.batches(reader.read, plain),
         keys=keys,

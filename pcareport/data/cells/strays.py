@@ -5,11 +5,11 @@ from collections.abc import Sequence
 
 from pcareport.data.batch import Flaw
 from pcareport.data.cells.numbers import AMBIGUOUS
-from pcareport.data.table import Table
+from pcareport.data.table import SourceTable
 from pcareport.errors import InputError
 
 
-def check_numbers(table: Table, columns: Sequence[int]) -> None:
+def check_numbers(table: SourceTable, columns: Sequence[int]) -> None:
     """Refuse text and infinities in columns that are used as numbers."""
     table.check_unique(columns)
     profile = table.profile

@@ -8,13 +8,13 @@ import polars as pl
 
 from pcareport.data.batch import Batch, Flaw, joined, mask
 from pcareport.data.model import Note
-from pcareport.data.table import Table
+from pcareport.data.table import SourceTable
 from pcareport.data.words import says
 from pcareport.options.data import DataOptions
 
 
 def fill_stubs(
-    table: Table, options: DataOptions, read: Callable[[], Iterable[Batch]]
+    table: SourceTable, options: DataOptions, read: Callable[[], Iterable[Batch]]
 ) -> Iterator[Batch]:
     stubs = None
     above: list[Batch] = []
@@ -29,7 +29,7 @@ def fill_stubs(
         yield batch
 
 
-def _stubs(table: Table, batch: Batch, options: DataOptions) -> list[int]:
+def _stubs(table: SourceTable, batch: Batch, options: DataOptions) -> list[int]:
     stubs: list[int] = []
     named = {options.group, options.cluster, options.time, options.variables_from}
     first = [0] if np.isnan(batch.numbers[:, 0]).any() else []

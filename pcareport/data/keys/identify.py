@@ -16,7 +16,7 @@ from pcareport.data.keys.structure import Keys, find_structure
 from pcareport.data.keys.voice import Voice, are_codes
 from pcareport.data.keys.window import Window
 from pcareport.data.model import Conventions, Frequency
-from pcareport.data.table import Table
+from pcareport.data.table import SourceTable
 from pcareport.errors import InputError
 from pcareport.options.data import DataOptions
 
@@ -24,7 +24,7 @@ _QUOTE_LABELS = ("excluded_rows", "section_lines", "footnote_lines")
 
 
 @dataclass(frozen=True)
-class Identity:
+class RowIdentity:
     keys: Keys
     periods: timing.Periods | None = None
     frequency: Frequency | None = None
@@ -36,12 +36,12 @@ class Identity:
 
 
 def identify(
-    table: Table,
+    table: SourceTable,
     options: DataOptions,
     taken: Collection[int],
     differenced: bool,
     fitted: Conventions | None = None,
-) -> Identity:
+) -> RowIdentity:
     """For the new rows of a `fitted` model, dates that are not needed may be unreadable."""
     private = private_columns(table, options)
     keys = find_structure(table, options, taken, fitted is not None, private)
@@ -73,8 +73,12 @@ def identify(
 
 
 def _dated(
-    table: Table, keys: Keys, options: DataOptions, differenced: bool, fitted: Conventions | None
-) -> Identity:
+    table: SourceTable,
+    keys: Keys,
+    options: DataOptions,
+    differenced: bool,
+    fitted: Conventions | None,
+) -> RowIdentity:
     frequency = fitted.frequency if fitted and differenced else None
     across = differenced and (fitted.across if fitted else not keys.time)
     if across and len(columns := period_columns(table.headers)) > 2 - bool(fitted):
@@ -82,20 +86,20 @@ def _dated(
         steps, frequency = timing.number_periods(dates, "the header", frequency)
         at = np.array([*columns, -1])[timing.previous_rows(steps, 0 * steps)]
         earlier = dict(zip(columns, at.tolist(), strict=True))
-        return Identity(keys, frequency=frequency, earlier=earlier)
+        return RowIdentity(keys, frequency=frequency, earlier=earlier)
     if keys.dated:
         try:
             periods = timing.date_rows(table, keys, options.date_format, frequency)
-            return Identity(keys, periods, periods.frequency)
+            return RowIdentity(keys, periods, periods.frequency)
         except InputError:
             if differenced or not fitted:
                 raise
     elif differenced:
         timing.count_rows(table, keys, next(iter(table.find_all([options.cluster])), None))
-    return Identity(keys)
+    return RowIdentity(keys)
 
 
-def _coded(table: Table, keys: Keys, private: Collection[int]) -> bool:
+def _coded(table: SourceTable, keys: Keys, private: Collection[int]) -> bool:
     """Whether the rows, or a panel's entities, go by numbers or codes."""
     first = next(iter(keys.label_columns), None)
     if first is None or first in private:
@@ -105,7 +109,7 @@ def _coded(table: Table, keys: Keys, private: Collection[int]) -> bool:
     return first not in table.profile.sample or are_codes(table.profile.sample[first])
 
 
-def _label(table: Table, found: Identity, private: Collection[int]) -> None:
+def _label(table: SourceTable, found: RowIdentity, private: Collection[int]) -> None:
     keys, periods, word = found.keys, found.periods, None
     if keys.label_columns and _coded(table, keys, private):
         header = table.given_name(keys.label_columns[0])
@@ -114,7 +118,7 @@ def _label(table: Table, found: Identity, private: Collection[int]) -> None:
     label_rows(table, keys, Voice(word, dates), private)
 
 
-def _numbered(table: Table, found: Identity, columns: list[int]) -> Identity:
+def _numbered(table: SourceTable, found: RowIdentity, columns: list[int]) -> RowIdentity:
     """Private columns that the analysis needs keep their role, and show numbers for values."""
     table.note("private_keys", columns=[table.names[j] for j in columns])
     time = found.keys.time[0] if found.periods else None

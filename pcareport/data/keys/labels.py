@@ -16,7 +16,7 @@ from pcareport.data.keys.private import are_contacts
 from pcareport.data.keys.structure import Keys
 from pcareport.data.keys.voice import Voice
 from pcareport.data.shape.where import merge_examples
-from pcareport.data.table import Table
+from pcareport.data.table import SourceTable
 from pcareport.errors import unknown
 
 
@@ -44,7 +44,7 @@ class RowLabels:
         )
 
 
-def label_rows(table: Table, keys: Keys, voice: Voice, private: Collection[int]) -> None:
+def label_rows(table: SourceTable, keys: Keys, voice: Voice, private: Collection[int]) -> None:
     """Label rows by their keys. A repeated label gets another column's text, or its number."""
     if not (columns := keys.label_columns):
         return
@@ -81,7 +81,7 @@ def _row_numbers(batch: Batch) -> pl.Series:
     return "row " + pl.Series(batch.rows).cast(pl.String)
 
 
-def _repeated(table: Table) -> np.ndarray:
+def _repeated(table: SourceTable) -> np.ndarray:
     """The hashes of the labels that occur more than once."""
     parts = table.batches.fold(lambda batch: [_labels(batch).hash().to_numpy()], list.__add__)
     hashes = np.concatenate(parts)
@@ -98,7 +98,7 @@ def _examples(repeated: np.ndarray, batch: Batch) -> list[str]:
 
 
 def _qualifier(
-    table: Table, keys: Keys, columns: Sequence[int], private: Collection[int]
+    table: SourceTable, keys: Keys, columns: Sequence[int], private: Collection[int]
 ) -> int | None:
     """The first column of text or dates that tells most of the namesakes apart."""
     profile = table.profile
@@ -123,7 +123,7 @@ def _qualified(repeated: np.ndarray, column: int | None, batch: Batch) -> Batch:
     return replace(batch, labels=longer.zip_with(found & ~are_contacts(extra), labels))
 
 
-def exclude_rows(table: Table, labels: Sequence[str] | None, columns: Sequence[int]) -> None:
+def exclude_rows(table: SourceTable, labels: Sequence[str] | None, columns: Sequence[int]) -> None:
     """Leave out rows by their label, or by a part of it such as a panel's entity."""
     if not labels:
         return
@@ -154,7 +154,7 @@ def first_labels(batch: Batch, found: Mask, count: int) -> list[str]:
     return list(map(batch.voice, RowLabels.of(batch).take(np.flatnonzero(found)[:count])))
 
 
-def label_column(table: Table, keys: Keys, private: Collection[int]) -> int | None:
+def label_column(table: SourceTable, keys: Keys, private: Collection[int]) -> int | None:
     """Names before codes before row numbers. Dated rows need no codes, nor remarks."""
     dated, profile, ranks = keys.dated, table.profile, {}
     for j, kind in keys.kinds.items():

@@ -9,7 +9,7 @@ import polars as pl
 from pcareport.data import words
 from pcareport.data.batch import Batch
 from pcareport.data.model import Note
-from pcareport.data.table import Table
+from pcareport.data.table import SourceTable
 from pcareport.options.data import DataOptions
 
 CONCEALED = "[concealed]"  # in a note, where it would have quoted a cell
@@ -20,7 +20,7 @@ def are_contacts(texts: pl.Series) -> pl.Series:
     return texts.str.contains(words.pattern("contact")).fill_null(False)
 
 
-def private_columns(table: Table, options: DataOptions) -> set[int]:
+def private_columns(table: SourceTable, options: DataOptions) -> set[int]:
     samples = table.profile.sample.items()
     contacts = {j for j, texts in samples if 5 * are_contacts(texts).sum() > texts.count()}
     named = {j for j, texts in samples if _holds_telephone_numbers(table.headers[j], texts)}
@@ -32,7 +32,7 @@ def _holds_telephone_numbers(header: str, texts: pl.Series) -> bool:
     return words.says(header, "telephone") and 2 * long.sum() > texts.count()
 
 
-def number_values(table: Table, columns: Collection[int]) -> None:
+def number_values(table: SourceTable, columns: Collection[int]) -> None:
     """Replace each value by a number, in the order in which they first occur."""
 
     def distinct(j: int, batch: Batch) -> pl.Series:

@@ -16,7 +16,7 @@ from pcareport.data.cells.kinds import (
     distinct_share,
     holds_row_names,
 )
-from pcareport.data.table import Table
+from pcareport.data.table import SourceTable
 from pcareport.data.words import says
 from pcareport.options.data import DataOptions
 
@@ -48,14 +48,14 @@ class Keys:
             texts = texts + ("Q" + part.str.strip_prefix("Q") if self.quarterly else "-" + part)
         return texts
 
-    def id_name(self, table: Table) -> str | None:
+    def id_name(self, table: SourceTable) -> str | None:
         return (
             None if self.label in (None, self.entity) else table.given_name(self.label_columns[0])
         )
 
 
 def find_structure(
-    table: Table,
+    table: SourceTable,
     options: DataOptions,
     taken: Collection[int],
     lone_date_counts: bool,
@@ -99,7 +99,7 @@ def find_structure(
     return replace(keys, kinds={**keys.kinds, **trends})  # type: ignore[dict-item]
 
 
-def _trends(table: Table, time: int) -> set[int]:
+def _trends(table: SourceTable, time: int) -> set[int]:
     """The columns that only count the years, as 1, 2, 3 beside 1981, 1982, 1983."""
     head = table.profile.head
     if len(np.unique(head[:, time])) < 5:
@@ -109,7 +109,7 @@ def _trends(table: Table, time: int) -> set[int]:
 
 
 def _numbered_entity(
-    table: Table, keys: Keys, skipped: Collection[int], most: int | None
+    table: SourceTable, keys: Keys, skipped: Collection[int], most: int | None
 ) -> int | None:
     """A column of whole numbers that makes a mostly full grid with the dates, whatever its name."""
 
@@ -136,14 +136,14 @@ def _numbered_entity(
     return None
 
 
-def _varies(table: Table, j: int) -> bool:
+def _varies(table: SourceTable, j: int) -> bool:
     profile = table.profile
     if profile.numeric[j]:
         return bool(profile.varies[j])
     return profile.rows > limits.SAMPLE_ROWS or profile.sample[j].drop_nulls().n_unique() > 1
 
 
-def _with_parts(table: Table, kinds: dict[int, Kind], column: int) -> list[Keys]:
+def _with_parts(table: SourceTable, kinds: dict[int, Kind], column: int) -> list[Keys]:
     """The column alone, and if it holds years, with the quarters, months and days beside it."""
     choices = [Keys(kinds, (column,))]
     if says(table.headers[column], "mentions_time"):
@@ -156,7 +156,9 @@ def _with_parts(table: Table, kinds: dict[int, Kind], column: int) -> list[Keys]
     return choices
 
 
-def _texts(table: Table, columns: Collection[int], most: int | None = None) -> dict[int, pl.Series]:
+def _texts(
+    table: SourceTable, columns: Collection[int], most: int | None = None
+) -> dict[int, pl.Series]:
     def texts(batch: Batch) -> dict[int, pl.Series]:
         return {j: batch.text(j)[:most] for j in columns}
 

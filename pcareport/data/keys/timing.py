@@ -13,7 +13,7 @@ from pcareport.data.cells.dates import Dates, read_dates
 from pcareport.data.keys.structure import Keys
 from pcareport.data.keys.voice import spoken_dates
 from pcareport.data.model import Frequency, Timeline
-from pcareport.data.table import Table
+from pcareport.data.table import SourceTable
 from pcareport.errors import InputError
 
 UNDATED = -1  # the step of a row whose date is missing
@@ -60,7 +60,9 @@ def number_periods(
     return dates.steps(fitted), fitted
 
 
-def date_rows(table: Table, keys: Keys, pattern: str | None, fitted: Frequency | None) -> Periods:
+def date_rows(
+    table: SourceTable, keys: Keys, pattern: str | None, fitted: Frequency | None
+) -> Periods:
     """Gather the rows, give each its step and entity, and write their dates in one way."""
     column = keys.time[0]
     name = table.names[column]
@@ -92,7 +94,7 @@ def date_rows(table: Table, keys: Keys, pattern: str | None, fitted: Frequency |
     return Periods(name, frequency, years, names)
 
 
-def count_rows(table: Table, keys: Keys, cluster: int | None) -> None:
+def count_rows(table: SourceTable, keys: Keys, cluster: int | None) -> None:
     """Gather undated rows, and take their order within each cluster for time."""
     if keys.repeats:
         raise InputError(

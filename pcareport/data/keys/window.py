@@ -9,7 +9,7 @@ import polars as pl
 
 from pcareport.data.cells.dates import read_dates
 from pcareport.data.keys.timing import Periods
-from pcareport.data.table import Table
+from pcareport.data.table import SourceTable
 from pcareport.errors import InputError
 from pcareport.options.data import DataOptions
 
@@ -26,7 +26,7 @@ class Window:
     last: int
 
     @classmethod
-    def of(cls, table: Table, periods: Periods | None, options: DataOptions) -> Self | None:
+    def of(cls, table: SourceTable, periods: Periods | None, options: DataOptions) -> Self | None:
         if options.start is None and options.end is None:
             return None
         if periods is None:
@@ -47,7 +47,7 @@ class Window:
             table.note("window", True, count=outside, **span)
         return cls(min(steps), max(steps))
 
-    def keep(self, table: Table, lags: int = 0) -> None:
+    def keep(self, table: SourceTable, lags: int = 0) -> None:
         """With `lags`, the earlier periods that differences need stay too."""
         steps = table.batches.gather().extras["steps"]
         kept = (steps >= max(self.first - lags, 0)) & (steps <= self.last)

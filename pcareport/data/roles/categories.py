@@ -11,7 +11,7 @@ from pcareport.arrays import Ints
 from pcareport.data.batch import Flaw, codes, in_natural_order
 from pcareport.data.keys.structure import Keys
 from pcareport.data.model import Variable
-from pcareport.data.table import Style, Table
+from pcareport.data.table import SourceTable, Style
 from pcareport.errors import InputError
 
 MOST_LEVELS = 250
@@ -19,17 +19,17 @@ MOST_RECOGNISED = 50  # a column with more holds names or remarks
 BINARY = ("0", "1")
 
 
-def holds_categories(table: Table, j: int) -> bool:
+def holds_categories(table: SourceTable, j: int) -> bool:
     """Whether the column is words or labelled codes, and not figures that are badly written."""
     words = table.profile.flaws[j, Flaw.WORD]
     return j in table.categorical or bool(2 * words > table.profile.filled[j])
 
 
-def holds_answers(table: Table, j: int) -> bool:
+def holds_answers(table: SourceTable, j: int) -> bool:
     return table.styles.get(j, Style()).answers
 
 
-def recognised(table: Table, keys: Keys, reserved: Collection[int]) -> list[int]:
+def recognised(table: SourceTable, keys: Keys, reserved: Collection[int]) -> list[int]:
     """The free columns whose few values repeat."""
 
     def repeats(j: int) -> bool:
@@ -46,7 +46,7 @@ def _folded(text: str) -> str:
     return " ".join(text.casefold().split())
 
 
-def levels_of(table: Table, j: int, found: pl.Series) -> tuple[str, ...]:
+def levels_of(table: SourceTable, j: int, found: pl.Series) -> tuple[str, ...]:
     """Those that differ only in case or spacing are one level, in its commonest spelling."""
     varied = len(found) > len({*map(_folded, found)})
     usual = Counter(table.profile.sample.get(j, ()) if varied else ())

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from pcareport.data import limits
 from pcareport.data.profile import Profile
 from pcareport.data.roles.choose import Roles
-from pcareport.data.table import Table
+from pcareport.data.table import SourceTable
 from pcareport.errors import InputError
 
 _REASONS = {
@@ -21,7 +21,7 @@ _REASONS = {
 }
 
 
-def check_enough(table: Table, roles: Roles, rows: int) -> None:
+def check_enough(table: SourceTable, roles: Roles, rows: int) -> None:
     def listed(names: Sequence[str]) -> str:
         return ", ".join(f'"{name}"' for name in names[:5]) + ", …" * (len(names) > 5)
 
@@ -49,7 +49,7 @@ def check_enough(table: Table, roles: Roles, rows: int) -> None:
 
 
 def check_others(
-    table: Table, roles: Roles, levels: Mapping[int, Sequence[str]], profile: Profile
+    table: SourceTable, roles: Roles, levels: Mapping[int, Sequence[str]], profile: Profile
 ) -> None:
     others = [("target", roles.target), *(("control", j) for j in roles.controls)]
     for role, j in [*others, ("cluster column", roles.cluster)]:

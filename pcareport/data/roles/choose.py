@@ -15,7 +15,7 @@ from pcareport.data.profile import Profile
 from pcareport.data.roles import categories
 from pcareport.data.roles.categories import holds_answers, holds_categories
 from pcareport.data.shape.aggregates import among_countries
-from pcareport.data.table import Table
+from pcareport.data.table import SourceTable
 from pcareport.errors import InputError
 from pcareport.options.data import DataOptions
 from pcareport.options.steps import STEPS
@@ -62,7 +62,7 @@ def present(*columns: int | None) -> list[int]:
 
 
 def choose_roles(
-    table: Table,
+    table: SourceTable,
     keys: Keys,
     options: DataOptions,
     target: str | None,
@@ -136,7 +136,10 @@ def choose_roles(
 
 
 def without_constants(
-    table: Table, roles: Roles, profile: Profile, levels: Mapping[int, Sequence[str]] | None = None
+    table: SourceTable,
+    roles: Roles,
+    profile: Profile,
+    levels: Mapping[int, Sequence[str]] | None = None,
 ) -> Roles:
     """Categories stay until their `levels` are known."""
     varies = profile.varies.tolist()
@@ -154,7 +157,7 @@ def without_constants(
 
 
 def _recognise_variables(
-    table: Table, keys: Keys, reserved: set[int], options: DataOptions
+    table: SourceTable, keys: Keys, reserved: set[int], options: DataOptions
 ) -> list[int]:
     profile, free = table.profile, np.ones(len(table.names), bool)
     free[list(reserved)] = False
@@ -186,7 +189,7 @@ def _recognise_variables(
     return np.flatnonzero(free).tolist()
 
 
-def _aggregates(table: Table, columns: np.ndarray) -> list[int]:
+def _aggregates(table: SourceTable, columns: np.ndarray) -> list[int]:
     """Among series of places: known aggregates, and a total that adds up the others."""
     names = pl.Series([table.names[j] for j in columns], dtype=pl.String)
     known = among_countries("", names)
@@ -200,7 +203,7 @@ def _aggregates(table: Table, columns: np.ndarray) -> list[int]:
 
 
 def _preprocessing(
-    table: Table,
+    table: SourceTable,
     options: DataOptions,
     variables: Sequence[int],
     others: Sequence[int],

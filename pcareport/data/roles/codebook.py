@@ -12,7 +12,7 @@ from pcareport.data.batch import Batch
 from pcareport.data.model import Dialect
 from pcareport.data.sources import files
 from pcareport.data.sources.forms import Cells, Columns, Grid
-from pcareport.data.table import Table
+from pcareport.data.table import SourceTable
 from pcareport.errors import InputError, unknown
 from pcareport.options.data import DataOptions
 
@@ -24,7 +24,7 @@ _DIRECTIONS = {
 }
 
 
-def with_codebook(table: Table, options: DataOptions) -> DataOptions:
+def with_codebook(table: SourceTable, options: DataOptions) -> DataOptions:
     """Describe the table's columns by the codebook. It beats the file, and options beat it."""
     if options.codebook is None:
         return options

@@ -9,11 +9,11 @@ from pcareport.data.keys.structure import Keys
 from pcareport.data.model import Timeline, Variable
 from pcareport.data.roles.choose import Roles
 from pcareport.data.roles.themes import themes_of
-from pcareport.data.table import Table
+from pcareport.data.table import SourceTable
 from pcareport.options.data import DataOptions
 
 
-def describer(table: Table, roles: Roles, options: DataOptions) -> Callable[[int], Variable]:
+def describer(table: SourceTable, roles: Roles, options: DataOptions) -> Callable[[int], Variable]:
     """Gives a column its label, unit and theme: the user's, or else the file's."""
 
     def by_column(texts: Mapping[str, str] | None) -> dict[int, str]:
@@ -35,7 +35,7 @@ def describer(table: Table, roles: Roles, options: DataOptions) -> Callable[[int
     )
 
 
-def note_keys(table: Table, keys: Keys, entities: int, timeline: Timeline | None) -> None:
+def note_keys(table: SourceTable, keys: Keys, entities: int, timeline: Timeline | None) -> None:
     """`entities` counts those of a panel, if they are the clusters."""
     if name := keys.id_name(table):
         table.note("labels", column=name)
@@ -55,7 +55,7 @@ def note_keys(table: Table, keys: Keys, entities: int, timeline: Timeline | None
         table.note("repeated_dates", columns=time)
 
 
-def note_numbers(table: Table, columns: Sequence[int]) -> None:
+def note_numbers(table: SourceTable, columns: Sequence[int]) -> None:
     used = {j: table.styles[j] for j in columns if j in table.styles}
     table.note_columns("decimal_comma", (j for j in used if used[j].mark == ","))
     table.note_columns("thousands", (j for j in used if used[j].grouped))
@@ -66,7 +66,7 @@ def note_numbers(table: Table, columns: Sequence[int]) -> None:
         table.note("flags", count=table.profile.flagged)
 
 
-def note_similar_levels(table: Table, levels: Mapping[int, Sequence[str]]) -> None:
+def note_similar_levels(table: SourceTable, levels: Mapping[int, Sequence[str]]) -> None:
     """Point out categories that differ only in case, width or a full stop."""
     for j, names in levels.items():
         seen: dict[str, str] = {}

@@ -5,10 +5,10 @@ from dataclasses import replace
 import polars as pl
 
 from pcareport.data.batch import Batch
-from pcareport.data.table import Table
+from pcareport.data.table import SourceTable
 
 
-def nest_clusters(table: Table, strata: int, cluster: int) -> None:
+def nest_clusters(table: SourceTable, strata: int, cluster: int) -> None:
     """If a cluster's name comes in several strata, each stratum's is another cluster."""
 
     def pairs(batch: Batch) -> pl.DataFrame:

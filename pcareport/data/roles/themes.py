@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 
-from pcareport.data.table import Table
+from pcareport.data.table import SourceTable
 from pcareport.errors import InputError
 
 FEWEST_ITEMS = 3
@@ -13,7 +13,7 @@ _NUMBERED = re.compile(r"([^\W\d_][^\d]*?)[\s_.-]*\d+[a-z]?|(\w+?)[_.](?:\d+|[a-
 
 
 def themes_of(
-    table: Table, variables: Sequence[int], given: Mapping[str, Sequence[str]] | None
+    table: SourceTable, variables: Sequence[int], given: Mapping[str, Sequence[str]] | None
 ) -> Mapping[int, str]:
     """By column. The user's themes add to a codebook's or the header's; stems are a last resort."""
     own: dict[int, str] = {}

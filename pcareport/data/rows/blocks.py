@@ -22,7 +22,7 @@ from pcareport.parallel import mapped
 
 
 @dataclass(frozen=True)
-class Selection:
+class BlockMaker:
     roles: Roles
     levels: Mapping[int, Sequence[str]]
     starts: Mapping[int, int]  # the position of each batch's first row, by its number
@@ -92,7 +92,7 @@ def make_rows(
     batches: Batches, roles: Roles, levels: Mapping[int, Sequence[str]], kept: Mapping[int, int]
 ) -> Rows:
     """`kept` counts the rows of each batch, by its number."""
-    selection = Selection(
+    selection = BlockMaker(
         roles, levels, dict(zip(kept, accumulate(kept.values(), initial=0), strict=False))
     )
     cells = sum(kept.values()) * selection.width
@@ -153,7 +153,7 @@ def _check_unchanged(numbers: Floats, mark: Floats) -> None:
 @dataclass(frozen=True)
 class _StreamedRows:
     batches: Batches
-    selection: Selection
+    selection: BlockMaker
     cells: int
 
     def __iter__(self) -> Iterator[Block]:

@@ -14,7 +14,7 @@ from pcareport.data.keys.labels import first_labels
 from pcareport.data.keys.timing import UNDATED
 from pcareport.data.profile import Profile, profile_batch
 from pcareport.data.roles.choose import Roles, present
-from pcareport.data.table import Table
+from pcareport.data.table import SourceTable
 from pcareport.errors import InputError
 from pcareport.options.data import DataOptions
 
@@ -56,7 +56,9 @@ class RowCounts:
         return found if found.any() else None
 
 
-def keep_complete(table: Table, roles: Roles, options: DataOptions, time: int | None) -> RowCounts:
+def keep_complete(
+    table: SourceTable, roles: Roles, options: DataOptions, time: int | None
+) -> RowCounts:
     profile, numeric = table.profile, [*roles.variables, *roles.controls, *present(roles.target)]
     complete = (profile.numbers[numeric] == profile.rows).all()
     if complete and not (roles.preprocess or present(roles.weights, time, *roles.categories)):
@@ -91,7 +93,7 @@ def keep_complete(table: Table, roles: Roles, options: DataOptions, time: int | 
     return counts
 
 
-def _worth_estimating(table: Table, rows: "_RowFilter") -> bool:
+def _worth_estimating(table: SourceTable, rows: "_RowFilter") -> bool:
     """A regression never is. Nor are a few incomplete rows, unless they hold the latest date."""
     if rows.roles.target is not None:
         return False

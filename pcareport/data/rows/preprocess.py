@@ -11,13 +11,13 @@ from pcareport.arrays import Floats, Ints, Mask
 from pcareport.data import limits
 from pcareport.data.batch import Batch
 from pcareport.data.keys.timing import previous_rows
-from pcareport.data.table import Table
+from pcareport.data.table import SourceTable
 from pcareport.errors import InputError
 from pcareport.options.data import DataOptions
 from pcareport.options.steps import STEPS, Step
 
 
-def with_file_steps(table: Table, options: DataOptions) -> DataOptions:
+def with_file_steps(table: SourceTable, options: DataOptions) -> DataOptions:
     """A file's own transformation codes hold, but for the columns that the user gave a step."""
     lines = (note.facts["steps"] for note in table.notes if note.code == "code_lines")
     own = {name: step for line in lines for name, step in line.items() if name in table.positions}
@@ -93,7 +93,7 @@ def opening(previous: Ints, lags: int) -> Mask:
     return reached < 0
 
 
-def clear_outlier_cells(table: Table, columns: Sequence[int], ranges: float) -> None:
+def clear_outlier_cells(table: SourceTable, columns: Sequence[int], ranges: float) -> None:
     """Make gaps of the cells that lie so many interquartile ranges from their column's median."""
     cells = table.profile.rows * len(table.names)
     limits.check_cells(cells, "outlier_cells", "Choose fewer rows with where.")

@@ -12,7 +12,7 @@ from pcareport.data.batch import Batch, codes
 from pcareport.data.keys.structure import Keys
 from pcareport.data.model import Within
 from pcareport.data.roles.choose import Roles
-from pcareport.data.table import Table
+from pcareport.data.table import SourceTable
 from pcareport.errors import InputError
 from pcareport.options.data import DataOptions
 
@@ -20,7 +20,7 @@ ROUNDING = 1e-12  # of a column's size; less than this is left only by rounding
 
 
 def take_out_means(
-    table: Table, keys: Keys, roles: Roles, options: DataOptions, private: Collection[int]
+    table: SourceTable, keys: Keys, roles: Roles, options: DataOptions, private: Collection[int]
 ) -> tuple[Roles, Within]:
     """Of the observed cells, weighted. A variable with nothing left is set aside."""
     entity = roles.cluster if keys.entity is None else keys.entity
@@ -55,7 +55,7 @@ def take_out_means(
     return roles, Within(tuple(table.names[j] for j in by), known)
 
 
-def take_out_fitted_means(table: Table, variables: Sequence[int], fitted: Within) -> None:
+def take_out_fitted_means(table: SourceTable, variables: Sequence[int], fitted: Within) -> None:
     """An entity or period that is new loses the means of its own new rows, if it has several."""
     by = table.find_all(fitted.columns)
     if any(each.shape != (len(variables),) for each in fitted.means.values()):
@@ -75,7 +75,7 @@ def _keys(by: Sequence[int], batch: Batch) -> pl.Series:
 
 
 def _means(
-    table: Table, by: Sequence[int], columns: Sequence[int], fewest: int
+    table: SourceTable, by: Sequence[int], columns: Sequence[int], fewest: int
 ) -> tuple[list[str], Floats]:
     """By level. NaN where it has no value, or fewer rows than `fewest`."""
 

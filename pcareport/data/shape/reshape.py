@@ -23,7 +23,7 @@ from pcareport.data.shape.dimensions import (
     lookup,
     unreadable,
 )
-from pcareport.data.table import Table
+from pcareport.data.table import SourceTable
 from pcareport.errors import InputError
 from pcareport.options.data import DataOptions
 
@@ -32,7 +32,7 @@ from pcareport.options.data import DataOptions
 class _Figures:
     """A table's figures, and the columns that say what each is."""
 
-    table: Table
+    table: SourceTable
     columns: Mapping[int, str]  # of figures: one, or one for each period
     batch: Batch  # only those columns
     factors: Mapping[int, Factor]
@@ -44,8 +44,8 @@ class _Figures:
 
 
 def reshaped(
-    table: Table, options: DataOptions, taken: Collection[str]
-) -> tuple[Table, dict[str, Any]] | None:
+    table: SourceTable, options: DataOptions, taken: Collection[str]
+) -> tuple[SourceTable, dict[str, Any]] | None:
     """The tidy table and the options that make it, or None if the table is tidy as it is."""
     switches = (options.variables_from, options.values_from, options.transpose)
     asked = any(switches)
@@ -76,7 +76,7 @@ def reshaped(
     return tidy, {**recipe, "variables_from": source, "where": slices}
 
 
-def _figures(table: Table, options: DataOptions, asked: bool) -> _Figures | None:
+def _figures(table: SourceTable, options: DataOptions, asked: bool) -> _Figures | None:
     profile, periods = table.profile, period_columns(table.headers)
     excluded = {table.positions.get(name) for name in options.exclude or ()}
     numeric = np.flatnonzero(profile.numeric & profile.varies).tolist()
@@ -201,7 +201,7 @@ def _spread(
     rows: Sequence[Dimension],
     kept: Mask,
     named: Collection[object],
-) -> Table:
+) -> SourceTable:
     table, n, periods = figures.table, len(figures.batch), len(figures.columns)
     check_numbers(table, list(figures.columns))
     column = combined((each.factor.codes for each in variables), n)
@@ -246,7 +246,7 @@ def _spread(
         if len(factor.levels) == 1 and not any(unreadable(factor)[:3])
         if factor.says("indicator") or Dimension([factor]).entities
     ]
-    tidy = Table(
+    tidy = SourceTable(
         headers=[*keys, *names],
         batches=Batches(lambda: [batch]),
         title=table.title or ", ".join(fixed[:2]) or None,

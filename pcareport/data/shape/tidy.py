@@ -10,13 +10,13 @@ from pcareport.data import words
 from pcareport.data.cells.gaps import clear_codes, declared_codes
 from pcareport.data.shape.reshape import reshaped
 from pcareport.data.shape.where import keep_where
-from pcareport.data.table import Table
+from pcareport.data.table import SourceTable
 from pcareport.options.data import DataOptions
 
 
 def tidied(
-    table: Table, options: DataOptions, taken: Collection[str]
-) -> tuple[Table, DataOptions, dict[str, Any]]:
+    table: SourceTable, options: DataOptions, taken: Collection[str]
+) -> tuple[SourceTable, DataOptions, dict[str, Any]]:
     """The chosen rows with a column for each variable, the options that are left to apply to it,
     and those that repeat what was recognised. `taken` are the columns asked for as numbers.
     """

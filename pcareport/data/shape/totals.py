@@ -11,7 +11,7 @@ from pcareport.data import limits, words
 from pcareport.data.batch import Batch, codes
 from pcareport.data.cells.dates import are_dates
 from pcareport.data.shape.aggregates import among_countries
-from pcareport.data.table import Table
+from pcareport.data.table import SourceTable
 
 _TOLERANCE = 2e-3  # published totals differ from the sum of their rounded parts
 _COMPARED = 16  # columns
@@ -20,7 +20,7 @@ _STATISTICS = ("average", "deviation", "extreme")
 _SUSPECT = (*_SUMS, *_STATISTICS, "mentions_total", "aggregate", "aggregate_name", "aggregate_code")
 
 
-def drop_totals(table: Table, chosen_by: Collection[int], excluded: Collection[int]) -> None:
+def drop_totals(table: SourceTable, chosen_by: Collection[int], excluded: Collection[int]) -> None:
     """`chosen_by` are the columns of `where`, whose values are wanted whatever they are."""
     profile = table.profile
     worded = [j for j in sorted(profile.strays) if j not in chosen_by]
@@ -76,7 +76,7 @@ def _label(batch: Batch, row: int, columns: list[int]) -> str:
     return next(filter(None, texts), None) or replace(batch, texts={}).cell(row, 0).place
 
 
-def _naming_columns(table: Table, worded: list[int]) -> list[int]:
+def _naming_columns(table: SourceTable, worded: list[int]) -> list[int]:
     """The columns that name the rows. In a column of classes, "Euro area" is no aggregate."""
     profile = table.profile
     keys = [

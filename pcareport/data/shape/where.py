@@ -9,13 +9,13 @@ import polars as pl
 from pcareport.arrays import Mask
 from pcareport.data import limits, words
 from pcareport.data.batch import Batch, mask
-from pcareport.data.table import Table
+from pcareport.data.table import SourceTable
 from pcareport.errors import InputError, unknown
 
 Conditions = Mapping[int, tuple[str, ...]]
 
 
-def keep_where(table: Table, where: Mapping[str, tuple[str, ...]] | None) -> None:
+def keep_where(table: SourceTable, where: Mapping[str, tuple[str, ...]] | None) -> None:
     if not where:
         return
     conditions = {table.find(name): values for name, values in where.items()}

@@ -30,7 +30,7 @@ if TYPE_CHECKING:
     from pandas import DataFrame, Series
 
 
-class Reading(NamedTuple):
+class LatestReading(NamedTuple):
     """The last value of an index over time. What cannot be known is NaN."""
 
     date: str
@@ -134,7 +134,7 @@ class IndexResult(FittedIndex, Reportable):
         return frames.series(index.component_weights, list(map(key, index.chosen)), "weight")
 
     @property
-    def latest(self) -> Reading | None:
+    def latest(self) -> LatestReading | None:
         """For a single series of dated rows, the last reading; otherwise None."""
         index, found = self._index, self._study.readings
         if not index.data.time or index.periods is not None:
@@ -143,7 +143,7 @@ class IndexResult(FittedIndex, Reportable):
         numbers = score, found.changes[-1], found.averages[-1], index.percentiles[-1]
         missing = tuple(index.pca.folding.variables[i].name for i in found.awaited)
         date = found.time.labels[found.time.steps[-1]]
-        return Reading(date, *map(float, (*numbers, score - margin, score + margin)), missing)  # type: ignore[call-arg, arg-type]
+        return LatestReading(date, *map(float, (*numbers, score - margin, score + margin)), missing)  # type: ignore[call-arg, arg-type]
 
     @property
     def revisions(self) -> "DataFrame | None":

@@ -11,7 +11,7 @@ from pcareport.render.figures.axes import set_axes
 from pcareport.render.figures.frame import Align, Frame
 from pcareport.render.figures.geometry import cut, spread, untangle
 from pcareport.render.figures.lettering import Wrapped, fit_all
-from pcareport.render.figures.placement import Name, Placer
+from pcareport.render.figures.placement import Placer, PointLabel
 from pcareport.render.figures.style import LABEL_SIZE, Pen
 from pcareport.render.figures.ticks import Limits
 
@@ -60,7 +60,7 @@ def draw_circle(frame: Frame, chart: Scatter, limits: tuple[Limits, Limits], tip
     add(frame, chart.arrows, points, labelled)
 
 
-def _label_around(frame: Frame, names: Sequence[Name], sign: int) -> None:
+def _label_around(frame: Frame, names: Sequence[PointLabel], sign: int) -> None:
     """Stack the names beside the left (−1) or right (1) half of the circle."""
     if not names:
         return
@@ -121,10 +121,10 @@ def avoid(placer: Placer, tips: Floats) -> None:
 
 def named(
     frame: Frame, arrows: Sequence[Arrow], blocks: Sequence[Wrapped], tips: Floats
-) -> list[Name]:
+) -> list[PointLabel]:
     """Each name would best stand beyond its tip."""
     directions = _directions(tips - frame.locate((0, 0)))
-    return [Name(blocks[i], tips[i], _colour(a), directions[i]) for i, a in enumerate(arrows)]
+    return [PointLabel(blocks[i], tips[i], _colour(a), directions[i]) for i, a in enumerate(arrows)]
 
 
 def add(frame: Frame, arrows: Sequence[Arrow], tips: Floats, labelled: Mask) -> None:

@@ -25,7 +25,7 @@ _CELL = 2.0
 _ATTEMPTS = 4
 
 
-class Name(NamedTuple):
+class PointLabel(NamedTuple):
     """A label for a point. It stands in the direction `towards`, other things being equal."""
 
     block: Wrapped
@@ -68,7 +68,7 @@ class Placer:
         for segment in segments:
             self.avoid_line(segment, 8)
 
-    def stack_bunches(self, names: Sequence[Name], tolerance: float = math.inf) -> list[bool]:
+    def stack_bunches(self, names: Sequence[PointLabel], tolerance: float = math.inf) -> list[bool]:
         """Name points that all but coincide in lists, and say which were so named.
 
         No list covers more than `tolerance` for each of its names.
@@ -90,10 +90,10 @@ class Placer:
                     break
         return [i in stacked for i in range(len(names))]
 
-    def _placeable(self, names: Sequence[Name]) -> list[int]:
+    def _placeable(self, names: Sequence[PointLabel]) -> list[int]:
         return [i for i, n in enumerate(names) if n.block.lines and self.frame.holds(n.point)]
 
-    def _stack(self, names: Sequence[Name], tolerance: float) -> bool:
+    def _stack(self, names: Sequence[PointLabel], tolerance: float) -> bool:
         """Write the names as one list beside their points, if there is room."""
         points = np.array([name.point for name in names])
         heights = np.array([name.block.pitch + 0.3 for name in names])
@@ -125,7 +125,7 @@ class Placer:
             top += heights[i]
         return True
 
-    def label(self, names: Sequence[Name]) -> list[float | None]:
+    def label(self, names: Sequence[PointLabel]) -> list[float | None]:
         """Write the names, the most important first. Say how far from its point each stands.
 
         One that others have shut in gets another chance ahead of them, if that loses nothing

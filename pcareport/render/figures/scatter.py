@@ -15,7 +15,7 @@ from pcareport.render.figures.axes import add_legend, set_axes
 from pcareport.render.figures.density import densest, ellipse
 from pcareport.render.figures.frame import Frame
 from pcareport.render.figures.lettering import Wrapped, fit_all, measure
-from pcareport.render.figures.placement import Name, Placer
+from pcareport.render.figures.placement import Placer, PointLabel
 from pcareport.render.figures.style import LABEL_SIZE, Marker
 from pcareport.render.figures.ticks import Limits, guide_values, limits_for
 
@@ -129,7 +129,9 @@ def _add_names(placer: Placer, chart: Scatter, tips: Floats, points: Floats) -> 
     blocks = _blocks([arrow.text for arrow in chart.arrows], placer.frame.room.width)
     of_arrows = arrows.named(placer.frame, chart.arrows, blocks, tips)
     blocks = _blocks([label.text for label in chart.labels], placer.frame.room.width)
-    of_points = [Name(block, point, style.INK) for block, point in zip(blocks, points, strict=True)]
+    of_points = [
+        PointLabel(block, point, style.INK) for block, point in zip(blocks, points, strict=True)
+    ]
     names = of_arrows + of_points
     labelled = np.zeros(len(names), bool)
     labelled[: len(tips)] = placer.stack_bunches(of_arrows)

@@ -11,7 +11,7 @@ import pytest
 import pcareport as pr
 from examples.wealth import LEVELS, OWNED, survey, wealth_index
 from pcareport.cli import main
-from pcareport.methods.ranking.fit.distribution import Design
+from pcareport.methods.ranking.fit.distribution import SurveyDesign
 from tests import tables
 
 
@@ -76,7 +76,7 @@ def test_the_variance_is_the_textbook_one_for_strata_and_clusters():
     random = np.random.default_rng(0)
     units, terms = np.repeat(np.arange(12), 5), random.standard_normal(60)
     totals = pd.Series(terms).groupby(units).sum().groupby(strata := np.arange(12) % 3)
-    assert Design(units, strata, np.ones(12)).variance(terms) == pytest.approx(
+    assert SurveyDesign(units, strata, np.ones(12)).variance(terms) == pytest.approx(
         4 * totals.var().sum()
     )
 

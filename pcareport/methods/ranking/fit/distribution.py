@@ -15,7 +15,7 @@ from pcareport.data.model import Categories
 from pcareport.methods.ranking.fit.index import Index
 
 
-class Estimate(NamedTuple):
+class SurveyEstimate(NamedTuple):
     """The limits are NaN where the design gives none."""
 
     value: float
@@ -24,7 +24,7 @@ class Estimate(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Design:
+class SurveyDesign:
     """How the rows were sampled: units drawn with replacement within strata."""
 
     units: Ints  # per row
@@ -101,7 +101,7 @@ class Distribution:
         return np.array([np.nanstd(column) for column in self.index.given_values.T])
 
     @cached_property
-    def design(self) -> Design | None:
+    def design(self) -> SurveyDesign | None:
         """None for rows that follow one another in time."""
         index, block, rows = self.index, self.index.block, self.rows
         if index.data.time and index.periods is None:
@@ -111,7 +111,7 @@ class Distribution:
         counted = is_counted(index.data) and block.clusters is None
         copies = weights_of(block)[rows] if counted else np.ones(len(firsts))
         strata = 0 * rows if block.strata is None else block.strata[rows]
-        return Design(units, strata[firsts], copies)
+        return SurveyDesign(units, strata[firsts], copies)
 
     @cached_property
     def breakdowns(self) -> list[tuple[Categories, list["Subgroup"]]]:
@@ -172,23 +172,23 @@ class Subgroup:
         return float(-special.stdtrit(self._size[1], self.whole.index.pca.options.alpha / 2))
 
     @property
-    def mean(self) -> Estimate:
+    def mean(self) -> SurveyEstimate:
         """The interval allows for the scores' own mean and spread being estimates."""
         whole, mean = self.whole, self.mean_score
         if not (whole.design and self._size[1]):
-            return Estimate(mean, np.nan, np.nan)
+            return SurveyEstimate(mean, np.nan, np.nan)
         terms = self._own * (whole.scores - mean)
         if whole.index.periods is None:
             weights = weights_of(whole.index.block)
             terms -= weights / weights.sum() * (whole.scores + mean * (whole.scores**2 - 1) / 2)
         margin = self._t * np.sqrt(whole.design.variance(terms))
-        return Estimate(mean, mean - margin, mean + margin)
+        return SurveyEstimate(mean, mean - margin, mean + margin)
 
-    def share(self, quantile: int) -> Estimate:
+    def share(self, quantile: int) -> SurveyEstimate:
         """With Korn and Graubard's interval: the binomial one, for the effective number of rows."""
         value, design = min(float(self.shares[quantile - 1]), 1), self.whole.design
         if not (design and self._size[1]):
-            return Estimate(value, np.nan, np.nan)
+            return SurveyEstimate(value, np.nan, np.nan)
         (top, top_ties), (bottom, bottom_ties) = map(self._up_to, (quantile, quantile - 1))
         variance = design.variance(top - bottom) + top_ties + bottom_ties
         alpha = self.whole.index.pca.options.alpha
@@ -198,7 +198,7 @@ class Subgroup:
         hits, misses = effective * value, effective * (1 - value)
         lower = special.betaincinv(hits, misses + 1, alpha / 2) if hits > 1e-9 else 0
         upper = special.betaincinv(hits + 1, misses, 1 - alpha / 2) if misses > 1e-9 else 1
-        return Estimate(value, float(lower), float(upper))
+        return SurveyEstimate(value, float(lower), float(upper))
 
     def _up_to(self, quantile: int) -> tuple[Floats, float]:
         """Each row's influence on the share up to this group, and the variance from ties.

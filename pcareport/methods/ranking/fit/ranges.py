@@ -13,7 +13,7 @@ from pcareport.methods.ranking.fit.sampling import RankIntervals, rank_intervals
 
 
 @dataclass(frozen=True)
-class Ranges:
+class RankRanges:
     index: Index
 
     @property

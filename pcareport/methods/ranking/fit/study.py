@@ -11,7 +11,7 @@ from pcareport.methods.ranking.fit.distribution import Distribution
 from pcareport.methods.ranking.fit.formula import Formula
 from pcareport.methods.ranking.fit.index import Index
 from pcareport.methods.ranking.fit.moves import Moves, moves_of
-from pcareport.methods.ranking.fit.ranges import Ranges
+from pcareport.methods.ranking.fit.ranges import RankRanges
 from pcareport.methods.ranking.fit.ranks import boundaries
 from pcareport.methods.ranking.fit.readings import Readings, Revision
 
@@ -26,8 +26,8 @@ class Study(Recomputed):
         return cls(index, Revision.of(Readings(index), earlier) if earlier else None)
 
     @cached_property
-    def ranges(self) -> Ranges:
-        return Ranges(self.index)
+    def ranges(self) -> RankRanges:
+        return RankRanges(self.index)
 
     @cached_property
     def moves(self) -> list[Moves]:

@@ -12,7 +12,7 @@ from pcareport.methods.ranking.fit.study import Study
 from pcareport.methods.ranking.options import IndexOptions
 from pcareport.methods.ranking.report import basis, distribution, ranking, series, weights
 from pcareport.methods.ranking.report.export import index_numbers, weights_sheet
-from pcareport.methods.ranking.report.face import Face
+from pcareport.methods.ranking.report.face import IndexReport
 from pcareport.methods.ranking.report.terms import Terms
 from pcareport.options.report import ReportOptions
 from pcareport.reporting.contract import Contents, Outline, scope
@@ -68,7 +68,7 @@ def contents(study: Study, options: ReportOptions) -> Contents:
     )
 
 
-def _appendix(terms: Terms, face: Face) -> Section:
+def _appendix(terms: Terms, face: IndexReport) -> Section:
     """The index has its own scoring formula, so that of the components is left to the exports."""
     choice = say_if(
         terms.index.options.component is None,

@@ -26,7 +26,7 @@ from pcareport.document.wording import (
 from pcareport.methods.ranking.fit.distribution import Distribution
 from pcareport.methods.ranking.fit.study import Study
 from pcareport.methods.ranking.report import basis, export, quantiles
-from pcareport.methods.ranking.report.face import Face
+from pcareport.methods.ranking.report.face import IndexReport
 from pcareport.methods.ranking.report.terms import Terms
 from pcareport.reporting.blocks import Row, columns, figure_of, section_of, table_of
 from pcareport.reporting.sheets import of_one_kind, sheet
@@ -35,10 +35,10 @@ MOST_BARS, MOST_PROFILES, ON_FIRST_PAGE = 60, 45, 6
 CLUMP = 0.05  # of all rows, on one score
 
 
-def face(study: Study, terms: Terms) -> Face:
+def face(study: Study, terms: Terms) -> IndexReport:
     found, index = study.distribution, study.index
     contrasts = [quantiles.contrast(terms, *each) for each in found.breakdowns]
-    return Face(
+    return IndexReport(
         title=say("{homes:An index of households|A composite index}", homes=terms.households),
         lead=join([_opening(found, terms), _ends(found, terms), *contrasts[:2]]),
         exhibits=partial(_exhibits, found, terms),

@@ -41,32 +41,34 @@ _COLUMNS: dict[str, tuple[str, Kind]] = {
 Results = Mapping[str, Floats | Ints]  # in the order of the data, by the names above
 
 
-class Keys(NamedTuple):
+class ExportKeys(NamedTuple):
     """What identifies a row."""
 
     columns: dict[str, Callable[[Ints], list[str]]]  # by header
     verbatim: tuple[str, ...] = ()  # those that the source holds as text
 
 
-def keys_of(data: Dataset, block: Block) -> Keys:
+def keys_of(data: Dataset, block: Block) -> ExportKeys:
     """A panel's entity and date each have their own column."""
     entity, time, codes = data.cluster, data.time, block.clusters
     if not (entity and time and codes is not None):
         if (exact := verbatim_keys(data, block)) is None:
-            return Keys({label_header(data): block.labels.take})
-        return Keys({label_header(data): lambda rows: exact[rows].to_list()}, (label_header(data),))
+            return ExportKeys({label_header(data): block.labels.take})
+        return ExportKeys(
+            {label_header(data): lambda rows: exact[rows].to_list()}, (label_header(data),)
+        )
     names = (*entity.levels, "")  # the last, for a new row without an entity
     found = {
         entity.column: lambda rows: [names[code] for code in codes[rows]],
         time.column: lambda rows: [time.labels[step] for step in time.steps[rows].tolist()],
     }
-    return Keys({data.id_column: block.labels.take, **found} if data.id_column else found)
+    return ExportKeys({data.id_column: block.labels.take, **found} if data.id_column else found)
 
 
 def _by_row(
     name: str,
     about: str,
-    keys: Keys,
+    keys: ExportKeys,
     order: Ints,
     columns: Sequence[tuple[str, Kind]],
     measure: Callable[[Ints], Iterable[Floats]],
@@ -83,7 +85,7 @@ def _by_row(
 def results_sheet(
     name: str,
     about: str,
-    keys: Keys,
+    keys: ExportKeys,
     order: Ints,
     results: Results,
     more: Mapping[str, Floats],

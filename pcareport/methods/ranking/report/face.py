@@ -10,7 +10,7 @@ from pcareport.reporting.contract import Outline, Sentences
 
 
 @dataclass(frozen=True, kw_only=True)
-class Face:
+class IndexReport:
     title: Text
     lead: Text
     exhibits: Callable[[], Iterable[Sequence[Node]]]  # of the first page, the fullest first

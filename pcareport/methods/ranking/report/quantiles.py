@@ -11,7 +11,7 @@ from pcareport.document.nodes import Column, Figure, Section, Sheet, Table
 from pcareport.document.numbers import count, fixed, share
 from pcareport.document.text import Text, as_text, join, say
 from pcareport.document.wording import capped, confidence, if_any, if_cut, plain, say_if, spelled
-from pcareport.methods.ranking.fit.distribution import Distribution, Estimate, Subgroup
+from pcareport.methods.ranking.fit.distribution import Distribution, Subgroup, SurveyEstimate
 from pcareport.methods.ranking.report.terms import Terms
 from pcareport.reporting.blocks import Row, columns, figure_of, paragraph, section_of, table_of
 
@@ -138,7 +138,7 @@ def table(id: str, terms: Terms, by: Categories, groups: list[Subgroup]) -> Tabl
     return table_of(id, caption, heads, rows, *notes)
 
 
-def _interval(found: Estimate, factor: float, decimals: int) -> Text:
+def _interval(found: SurveyEstimate, factor: float, decimals: int) -> Text:
     lower, upper = (fixed(factor * each, decimals) for each in (found.lower, found.upper))
     return say("[{lower},\u00a0{upper}]", lower=lower, upper=upper)
 
@@ -159,7 +159,7 @@ def by_groups(found: Distribution, terms: Terms) -> list[Section]:
     ]
 
 
-def estimates(found: Distribution) -> dict[tuple[str, str], list[Estimate]]:
+def estimates(found: Distribution) -> dict[tuple[str, str], list[SurveyEstimate]]:
     """By column and level: the mean score, and then the share in each quantile group."""
     quantiles = range(1, len(found.shares) + 1)
     return {

@@ -28,7 +28,7 @@ from pcareport.methods.ranking.fit.parts import Parts
 from pcareport.methods.ranking.fit.readings import Readings, Revision
 from pcareport.methods.ranking.fit.study import Study
 from pcareport.methods.ranking.report import basis, export
-from pcareport.methods.ranking.report.face import Face
+from pcareport.methods.ranking.report.face import IndexReport
 from pcareport.methods.ranking.report.terms import Terms
 from pcareport.reporting.blocks import Cells, Row, by_column, figure_of, section_of, table_of
 from pcareport.reporting.over_time import shading
@@ -40,14 +40,14 @@ NOTABLE_SPAN = 6  # periods; a high or a low of so many is worth a word
 NO_CHANGE = 0.005
 
 
-def face(study: Study, terms: Terms) -> Face:
+def face(study: Study, terms: Terms) -> IndexReport:
     found, revision, index = study.readings, study.revision, study.index
     news = [
         _drivers(found, terms),
         _revised(revision, terms) if revision else None,
         basis.make_up(terms),
     ]
-    return Face(
+    return IndexReport(
         title=say("A composite index over time"),
         lead=join([_latest(found, terms), _in_history(found, terms), _scale(terms)]),
         exhibits=lambda: [[_stacked(found, terms)]],

@@ -11,16 +11,16 @@ from pcareport.document.text import Text, join, say
 from pcareport.document.wording import if_any, say_if, spelled
 from pcareport.methods.ranking.fit.study import Study
 from pcareport.methods.ranking.report import basis, export, quantiles
-from pcareport.methods.ranking.report.face import Face
+from pcareport.methods.ranking.report.face import IndexReport
 from pcareport.methods.ranking.report.ranking import certainty, moves, standings
 from pcareport.methods.ranking.report.terms import Terms
 from pcareport.reporting.blocks import paragraph, section_of
 
 
-def face(study: Study, terms: Terms) -> Face:
+def face(study: Study, terms: Terms) -> IndexReport:
     index, ranges = study.index, study.ranges
     panel, about = index.periods is not None, "Every row, from first to last"
-    return Face(
+    return IndexReport(
         title=say("A ranking by a composite index"),
         lead=join([_ends(terms), moves.lead(study, terms), basis.make_up(terms)]),
         exhibits=partial(_exhibits, study, terms),

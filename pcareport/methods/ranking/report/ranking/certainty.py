@@ -9,7 +9,7 @@ from pcareport.document.numbers import count, fixed, share
 from pcareport.document.text import Text, Value, as_text, join, say
 from pcareport.document.wording import confidence, headed, plural, say_if, spelled
 from pcareport.methods.ranking.fit.choices import Choice
-from pcareport.methods.ranking.fit.ranges import Ranges
+from pcareport.methods.ranking.fit.ranges import RankRanges
 from pcareport.methods.ranking.report.ranking import standings
 from pcareport.methods.ranking.report.terms import Terms
 from pcareport.reporting.blocks import Row, columns, section_of, table_of
@@ -60,7 +60,7 @@ def _typical(terms: Terms, best: Ints, worst: Ints) -> int:
     return int(np.quantile((worst - best)[terms.index.current], 0.5, method="inverted_cdf")) + 1
 
 
-def trust(ranges: Ranges, terms: Terms) -> list[Text | None]:
+def trust(ranges: RankRanges, terms: Terms) -> list[Text | None]:
     view, chosen = terms.view, terms.index.chosen
     dominant = dominant_rows(view.fit, view.fit.described[chosen[0] : chosen[-1] + 1])
     return [
@@ -81,7 +81,7 @@ def _dominated(row: DominantRow, terms: Terms) -> Text:
     )
 
 
-def _precision(ranges: Ranges, terms: Terms) -> Text | None:
+def _precision(ranges: RankRanges, terms: Terms) -> Text | None:
     if not ranges.limits:
         return None
     rows = terms.index.current
@@ -103,7 +103,7 @@ def _precision(ranges: Ranges, terms: Terms) -> Text | None:
     return join([typical, top])
 
 
-def _unsampled(ranges: Ranges, terms: Terms) -> Text | None:
+def _unsampled(ranges: RankRanges, terms: Terms) -> Text | None:
     if not ranges.reason:
         return None
     reason = because(terms.view, ranges.reason)
@@ -115,7 +115,7 @@ def _farthest(choice: Choice, terms: Terms) -> int:
     return int(rows[np.argmax(np.abs(choice.ranks - terms.index.ranks)[rows])])
 
 
-def _foremost(ranges: Ranges, terms: Terms) -> Text | None:
+def _foremost(ranges: RankRanges, terms: Terms) -> Text | None:
     if not ranges.choices:
         return None
     choice = ranges.choices[0]
@@ -129,7 +129,7 @@ def _foremost(ranges: Ranges, terms: Terms) -> Text | None:
     return join([_worded(_WORDS[choice.kind][1], choice, terms), moved])
 
 
-def choices_table(ranges: Ranges, terms: Terms) -> Table | None:
+def choices_table(ranges: RankRanges, terms: Terms) -> Table | None:
     index = terms.index
 
     def row(choice: Choice) -> Row:
@@ -156,13 +156,13 @@ def choices_table(ranges: Ranges, terms: Terms) -> Table | None:
     )
 
 
-def section(ranges: Ranges, terms: Terms) -> Section:
+def section(ranges: RankRanges, terms: Terms) -> Section:
     blocks = _sampling(ranges, terms), _choices(ranges, terms), choices_table(ranges, terms)
     figure = ranges.limits and standings.figure(ranges, terms)
     return section_of("rank-intervals", "How firm are the ranks?", *blocks, figure or None)
 
 
-def _sampling(ranges: Ranges, terms: Terms) -> Text | None:
+def _sampling(ranges: RankRanges, terms: Terms) -> Text | None:
     if not (found := ranges.sampling):
         return _unsampled(ranges, terms)
     method = say(
@@ -183,7 +183,7 @@ def _sampling(ranges: Ranges, terms: Terms) -> Text | None:
     return join([method, typical, gaps])
 
 
-def _choices(ranges: Ranges, terms: Terms) -> Text | None:
+def _choices(ranges: RankRanges, terms: Terms) -> Text | None:
     if not (ranges.choices and ranges.limits):
         return None
     (best, worst), rows = ranges.limits, terms.index.current
@@ -205,7 +205,7 @@ def _choices(ranges: Ranges, terms: Terms) -> Text | None:
     return join([method, widest, scope])
 
 
-def methods(ranges: Ranges) -> list[Text | None]:
+def methods(ranges: RankRanges) -> list[Text | None]:
     resampling = ranges.sampling and say(
         "They are percentile intervals from a seeded bootstrap of {units} units, each an "
         "observation or a group of them. A refit's components are matched to these by the "

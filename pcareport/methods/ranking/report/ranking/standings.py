@@ -10,7 +10,7 @@ from pcareport.document.numbers import count, fixed
 from pcareport.document.text import Text, as_text, join, say
 from pcareport.document.wording import capped, confidence, if_cut, plain, say_if
 from pcareport.methods.ranking.fit.parts import Parts
-from pcareport.methods.ranking.fit.ranges import Ranges
+from pcareport.methods.ranking.fit.ranges import RankRanges
 from pcareport.methods.ranking.fit.ranks import ranks_of
 from pcareport.methods.ranking.fit.study import Study
 from pcareport.methods.ranking.report.terms import Terms
@@ -103,7 +103,7 @@ def table(study: Study, terms: Terms, id: str = "ranks", rows: Ints | None = Non
     return _table(terms, id, "The ranking{panel: in {date}|}", shown, cells, *legend)
 
 
-def _panels(ranges: Ranges, terms: Terms, shown: Ints, most: int) -> list[charts.Ranges]:
+def _panels(ranges: RankRanges, terms: Terms, shown: Ints, most: int) -> list[charts.Ranges]:
     """The two ends of a long ranking are too far apart for one axis."""
     index = terms.index
     whole, (best, worst) = len(shown) == len(index.current), ranges.limits or (index.ranks,) * 2
@@ -118,7 +118,7 @@ def _panels(ranges: Ranges, terms: Terms, shown: Ints, most: int) -> list[charts
     return list(map(chart, np.array_split(shown, 1 if whole and len(shown) <= most else 2)))
 
 
-def ends_figure(ranges: Ranges, terms: Terms) -> Figure:
+def ends_figure(ranges: RankRanges, terms: Terms) -> Figure:
     shown = ends(terms, ON_FIRST_PAGE, slack=4)
     if max(map(len, terms.names(shown))) > SHORT_LABEL:  # each takes two lines
         shown = ends(terms, ON_FIRST_PAGE // 2)
@@ -132,7 +132,7 @@ def ends_figure(ranges: Ranges, terms: Terms) -> Figure:
     return figure_of("ends", _dated(terms, caption), alt, panels, *_notes(terms, shown))
 
 
-def figure(ranges: Ranges, terms: Terms) -> Figure | None:
+def figure(ranges: RankRanges, terms: Terms) -> Figure | None:
     """Only if it adds to the one on the first page."""
     shown = printed(terms)
     shown = shown if len(shown) <= IN_FULL else np.r_[shown[: IN_FULL // 2], shown[-IN_FULL // 2 :]]
