@@ -59,7 +59,7 @@ def cards_of(fit: PCAFit, options: Mapping[str, Any]) -> list[Card]:
             match.name if match else None,
             _terms(fit, index),
             bool(match.sign < 0) if match else index in turned,
-            [Loading(view.labels[j], str(view.loading(j, index)), lengths[j]) for j in shown],
+            [Loading(view.labels[j], str(view.loading(int(j), index)), lengths[j]) for j in shown],
             list(zip(map(str, view.ends(index)), rows, strict=True)),
         )
 

@@ -9,6 +9,7 @@ import click
 
 from pcareport import output
 from pcareport.commands.options import OPTION_FILES, only
+from pcareport.commands.printer import printer
 from pcareport.errors import InputError
 from pcareport.options.report import ReportOptions
 
@@ -49,11 +50,10 @@ def deliver(
         output.check_model(model, inputs)
         if model.expanduser().resolve() in (path.expanduser().resolve() for path in outputs):
             raise InputError(f'"{model}" cannot be both a report and the model.')
-    result = analyse(table and source(table, written))
-    files: dict[Path, output.Content] = {}
-    if outputs:
-        files |= result.report(**only(options, ReportOptions)).files(*outputs)
-    else:
+    with printer(outputs) as make:
+        result = analyse(table and source(table, written))
+        files = make(result.report(**only(options, ReportOptions))) if outputs else {}
+    if not outputs:
         summary = result.summary(anonymous=bool(options.get("anonymous")))
         output.show(summary.rstrip("\n").encode() + b"\n", inputs)
     if model:

@@ -124,7 +124,7 @@ def _left_vectors(root: Floats, order: Ints) -> Floats:
     return np.linalg.svd(root, full_matrices=False).U[np.argsort(order)]
 
 
-def resolve_scale(scale: ScaleOption, variables: tuple[Variable, ...]) -> Scale:
+def resolve_scale(scale: ScaleOption, variables: tuple[Variable, ...]) -> bool | Floats:
     names = [variable.name for variable in variables]
     if isinstance(scale, bool):
         return scale

@@ -168,7 +168,7 @@ def weights_by_group(block: Block, grouping: Grouping) -> Iterator[Floats]:
     pieces = grouping.assign(block)
     masses = np.ones(len(pieces.rows)) if pieces.weights is None else pieces.weights
     for group in range(grouping.count):
-        own = np.bincount(pieces.rows, masses * (pieces.groups == group), len(block))
+        own = np.bincount(pieces.rows, masses * (pieces.groups == group), len(block)).astype(float)
         yield own if pieces.common is None else own + pieces.common
 
 

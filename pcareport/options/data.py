@@ -243,8 +243,8 @@ class DataOptions(Options):
     def key_names(self) -> set[str]:
         """The columns that are named as labels, dates or classes."""
         named = (self.id, self.time, self.cluster, self.strata, self.group, self.variables_from)
-        named += self.categorical_names
-        return {name for name in (*named, *(self.where or ())) if isinstance(name, str)}
+        listed = (*self.categorical_names, *(self.where or ()))
+        return {name for name in (*named, *listed) if isinstance(name, str)}
 
     @property
     def differenced(self) -> bool:

@@ -61,11 +61,11 @@ class CellReader:
                 values, found = np.where(np.isnan(stored), values, stored), found * np.isnan(stored)
             numbers[:, list(group)] = values[rows]
             flagged += flags[rows] if flags.any() else 0
-            flawed, empty = found.any(axis=0), np.isnan(values).all(axis=0)
+            flawed, read = found.sum(axis=0), (~np.isnan(values)).sum(axis=0)
             for k, j in enumerate(group):
                 if flawed[k]:
                     flaws[j] = found[:, k][rows].copy()
-                if flawed[k] or empty[k] or j in self.worded:
+                if flawed[k] or not read[k] or j in self.worded:
                     kept[j] = _whole(_tidy(group[j]), values[:, k])[rows]
         # Long codes do not survive as floats.
         kept |= {
