@@ -93,5 +93,10 @@ class Retention:
 
     @cached_property
     def parallel(self) -> Floats:
-        """The 95th percentile of each eigenvalue, for unrelated variables."""
-        return self.by_chance()
+        """The 95th percentile of each eigenvalue, for unrelated variables. After some real
+        dimensions, the next is the largest of what they leave, and must beat that too."""
+        found, thresholds = self.decomposition, self.by_chance()
+        if not np.allclose(found.spread, 1):
+            return thresholds
+        left = np.cumsum(found.values[::-1])[::-1] / (len(found.spread) - np.arange(found.rank))
+        return np.maximum(thresholds, thresholds[0] * left)

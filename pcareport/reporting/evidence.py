@@ -34,8 +34,9 @@ _ROBUST_FORMS = {
     "clustered": "The robust tests sum each row's contribution within its cluster, and compare "
     "the total with what random signs on those sums would give.",
     "serial": "The robust Wilks test uses the residuals of each variable from {seasons:seasonal "
-    "means|a constant}, a trend and two of its own lags. The multiplicity test takes its long-run "
-    "variance from low-frequency cosine projections. No lag crosses a break in the dates.",
+    "means|a constant}, a trend and two of its own lags, or their ranks if a few are very large. "
+    "The multiplicity test takes its long-run variance "
+    "from low-frequency cosine projections. No lag crosses a break in the dates.",
 }
 _NULL_DRAWS = {
     "independent": "Each cell takes a random sign.",

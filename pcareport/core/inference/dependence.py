@@ -28,6 +28,7 @@ TIME_BLOCKS, MOST_TIME_BLOCKS = 5, 20
 BLOCK_PERIODS = 250  # a long series is cut into more stretches, of at least this length
 FEW_CLUSTERS = 20  # below this, comparing the clusters has little power
 FEWEST_STRETCHES = 4  # of a panel, for inference across its periods
+STANDING_STILL = 0.25  # of the cells
 ORDERED = 0.15  # a lower autocorrelation does the usual forms no harm
 FEWEST_CLUSTERS = 8  # below this, a long panel has more to say through its periods
 ROWS_PER_PERIOD = 4  # from here on, a period's mean is worth estimating
@@ -111,10 +112,13 @@ def diagnose(data: Dataset, moments: Moments, axes: Decomposition | None = None)
     # Autocorrelations are biased downwards, by about (1 + 3ρ)/n.
     unbiased = autocorrelations + (1 + 3 * autocorrelations) / calendar.n_periods
     squared = np.mean(np.minimum(unbiased**2, 1))
+    # Undated figures that often stand still belong to groups of rows, and not to periods.
+    grouped = data.time is None and np.mean(np.diff(z, axis=0) == 0) > STANDING_STILL
+    scores -= means_by(calendar.entities, scores)
     return replace(
         found,
         kind="serial",
-        first_trending=_first_trending(calendar, scores - means_by(calendar.entities, scores)),
+        first_trending=None if grouped else _first_trending(calendar, scores),
         volatile=not autocorrelated,
         seasons=seasons,
         effective_periods=float(calendar.n_periods * (1 - squared) / (1 + squared)),

@@ -11,11 +11,14 @@ from scipy import special
 from pcareport.arrays import Floats, Ints
 from pcareport.core.decomposition import Decomposition
 from pcareport.core.inference.outcomes import Statistic
+from pcareport.core.inference.series import ranks_among
 from pcareport.core.inference.units import GroupTerms
 from pcareport.core.moments import EPSILON, CrossProducts
 
 # What each textbook test subtracts from n is (2p + this) / 6.
 WILKS, BARTLETT = 5, 11
+FEW_EFFECTIVE_ROWS = 10  # below this the test has little power
+HEAVY_TAILS = 3.0  # of τ
 
 
 def w_between(values: Floats, correlations: Callable[[Ints], Floats], sets: Ints) -> float:
@@ -56,13 +59,25 @@ def paired_squares(squares: Floats, sets: Ints | None = None) -> Floats:
 def of_residuals(
     residuals: Floats, weights: Floats, m: float, sets: Ints, alpha: float
 ) -> Statistic:
-    """The robust test, on centered rows that have m degrees of freedom."""
+    """The robust test, on centered rows that have m degrees of freedom, or on their ranks."""
     shares = weights / weights.sum()
-    z = residuals / np.sqrt(shares @ residuals**2)
+
+    def standardized(columns: Floats) -> tuple[Floats, float]:
+        z = columns / np.sqrt(shares @ columns**2)
+        return z, float(shares**2 @ paired_squares(z * z, sets) / (shares @ shares))
+
+    z, inflation = standardized(residuals)
+    if needs_ranks(m, inflation):
+        ranks = ranks_among(np.sort(z, axis=0), z)
+        z, inflation = standardized(ranks - shares @ ranks)
     matrix = (z.T * shares) @ z
     w = w_between(np.linalg.eigvalsh(matrix), lambda some: matrix[some][:, some], sets)
-    inflation = float(shares**2 @ paired_squares(z * z, sets) / (shares @ shares))
     return robust(w, m, sets, inflation, alpha)
+
+
+def needs_ranks(n: float, inflation: float) -> bool:
+    """Whether a few large rows leave the test too little evidence."""
+    return inflation > max(HEAVY_TAILS, n / FEW_EFFECTIVE_ROWS)
 
 
 def group_terms(parts: list[CrossProducts], sets: Ints) -> GroupTerms:

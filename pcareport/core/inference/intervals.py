@@ -21,7 +21,7 @@ POOLED = 3
 THREADED_VARIABLES = 60  # smaller refits take less time than handing them to a thread
 # Sorting spreads tied eigenvalues apart by a multiple of 1/√n, of which a jackknife sees half. The
 # rest of this factor allows for the error of that estimate.
-SORTING = 2.5
+SORTING = 2.25
 
 
 def anderson(values: Floats, n: float, alpha: float) -> Limits:
@@ -137,6 +137,11 @@ class Jackknife:
         if self.normalized:
             upper = np.minimum(upper, self.values.sum() / np.arange(1, len(upper) + 1))
         return Limits(lower, upper)
+
+    def separations(self) -> Floats:
+        """Between neighbours: the logarithm of their ratio, in standard errors."""
+        gaps, ways = self._of(lambda each: -np.diff(np.log(each)))
+        return gaps / np.sqrt(sum((len(way) - 1) * way.var(axis=0) + 1e-300 for way in ways))
 
     def blocks(self, run: range) -> list[range]:
         """Cut a run of close eigenvalues at its widest gap, and so on, for as long as the upper

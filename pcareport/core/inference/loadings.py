@@ -11,6 +11,7 @@ from pcareport.core.inference.suite import Inference
 from pcareport.core.moments import Moments
 
 SPARE_AXES = 8  # beyond those wanted, in the space that a refit searches
+LUCK = 4.0  # of a squared separation
 NEARLY_ONE = 1 - 1e-12
 
 
@@ -27,6 +28,7 @@ def loading_limits(inference: Inference, loadings: Floats, rotation: str | None)
         return theirs[:, closest] * np.sign(cosines[np.arange(count), closest])
 
     ways = [np.array(list(map(refit, inference.remainders(way)))) for way in inference.groupings]
+    ways = [loadings + (way - loadings) * _widening(inference, count, rotation) for way in ways]
     alpha, kurtosis = inference.alpha, inference.replicates.kurtosis
     if inference.scale is not True or rotation == "promax":
         if not standardizes(inference.scale):
@@ -36,6 +38,14 @@ def loading_limits(inference: Inference, loadings: Floats, rotation: str | None)
     z, *ways = (np.arctanh(np.clip(each, -NEARLY_ONE, NEARLY_ONE)) for each in (loadings, *ways))
     limits = jackknife_limits(z, ways, alpha, kurtosis=kurtosis)
     return Limits(np.tanh(limits.lower), np.tanh(limits.upper))
+
+
+def _widening(inference: Inference, count: int, rotation: str | None) -> Floats:
+    """A component that only just counts as distinct owes some of its distance from a neighbour to
+    luck, and so looks steadier than it is. A rotation leaves only the cut to matter."""
+    apart = np.concatenate([[np.inf], inference.replicates.separations(), [np.inf]])
+    nearest = apart[count] if rotation else np.fmin(apart[:count], apart[1 : count + 1])
+    return (1 - LUCK / np.fmax(nearest**2, 1.5 * LUCK)) ** -0.5
 
 
 def _refitted(moments: Moments, scale: Scale, near: Floats) -> Decomposition:

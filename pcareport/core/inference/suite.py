@@ -327,7 +327,7 @@ class TextbookInference(Inference):
     @cached_property
     def ties(self) -> list[range]:
         limits = self.textbook_limits
-        return intervals.runs((limits.lower[:-1] <= self.decomposition.values[1:]).tolist())
+        return intervals.runs((limits.lower[:-1] <= limits.upper[1:]).tolist())
 
     @cached_property
     def limits(self) -> Limits:

@@ -19,9 +19,6 @@ from pcareport.core.passes import SecondPass
 from pcareport.data.model import Block
 from pcareport.data.rows.blocks import ChangedRows
 
-FEW_EFFECTIVE_ROWS = 10  # below this the test has little power
-HEAVY_TAILS = 3.0  # of τ
-
 
 @dataclass(frozen=True)
 class Verdict:
@@ -45,8 +42,7 @@ class Verdict:
         """Whether a few large rows leave so little evidence that the ranks are tested instead."""
         if not isinstance(tests := self._free, IndependentTests):
             return False
-        heavy = max(HEAVY_TAILS, tests.moments.n / FEW_EFFECTIVE_ROWS)
-        return tests.tail_inflation > heavy
+        return diagonality.needs_ranks(tests.moments.n, tests.tail_inflation)
 
     @cached_property
     def tests(self) -> RobustTests | None:
@@ -87,7 +83,7 @@ def _is_thin(tests: RobustTests) -> bool:
     if tests.dependence.kind == "clustered" and (clusters := tests.rows.data.cluster):
         return len(clusters.levels) < FEW_CLUSTERS
     inflation = tests.tail_inflation if isinstance(tests, IndependentTests) else 1
-    return tests.moments.n / inflation < FEW_EFFECTIVE_ROWS
+    return tests.moments.n / inflation < diagonality.FEW_EFFECTIVE_ROWS
 
 
 def _ranked(among: Floats, block: Block) -> Block:
