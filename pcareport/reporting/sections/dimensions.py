@@ -7,7 +7,16 @@ from pcareport.document.charts import Axis, Guide, Lines, Series
 from pcareport.document.nodes import Figure, Section, Table
 from pcareport.document.numbers import count
 from pcareport.document.text import Text, join, say
-from pcareport.document.wording import confidence, if_cut, level, plain, plural, say_if, spelled
+from pcareport.document.wording import (
+    capped,
+    confidence,
+    if_cut,
+    level,
+    plain,
+    plural,
+    say_if,
+    spelled,
+)
 from pcareport.reporting.blocks import (
     Cells,
     Row,
@@ -98,8 +107,9 @@ def _first_interval(view: Presenter) -> Text | None:
 
 def eigenvalue_table(view: Presenter) -> Table:
     fit, found, limits = view.fit, view.fit.decomposition, view.fit.inference.limits
-    printed = [*range(min(fit.rank, max(MOST_PRINTED, fit.kept + 1)))]
-    if skips := fit.kept - 1 - MOST_PRINTED >= FEWEST_SKIPPED:
+    printed = [*range(capped(fit.rank, max(MOST_PRINTED, fit.kept + 1)))]
+    cut = capped(fit.rank, MOST_PRINTED) < fit.rank
+    if skips := cut and fit.kept - 1 - MOST_PRINTED >= FEWEST_SKIPPED:
         del printed[MOST_PRINTED : fit.kept - 1]
     headers = columns("Component", "Eigenvalue", "Share", "Cumulative")
     if limits:

@@ -79,7 +79,7 @@ def _nothing(view: Presenter) -> Text:
         "chance{timed: and the passing of time|}.",
         "The {n} largest components carry {total} of their variation, but they may be no more "
         "than chance{timed: and the passing of time|}.",
-        timed=bool(dependence.trending or dependence.seasons),
+        timed=bool(dependence.trending or (dependence.seasons and dependence.seasons.notable)),
         **_values(view),
     )
     return join([say(nothing, **_values(view)), size])
