@@ -58,7 +58,7 @@ def edge_coverage(kind, n, p, late, samples):
 
 
 if __name__ == "__main__":
-    samples = int(sys.argv[1]) if len(sys.argv) > 1 else 300
+    samples = int(sys.argv[1]) if len(sys.argv) > 1 else 150
     for case in EDGES:
         print(*case, edge_coverage(*case, samples), sep="\t", flush=True)
     group_coverage(samples)

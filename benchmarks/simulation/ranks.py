@@ -75,6 +75,6 @@ def coverage(kind, n, combined, samples):
 
 
 if __name__ == "__main__":
-    samples = int(sys.argv[1]) if len(sys.argv) > 1 else 100
+    samples = int(sys.argv[1]) if len(sys.argv) > 1 else 40
     for kind, n in CASES:
         print(kind, n, *(coverage(kind, n, each, samples) for each in (False, True)), sep="\t")

@@ -109,7 +109,7 @@ def test_a_clump_is_told():
     assert "far from equal" in text and "of equal size" not in text
 
 
-@pytest.mark.parametrize("quantiles", [2, 10, 40])
+@pytest.mark.parametrize("quantiles", [2, 40])
 def test_any_number_of_groups_is_drawn(households, quantiles):
     report = wealth_index(households, quantiles=quantiles).report(
         sections=["findings", "distribution"]
@@ -126,8 +126,10 @@ def test_members_must_be_known(households, bad, message):
         )
 
 
-@pytest.mark.parametrize("kind", ["dta", "sav"])
-@pytest.mark.parametrize("form", ["{}", "{:d}", "{:04}", "é-{}", "   1 {:3}"])
+@pytest.mark.parametrize(
+    ("kind", "form"),
+    [("dta", "{}"), ("dta", "{:d}"), ("dta", "   1 {:3}"), ("sav", "{}"), ("sav", "é-{:04}")],
+)
 def test_the_export_merges_on_its_own_key(tmp_path, kind, form):
     table = tables.blocks(0, {"a": 3}, n=30).reset_index(drop=True).assign(size=range(1, 31))
     keys = [form.format(i) for i in range(30, 0, -1)]

@@ -10,6 +10,7 @@ import pytest
 import pcareport as pr
 from pcareport.cli import main
 from tests import tables
+from tests.conftest import ROOT
 
 pytestmark = pytest.mark.usefixtures("few_refits")
 NAMES = [f"Land {a}{b}" for a in "ABCD" for b in "aeiou"]
@@ -103,6 +104,16 @@ def test_a_saved_index_keeps_its_limits_pillars_and_gaps(tmp_path):
     assert json.loads(path.read_text())["readings"] is None
     table.iloc[0, :4] = np.nan
     assert index.transform(table).iloc[0].isna().all()
+
+
+def test_a_stored_index_scores_by_its_own_numbers():
+    path = ROOT / "tests" / "models" / "index-2.json"
+    saved, table = json.loads(path.read_text()), pd.read_csv(ROOT / "examples" / "enterprises.csv")
+    values = np.clip(
+        table[[each["name"] for each in saved["variables"]]].to_numpy(), *saved["limits"]
+    )
+    expected = (values - saved["center"]) / saved["scale"] @ saved["components"][0]["weights"]
+    assert list(pr.load(path).transform(table).score) == pytest.approx(list(expected))
 
 
 @pytest.mark.parametrize("field", ["span", "boundaries", "limits", "readings"])

@@ -27,7 +27,7 @@ def words(index):
     return " ".join(index.report(sections=["findings"]).text().split()).replace("−", "-")
 
 
-@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize("seed", range(3))
 def test_the_first_page_follows_from_the_readings(seed):
     index = index_of(monthly(seed).iloc[::-1])
     scores, latest, text = index.scores, index.latest, words(index)

@@ -14,12 +14,12 @@ from pcareport.core.fit import PCAFit
 from pcareport.core.naming import key, position
 from pcareport.core.passes import weights_of
 from pcareport.core.themes import Themes
-from pcareport.data import words
 from pcareport.data.model import Block, Dataset
 from pcareport.errors import InputError, unknown
 from pcareport.methods.ranking.fit import direction, prepare
 from pcareport.methods.ranking.fit.direction import CLEAR_LOADING, Lack, OrientedFit
 from pcareport.methods.ranking.fit.formula import fill_errors, on_hundred
+from pcareport.methods.ranking.fit.kind import kind_of
 from pcareport.methods.ranking.fit.ranks import percentiles_of, periods_of, quantiles_of, ranks_of
 from pcareport.methods.ranking.fit.weights import blend, project, with_unit_variance
 from pcareport.methods.ranking.options import IndexOptions, Kind, RankingOptions
@@ -27,7 +27,6 @@ from pcareport.methods.ranking.options import IndexOptions, Kind, RankingOptions
 MOST_ROWS = 5_000_000
 SMALLEST_ALPHA = 0.002  # a wider interval would take more than a thousand refits
 NO_WEIGHT = 1e-9
-MOST_CODES = 300
 ALL = "all"
 
 
@@ -56,7 +55,7 @@ class Index:
         asked = options.component
         chosen = None if asked is None else _ranked_by(fit, names, asked)
         levels = fit = prepare.with_every_row(fit)
-        if _kind(prepare.given_rows(fit), options) == "series" and not in_levels:
+        if kind_of(prepare.given_rows(fit), options) == "series" and not in_levels:
             fit = prepare.without_trends(fit)
         differenced = fit is not levels
         given, limits = prepare.given_rows(fit), None
@@ -84,7 +83,7 @@ class Index:
 
     @cached_property
     def kind(self) -> Kind:
-        return _kind(self.data, self.options)
+        return kind_of(self.data, self.options)
 
     @cached_property
     def block(self) -> Block:
@@ -303,30 +302,6 @@ class Index:
     @cached_property
     def quantiles(self) -> Ints:
         return quantiles_of(self.percentiles, self.options.quantiles)
-
-
-def _kind(data: Dataset, options: IndexOptions) -> Kind:
-    series = bool(data.time and not data.cluster)
-    if not series and (options.kind == "series" or options.previous):
-        raise InputError(
-            "An index over time needs one row for each date. Name the dates in time, and choose "
-            "one entity of a panel with where."
-        )
-    if options.previous and options.kind not in (None, "series"):
-        raise InputError(f"previous explains the revisions of a series, not of a {options.kind}.")
-    if options.kind or series:
-        return options.kind or "series"
-    return "distribution" if _is_nameless(data, options) else "ranking"
-
-
-def _is_nameless(data: Dataset, options: IndexOptions) -> bool:
-    """Whether the rows go by their numbers, by a survey's codes, or by more codes than anyone
-    knows by heart."""
-    count = len(data.cluster.levels) if data.cluster and data.time else data.n_rows
-    column = data.cluster.column if data.cluster and data.time else data.id_column
-    numbered = not column or words.says(column, "row_number")
-    survey = options.members or data.strata or any(each.category for each in data.variables)
-    return not data.named_rows and bool(numbered or survey or count > MOST_CODES)
 
 
 def _check_size(fit: PCAFit) -> None:
