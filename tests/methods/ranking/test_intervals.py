@@ -34,7 +34,7 @@ def test_intervals_cover_the_ranks_under_the_population_weights(kind, monkeypatc
     for _ in range(30):
         table, extra = sample(random, kind)
         fit = pr.pca(table.assign(**extra), **{name: name for name in extra})
-        index = fit.index("PC1", good=["v1"])
+        index = fit.index("PC1", good=["v1"], kind="ranking", sensitivity=False)
         found = index.table.loc[index.scores.index]
         truth = (table @ (VECTOR * np.sign(VECTOR[0]))).rank(ascending=False).to_numpy()
         covered.append(((found.sampling_lower <= truth) & (truth <= found.sampling_upper)).mean())
