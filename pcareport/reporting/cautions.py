@@ -52,18 +52,24 @@ def on_units(view: Presenter) -> Text | None:
     )
 
 
-def on_trust(view: Presenter, shown: range, counted: bool) -> list[Text | None]:
-    """Of the components that are `shown`. The lead may have `counted` the dimensions already."""
-    dominant = [dominated(view, dominant) for dominant in _dominant(view, shown)]
-    inferred = *_on_inference(view, counted), *view.description.estimated
-    return [*inferred, _unmatched(view), *dominant, _stray(view, shown), curved(view)]
+def on_trust(view: Presenter, named: range, quoted: int, counted: bool) -> list[Text | None]:
+    """Of what the lead says: it `named` some components, `quoted` the share of so many, and may
+    have `counted` the dimensions."""
+    dominant = [dominated(view, dominant) for dominant in _dominant(view, named)]
+    inferred = *_on_inference(view, quoted, counted), *view.description.estimated
+    return [*inferred, _unmatched(view), *dominant, curved(view)]
+
+
+def finer_points(view: Presenter, shown: range) -> list[Text | None]:
+    """For the analyst. They do not change the answer, or the report gives them further on."""
+    return [dependence.allowance(view), _stray(view, shown), tentative(view, shown)]
 
 
 def _dominant(view: Presenter, shown: range) -> list[DominantRow]:
     return [row for row in view.dominant_rows if row.component in shown][:MOST_DOMINANT]
 
 
-def _on_inference(view: Presenter, counted: bool) -> list[Text | None]:
+def _on_inference(view: Presenter, quoted: int, counted: bool) -> list[Text | None]:
     if view.fit.inference.descriptive:
         sentence = (
             "This is a description of these data, with no tests or margins of error, because "
@@ -71,7 +77,7 @@ def _on_inference(view: Presenter, counted: bool) -> list[Text | None]:
         )
         return [say(sentence, reason=because(view, view.fit.inference.no_intervals))]
     related = join([evidence.relatedness(view), None if counted else evidence.dimensions(view)])
-    return [related, evidence.precision(view), dependence.trust(view)]
+    return [related, evidence.precision(view, quoted), dependence.trust(view)]
 
 
 def tentative_name(view: Presenter, index: int) -> Text | None:

@@ -94,8 +94,18 @@ def advice(view: Presenter) -> list[Text]:
 
 def trust(view: Presenter) -> Text | None:
     """One bullet of the first page, under "How far to trust it"."""
-    data, dependence = view.fit.data, view.fit.inference.dependence
-    return data and _worded(view, _on_rows(view, data), _on_weights(data, dependence))
+    if not (data := view.fit.data):
+        return None
+    few = data.cluster and len(data.cluster.levels) < FEW_CLUSTERS
+    narrow = (
+        "The rows come from only {clusters} cases of {cluster}; others could behave differently."
+    )
+    return _worded(view, narrow if few else None, _on_weights(data, view.fit.inference.dependence))
+
+
+def allowance(view: Presenter) -> Text | None:
+    """What the tests and intervals allow for."""
+    return _worded(view, _on_rows(view, view.fit.data)) if view.fit.data else None
 
 
 def _on_rows(view: Presenter, data: Dataset) -> str | None:

@@ -69,8 +69,8 @@ def relatedness(view: Presenter) -> Text:
         )
     elif inference.relations:
         sentence = (
-            "Beyond what holds by definition, the variables are {related:related|not shown to be "
-            "related}, with {p}{see:tests}."
+            "By definition, {tied} depend on one another. Apart from such ties, the "
+            "variables are {related:related|not shown to be related}, with {p}{see:tests}."
         )
     elif wilks.rejected:
         sentence = (
@@ -81,7 +81,8 @@ def relatedness(view: Presenter) -> Text:
             "Chance alone could explain the correlations among the variables, with {p}{see:tests}."
         )
     p = p_equals(wilks.decisive.pvalue)
-    return say(sentence, trends=dependence.trending, related=bool(wilks.rejected), p=p)
+    tied = view.labelled(list(inference.relations[0].members), 4) if inference.relations else ""
+    return say(sentence, trends=dependence.trending, related=bool(wilks.rejected), tied=tied, p=p)
 
 
 def inconclusive(view: Presenter) -> Text:
@@ -134,7 +135,8 @@ def dimensions(view: Presenter) -> Text | None:
     )
 
 
-def precision(view: Presenter) -> Text | None:
+def precision(view: Presenter, count: int) -> Text | None:
+    """Of the share that the first `count` components carry."""
     fit, inference = view.fit, view.fit.inference
     if inference.no_intervals == "matrix":
         return say(
@@ -151,12 +153,11 @@ def precision(view: Presenter) -> Text | None:
             "than they would fit new data."
         )
         return join([wide, small])
-    lower, upper = limits.lower[fit.kept - 1], limits.upper[fit.kept - 1]
+    lower, upper = limits.lower[count - 1], limits.upper[count - 1]
     interval = say_if(
         np.isfinite(upper),
-        "The share that is kept, {total}, has a {level} confidence interval from {lower} to "
-        "{upper}.",
-        total=view.kept_share,
+        "The share of {total} has a {level} confidence interval from {lower} to {upper}.",
+        total=view.share(fit.cumulative[count - 1]),
         level=confidence(fit.options.alpha),
         lower=view.share(lower),
         upper=view.share(upper),

@@ -88,10 +88,12 @@ _WORDING: dict[str, tuple[str, str | None, str | None]] = {
         None,
     ),
     "first_periods_briefly": (
-        "One opening row has no change to measure.",
-        "{count} opening rows have no change to measure.",
+        "The first row only sets the starting point for the changes.",
+        "{count} rows only set the starting point for the changes.",
         None,
     ),
+    "table_lines_briefly": ("The file’s next table, “{text}”, was not used.", None, None),
+    "slices_briefly": ("Only the overall figures were used, not those by {columns}.", None, None),
     "header_lines": ("Lines {lines} were read together as the columns’ names.", None, None),
     "section_lines": (
         "Line {lines} is a heading within the table, and was set aside: “{text}”.",
@@ -389,6 +391,8 @@ def advise(note: Note) -> Text:
 def brief(note: Note) -> Text:
     """For the report's first page."""
     facts, short = note.facts, f"{note.code}_briefly"
+    if note.code == "slices":
+        facts = {"columns": list(facts["conditions"])}
     if note.code != "incomplete_rows":
         return _sentence(short if short in _WORDING else note.code, facts, LISTED_BRIEFLY)
     code = short if len(facts["columns"]) > LISTED_BRIEFLY else note.code

@@ -4,7 +4,7 @@ from functools import partial
 
 import numpy as np
 
-from pcareport.arrays import Floats
+from pcareport.arrays import Floats, are_markers
 from pcareport.core.components import leading_variables
 from pcareport.core.passes import weights_of
 from pcareport.data.model import Block
@@ -32,12 +32,14 @@ def profiles(view: Presenter, count: int) -> list[list[Text]]:
     table = np.vstack(parts)
     weights, values = table[:, 0], table[:, 1 + count :]
 
+    markers = set(np.array(columns)[are_markers(values)].tolist())
+
     def fifth(index: int, sign: int) -> Text:
         rows = np.argsort(-sign * table[:, 1 + index].round(9), kind="stable")
         rows = rows[: np.searchsorted(np.cumsum(weights[rows]), FIFTH * weights.sum() - 1e-9) + 1]
         means = np.average(values[rows], axis=0, weights=weights[rows])
         found = means[np.searchsorted(columns, quoted[index])]
-        return join(map(partial(_mean, view), quoted[index], found), "; ")
+        return join(map(partial(_mean, view, markers), quoted[index], found), "; ")
 
     return [[fifth(index, 1), fifth(index, -1)] for index in range(count)]
 
@@ -51,8 +53,8 @@ def _quoted(view: Presenter, index: int) -> list[int]:
     return chosen[: fitting([f"{view.labels[j]} 00.0" for j in chosen], CELL)]
 
 
-def _mean(view: Presenter, variable: int, mean: float) -> Text:
+def _mean(view: Presenter, markers: set[int], variable: int, mean: float) -> Text:
     label, sd = view.label(variable), view.fit.moments.sd[variable]
-    if view.fit.variables[variable].level:
+    if view.fit.variables[variable].level or variable in markers:
         return say("{level}\u00a0{part}", level=label, part=share(mean, 0))
     return say("{variable}:\u00a0{mean}", variable=label, mean=in_units(mean, sd, 2))

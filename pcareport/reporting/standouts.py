@@ -14,7 +14,7 @@ from pcareport.document.wording import plain
 from pcareport.reporting.presenter import Presenter
 
 EPISODE, AFTERMATH = 0.6, 0.25  # of a peak: how high its episode stays, and what belongs to it
-APART = 40  # episodes lie at least this fraction of the span apart
+APART = 200  # episodes lie at least this fraction of the span apart
 MOSTLY = 0.6  # of a panel's component, between its entities or its periods
 
 
@@ -89,25 +89,21 @@ class Standouts:
         return [each for each in found if sign * each.score > 0]
 
     def _episodes(self, count: int, sign: int) -> list[Standout]:
-        """A peak with the periods around it that stay high. The next is sought elsewhere.
-
-        After the highest peak, a long episode counts for more than a short one.
-        """
+        """A peak with the periods around it that stay high. The next is sought elsewhere."""
         time, axis = self._data.time, TimeAxis.of(self._data)
         assert time
         steps = np.zeros(len(axis.years), np.int64)
         steps[axis.places] = time.steps
         path = np.nan_to_num(sign * axis.mean(self.scores))
-        found, bulks = list[Standout](), list[float]()
+        found = list[Standout]()
         floor = max(AFTERMATH * path.max(), 0)
-        while len(found) < 2 * count and path[peak := int(path.argmax())] > floor:
+        while len(found) < count and path[peak := int(path.argmax())] > floor:
             first, last = _run(path, peak, EPISODE)
             label = span(time.periods[steps[first]], time.periods[steps[last]])
             found.append(Standout(label, sign * path[peak]))
-            bulks.append(path[peak] * np.sqrt(last - first + 1) if bulks else np.inf)
             (start, stop), reach = _run(path, peak, AFTERMATH), max(len(path) // APART, 1)
             path[max(min(start, peak - reach), 0) : max(stop, peak + reach) + 1] = 0
-        return [found[i] for i in np.sort(largest(np.array(bulks), count))] if found else []
+        return found
 
 
 def _run(path: Floats, peak: int, part: float) -> tuple[int, int]:

@@ -37,7 +37,7 @@ def test_it_stands_beside_the_other_rules_only_for_wide_dated_tables():
 def test_fred_md_by_mccracken_and_ng_s_recipe(shared):
     path, codebook = shared / "data/published/fred-md.csv", shared / "data/fred-md-codebook.csv"
     fit = pr.pca(path, keep="bai-ng", outlier_cells=10, codebook=codebook)
-    assert (len(fit.scores), fit.n_components) == (727, 7)
+    assert (len(fit.scores), len(fit.variables), fit.n_components) == (727, 128, 7)
     published = [0.1444, 0.0715, 0.0679, 0.0551, 0.0431, 0.0343, 0.0317]
     assert np.allclose(fit.eigenvalues["share"][:7], published, atol=0.002)
     assert fit.names["PC1"].startswith("Output") and fit.names["PC2"] == "Prices"

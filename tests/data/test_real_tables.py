@@ -75,7 +75,7 @@ def test_treasury_yields(shared, read):
 def test_fred_md(shared, read):
     path = shared / "data/published/fred-md.csv"
     found = read(path)
-    assert found.values.shape == (727, 127)
+    assert found.values.shape == (727, 128)
     assert found.data.gaps.sum() == np.isnan(found.values).sum() > 0
 
 

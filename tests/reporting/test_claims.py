@@ -136,7 +136,8 @@ def test_one_component_dominates():
 def test_tied_components_have_tentative_names_unless_rotated():
     table = tables.blocks(0, {"a": 3, "b": 3})
     report = pr.pca(table).report()
-    assert "The names of PC1 and PC2 are tentative" in str(report.tables["components"].table.note)
+    assert "† Tentative" in str(report.tables["components"].table.note)
+    assert "This pattern is provisional" in prose(report, "findings")
     assert "does not tell apart PC1 and PC2" in prose(report)
     assert "tentative" not in prose(pr.pca(table, rotation="varimax").report())
 
@@ -212,13 +213,13 @@ def test_one_huge_row_does_not_hide_the_structure():
 def test_the_first_page_says_that_changes_were_analysed():
     report = pr.pca(tables.factors(0).cumsum(), preprocess="diff", id=False).report()
     assert "79 changes in 7 variables" in str(report.document.subtitle)
-    assert "larger rises in" in str(report.document.sections[0].blocks[0].text)
+    assert "rises" in str(report.document.sections[0].blocks[0].text)
 
 
-def test_a_misprint_is_pointed_out_on_the_first_page():
+def test_a_misprint_is_pointed_out_in_the_summary():
     table = tables.factors(0, 400, noise=0.2)
     table.loc["r9", "v3"] += 6 * table.v3.std()
-    text = prose(pr.pca(table, keep=2).report(), "findings")
+    text = " ".join(pr.pca(table, keep=2).summary().split())
     assert "lies far outside the rest, most of all in v3" in text
 
 

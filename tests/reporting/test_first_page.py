@@ -42,10 +42,22 @@ def test_the_lead_gives_the_dimensions_and_then_what_the_target_takes():
     text, shares = words(page(fit)), fit.eigenvalues["cumulative"]
     assert (fit.n_dimensions, fit.n_components) == (2, 5)
     assert f"two dimensions stand out. Together they carry {shares['PC2']:.1%}" in text
-    assert text.index("stand out") < text.index("Reaching 85% of the variation takes five")
-    assert text.count("stand out") == 1
+    assert text.index("stand out") < text.index("Reaching 85% of the variation would take five")
+    assert text.count("stand out") == 1 and "kept" not in text
+    lower, upper = fit.conf_int(of="cumulative").loc["PC2"]
+    assert (
+        f"{shares['PC2']:.1%} has a 95% confidence interval from {lower:.1%} to {upper:.1%}" in text
+    )
     assert len(page(fit).tables["components"].table.rows) == 2
     assert "reduce to three components" in words(page(pr.pca(factors(), keep=3)))
+
+
+def test_the_lead_concludes_which_variables_go_together_and_the_figure_has_them():
+    table = factors(k=1, noise=0.5).iloc[:, :3].assign(rents=lambda t: -t.rents)
+    report = page(pr.pca(table.join(factors(seed=1, noise=100).iloc[:, 3:])))
+    assert "go together, and run against rents. A high score means" in words(report)
+    (figure,) = leaves(report.document.sections, Figure)
+    assert {"wages", "rents", "prices"} <= {*leaves(figure.panels, str)}
 
 
 def yields():
@@ -77,7 +89,7 @@ def test_there_is_one_figure_and_it_suits_the_data(table, id, kind):
 def test_slope_and_curvature_are_shown_though_one_component_is_kept():
     fit = pr.pca(yields())
     assert fit.n_components == 1
-    assert "Next come “Slope”" in words(page(fit))
+    assert "“Slope” and “Curvature”" in words(page(fit))
 
 
 def test_extremes_in_time_are_episodes():

@@ -8,7 +8,6 @@ import numpy as np
 
 from pcareport.core.decomposition import eigenvalues
 from pcareport.core.estimators.base import Description, Estimate, Estimator
-from pcareport.core.gaps import em
 from pcareport.core.gaps.fillers import FactorModel
 from pcareport.core.gaps.imputation import Imputation
 from pcareport.core.gaps.inference import GapInference, filled_apart
@@ -52,8 +51,7 @@ class FilledGaps(Estimator):
         assert imputation
         provisional = say_if(
             not imputation.converged,
-            "The estimation of the gaps did not converge in {n} rounds, so it is provisional.",
-            n=em.MOST_ROUNDS,
+            "The missing values could not be estimated reliably, so the figures are provisional.",
         )
         counted = resting_on_fills(imputation.census.incomplete_rows, imputation.given.n_rows)
         extent = _extent(imputation, labels)
@@ -88,10 +86,10 @@ def _extent(imputation: Imputation, labels: Sequence[str]) -> Text:
     return plural(
         int(gaps.sum()),
         "One empty cell, in {variable}, was estimated from the rest of its row.",
-        "The {n} empty cells, {most} of {variable}, were estimated from the rest of their rows."
+        "The {n} empty cells, {most} of those for {variable}, were estimated from their rows."
         if gaps[worst] == gaps.sum()
         else "The {n} empty cells were estimated from the rest of their rows: {part} of the "
-        "table, and {most} of {variable}.",
+        "table, and {most} of the values for {variable}.",
         part=share(imputation.share, 1 if imputation.share > 0.001 else 3),
         most=share(part, 1 if part > 0.001 else 3),
         variable=folding.variables[worst].label

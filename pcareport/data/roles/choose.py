@@ -20,6 +20,7 @@ from pcareport.errors import InputError
 from pcareport.options.data import DataOptions
 from pcareport.options.steps import STEPS
 
+LONG_SERIES = 200  # periods
 _NOTES = {
     "row_numbers": ["row_number"],
     "codes": ["code"],
@@ -92,7 +93,7 @@ def choose_roles(
         reserved |= {*present(strata)}
         if options.categorical is True:
             variables = named = categories.recognised(table, keys, reserved)
-        numbers = _recognise_variables(table, keys, reserved | {*variables}, options)
+        numbers = _recognise_variables(table, keys, reserved | {*variables}, options, target)
         variables = sorted([*variables, *numbers])
     asked = {*variables, *supplementary} if options.columns else {*supplementary}
     named = [j for j in sorted({*named, *asked}) if j in named or holds_categories(table, j)]
@@ -157,7 +158,7 @@ def without_constants(
 
 
 def _recognise_variables(
-    table: SourceTable, keys: Keys, reserved: set[int], options: DataOptions
+    table: SourceTable, keys: Keys, reserved: set[int], options: DataOptions, target: str | None
 ) -> list[int]:
     profile, free = table.profile, np.ones(len(table.names), bool)
     free[list(reserved)] = False
@@ -183,7 +184,11 @@ def _recognise_variables(
     for code, kinds in _NOTES.items():
         set_aside(code, (j for j, kind in keys.kinds.items() if kind in kinds))
     if options.missing != "error":
-        set_aside("sparse_columns", np.flatnonzero(2 * profile.filled < profile.rows).tolist())
+        sparse = 2 * profile.filled < profile.rows
+        if keys.dated and keys.entity is None and options.missing != "drop" and not target:
+            # A series that starts late but is long costs no rows, since its gaps are estimated.
+            sparse &= (profile.filled < LONG_SERIES) | (3 * profile.filled < profile.rows)
+        set_aside("sparse_columns", np.flatnonzero(sparse).tolist())
     if options.totals == "drop" and keys.dated and keys.entity is None:
         set_aside("aggregate_columns", _aggregates(table, np.flatnonzero(free)))
     return np.flatnonzero(free).tolist()

@@ -55,7 +55,8 @@ def changes_of(data: Dataset, comparable: bool = False) -> Dataset | None:
         marks = are_markers(block.supplementary)
         others, theirs = changed(data.supplementary, block.supplementary, False, marks)
         changes = replace(changes, supplementary=theirs[kept])
-    notes = [*data.notes, Note("first_periods", {"count": len(block) - len(changes)})]
+    counted = any(note.code == "incomplete_rows" for note in data.notes)  # so the rows must add up
+    notes = [*data.notes, Note("first_periods", {"count": len(block) - len(changes)}, counted)]
     if even := [each.name for each, moves in zip(variables, varies, strict=True) if not moves]:
         notes.append(Note("even_columns", {"columns": even}, loss=True))
     steps = {each.name: each.preprocess or "none" for each in (*variables, *others)}

@@ -35,7 +35,7 @@ def contents(view: Presenter, options: ReportOptions | None) -> Contents:
 
 
 def _contents(view: Presenter, options: ReportOptions | None) -> Contents:
-    """A summary, which has no options, lacks the table that marks tentative names."""
+    """A summary, which has no options, is for the analyst, and so has the finer points too."""
     shown, counted = findings.shown(view), findings.counts_dimensions(view)
     view.fit.prepare_report(view.plane)
     for advice in dependence.advice(view):
@@ -47,13 +47,13 @@ def _contents(view: Presenter, options: ReportOptions | None) -> Contents:
         subtitle=scope(view.fit.source),
         subject=subject(view.fit.source),
         lead=findings.lead(view),
-        cautions=cautions.foremost(view),
+        cautions=[*cautions.foremost(view), findings.thinned(view)],
         exhibits=partial(exhibits, view, bool(options and options.anonymous)),
         remarks=[("group-differences", "How the groups differ", findings.groups(view))],
         trust=[
-            *cautions.on_trust(view, shown, counted),
+            *cautions.on_trust(view, findings.introduced(view), findings.quoted(view), counted),
             *structure.on_trust(view),
-            None if options else cautions.tentative(view, shown),
+            *([] if options else cautions.finer_points(view, shown)),
         ],
         left_out=findings.left_out(view),
         sections=outline(view, time=over_time.section) | sections(view),

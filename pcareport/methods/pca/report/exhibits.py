@@ -11,7 +11,7 @@ from pcareport.document.charts import Axis, Heatmap
 from pcareport.document.nodes import Figure, Node, Table
 from pcareport.document.text import Text, join, say
 from pcareport.document.wording import plain, say_if, spelled
-from pcareport.methods.pca.report import findings
+from pcareport.methods.pca.report import findings, pattern
 from pcareport.reporting import cautions, curves, maps, over_time, themes
 from pcareport.reporting.blocks import Row, columns, figure_of, table_of
 from pcareport.reporting.first_page import first_few, other_components
@@ -23,7 +23,7 @@ from pcareport.reporting.standouts import Standouts
 
 MOST_VARIABLES, FEWEST_VARIABLES = 12, 6  # in the figure
 ALIKE = 0.2  # the range of correlations that are not worth drawing
-CELL = 60  # characters
+CELL = 66  # characters
 FEWEST_PERIODS = 8
 MOVING = 0.25  # of a panel's first component, between periods
 FEWEST_PROFILED, FEWEST_ANONYMOUS = 25, 50  # rows, of which a fifth is described
@@ -66,13 +66,17 @@ def _kind_of_ends(view: Presenter, anonymous: bool) -> str:
 
 def _table(view: Presenter, rows: list[Row], ends: str) -> Table:
     count = len(rows)
-    total = view.fit.n_dimensions if findings.leads_with_dimensions(view) else view.fit.kept
-    shares = view.fit.extended(max(total or 0, count)).shares[: max(total or 0, count)]
+    total = max(findings.quoted(view), count)
+    shares = view.fit.extended(total).shares[:total]
+    built = any(view.namer.name(i).source in ("themes", "words", "variables") for i in range(count))
+    definition = (
+        "A component is a weighted sum of the variables{built:, named after what weighs most|}."
+    )
+    doubted = any(doubt_about(view.fit, i) for i in range(count))
     notes = [
-        say("A component is a weighted sum of the variables, and carries part of their variation."),
-        view.names_note(range(count)),
+        say(definition, built=built),
         say_if(ends == "profiles", "The figures are the means in each fifth of the observations."),
-        join([say("†"), doubts]) if (doubts := cautions.tentative(view, range(count))) else None,
+        say_if(doubted, "† Tentative: it may change with new data."),
     ]
     cells = [*rows, *other_components(view, shares, count, None, None)]
     headers = columns("Component", "Share", *_ENDS[ends])
@@ -90,9 +94,15 @@ def _ends(view: Presenter, indices: range, kind: str) -> Sequence[Sequence[Text]
         return list(map(view.ends, indices))
     if kind == "profiles":
         return profiles(view, len(indices))
-    most = 2 if len(indices) > 3 and over_time.is_dated(view.fit.data) else 3
+    crowded = len(indices) > 3 and over_time.is_dated(view.fit.data)
     return [
-        [first_few([each.label for each in found.highest(most, sign)], CELL) for sign in (1, -1)]
+        [
+            first_few(
+                [each.label for each in found.highest(2 if crowded and found.index else 3, sign)],
+                CELL,
+            )
+            for sign in (1, -1)
+        ]
         for found in (Standouts(view, index) for index in indices)
     ]
 
@@ -113,7 +123,10 @@ def _figure(view: Presenter, indices: range, anonymous: bool, most: int) -> Figu
     correlations = view.fit.extended(len(indices)).correlations[:, indices]
     if np.ptp(correlations) < ALIKE and data and data.named_rows and view.plane and not anonymous:
         return replace(maps.score_map(view), id="first-map")
-    return _make_up(folded(view), indices, most) if len(indices) > 1 else _bars(folded(view))
+    quoted = [j for side in pattern.quoted(view) or () for j in side]
+    if len(indices) == 1:
+        return _bars(folded(view), quoted)
+    return _make_up(folded(view), indices, most, quoted)
 
 
 def _moves_over_time(view: Presenter) -> bool:
@@ -124,15 +137,20 @@ def _moves_over_time(view: Presenter) -> bool:
     return few or Standouts(view, 0).between_periods >= MOVING
 
 
-def _bars(view: Presenter) -> Figure:
+def _with_quoted(quoted: list[int], others: list[int], count: int) -> list[int]:
+    """The variables to draw: never without one that the lead names."""
+    return list(dict.fromkeys([*quoted, *others]))[: max(count, len(quoted))]
+
+
+def _bars(view: Presenter, quoted: list[int]) -> Figure:
     correlations = view.fit.components.correlations[:, 0]
     axis = Axis(plain("Correlation"), limits=(-1.0 if correlations.min() < 0 else 0.0, 1.0))
     chart = replace(loading_bars(correlations, view.labels, axis), title="", emphasis=None)
+    count, others = len(chart.labels), np.argsort(-np.abs(correlations))
     if np.ptp(chart.values) < ALIKE:  # then the whole range says more than the closest few
-        rows = np.argsort(-correlations)[evenly_spaced(len(correlations), len(chart.labels))]
-        chart = replace(
-            chart, labels=tuple(view.labels[j] for j in rows), values=correlations[rows]
-        )
+        others = np.argsort(-correlations)[evenly_spaced(len(correlations), count)]
+    rows = sorted(_with_quoted(quoted, others.tolist(), count), key=lambda j: -correlations[j])
+    chart = replace(chart, labels=tuple(view.labels[j] for j in rows), values=correlations[rows])
     caption = say(
         "How closely {some:{n} of |}the variables follow “{name}”",
         some=len(chart.labels) < len(view.labels),
@@ -143,11 +161,12 @@ def _bars(view: Presenter) -> Figure:
     return figure_of("make-up", caption, alt, (chart,), unsigned(view))
 
 
-def _make_up(view: Presenter, indices: range, most: int) -> Figure:
+def _make_up(view: Presenter, indices: range, most: int, quoted: list[int]) -> Figure:
     components = view.fit.extended(len(indices))
     sizes = np.abs(components.correlations[:, indices]).round(9)
     most = len(sizes) if len(sizes) <= most + 1 else most
-    shown = largest_in_turn(components.loadings[:, indices], most)
+    in_turn = largest_in_turn(components.loadings[:, indices], most)
+    shown = _with_quoted([*dict.fromkeys([*quoted, *in_turn[: len(indices)]])], in_turn, most)
     shown.sort(key=lambda j: (sizes[j].argmax(), -sizes[j].max()))
     heads = tuple(str(component_title(i, view.name(i))) for i in indices)
     labels, values = (

@@ -2,9 +2,20 @@
 
 import numpy as np
 
+from pcareport.core.stability import doubt_about
 from pcareport.document.numbers import fixed, share
 from pcareport.document.text import Text, Value, join, say
-from pcareport.document.wording import brief_listing, level, plural, say_if, spelled, with_value
+from pcareport.document.wording import (
+    brief_listing,
+    if_any,
+    level,
+    listing,
+    plural,
+    say_if,
+    spelled,
+    with_value,
+)
+from pcareport.methods.pca.report.pattern import conclusion
 from pcareport.reporting import cautions
 from pcareport.reporting.first_page import losses
 from pcareport.reporting.folded import folded, n_variables
@@ -16,6 +27,9 @@ DOMINANT = 0.6  # of the variance, and three times the next component's share
 POORLY_REPRESENTED = 0.5
 MOST_POOR = 8  # naming a few of very many would single them out
 MOST_SHOWN = 6
+MOST_NAMED = 3  # in the lead
+WEAK = 0.2  # of the variance
+MANY_LOST = 0.25  # of the rows
 SLIGHT = 0.02  # of a component's variance, between groups
 
 
@@ -44,19 +58,41 @@ def shown(view: Presenter) -> range:
     return range(count if count <= MOST_SHOWN + 1 else MOST_SHOWN)
 
 
+def quoted(view: Presenter) -> int:
+    """How many components the lead's share is that of."""
+    return max(view.fit.n_dimensions or 0, 1) if counts_dimensions(view) else view.fit.kept
+
+
+def introduced(view: Presenter) -> range:
+    """The components that the lead names."""
+    few = leads_with_dimensions(view) and quoted(view) <= MOST_NAMED
+    return range(quoted(view) if few else 1)
+
+
 def lead(view: Presenter) -> Text:
-    data = view.fit.data
-    coded = data and any(note.code == "own_steps" for note in data.notes)
-    steps = say_if(coded, "The series are transformed as their file prescribes.")
-    return join([_answer(view), steps, within(data)])
-
-
-def _answer(view: Presenter) -> Text:
     if cautions.no_structure(view):
-        return _nothing(view)
-    if leads_with_dimensions(view):
-        return join([_dimensions(view), view.meaning(0), _shapes(view), _target(view)])
-    return join([_kept(view), view.meaning(0), _shapes(view), _rotated(view)])
+        return join([_nothing(view), within(view.fit.data)])
+    sizes = view.fit.decomposition.values
+    rivalled = len(sizes) > 1 and sizes[0] < 2 * sizes[1]
+    provisional = say_if(
+        doubt_about(view.fit, 0) and rivalled,
+        "This pattern is provisional, and may change with new data.",
+    )
+    first = conclusion(view), provisional
+    if counts_dimensions(view):
+        parts = _dimensions(view), *first, _next(view), _also_shown(view), _target(view)
+    else:
+        parts = _kept(view), *first, _next(view), None, _rotated(view)
+    return join([*parts, within(view.fit.data)])
+
+
+def thinned(view: Presenter) -> Text | None:
+    """A caution, where gaps cost so many rows that the rest may not stand for them."""
+    data = view.fit.data
+    lost = [note.facts for note in data.notes if note.code == "incomplete_rows"] if data else []
+    part = max((facts["count"] / facts["rows"] for facts in lost), default=0)
+    sentence = "{part} of the rows had too many gaps to be used, and they may differ from the rest."
+    return say_if(part >= MANY_LOST, sentence, part=share(part, 0))
 
 
 def _values(view: Presenter) -> dict[str, Value]:
@@ -87,6 +123,14 @@ def _nothing(view: Presenter) -> Text:
 
 def _dimensions(view: Presenter) -> Text:
     count = view.fit.n_dimensions or 0
+    if not count:
+        return say(
+            "{related:The {p} variables are only weakly related: no|Among the {p} variables, no} "
+            "dimension stands out from chance. The largest component, “{first}”, carries {share} "
+            "of their variation.",
+            related=bool(view.fit.inference.wilks.rejected),
+            **_values(view),
+        )
     found = plural(
         count,
         "One dimension stands out in the {p} variables: “{first}”, which carries {share} of their "
@@ -102,12 +146,15 @@ def _dimensions(view: Presenter) -> Text:
 def _largest(view: Presenter, second: float) -> Text:
     if view.fit.components.shares[0] >= max(DOMINANT, 3 * second):
         return say("One dominates: “{first}” carries {share} alone.", **_values(view))
+    if view.fit.components.shares[0] < WEAK:
+        return say("None dominates: the largest, “{first}”, carries {share}.", **_values(view))
     return say("The largest, “{first}”, carries {share}.", **_values(view))
 
 
-def _shapes(view: Presenter) -> Text | None:
-    """The slope and the curvature that follow a level."""
-    later = [i for i in shown(view)[1:3] if view.is_sequence and view.namer.shape(i)]
+def _next(view: Presenter) -> Text | None:
+    """The other dimensions, if they are few; or the slope and curvature that follow a level."""
+    shaped = [i for i in shown(view)[1:MOST_NAMED] if view.is_sequence and view.namer.shape(i)]
+    later = list(introduced(view)[1:]) if counts_dimensions(view) else shaped
     if not later:
         return None
     shares = view.fit.extended(later[-1] + 1).shares
@@ -121,27 +168,29 @@ def _shapes(view: Presenter) -> Text | None:
     return say(sentence, a=view.name(a), b=view.name(b), **sizes)
 
 
+def _also_shown(view: Presenter) -> Text | None:
+    """Contrasts, and components that the user named, beyond those that stand out."""
+    names = [f"“{view.name(i)}”" for i in shown(view)[quoted(view) :]]
+    return if_any(
+        len(names) * leads_with_dimensions(view),
+        "A smaller contrast, {names}, does not stand out from chance.",
+        "The smaller contrasts {names} do not stand out from chance.",
+        names=listing(names),
+    )
+
+
 def _target(view: Presenter) -> Text:
     fit = view.fit
-    values = {"target": level(fit.target_share), **_values(view)}
-    needed = fit.retention.by_information(fit.target_share)
+    needed, target = fit.retention.by_information(fit.target_share), level(fit.target_share)
     if fit.folding.split.any():
-        low = "Categories make such shares low by construction: {total} takes {n} components."
-        return say(low, n=spelled(fit.kept), **values)
-    if fit.kept != needed:
-        return say(
-            "The analysis keeps {n} components, with {total}.", n=spelled(fit.kept), **values
-        )
-    if needed == fit.n_dimensions and needed > 1:
-        return say("The {n} components are enough to reach {target}.", n=spelled(needed), **values)
+        low = "Categories make such shares low by construction: {target} takes {n} components."
+        return say(low, n=spelled(needed), target=target)
     return plural(
         needed,
-        "One component is enough to reach {target} of the variation.",
-        "Reaching {target} of the variation takes {two:both|all {n}} components, so all are kept."
-        if needed == fit.rank
-        else "Reaching {target} of the variation takes {n} components, which carry {total}.",
-        two=needed == 2,
-        **values,
+        "The first component alone reaches {target} of the variation.",
+        "Reaching {target} of the variation {more:would take|takes} {n} components.",
+        more=needed > quoted(view),
+        target=target,
     )
 
 
@@ -159,14 +208,8 @@ def _kept(view: Presenter) -> Text:
         factors=fit.options.keep == "bai-ng",
         **_values(view),
     )
-    weak = say_if(
-        counts_dimensions(view),
-        "{related:The variables are only weakly related: no|No} single dimension stands out from "
-        "chance.",
-        related=bool(fit.inference.wilks.rejected),
-    )
     largest = _largest(view, fit.components.shares[1]) if fit.kept > 1 else None
-    return join([weak, overall, largest])
+    return join([overall, largest])
 
 
 def _rotated(view: Presenter) -> Text | None:
@@ -193,9 +236,6 @@ def groups(view: Presenter) -> list[Text]:
     if tested and tested[0].adjusted[indices].min() >= view.fit.options.alpha:
         unproven = "The groups of {column} are not shown to differ here by more than chance."
         return [say(unproven, **values)]
-    tests = view.compared.means
-    if tests and not tests[0].adjusted[index] < view.fit.options.alpha:
-        return [say("The groups of {column} are not shown to differ beyond chance.", **values)]
     means = found.group_means(index) / np.sqrt(view.fit.components.variances[index])
     high, low = (
         with_value(group_label(data.group.column, data.group.levels[g]), fixed(means[g]))
@@ -214,17 +254,17 @@ def groups(view: Presenter) -> list[Text]:
 def left_out(view: Presenter) -> list[Text]:
     fit = view.fit
     items = losses(fit.data) if fit.data else []
-    if fit.kept == fit.rank:
+    if fit.kept == fit.rank or counts_dimensions(view) or cautions.no_structure(view):
         return items
     dropped = say(
-        "The components that are not kept carry {share} of the variation.",
+        "The other {share} of the variation is not described here.",
         share=view.share(1 - fit.cumulative[fit.kept - 1]),
     )
     communalities, labels = folded(view).fit.components.communalities, folded(view).labels
     poor = [labels[j] for j in np.argsort(communalities)]
     poor = poor[: (communalities < POORLY_REPRESENTED).sum()]
     missed = say(
-        "What is kept captures less than {limit} of the variation in {variables}{see:loadings}.",
+        "The components capture less than {limit} of the variation in {variables}{see:loadings}.",
         limit=share(POORLY_REPRESENTED, 0),
         variables=brief_listing(poor, 70),
     )

@@ -71,8 +71,9 @@ def _cautions(of_changes: Contents, changes: Presenter) -> Sentences:
 
 def _in_levels(levels: Presenter) -> Text:
     return say(
-        "The trends. In levels the largest component{named:, “{name}”,|} carries {share} of the "
-        "variation, but series that drift look related even when they are not{see:levels}.",
+        "Long-run trends were removed, as they make even unrelated series look related. In levels, "
+        "with the trends left in, one component{named:, “{name}”,|} would carry "
+        "{share}{see:levels}.",
         named=0 in levels.fit.given_names,
         name=levels.name(0),
         share=levels.share(levels.fit.components.shares[0]),
