@@ -159,15 +159,15 @@ def test_complete_data_keep_their_tests(crime):
 
 def test_failure_to_converge_is_said(monkeypatch, caplog):
     monkeypatch.setattr(em, "MOST_ROUNDS", 2)
-    assert "did not converge" in words(pr.pca(holed(0)[1], missing="impute"))
-    assert "did not converge" in caplog.text
+    assert "not be estimated reliably" in words(pr.pca(holed(0)[1], missing="impute"))
+    assert "not be estimated reliably" in caplog.text
 
 
 def test_fred_md(shared):
     fit = pr.pca(shared / "data" / "published" / "fred-md.csv", missing="impute")
     assert fit.scores.shape[0] == 727
     assert np.isfinite(fit.scores).all(axis=None)
-    assert "did not converge" not in words(fit)
+    assert "not be estimated reliably" not in words(fit)
 
 
 def test_a_model_of_format_1_fills_gaps_as_it_did():
