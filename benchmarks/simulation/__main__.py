@@ -32,6 +32,7 @@ COLUMNS: dict[str, tuple[str, Target]] = {
     "leading": ("Three leading eigenvalues", COVERAGE),
     "others": ("The others", COVERAGE),
     "share": ("Kept share", COVERAGE),
+    "counted": ("Their share", COVERAGE),
     "loadings": ("Loadings", COVERAGE),
     "varimax": ("Varimax loadings", COVERAGE),
     "promax": ("Promax loadings", COVERAGE),
@@ -58,6 +59,12 @@ class Experiment:
 
 EXPERIMENTS = (
     Experiment("Coverage, normalized", measures.normalized, KNOWN, 80),
+    Experiment(
+        "Coverage, the dimensions that stand out",
+        measures.counted,
+        [*MAIN, "Panel, period shocks"],
+        60,
+    ),
     Experiment("Thirty weakly related variables", measures.weak, MAIN, 40),
     Experiment("Twenty eigenvalues that fall gradually", measures.gradual, MAIN[:2], 50),
     Experiment("Coverage, centered", measures.centered, [*MAIN, "t(5)", "Volatility spells"], 60),

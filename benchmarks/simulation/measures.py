@@ -88,6 +88,18 @@ def gradual(sample: Sample) -> Results:
     return _intervals(_answer(sample, designs.GRADUAL), sample.truth(designs.GRADUAL))
 
 
+def counted(sample: Sample) -> Results:
+    """The share of the dimensions that stand out, which the first page quotes."""
+    fit, values = (
+        _answer(sample, designs.DISTINCT),
+        np.linalg.eigvalsh(sample.truth(designs.DISTINCT)),
+    )
+    if not (count := fit.n_dimensions):
+        return {"counted": np.nan}
+    limits = fit.conf_int(of="cumulative").iloc[[count - 1]]
+    return {"counted": _coverage(limits, values[-count:].sum() / values.sum())}
+
+
 def rotated(sample: Sample) -> Results:
     """Against the same rotation of the population's matrix."""
     found, population = {}, pr.from_matrix(sample.truth(designs.DISTINCT), 10**6)

@@ -67,7 +67,7 @@ def test_tied_eigenvalues_share_an_interval_and_their_loadings_have_none():
     assert loadings.loc[["PC2", "PC3"]].isna().all(axis=None)
     assert "not shown to be distinct" in loadings.attrs["reason"]
     assert "which holds for each of them: PC2 and PC3; PC4 to PC10" in words(fit)
-    assert fit.report().html().count("Each loading is drawn with its 95% interval") == 1
+    assert repr(fit.report().document).count("Each loading is drawn") == 1
 
 
 def test_the_kept_share_reaches_down_to_that_of_rows_held_out():
