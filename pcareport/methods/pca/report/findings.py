@@ -80,9 +80,9 @@ def lead(view: Presenter) -> Text:
     )
     first = conclusion(view), provisional
     if counts_dimensions(view):
-        parts = _dimensions(view), *first, _next(view), _also_shown(view), _target(view)
+        parts = [_dimensions(view), *first, _next(view), _also_shown(view), _target(view)]
     else:
-        parts = _kept(view), *first, _next(view), None, _rotated(view)
+        parts = [_kept(view), *first, _next(view), _rotated(view)]
     return join([*parts, within(view.fit.data)])
 
 
