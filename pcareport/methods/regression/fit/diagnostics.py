@@ -132,7 +132,8 @@ class Diagnostics:
         lagged = np.append(residuals, 0)[self._calendar.previous]
         auxiliary = OLS(residuals, np.column_stack([self._fit.model.exog, lagged])).fit()
         statistic = len(residuals) * (1 - auxiliary.ssr / auxiliary.uncentered_tss)
-        return ResidualTest(float(statistic), 1, float(special.chdtrc(1, max(statistic, 0))))
+        smaller = min(statistic, _lag_score(residuals, self._fit.model.exog, self._calendar) ** 2)
+        return ResidualTest(float(statistic), 1, float(special.chdtrc(1, max(smaller, 0))))
 
     @property
     def lag_correlation(self) -> float | None:
@@ -170,3 +171,19 @@ class Diagnostics:
         firsts = firsts[np.isfinite(self.influence.distances[firsts])]
         order = np.argsort(-self.influence.distances[firsts].round(12), kind="stable")
         return firsts[order[:count]].tolist()
+
+
+def _lag_score(residuals: Floats, regressors: Floats, calendar: Calendar) -> float:
+    """The lag-1 correlation against its exact mean and variance under independent errors. Smooth
+    regressors make the residuals of a short series alternate, which Breusch–Godfrey overlooks."""
+    now, before = calendar.histories(1).T
+    basis = np.linalg.qr(regressors).Q
+    neighbours = np.zeros_like(basis)
+    neighbours[now] += basis[before] / 2
+    neighbours[before] += basis[now] / 2
+    inner, df = basis.T @ neighbours, len(basis) - basis.shape[1]
+    mean = -np.trace(inner) / df
+    squares = len(now) / 2 - 2 * (neighbours**2).sum() + (inner**2).sum()
+    variance = 2 * (squares / df - mean**2) / (df + 2)
+    found = residuals[now] @ residuals[before] / (residuals @ residuals)
+    return float((found - mean) / np.sqrt(variance))

@@ -93,6 +93,7 @@ def _tests(model: Regression) -> Table:
     notes = [
         say("Breusch–Pagan is in Koenker's form, which does not assume normal errors."),
         say_if(model.dependence.kind != "independent", dependent),
+        say_if(found.autocorrelation, "Breusch–Godfrey's p-value is corrected for small samples."),
     ]
     if found.durbin_watson is not None:
         cells.append([say("Durbin–Watson"), lag, fixed(found.durbin_watson), None, None])
