@@ -76,10 +76,12 @@ def _current(model: Forecast) -> Section:
     kept = model.made[:, 3].astype(int)
     equation = plural(
         model.current.kept,
-        "The forecast rests on one component of {p} predictors, and on {benchmark}{see:parts}.",
-        "The forecast rests on {n} components of {p} predictors, and on {benchmark}{see:parts}.",
+        "The forecast rests on one component of {p} predictors{lags:, and on the target's past|}"
+        "{see:parts}.",
+        "The forecast rests on {n} components of {p} predictors{lags:, and on the target's past|}"
+        "{see:parts}.",
         p=len(model.current.used),
-        benchmark=say("the target's past" if model.lags else "the target's mean"),
+        lags=bool(model.lags),
     )
     varied = say_if(
         np.ptp(kept),
@@ -132,10 +134,10 @@ def _backtest(model: Forecast, drawn: bool) -> Section | None:
     if not (test := past.test):
         return None
     tested = say(
-        "Clark and West's test asks whether the components hold anything that {benchmark} does "
-        "not. It gives t = {t} on {df} degrees of freedom, and {p}, one-sided. The components "
+        "Clark and West's test asks whether the components hold anything that the forecast without "
+        "them does not. "
+        "It gives t = {t} on {df} degrees of freedom, and {p}, one-sided. The components "
         "count as helping only if they also lowered the error.",
-        benchmark=say("the forecast without them"),
         t=fixed(test.statistic),
         df=test.df,
         p=p_equals(test.pvalue),
