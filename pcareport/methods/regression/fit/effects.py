@@ -12,7 +12,7 @@ from pcareport.core.passes import gather, weights_of
 from pcareport.data.model import Block, Categories, Dataset
 from pcareport.errors import InputError
 from pcareport.methods.regression.fit.design import Design, joint
-from pcareport.methods.regression.fit.rows import mapped
+from pcareport.methods.regression.fit.rows import restated
 
 DENSE = 500  # levels beside the largest factor's; with more, the equations are solved by iteration
 ENOUGH_CLUSTERS = 20  # to be the independent units, whatever else orders the rows
@@ -53,7 +53,7 @@ class Effects:
 
     def within(self, data: Dataset) -> Dataset:
         controls = tuple(each for each in data.controls if not each.absorbed)
-        return replace(data, controls=controls, rows=mapped(data.rows, self.taken_out))
+        return replace(data, controls=controls, rows=restated(data.rows, self.taken_out))
 
 
 def clustered_by_effects(data: Dataset) -> Dataset:
@@ -65,7 +65,7 @@ def clustered_by_effects(data: Dataset) -> Dataset:
     if arranged or len(levels) < ENOUGH_CLUSTERS:
         return data
     cluster = Categories(effects[factor].variable.name, levels)
-    return replace(data, cluster=cluster, rows=mapped(data.rows, partial(_clustered, factor)))
+    return replace(data, cluster=cluster, rows=restated(data.rows, partial(_clustered, factor)))
 
 
 def _clustered(factor: int, block: Block) -> Block:

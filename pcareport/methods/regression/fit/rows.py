@@ -1,41 +1,23 @@
 """A regression's rows, restated: with fewer columns, with their seasons, or as changes."""
 
-from collections.abc import Callable, Collection, Iterator
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Collection
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
 
 from pcareport.arrays import Mask
 from pcareport.core.inference.series import Calendar
-from pcareport.data.model import Block, Control, Dataset, Rows, Summary, Variable
-from pcareport.data.rows.blocks import HeldRows, taken
+from pcareport.data.model import Block, Control, Dataset, Rows, Variable
+from pcareport.data.rows.blocks import ChangedRows, HeldRows, taken
 from pcareport.methods.regression.fit.design import Design
 
 
-@dataclass(frozen=True)
-class _MappedRows:
-    rows: Rows
-    change: Callable[[Block], Block]
-
-    def __iter__(self) -> Iterator[Block]:
-        return map(self.change, self.rows)
-
-    def reduce(
-        self, summarize: Callable[[Block], Summary], merge: Callable[[Summary, Summary], Summary]
-    ) -> Summary:
-        change = self.change
-        return self.rows.reduce(lambda block: summarize(change(block)), merge)
-
-    def whole(self) -> Block:
-        return self.change(self.rows.whole())
-
-
-def mapped(rows: Rows, change: Callable[[Block], Block]) -> Rows:
-    """Rows in memory are changed once, and a stream on each pass."""
+def restated(rows: Rows, change: Callable[[Block], Block]) -> Rows:
+    """Rows in memory are changed at once, and a stream on each pass."""
     if isinstance(rows, HeldRows):
         return HeldRows(list(map(change, rows)))
-    return _MappedRows(rows, change)
+    return ChangedRows(rows, change)
 
 
 def without(data: Dataset, names: Collection[str]) -> Dataset:
@@ -48,7 +30,7 @@ def without(data: Dataset, names: Collection[str]) -> Dataset:
         data,
         variables=tuple(each for each in data.variables if each.name not in names),
         controls=tuple(each for each in data.controls if each.variable.name not in names),
-        rows=mapped(data.rows, partial(_selected, values, controls)),
+        rows=restated(data.rows, partial(_selected, values, controls)),
     )
 
 
