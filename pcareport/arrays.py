@@ -1,4 +1,4 @@
-"""Array types, and the choice of an array's largest entries."""
+"""Array types, and small operations on arrays that several layers need."""
 
 from typing import Any
 
@@ -26,6 +26,12 @@ def highest_in_turn(values: Floats, most: int) -> list[int]:
 def largest_in_turn(values: Floats, most: int) -> list[int]:
     """The rows that are largest in size in each column in turn, in their own order."""
     return sorted(highest_in_turn(np.abs(values).round(12), most))
+
+
+def sums_by(groups: Ints, values: Floats, count: int = 0) -> Floats:
+    """Groups × columns: each column's sum within each group, for at least `count` groups."""
+    sums = [np.bincount(groups, column, count) for column in values.T]
+    return np.array(sums, np.float64).T
 
 
 def evenly_spaced(length: int, most: int) -> list[int]:

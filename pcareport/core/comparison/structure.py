@@ -6,7 +6,7 @@ from typing import Literal
 
 import numpy as np
 
-from pcareport.arrays import Floats, Ints, largest
+from pcareport.arrays import Floats, Ints, largest, sums_by
 from pcareport.core import groups
 from pcareport.core.comparison.contrast import (
     FEWEST_UNITS,
@@ -139,10 +139,7 @@ def _periods(data: Dataset) -> Classes | None:
     count = min(len(steps), MOST_STRETCHES, max(data.n_rows // STRETCH_ROWS, 2))
     values = _observed(whole := data.rows.whole())
     present = weights_of(whole)[:, None] * ~np.isnan(values)
-    sums, masses = (
-        np.column_stack([np.bincount(periods, column) for column in each.T])
-        for each in (present * np.nan_to_num(values), present)
-    )
+    sums, masses = sums_by(periods, present * np.nan_to_num(values)), sums_by(periods, present)
     means = sums / np.where(masses > 0, masses, np.inf)
     stretches = np.arange(len(steps)) * count // len(steps)
     rows = np.bincount(stretches[periods])

@@ -5,7 +5,7 @@ from typing import Self
 
 import numpy as np
 
-from pcareport.arrays import Floats, Ints, evenly_spaced
+from pcareport.arrays import Floats, Ints, evenly_spaced, sums_by
 from pcareport.core.passes import weights_of
 from pcareport.data.keys.timing import previous_rows
 from pcareport.data.model import Block, Dataset
@@ -70,7 +70,7 @@ class Calendar:
 def means_by(labels: Ints, values: Floats, weights: Floats | None = None) -> Floats:
     """For each row, the mean of the rows that have its label."""
     weights = np.ones(len(values)) if weights is None else weights
-    sums = np.array([np.bincount(labels, column * weights) for column in values.T]).T
+    sums = sums_by(labels, values * weights[:, None])
     return (sums / np.maximum(np.bincount(labels, weights), 1e-300)[:, None])[labels]
 
 

@@ -5,7 +5,7 @@ from typing import Self
 
 import numpy as np
 
-from pcareport.arrays import Floats, Ints
+from pcareport.arrays import Floats, Ints, sums_by
 from pcareport.core.inference.outcomes import Statistic
 from pcareport.core.passes import Standardized, Sums
 
@@ -76,8 +76,8 @@ class GroupTerms(Sums):
 
     @classmethod
     def of(cls, terms: Floats, leverages: Floats, groups: Ints, count: int) -> Self:
-        sums = np.column_stack([np.bincount(groups, column, count) for column in terms.T])
-        return cls(sums.astype(float), np.bincount(groups, leverages, count).astype(float))
+        by_group = np.bincount(groups, leverages, count).astype(float)
+        return cls(sums_by(groups, terms, count), by_group)
 
     @property
     def sums(self) -> UnitSums:

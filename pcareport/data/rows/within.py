@@ -7,7 +7,7 @@ from functools import partial
 import numpy as np
 import polars as pl
 
-from pcareport.arrays import Floats
+from pcareport.arrays import Floats, sums_by
 from pcareport.data.batch import Batch, codes
 from pcareport.data.keys.structure import Keys
 from pcareport.data.model import Within
@@ -99,8 +99,7 @@ def _means(
 def _summed(keys: pl.Series, terms: Floats) -> tuple[pl.Series, Floats]:
     levels = keys.drop_nulls().unique(maintain_order=True)
     places = codes(keys, levels) + 1
-    sums = [np.bincount(places, column, len(levels) + 1)[1:] for column in terms.T]
-    return levels, np.column_stack(sums)
+    return levels, sums_by(places, terms, len(levels) + 1)[1:]
 
 
 def _less_means(
