@@ -10,7 +10,7 @@ from scipy import special
 
 from pcareport.arrays import Floats, Ints, Mask
 from pcareport.core.decomposition import Decomposition, Scale, eigenvalues, standardizes
-from pcareport.core.inference.outcomes import Limits
+from pcareport.core.inference.outcomes import Limits, critical_t
 from pcareport.core.moments import Moments
 from pcareport.parallel import mapped
 
@@ -55,7 +55,7 @@ def jackknife_limits(
     if (excess := kurtosis - NORMAL_KURTOSIS / count) > 0:
         df[0] = min(2 / excess, df[0])
     variance = variances.sum(axis=0)
-    t = -special.stdtrit(1 / np.tensordot(1 / df, (variances / variance) ** 2, 1), alpha / 2)
+    t = critical_t(1 / np.tensordot(1 / df, (variances / variance) ** 2, 1), alpha)
     bias = jackknife_bias(estimates, ways) if bias is None else bias
     stretch = 1.25 * t**2 * np.maximum(skewness**2 - 4 / count, 0)
     return Limits(

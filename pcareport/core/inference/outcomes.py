@@ -2,7 +2,7 @@
 
 import math
 from dataclasses import dataclass
-from typing import Literal, Self
+from typing import Any, Literal, Self
 
 from scipy import special
 
@@ -87,3 +87,8 @@ class Limits:
 
     lower: Floats
     upper: Floats
+
+
+def critical_t(df: Floats | float, alpha: float) -> Any:
+    """How many standard errors a two-sided interval reaches each way, by Student's t."""
+    return -special.stdtrit(df, alpha / 2)

@@ -9,6 +9,7 @@ from scipy import special
 
 from pcareport.arrays import Floats, Ints, Mask
 from pcareport.core.categories import Folding
+from pcareport.core.inference.outcomes import critical_t
 from pcareport.core.moments import is_counted
 from pcareport.core.passes import weights_of
 from pcareport.data.model import Categories
@@ -169,7 +170,7 @@ class Subgroup:
 
     @property
     def _t(self) -> float:
-        return float(-special.stdtrit(self._size[1], self.whole.index.pca.options.alpha / 2))
+        return float(critical_t(self._size[1], self.whole.index.pca.options.alpha))
 
     @property
     def mean(self) -> SurveyEstimate:

@@ -10,6 +10,7 @@ from pcareport.arrays import Floats, Ints
 from pcareport.core import groups
 from pcareport.core.decomposition import decompose
 from pcareport.core.fit import PCAFit
+from pcareport.core.inference.outcomes import critical_t
 from pcareport.core.moments import CrossProducts, Moments, is_wide
 from pcareport.data.model import Dataset
 from pcareport.methods.ranking.fit.index import Index
@@ -41,7 +42,7 @@ def rank_intervals(index: Index) -> RankIntervals:
     )
     # Few units understate the spread, as they do for a mean; Student's t makes up for it.
     df = grouping.count - 1
-    stretch = special.stdtrit(df, alpha / 2) / special.ndtri(alpha / 2) * np.sqrt(1 + 1 / df)
+    stretch = critical_t(df, alpha) / -special.ndtri(alpha / 2) * np.sqrt(1 + 1 / df)
     estimate = with_unit_variance(fit.decomposition, blend(fit.components, fit.chosen))
     refits = estimate + stretch * (refits - estimate)
     batches = np.array_split(refits, min(len(refits) * len(block) // BATCH_CELLS + 1, len(refits)))

@@ -4,9 +4,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 import numpy as np
-from scipy import special
 
 from pcareport.arrays import Floats
+from pcareport.core.inference.outcomes import critical_t
 from pcareport.data.model import Block
 from pcareport.methods.regression.fit.design import Design, terms_of
 from pcareport.methods.regression.fit.jackknife import Estimates, satterthwaite
@@ -70,7 +70,7 @@ class Equation:
         if self.spread:
             own *= self.spread(predicted, rows[:, 1:]) ** 2
         df = satterthwaite(own, self.residual_df, estimation, self.root_df)
-        reach = -special.stdtrit(df, alpha / 2) * np.sqrt(own + estimation)
+        reach = critical_t(df, alpha) * np.sqrt(own + estimation)
         return predicted[:, None] + np.outer(reach, [0, -1, 1])
 
 

@@ -6,11 +6,10 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
-from scipy import special
 
 from pcareport.arrays import Floats, Mask
 from pcareport.core.decomposition import Scale
-from pcareport.core.inference.outcomes import Limits
+from pcareport.core.inference.outcomes import Limits, critical_t
 from pcareport.core.moments import Moments
 from pcareport.methods.regression.fit.path import RegressionPath
 
@@ -46,7 +45,7 @@ class Estimates:
         return np.where(self.fragile, np.nan, np.linalg.norm(self.root, axis=0))
 
     def limits(self, alpha: float) -> Limits:
-        reach = -special.stdtrit(self.df, alpha / 2) * self.errors
+        reach = critical_t(self.df, alpha) * self.errors
         return Limits(self.values - reach, self.values + reach)
 
 

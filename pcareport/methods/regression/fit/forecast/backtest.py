@@ -8,6 +8,7 @@ import numpy as np
 from scipy import special
 
 from pcareport.arrays import Floats, Ints
+from pcareport.core.inference.outcomes import critical_t
 
 FEWEST_ERRORS, FEWEST_HORIZONS = 12, 4  # for an interval or a test; both must be reached
 PARTS = 3
@@ -80,7 +81,7 @@ class Backtest:
         if not self.is_long:
             return np.nan
         size = max(self.rmse, self.between(*self.cuts[-2:]).rmse)
-        return float(-special.stdtrit(len(self) / self.horizon, alpha / 2) * size)
+        return float(critical_t(len(self) / self.horizon, alpha) * size)
 
     def between(self, start: int, stop: int) -> Self:
         arrays = {name: each[start:stop] for name, each in vars(self).items() if np.ndim(each)}
