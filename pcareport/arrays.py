@@ -40,4 +40,4 @@ def evenly_spaced(length: int, most: int) -> list[int]:
 
 def are_markers(values: Floats) -> Mask:
     """The columns that hold only 0, 1 and gaps, as one that marks recessions does."""
-    return np.asarray(np.isin(np.nan_to_num(values), (0, 1)).all(axis=0))
+    return np.asarray(((values == 0) | (values == 1) | np.isnan(values)).all(axis=0))

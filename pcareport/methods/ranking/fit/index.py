@@ -7,7 +7,7 @@ from typing import Self
 
 import numpy as np
 
-from pcareport.arrays import Floats, Ints, Mask
+from pcareport.arrays import Floats, Ints, Mask, are_markers
 from pcareport.core.components import Components
 from pcareport.core.decomposition import Decomposition, decompose
 from pcareport.core.fit import PCAFit
@@ -149,8 +149,7 @@ class Index:
     @cached_property
     def binary(self) -> Mask:
         """The columns that hold only 0 and 1, as Yes and No or a category's levels do."""
-        values = self.given_values
-        return ((values == 0) | (values == 1) | np.isnan(values)).all(axis=0)
+        return are_markers(self.given_values)
 
     @property
     def by_answers(self) -> bool:

@@ -8,6 +8,7 @@ import numpy as np
 
 from pcareport.arrays import Floats, Ints
 from pcareport.core.fit import PCAFit
+from pcareport.core.moments import is_counted
 from pcareport.core.passes import Recomputed, gather
 from pcareport.core.scorer import Scorer
 from pcareport.data.model import Dataset, Variable
@@ -47,7 +48,7 @@ class Search:
     def of(cls, fit: PCAFit, sample: Sample) -> Self:
         data, sample = fit.require_rows("classes"), sample.thinned(SEARCH_ROWS)
         weights = sample.weights
-        if not (data.weighting and data.weighting.kind == "frequency"):
+        if not is_counted(data):
             weights = weights * weights.sum() / (weights @ weights)  # Kish's effective size
         whole = np.allclose(weights, weights.round())
         leaves = min(round(weights.sum()), TREE_ROWS) if whole else TREE_ROWS

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from pcareport.arrays import evenly_spaced
 from pcareport.document.nodes import Section, Table
 from pcareport.document.numbers import count
 from pcareport.document.text import Strong, Text, as_text, join, say
@@ -111,7 +112,7 @@ def _sizes(view: ClassView) -> Table:
     steps, period = np.unique(time.steps, return_inverse=True)
     sizes = np.zeros((len(steps), len(view.typology)))
     np.add.at(sizes, (period, view.typology.classes), 1)
-    shown = np.unique(np.linspace(0, len(steps) - 1, capped(len(steps), 12)).round()).astype(int)
+    shown = evenly_spaced(len(steps), capped(len(steps), 12))
     rows: list[Row] = [[as_text(time.periods[int(steps[i])]), *map(count, sizes[i])] for i in shown]
     cut = if_cut(len(shown), len(steps), "Shown are {n} of the {total} periods.")
     headers = columns("Period") + view.headers
