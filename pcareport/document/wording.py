@@ -103,6 +103,11 @@ def with_value(label: Value, value: Value) -> Text:
     return say("{label} ({value})", label=label, value=value)
 
 
+def from_to(first: str, last: str) -> Text:
+    """A stretch of dates, or the one date if it ends where it begins."""
+    return as_text(first) if first == last else say("{first} to {last}", first=first, last=last)
+
+
 def p_equals(p: float) -> Text:
     if p < SMALLEST_PVALUE:
         return say("p\u00a0<\u00a0{p}", p=fixed(SMALLEST_PVALUE, 3))

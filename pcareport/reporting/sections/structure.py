@@ -6,8 +6,8 @@ from pcareport.core.comparison.structure import FEWEST_ROWS, MOST_GROUPS, Struct
 from pcareport.core.stability import SAME_PATTERN
 from pcareport.document.nodes import Node, Section, Table
 from pcareport.document.numbers import count, fixed, pvalue
-from pcareport.document.text import See, Text, as_text, join, say
-from pcareport.document.wording import capped, headed, if_cut, p_equals, say_if, with_value
+from pcareport.document.text import See, Text, join, say
+from pcareport.document.wording import capped, from_to, headed, if_cut, p_equals, say_if, with_value
 from pcareport.reporting.blocks import Row, columns, paragraph, section_of, table_of
 from pcareport.reporting.names import group_label
 from pcareport.reporting.presenter import Presenter
@@ -80,8 +80,7 @@ def _classes(view: Presenter, found: Structure) -> Text:
 
 
 def class_name(found: Structure, index: int) -> Text:
-    first, last = found.names[index]
-    return as_text(first) if first == last else say("{a} to {b}", a=first, b=last)
+    return from_to(*found.names[index])
 
 
 def _spoken(view: Presenter, found: Structure, index: int) -> Text:

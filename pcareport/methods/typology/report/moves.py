@@ -10,7 +10,7 @@ from pcareport.arrays import evenly_spaced
 from pcareport.document.nodes import Section, Table
 from pcareport.document.numbers import count
 from pcareport.document.text import Strong, Text, as_text, join, say
-from pcareport.document.wording import capped, if_cut, listing, say_if
+from pcareport.document.wording import capped, from_to, if_cut, listing, say_if
 from pcareport.methods.typology.report.view import ClassView
 from pcareport.reporting.blocks import Row, columns, paragraph, section_of, table_of
 
@@ -44,8 +44,7 @@ def _spells(view: ClassView) -> list[list[Spell]]:
 def _span(view: ClassView, spell: Spell) -> Text:
     time = view.typology.data.time
     assert time
-    sentence = "{first}" if spell.length == 1 else "{first} to {last}"
-    return say(sentence, first=time.periods[spell.first], last=time.periods[spell.last])
+    return from_to(time.periods[spell.first], time.periods[spell.last])
 
 
 def finding(view: ClassView) -> Text | None:
