@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Literal, NamedTuple, Protocol, TypeVar
 
+import numpy as np
+
 from pcareport.arrays import Floats, Ints, Mask
 from pcareport.options.data import DataOptions
 
@@ -100,6 +102,9 @@ class Block:
 
     def __len__(self) -> int:
         return len(self.values)
+
+    def all_labels(self) -> list[str]:
+        return self.labels.take(np.arange(len(self)))
 
 
 class Rows(Protocol):

@@ -52,7 +52,7 @@ def by_row(
 
     def batches() -> Iterator[list[Sequence[str] | Floats]]:
         for block in data.rows:
-            yield [block.labels.take(np.arange(len(block))), *measure(block).T]
+            yield [block.all_labels(), *measure(block).T]
 
     return Sheet(name, (label_header(data), *kinds), (None, *kinds.values()), batches, about)
 

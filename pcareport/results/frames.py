@@ -30,7 +30,7 @@ def series(values: Floats, index: Any, name: str) -> "pd.Series[float]":
 
 
 def row_labels(data: Dataset) -> list[str]:
-    return [label for block in data.rows for label in block.labels.take(np.arange(len(block)))]
+    return [label for block in data.rows for label in block.all_labels()]
 
 
 def row_index(data: Dataset) -> "pd.Index[Any]":

@@ -27,9 +27,8 @@ def class_sheet(
         for block in data.rows:
             classes, distances = classifier.classify(scores(block))
             unknown = np.isnan(distances)
-            labels = block.labels.take(np.arange(len(block)))
             texts = named[np.where(unknown, -1, classes)].tolist()
-            yield [labels, np.where(unknown, np.nan, classes + 1), texts, distances]
+            yield [block.all_labels(), np.where(unknown, np.nan, classes + 1), texts, distances]
 
     headers = label_header(data), *map(plain, ("Class", "Class name", "Distance from its center"))
     return Sheet("Classes", headers, (None, "count", None, "fixed"), batches, "Each row's class")
