@@ -98,9 +98,8 @@ def loading_bars(
     """The largest loadings, with the leading ones in colour."""
     shown = largest_with_room(np.abs(loadings), labels)
     shown = shown[np.argsort(-loadings[shown], kind="stable")]
-    title = if_cut(len(shown), len(loadings), "The {n} largest of {total} loadings") or say(
-        "Loadings"
-    )
+    cut = if_cut(len(shown), len(loadings), "The {n} largest of {total} loadings")
+    title = cut or say("Loadings")
     leading = np.isin(shown, leading_variables(loadings))
     ends = (limits.lower[shown], limits.upper[shown]) if limits else ()
     return Bars(tuple(labels[j] for j in shown), loadings[shown], axis, leading, str(title), *ends)

@@ -34,10 +34,8 @@ def take_out_means(
             f'within="{options.within}" needs a panel. Name the column of entities in cluster'
             f"{'' if by_entity else ', and that of the periods in time'}."
         )
-    by, columns = (
-        [entity] if by_entity else list(keys.time),
-        [*roles.variables, *roles.supplementary],
-    )
+    by = [entity] if by_entity else list(keys.time)
+    columns = [*roles.variables, *roles.supplementary]
     levels, means = _means(table, by, columns, fewest=1)
     table.batches.apply(partial(_less_means, by, columns, levels, means))
     left = table.batches.fold(lambda b: np.fmax.reduce(np.abs(b.numbers[:, columns])), np.fmax)
@@ -80,10 +78,8 @@ def _means(
     """By level. NaN where it has no value, or fewer rows than `fewest`."""
 
     def summarize(batch: Batch) -> list[tuple[pl.Series, Floats]]:
-        values, weights = (
-            batch.numbers[:, columns],
-            batch.extras.get("weights", np.ones(len(batch))),
-        )
+        values = batch.numbers[:, columns]
+        weights = batch.extras.get("weights", np.ones(len(batch)))
         masses = ~np.isnan(values) * weights[:, None]
         terms = np.column_stack([np.nan_to_num(values) * masses, masses, np.ones(len(batch))])
         return [_summed(_keys(by, batch), terms)]
@@ -91,9 +87,8 @@ def _means(
     keys, parts = zip(*table.batches.fold(summarize, list.__add__), strict=True)
     levels, sums = _summed(pl.concat(keys), np.vstack(parts))
     totals, masses = np.hsplit(sums[:, :-1], 2)
-    return levels.to_list(), totals / np.where(
-        (masses > 0) & (sums[:, -1:] >= fewest), masses, np.nan
-    )
+    enough = (masses > 0) & (sums[:, -1:] >= fewest)
+    return levels.to_list(), totals / np.where(enough, masses, np.nan)
 
 
 def _summed(keys: pl.Series, terms: Floats) -> tuple[pl.Series, Floats]:

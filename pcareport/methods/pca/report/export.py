@@ -48,9 +48,8 @@ def pca_numbers(view: Presenter) -> dict[str, Any]:
         scores = dict(zip(keys(fit.kept), fit.scores.T, strict=True))
         numbers["scores"] = {"labels": row_labels(fit.data), **scores}
         if imputation := fit.estimate.imputation:
-            numbers["scores"]["filled_cells"] = stacked(fit.data, imputation.filled_cells).astype(
-                int
-            )
+            filled = stacked(fit.data, imputation.filled_cells)
+            numbers["scores"]["filled_cells"] = filled.astype(int)
     return numbers
 
 

@@ -160,9 +160,8 @@ class Subgroup:
     @cached_property
     def shares(self) -> Floats:
         """The part of it in each quantile group."""
-        return np.bincount(self.whole.quantiles - 1, self._own, len(self.whole.shares)).astype(
-            float
-        )
+        whole = self.whole
+        return np.bincount(whole.quantiles - 1, self._own, len(whole.shares)).astype(float)
 
     @cached_property
     def _size(self) -> tuple[float, float]:

@@ -242,9 +242,8 @@ class Index:
     @cached_property
     def equal_scores(self) -> Floats:
         folding = self.pca.folding
-        return self._scored((self.signs / folding.widths[folding.owners])[None] / len(self.signs))[
-            0
-        ]
+        weights = self.signs / folding.widths[folding.owners] / len(self.signs)
+        return self._scored(weights[None])[0]
 
     @cached_property
     def filled_cells(self) -> Ints:

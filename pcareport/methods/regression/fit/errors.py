@@ -123,15 +123,11 @@ class Errors:
         if model.spurious:
             if adjusted := model.adjusted:
                 places = {name: j for j, name in enumerate(model.design.names)}
-                found, at = (
-                    adjusted.errors.limits(alpha),
-                    [places[n] for n in adjusted.design.names],
-                )
+                found = adjusted.errors.limits(alpha)
+                at = [places[name] for name in adjusted.design.names]
                 lower[at[1:]], upper[at[1:]] = found.lower[1:], found.upper[1:]
         elif model.no_ols != "wide":
-            found, known = (
-                self.by_count[path.rank].limits(alpha),
-                np.append(True, ~path.inseparable),
-            )
+            found = self.by_count[path.rank].limits(alpha)
+            known = np.append(True, ~path.inseparable)
             lower[known], upper[known] = found.lower[known], found.upper[known]
         return Limits(np.minimum(lower, model.coefficients), np.maximum(upper, model.coefficients))

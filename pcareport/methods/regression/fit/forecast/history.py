@@ -109,9 +109,9 @@ def _first_origin(data: Dataset, periods: int, horizon: int, lags: int, controls
 
 def _shifted(values: Floats, lag: int) -> Floats:
     padding = np.full(abs(lag), np.nan)
-    return (
-        np.append(padding, values)[: len(values)] if lag >= 0 else np.append(values, padding)[-lag:]
-    )
+    if lag < 0:
+        return np.append(values, padding)[-lag:]
+    return np.append(padding, values)[: len(values)]
 
 
 def _difference_trends(columns: Floats, first: int) -> list[Step | None]:

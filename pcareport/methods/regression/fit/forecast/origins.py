@@ -140,10 +140,8 @@ def _fit(
     root = np.linalg.cholesky(gram / np.outer(sizes, sizes) + NULL / 100 * np.eye(len(gram)))
     left = np.cumsum(root[-1, ::-1] ** 2)[::-1]
     if by_target:
-        criterion = np.log(left[own + 1 :]) + np.arange(count) * np.log(len(training)) / len(
-            training
-        )
-        count = int(np.argmin(criterion)) + 1
+        penalties = np.arange(count) * np.log(len(training)) / len(training)
+        count = int(np.argmin(np.log(left[own + 1 :]) + penalties)) + 1
     offsets, size = terms[origin] - means, np.sqrt(gram[-1, -1])
 
     def slopes(k: int) -> Floats:

@@ -50,9 +50,8 @@ def target(model: Forecast) -> Text:
 
 
 def is_growth(model: Forecast) -> bool:
-    return (
-        not step_of(model.target.preprocess).has_unit and not step_of(model.target.preprocess).parts
-    )
+    step = step_of(model.target.preprocess)
+    return not step.has_unit and not step.parts
 
 
 def outcome(model: Forecast) -> Text:
