@@ -42,7 +42,7 @@ def face(study: Study, terms: Terms) -> IndexReport:
         title=say("{homes:An index of households|A composite index}", homes=terms.households),
         lead=join([_opening(found, terms), _ends(found, terms), *contrasts[:2]]),
         exhibits=partial(_exhibits, found, terms),
-        trust=[_clumping(found, terms), _margins(found, terms)],
+        trust=[_clumping(found), _margins(found, terms)],
         sections={"distribution": partial(_section, found, terms)},
         methods=lambda: [_method(found)],
         tables=lambda: [_profiles(found, terms), *quantiles.tables(found, terms)],
@@ -116,7 +116,7 @@ def _exhibits(found: Distribution, terms: Terms) -> Iterator[list[Node]]:
     yield [chart]
 
 
-def _clumping(found: Distribution, terms: Terms) -> Text:
+def _clumping(found: Distribution) -> Text:
     place = int(np.argmax(found.clumps))
     clumped = found.clumps[place] >= CLUMP and len(found.clumps) < len(found.rows)
     return say(
@@ -179,7 +179,7 @@ def _histogram(found: Distribution, terms: Terms) -> Figure:
     centres, width = (edges[1:] + edges[:-1]) / 2, 0.9 * float(edges[1] - edges[0])
     chart = Stacks(*axes, centres, width, masses / masses.sum(), tuple(labels), True)
     caption = say("The distribution of the scores, by {quantile}", quantile=terms.quantile)
-    alt = join([say("Histogram of the scores."), _clumping(found, terms)])
+    alt = join([say("Histogram of the scores."), _clumping(found)])
     return figure_of("histogram", caption, alt, [chart])
 
 
@@ -214,7 +214,7 @@ def _section(found: Distribution, terms: Terms) -> Section:
     return section_of(
         "distribution",
         "The distribution",
-        join([basis.make_up(terms), _clumping(found, terms), _filled(terms)]),
+        join([basis.make_up(terms), _clumping(found), _filled(terms)]),
         _histogram(found, terms) if found.breakdowns else None,
         section_of(
             "profile", "What each group is like", _ends(found, terms), _profiles(found, terms)
