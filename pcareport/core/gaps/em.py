@@ -79,10 +79,8 @@ def fixed_point(
         change = (result - sums).ravel() / sums[0, 0]
         if np.abs(change).max() < tolerance:
             return result, True
-        results, changes = (
-            [*results[-REMEMBERED_STEPS:], result],
-            [*changes[-REMEMBERED_STEPS:], change],
-        )
+        results = [*results[-REMEMBERED_STEPS:], result]
+        changes = [*changes[-REMEMBERED_STEPS:], change]
         sums = result
         if len(results) > 1:
             differences = np.diff(changes, axis=0)

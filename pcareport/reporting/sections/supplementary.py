@@ -43,10 +43,8 @@ def variables(view: Presenter) -> Section | None:
         if_cut(len(shown), len(labels), "Shown are the {n} most correlated of {total}."),
     )
     levels = extra.table(view, "supplementary-levels", "The levels of the supplementary categories")
-    text, tables = (
-        paragraph(role, strongest),
-        [None if extra.folding.split.all() else table, levels],
-    )
+    text = paragraph(role, strongest)
+    tables = [None if extra.folding.split.all() else table, levels]
     return section_of("supplementary-variables", "Supplementary variables", text, *tables)
 
 

@@ -188,10 +188,8 @@ def ranges(model: Regression, terms: list[int], id: str, brief: bool = False) ->
 def _paths(model: Regression) -> Figure:
     rank = model.path.rank
     slopes = model.standardized(model.path.all_slopes(rank)[:, 1:])
-    shown, ks = (
-        model.strongest(min(capped(model.p, MOST_PATHS), room(model))),
-        np.arange(1.0, rank + 1),
-    )
+    shown = model.strongest(min(capped(model.p, MOST_PATHS), room(model)))
+    ks = np.arange(1.0, rank + 1)
     x, y = Axis(plain("Components"), "integer"), Axis(plain("Standardized slope"))
     guides = (Guide("y", 0), Guide("x", model.kept, plain("Kept")))
 

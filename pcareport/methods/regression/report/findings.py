@@ -145,10 +145,8 @@ def _regression(model: Regression) -> Text:
 
 def _directions(model: Regression) -> Text | None:
     """The terms whose intervals leave out zero, the steepest first."""
-    limits, sizes = (
-        model.errors.limits(model.options.alpha),
-        model.standardized(model.coefficients[1:]),
-    )
+    limits = model.errors.limits(model.options.alpha)
+    sizes = model.standardized(model.coefficients[1:])
     terms = [*(range(model.p) if model.verdicts.explains else ()), *_controls(model)]
     terms.sort(key=lambda j: -abs(sizes[j].round(12)))
     up, down = ([j for j in terms if side[j + 1]] for side in (limits.lower > 0, limits.upper < 0))
