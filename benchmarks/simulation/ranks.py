@@ -30,7 +30,7 @@ def sample(random, kind, n):
     elif kind in ("clusters", "panel"):
         if kind == "panel":
             roles["time"] = 2001 + np.arange(n) % 7
-        roles["cluster"] = [f"c{row // 7}" for row in range(n)]
+        roles["cluster"] = [f"c{row // 7:02}" for row in range(n)]
         shared = np.repeat(random.standard_normal((n // 7, 10)), 7, axis=0)
         shocks = np.sqrt(0.8) * shared + np.sqrt(0.2) * shocks
     elif kind == "AR(0.7)":

@@ -1,15 +1,18 @@
 """An index over time: its changes, its ragged edge, and its revisions."""
 
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Self
 
 import numpy as np
 from scipy import special
 
 from pcareport.arrays import Floats, Ints
-from pcareport.core.gaps.fillers import FactorModel
+from pcareport.core.decomposition import decompose
+from pcareport.core.gaps.fillers import Filler
+from pcareport.core.gaps.imputation import filler_for
 from pcareport.core.inference.series import Calendar
+from pcareport.core.moments import CenteredRows, CrossProducts, is_wide
 from pcareport.data.model import Timeline
 from pcareport.data.rows.blocks import taken
 from pcareport.errors import InputError
@@ -18,7 +21,7 @@ from pcareport.methods.ranking.fit.index import Index
 
 AVERAGED = 3
 SAVED_READINGS = 24
-TRIED_PERIODS = 1_000  # the latest ones, on which a pattern of gaps is tried
+STRETCHES, TRIED_PERIODS = 5, 200  # a pattern of gaps is tried on the last periods of each stretch
 
 
 @dataclass(frozen=True)
@@ -78,22 +81,30 @@ class Readings:
             margins[row] = self._margin(row)
         return margins
 
+    @cached_property
+    def _held_out(self) -> list[tuple[Ints, Filler]]:
+        """Stretches of periods, each with a model of the gaps that has not seen it."""
+        values, found = self.index.block.values, []
+        form = CenteredRows if is_wide(self.index.data) else CrossProducts
+        for rows in np.array_split(np.arange(len(values)), STRETCHES):
+            moments = form.of(np.delete(values, rows, axis=0), None, False)
+            if len(rows) and not moments.constant.any():
+                found.append((rows, filler_for(moments, partial(decompose, moments, True))))
+        return found
+
     def _margin(self, row: int) -> float:
-        """From the errors that the same gaps would have caused in earlier periods."""
-        index, imputation = self.index, self.index.pca.estimate.imputation
-        filled, values, filler = index.block.filled, index.block.values, imputation.filler  # type: ignore[union-attr]
+        """From the errors that the same gaps would have caused in the other periods."""
+        index, filled, alpha = self.index, self.index.block.filled, self.index.pca.options.alpha
         assert filled is not None
-        gaps, alpha = filled[row], index.pca.options.alpha
-        known = np.flatnonzero(~filled[:, gaps].any(axis=1))
-        # Those periods helped to fit the prediction, which flatters it by its number of slopes.
-        slopes = 1 + (filler.rank if isinstance(filler, FactorModel) else int((~gaps).sum()))
-        if (df := len(known) - slopes) < 5:
+        slopes, errors = index.weights / index.pca.moments.sd, list[float]()
+        for rows, filler in self._held_out:
+            tried = rows[~filled[rows][:, filled[row]].any(axis=1)][-TRIED_PERIODS:]
+            values = index.block.values[tried]
+            guessed = filler.fill(np.where(filled[row] | filled[tried], np.nan, values))
+            errors.extend((values - guessed) @ slopes)
+        if len(errors) < STRETCHES:
             return float(-special.ndtri(alpha / 2) * index.fill_errors[row])
-        tried = known[-TRIED_PERIODS:]
-        guessed = filler.fill(np.where(gaps | filled[tried], np.nan, values[tried]))
-        errors = (values[tried] - guessed) @ (index.weights / index.pca.moments.sd)
-        spread = np.sqrt(np.mean(errors**2)) * len(known) / df
-        return float(-special.stdtrit(df, alpha / 2) * spread)
+        return float(-special.stdtrit(len(errors), alpha / 2) * np.sqrt(np.mean(np.square(errors))))
 
 
 @dataclass(frozen=True)

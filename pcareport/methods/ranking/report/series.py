@@ -298,8 +298,8 @@ def _revisions(revision: Revision, terms: Terms) -> Section:
 def _method(found: Readings) -> Text | None:
     method = say(
         "A missing value is predicted from the other series in its period. The same series are "
-        "blanked in the earlier periods, and the band follows from the errors that this causes "
-        "there. It does not allow for revisions to the values that are in."
+        "blanked in the earlier periods and predicted out of sample, and the band follows from the "
+        "errors. It does not allow for revisions to the values that are in."
     )
     return headed("The band.", method) if len(found.awaited) else None
 
