@@ -43,7 +43,7 @@ def cards_of(fit: PCAFit, options: Mapping[str, Any]) -> list[Card]:
 
     def card(index: int) -> Card:
         loadings, match = fit.loadings[:, index], fit.matched.get(index)
-        both_ends = [loadings.argmax(), loadings.argmin()]
+        both_ends = [int(loadings.argmax()), int(loadings.argmin())]
         chosen = dict.fromkeys([*both_ends, *largest(np.abs(loadings), MOST_LOADINGS)])
         shown = sorted(list(chosen)[:MOST_LOADINGS], key=lambda j: -loadings[j])
         lengths = loadings / max(np.abs(loadings).max(), float(fit.standardized))
