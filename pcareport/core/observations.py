@@ -10,7 +10,7 @@ from scipy import special
 from pcareport.arrays import Floats, Ints, largest
 from pcareport.core.components import Components
 from pcareport.core.moments import CrossProducts
-from pcareport.core.passes import Standardized, Sums, positions, scramble
+from pcareport.core.passes import Standardized, Sums, lots, positions
 
 FEW_ROWS = 60  # so few that all of them keep their labels
 EXTREMES = 10
@@ -120,8 +120,8 @@ class ObservationJob:
         labels = tuple(block.labels.spoken(notable))
         far = points.score_distances > self.cutoffs.score
         off = points.residual_distances > self.cutoffs.residual
-        lots = scramble(-1 - points.positions) / 2.0**63 * self.n_rows
-        drawn, named = lots <= SAMPLE_SIZE, np.flatnonzero(lots <= NAMED_ROWS)
+        places = lots(-1 - points.positions) * self.n_rows
+        drawn, named = places <= SAMPLE_SIZE, np.flatnonzero(places <= NAMED_ROWS)
         names = np.full(len(points), "", object)
         names[named] = block.labels.spoken(named)
         grouped = points[points.groups >= 0]

@@ -98,6 +98,11 @@ def scramble(keys: Ints) -> Ints:
     return ((bits ^ (bits >> np.uint64(31))) >> np.uint64(1)).astype(np.int64)
 
 
+def lots(keys: Ints) -> Floats:
+    """A fixed pseudo-random number from 0 to 1 for each key, by which rows are sampled."""
+    return scramble(keys) / 2.0**63
+
+
 class Recomputed:
     """A dataclass that is pickled without its cached properties, some of which hold closures."""
 

@@ -26,7 +26,7 @@ from pcareport.core.moments import (
     is_wide,
     refuse_extremes,
 )
-from pcareport.core.passes import gather, positions, scramble, weights_of
+from pcareport.core.passes import gather, lots, positions, weights_of
 from pcareport.data.model import Block, Dataset
 from pcareport.data.rows.blocks import ChangedRows
 from pcareport.parallel import one_blas_thread
@@ -60,7 +60,7 @@ class Lottery:
         rare = self.by_variable > self.chance
         seen = ~np.isnan(block.values[:, rare])
         chances = (seen * self.by_variable[rare]).max(axis=1, initial=self.chance)
-        return (scramble(-1 - positions(block)) / 2.0**63 <= chances) / chances
+        return (lots(-1 - positions(block)) <= chances) / chances
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ import numpy as np
 
 from pcareport.arrays import Floats, Ints
 from pcareport.core.components import Components
-from pcareport.core.passes import positions, scramble, weights_of
+from pcareport.core.passes import lots, positions, weights_of
 from pcareport.data.model import Block, Dataset
 
 MOST_ROWS = 20_000
@@ -31,7 +31,7 @@ class Sample:
 
         def chosen(block: Block) -> list[Sample]:
             places = positions(block)
-            rows = np.flatnonzero(_lots(places) <= MOST_ROWS / n)
+            rows = np.flatnonzero(lots(places) <= MOST_ROWS / n)
             scores = components.scores(block.values[rows])
             units = places * STRETCHES // n if dated else places
             units = units if block.clusters is None else block.clusters
@@ -50,11 +50,7 @@ class Sample:
 
     def thinned(self, most: int) -> Self:
         """At most so many rows, at random."""
-        return self.take(np.sort(np.argsort(_lots(self.positions))[:most]))
-
-
-def _lots(places: Ints) -> Floats:
-    return scramble(places) / 2.0**63
+        return self.take(np.sort(np.argsort(lots(self.positions))[:most]))
 
 
 def in_proportion(weights: Floats, count: int) -> Ints:
