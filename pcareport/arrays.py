@@ -28,6 +28,11 @@ def largest_in_turn(values: Floats, most: int) -> list[int]:
     return sorted(highest_in_turn(np.abs(values).round(12), most))
 
 
+def first_of_each(rows: Ints, units: Ints) -> Ints:
+    """Of these rows, in their order, the first that each unit has. `units` covers all rows."""
+    return rows[np.sort(np.unique(units[rows], return_index=True)[1])]
+
+
 def sums_by(groups: Ints, values: Floats, count: int = 0) -> Floats:
     """Groups × columns: each column's sum within each group, for at least `count` groups."""
     sums = [np.bincount(groups, column, count) for column in values.T]

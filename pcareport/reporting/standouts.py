@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pcareport.arrays import Floats, Ints, largest
+from pcareport.arrays import Floats, Ints, first_of_each, largest
 from pcareport.core.inference.series import TimeAxis, share_between
 from pcareport.core.passes import weights_of
 from pcareport.data.model import Block, Dataset
@@ -84,7 +84,7 @@ class Standouts:
             found = [Standout(cluster.levels[i], means[i]) for i in largest(sign * means, count)]
         else:
             order = np.argsort(-sign * self.scores, kind="stable")
-            rows = order[np.sort(np.unique(block.clusters[order], return_index=True)[1])[:count]]
+            rows = first_of_each(order, block.clusters)[:count]
             found = list(map(Standout, block.labels.spoken(rows), self.scores[rows]))
         return [each for each in found if sign * each.score > 0]
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pcareport.arrays import Floats, Ints
+from pcareport.arrays import Floats, Ints, first_of_each
 from pcareport.core.components import Components
 from pcareport.core.passes import Sums, positions, weights_of
 from pcareport.core.scorer import Scorer
@@ -89,7 +89,7 @@ def tally(
 
     def typical(rows: Ints) -> list[Member]:
         rows = rows[np.argsort(near[rows], kind="stable")]
-        rows = rows[np.sort(np.unique(units[rows], return_index=True)[1])[:TYPICAL]]
+        rows = first_of_each(rows, units)[:TYPICAL]
         found = (each[rows].tolist() for each in (near, places, units))
         return list(map(Member, *found, block.labels.spoken(rows)))
 
