@@ -15,7 +15,7 @@ from pcareport.core.moments import CrossProducts, Moments, refuse_extremes, scre
 from pcareport.core.recoding import Recoding
 from pcareport.data.model import Dataset
 from pcareport.document.text import Text
-from pcareport.options.model import ComponentOptions
+from pcareport.options.model import ComponentOptions, PCAOptions
 
 
 @dataclass(frozen=True)
@@ -96,6 +96,11 @@ class Estimate:
         for estimator in self.estimators:
             told = estimator.describe(told, self, labels)
         return told
+
+
+def correlation_of(options: ComponentOptions) -> str:
+    """The kind that was asked for. Only a PCA's options offer a choice."""
+    return options.correlation if isinstance(options, PCAOptions) else "pearson"
 
 
 class Estimator(ABC):

@@ -7,7 +7,7 @@ from functools import partial
 import numpy as np
 
 from pcareport.core.categories import Folding, MixedScale
-from pcareport.core.estimators.base import Description, Estimate, Estimator
+from pcareport.core.estimators.base import Description, Estimate, Estimator, correlation_of
 from pcareport.core.inference.mixed import MixedInference
 from pcareport.core.inference.suite import NoInference
 from pcareport.core.matrix import Matrix
@@ -24,7 +24,7 @@ class MixedData(Estimator):
     """The levels are columns already, so all that is particular to them is their scale."""
 
     def applies(self, source: Dataset | Matrix, options: ComponentOptions) -> bool:
-        pearson = getattr(options, "correlation", "pearson") == "pearson"
+        pearson = correlation_of(options) == "pearson"
         return pearson and any(each.category for each in source.variables)
 
     def estimate(self, so_far: Estimate) -> Estimate:

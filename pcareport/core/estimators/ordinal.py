@@ -8,7 +8,7 @@ import numpy as np
 
 from pcareport.arrays import Floats
 from pcareport.core import polychoric
-from pcareport.core.estimators.base import Description, Estimate, Estimator
+from pcareport.core.estimators.base import Description, Estimate, Estimator, correlation_of
 from pcareport.core.gaps.inference import filled_apart
 from pcareport.core.inference.indirect import IndirectInference
 from pcareport.core.latent import Latent
@@ -28,18 +28,14 @@ MOST_ANSWERS = 11  # a variable with more values is continuous
 MOST_ORDERED = 500
 
 
-def _asked(options: ComponentOptions) -> str:
-    return getattr(options, "correlation", "pearson")
-
-
 class Recoded(Estimator):
     """The values give way to their ranks, or ordered answers to their normal scores."""
 
     def applies(self, source: Dataset | Matrix, options: ComponentOptions) -> bool:
-        return _asked(options) != "pearson"
+        return correlation_of(options) != "pearson"
 
     def estimate(self, so_far: Estimate) -> Estimate:
-        data, kind = so_far.source, _asked(so_far.options)
+        data, kind = so_far.source, correlation_of(so_far.options)
         if isinstance(data, Matrix) or so_far.scale is not True:
             raise InputError(f'correlation="{kind}" needs the rows of data, and the usual scale.')
         for name in (each.category for each in data.variables if is_level(each)):
@@ -58,7 +54,7 @@ class Recoded(Estimator):
         return replace(so_far, source=source, recoding=recoding)
 
     def describe(self, told: Description, found: Estimate, labels: Sequence[str]) -> Description:
-        if _asked(found.options) != "spearman":
+        if correlation_of(found.options) != "spearman":
             return told
         return replace(
             told,
@@ -98,7 +94,7 @@ class Polychoric(Estimator):
     """The matrix of the normal variables behind the answers. The rows keep their normal scores."""
 
     def applies(self, source: Dataset | Matrix, options: ComponentOptions) -> bool:
-        return _asked(options) == "polychoric"
+        return correlation_of(options) == "polychoric"
 
     def estimate(self, so_far: Estimate) -> Estimate:
         data, moments, recoding = so_far.given, so_far.moments, so_far.recoding
