@@ -139,11 +139,17 @@ class IndexResult(FittedIndex, Reportable):
         index, found = self._index, self._study.readings
         if not index.data.time or index.periods is not None:
             return None
-        score, margin = index.scores[-1], found.margins[-1]
-        numbers = score, found.changes[-1], found.averages[-1], index.percentiles[-1]
-        missing = tuple(index.pca.folding.variables[i].name for i in found.awaited)
-        date = found.time.labels[found.time.steps[-1]]
-        return LatestReading(date, *map(float, (*numbers, score - margin, score + margin)), missing)  # type: ignore[call-arg, arg-type]
+        score, margin = float(index.scores[-1]), float(found.margins[-1])
+        return LatestReading(
+            date=found.time.labels[found.time.steps[-1]],
+            score=score,
+            change=float(found.changes[-1]),
+            average=float(found.averages[-1]),
+            percentile=float(index.percentiles[-1]),
+            lower=score - margin,
+            upper=score + margin,
+            missing=tuple(index.pca.folding.variables[i].name for i in found.awaited),
+        )
 
     @property
     def revisions(self) -> "DataFrame | None":
