@@ -150,7 +150,8 @@ def of_groups(parts: list[CrossProducts], spread: Floats, pooled: bool) -> Draws
 
     def draws(random: Generator, count: int) -> Floats:
         signs = _signs(random, len(terms), count, len(scale))
-        return sum(s[:, :, None] * s[:, None] * term for s, term in zip(signs, terms, strict=True))
+        signed = (s[:, :, None] * s[:, None] * term for s, term in zip(signs, terms, strict=True))
+        return reduce(operator.add, signed)
 
     return draws
 

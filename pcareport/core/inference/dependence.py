@@ -102,7 +102,7 @@ def diagnose(data: Dataset, moments: Moments, axes: Decomposition | None = None)
     z = rows.z - means_by(calendar.entities, rows.z)
     autocorrelations = calendar.autocorrelations(z)
     found = Dependence(autocorrelation=in_order or float(np.median(autocorrelations)))
-    seasons = data.time and find_seasons(data.time, calendar, z, axes.spread, rows.weights)
+    seasons = find_seasons(data.time, calendar, z, axes.spread, rows.weights) if data.time else None
     autocorrelated = bool(data.cluster or seasons or in_order) or _is_autocorrelated(
         calendar, z, autocorrelations
     )

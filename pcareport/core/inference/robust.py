@@ -260,7 +260,7 @@ class ClusteredTests(RobustTests):
         if is_wide(data):
             flipped = chance.flipped(own, self._calendar.entities)
             return self._of_tables(flipped, lambda random, count: paths(random, count)[:, periods])
-        masses = np.bincount(periods, rows.weights)
+        masses = np.bincount(periods, rows.weights).astype(float)
         common = np.minimum(masses @ path**2 / (rows.weights @ rows.squares), 1)
         parts = _parts_of(own, rows.weights, self.grouping.assign(rows.block).groups)
         return self._of_matrices(

@@ -197,8 +197,8 @@ class Inference:
     @cached_property
     def limits(self) -> Limits | None:
         """For the eigenvalues, as a report prints them."""
-        jackknife = self.jackknife
-        return jackknife and intervals.shared(jackknife.eigenvalues(self._close), self.ties)
+        found = self.jackknife
+        return intervals.shared(found.eigenvalues(self._close), self.ties) if found else None
 
     @property
     def eigenvalue_limits(self) -> dict[str, Limits]:
