@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, Literal
 import numpy as np
 from scipy import special
 
-from pcareport.arrays import Floats
+from pcareport.arrays import Floats, sums_by
 from pcareport.core.inference.series import Calendar
 from pcareport.core.moments import is_counted
 from pcareport.methods.regression.fit import ftests
@@ -108,8 +108,7 @@ class Diagnostics:
             time = model.data.time
             order = time.steps[sample.positions] if time else sample.positions
             groups = (order - order.min()) * model.errors.grouping.count // (np.ptp(order) + 1)
-        sums = np.column_stack([np.bincount(groups, column) for column in terms.T])
-        test = ftests.robust(ftests.Scores([sums.astype(float)]), range(sums.shape[1]))
+        test = ftests.robust(ftests.Scores([sums_by(groups, terms)]), range(terms.shape[1]))
         return test.pvalue if test else 1.0
 
     @cached_property
