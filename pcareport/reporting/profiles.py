@@ -14,6 +14,7 @@ from pcareport.document.wording import fitting, in_units
 from pcareport.reporting.presenter import Presenter
 
 FIFTH = 0.2
+OPPOSED = 0.7  # of the largest loading, for the other end to be quoted before stronger variables
 MOST_QUOTED = 3
 CELL = 45  # characters
 
@@ -48,7 +49,7 @@ def _quoted(view: Presenter, index: int) -> list[int]:
     """The leading variables that a cell has room for, with one from each end."""
     loadings = view.namer.loadings(index)
     leading = list(leading_variables(loadings))
-    opposed = [j for j in leading if loadings[j] * loadings[leading[0]] < 0][:1]
+    opposed = [j for j in leading if loadings[j] / loadings[leading[0]] <= -OPPOSED][:1]
     chosen = list(dict.fromkeys([leading[0], *opposed, *leading]))[:MOST_QUOTED]
     return chosen[: fitting([f"{view.labels[j]} 00.0" for j in chosen], CELL)]
 

@@ -70,7 +70,7 @@ def _table(view: Presenter, rows: list[Row], ends: str) -> Table:
     shares = view.fit.extended(total).shares[:total]
     built = any(view.namer.name(i).source in ("themes", "words", "variables") for i in range(count))
     definition = (
-        "A component is a weighted sum of the variables{built:, named after what weighs most|}."
+        "A component is a weighted sum of the variables{built:, named after leading ones|}."
     )
     doubted = any(doubt_about(view.fit, i) for i in range(count))
     notes = [
@@ -166,7 +166,7 @@ def _make_up(view: Presenter, indices: range, most: int, quoted: list[int]) -> F
     sizes = np.abs(components.correlations[:, indices]).round(9)
     most = len(sizes) if len(sizes) <= most + 1 else most
     in_turn = largest_in_turn(components.loadings[:, indices], most)
-    shown = _with_quoted([*dict.fromkeys([*quoted, *in_turn[: len(indices)]])], in_turn, most)
+    shown = _with_quoted([*dict.fromkeys([*quoted, *sizes.argmax(axis=0).tolist()])], in_turn, most)
     shown.sort(key=lambda j: (sizes[j].argmax(), -sizes[j].max()))
     heads = tuple(str(component_title(i, view.name(i))) for i in indices)
     labels, values = (

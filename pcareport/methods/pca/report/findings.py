@@ -76,7 +76,7 @@ def lead(view: Presenter) -> Text:
     rivalled = len(sizes) > 1 and sizes[0] < 2 * sizes[1]
     provisional = say_if(
         doubt_about(view.fit, 0) and rivalled,
-        "This pattern is provisional, and may change with new data.",
+        "This pattern is provisional: the next is close in size.",
     )
     first = conclusion(view), provisional
     if counts_dimensions(view):
