@@ -107,9 +107,9 @@ def _first_interval(view: Presenter) -> Text | None:
 
 def eigenvalue_table(view: Presenter) -> Table:
     fit, found, limits = view.fit, view.fit.decomposition, view.fit.inference.limits
-    printed = [*range(capped(fit.rank, max(MOST_PRINTED, fit.kept + 1)))]
-    cut = capped(fit.rank, MOST_PRINTED) < fit.rank
-    if skips := cut and fit.kept - 1 - MOST_PRINTED >= FEWEST_SKIPPED:
+    room = capped(fit.rank, MOST_PRINTED)
+    printed = [*range(min(fit.rank, max(room, fit.kept + 1)))]
+    if skips := room < fit.rank and fit.kept - 1 - MOST_PRINTED >= FEWEST_SKIPPED:
         del printed[MOST_PRINTED : fit.kept - 1]
     headers = columns("Component", "Eigenvalue", "Share", "Cumulative")
     if limits:
