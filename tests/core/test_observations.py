@@ -51,7 +51,8 @@ def test_transform_matches_columns_by_name(crime):
     assert list(fit.transform(new).index) == list(crime.index[:3])
     assert_allclose(fit.reconstruct(new), fit.reconstruct().iloc[:3])
     new.iloc[1, 0] = np.nan
-    assert fit.transform(new).PC1.isna().tolist() == [False, True, False]
+    new.iloc[2, 1:-1] = np.nan
+    assert fit.transform(new).PC1.isna().tolist() == [False, False, True]
     with pytest.raises(pr.InputError, match="murder"):
         fit.transform(crime.drop(columns="murder"))
 
@@ -68,7 +69,7 @@ def test_groups_and_supplementary_variables_are_shown_but_shape_nothing():
     means = fit.z_scores.groupby(kinds).mean()
     found = printed["group-means"].frame().iloc[:, 1:].astype(float)
     assert_allclose(found.loc[["high", "low"]], means)
-    assert_allclose(found.iloc[-1], (means**2).sum() * 45 / 89)
+    assert_allclose(found.loc["Variance between groups"], (means**2).sum() * 45 / 89)
 
 
 def test_the_extremes_of_a_table_in_many_blocks():
