@@ -49,7 +49,7 @@ def face(study: Study, terms: Terms) -> IndexReport:
         sheets=partial(_sheets, found, terms),
         numbers=lambda: {
             **_numbers(found),
-            **export.row_numbers(index, np.arange(len(index)), _results(terms)),
+            **export.row_numbers(index, np.arange(len(index)), export.standings(index)),
         },
     )
 
@@ -233,25 +233,13 @@ def _method(found: Distribution) -> Text | None:
     return headed("Intervals by group.", method) if found.breakdowns and found.design else None
 
 
-def _results(terms: Terms) -> export.Results:
-    index = terms.index
-    return {
-        "score": index.scores,
-        "rank": index.ranks,
-        "percentile": index.percentiles,
-        "quantile": index.quantiles,
-        "score_100": index.on_hundred,
-        "filled_cells": index.filled_cells,
-    }
-
-
 def _sheets(found: Distribution, terms: Terms) -> list[Sheet]:
     order, about = np.arange(len(terms.index)), "Every row, in the order of the data"
     heads = [*(plain("Group {n}", n=n + 1) for n in range(len(found.shares))), plain("All")]
     means = of_one_kind("significant", heads, found.profiles)
     profiles = "The mean of each variable in each quantile group"
     return [
-        *export.row_sheets(terms, "Index", about, order, _results(terms)),
+        *export.row_sheets(terms, "Index", about, order, export.standings(terms.index)),
         sheet("Group profiles", profiles, "Variable", terms.view.labels, means),
         *([quantiles.group_sheet(found)] if found.breakdowns else []),
     ]

@@ -82,6 +82,18 @@ def _by_row(
     return Sheet(name, (*keys.columns, *headers), (*texts, *kinds), batches, about, keys.verbatim)
 
 
+def standings(index: Index) -> Results:
+    """Each row's score, and where that puts it among the others."""
+    return {
+        "score": index.scores,
+        "rank": index.ranks,
+        "percentile": index.percentiles,
+        "quantile": index.quantiles,
+        "score_100": index.on_hundred,
+        "filled_cells": index.filled_cells,
+    }
+
+
 def results_sheet(
     name: str,
     about: str,

@@ -312,11 +312,7 @@ def _results(found: Readings) -> export.Results:
         "average": found.averages,
         "score_lower": index.scores - found.margins,
         "score_upper": index.scores + found.margins,
-        "rank": index.ranks,
-        "percentile": index.percentiles,
-        "quantile": index.quantiles,
-        "score_100": index.on_hundred,
-        "filled_cells": index.filled_cells,
+        **export.standings(index),
     }
 
 
