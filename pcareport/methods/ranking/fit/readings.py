@@ -11,6 +11,7 @@ from pcareport.arrays import Floats, Ints
 from pcareport.core.decomposition import decompose
 from pcareport.core.gaps.fillers import Filler
 from pcareport.core.gaps.imputation import filler_for
+from pcareport.core.inference.outcomes import critical_t
 from pcareport.core.inference.series import Calendar
 from pcareport.core.moments import CenteredRows, CrossProducts, is_wide
 from pcareport.data.model import Timeline
@@ -104,7 +105,7 @@ class Readings:
             errors.extend((values - guessed) @ slopes)
         if len(errors) < STRETCHES:
             return float(-special.ndtri(alpha / 2) * index.fill_errors[row])
-        return float(-special.stdtrit(len(errors), alpha / 2) * np.sqrt(np.mean(np.square(errors))))
+        return float(critical_t(len(errors), alpha) * np.sqrt(np.mean(np.square(errors))))
 
 
 @dataclass(frozen=True)
