@@ -306,8 +306,16 @@ class SerialTests(RobustTests):
             return self._of_matrices(chance.of_groups(parts, self.decomposition.spread, True))
         rows, entities = self._whole, self._calendar.entities
         means = series.means_by(entities, rows.z, rows.weights)
-        between = [chance.flipped(means, entities)] if entities.any() else []
-        return self._of_tables(chance.shifted(rows.z - means, entities), *between)
+        within, parts = rows.z - means, [chance.flipped(means, entities)] if entities.any() else []
+        if seasons := self.dependence.seasons:  # a shift would break the pattern at its seam
+            season = self._calendar.steps % seasons.cycle
+            _, firsts, places = np.unique(season, return_index=True, return_inverse=True)
+            pattern = series.means_by(season, within, rows.weights)
+            within, years = within - pattern, chance.of_path(pattern[firsts])
+            parts.append(lambda random, count: years(random, count)[:, places])
+        # Shifts part the turbulent spells that the series share, and random signs keep them.
+        signed = self._of_tables(chance.flipped(rows.z, self._calendar.periods))
+        return np.maximum(self._of_tables(chance.shifted(within, entities), *parts), signed)
 
     def uncorrelated(self) -> Statistic | Reason:
         return self._innovation_test()
