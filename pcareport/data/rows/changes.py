@@ -15,6 +15,7 @@ from pcareport.options.steps import differenced_again, step_of
 
 CALM = 0.05  # the standard deviation of growth rates that are safe to take
 CLEARLY = 1.15  # times the spread of the plain changes
+BY_FAR = 3.0  # the same, for calm ones, as of a straight rise from near zero
 
 
 def changes_of(data: Dataset, comparable: bool = False) -> Dataset | None:
@@ -101,7 +102,8 @@ def _in_proportion(now: Floats, before: Floats) -> bool:
     favours plain changes, as for a series that comes close to zero."""
     changes, growth = difference(now, before), np.log(now / before).std()
     in_units = growth * np.exp(np.log(now).mean())
-    return bool(np.ptp(changes) > 0 and (growth < CALM or in_units < CLEARLY * changes.std()))
+    margin = BY_FAR if growth < CALM else CLEARLY
+    return bool(np.ptp(changes) > 0 and in_units < margin * changes.std())
 
 
 def _is_rate(variable: Variable) -> bool:
