@@ -140,7 +140,9 @@ def test_every_export_labels_its_rows_alike(run, crime, keys, header, first):
     assert "Column 1" not in run("pca", "t.csv", "-o", "a.csv", "--save-model", "m.json")[2]
     run("score", "m.json", "t.csv", "-o", "b.csv")
     run("index", "t.csv", "--component", "pc 1", "--bad", "murder", "-o", "c.csv")
-    labels = [pd.read_csv(f"{name}.csv", dtype=str)[header] for name in "abc"]
+    tables = [pd.read_csv(f"{name}.csv", dtype=str) for name in "abc"]
+    # A ranking keeps a panel's entity and date in columns of their own.
+    labels = [t[header] if header in t else t[header.split()].agg(" ".join, axis=1) for t in tables]
     assert labels[0][0] == first
     assert set(labels[0]) == set(labels[1]) == set(labels[2])
 
@@ -164,8 +166,8 @@ def test_the_example_table_is_the_demos():
     assert saved.to_dict("list") == demo.enterprises().to_dict(as_series=False)
 
 
-def imported_by(*arguments):
-    script = "import sys; from pcareport.cli import main; main(sys.argv[1:]); print(*sys.modules)"
+def imported_by(*arguments, first="sys"):
+    script = f"import sys, {first}, pcareport.cli as c; c.main(sys.argv[1:]); print(*sys.modules)"
     return subprocess.check_output([sys.executable, "-c", script, *arguments], text=True).split()
 
 
@@ -176,6 +178,12 @@ def test_help_imports_nothing_heavy():
 
 
 def test_a_report_from_a_csv_file_does_without_the_slowest_imports(run):
-    modules = imported_by("pca", "crime.csv", "-o", "r.html")
-    assert "matplotlib" in modules
+    modules = imported_by("pca", "crime.csv", "-o", "r.html", first="matplotlib")
+    assert "pcareport.render.figures" in modules
     assert not {"pandas", "scipy.stats", "statsmodels", "matplotlib.pyplot"} & set(modules)
+
+
+def test_a_second_process_prints_the_same_page(run, tmp_path):
+    assert "matplotlib" not in imported_by("pca", "crime.csv", "-o", "apart.html", "-o", "r.csv")
+    imported_by("pca", "crime.csv", "-o", "within.html", first="matplotlib")
+    assert (tmp_path / "apart.html").read_bytes() == (tmp_path / "within.html").read_bytes()

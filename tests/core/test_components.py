@@ -118,8 +118,8 @@ def test_an_exact_dependency_drops_a_component_and_is_named(scale):
     assert fit.n_components == 7
     assert_allclose(fit.reconstruct(), table, rtol=1e-7)
     test = fit.wilks_test()
-    assert (test.textbook, test.robust, test.rejected) == (None, None, None)
-    assert "v1, v4 and sum" in test.reason
+    assert (test.textbook.df, test.rejected) == (21, True)  # of the seven that remain
+    assert "v1, v4 and sum" in " ".join(fit.report().text().split())
     assert np.isnan(fit.kmo)
 
 
@@ -164,7 +164,12 @@ def test_the_jackknife_is_delete_one_up_to_100_rows():
         reach = stats.t.ppf(0.975, n - 1) * np.sqrt((n - 1) * left.var(axis=0))
         bias = (n - 1) * (left.mean(axis=0) - whole)
         expected = [whole - np.maximum(bias, 0) - reach, whole - np.minimum(bias, 0) + reach]
-        assert_allclose(pr.pca(table).conf_int().iloc[:2], np.exp(expected).T, rtol=1e-8)
+        found, (lower, upper) = pr.pca(table).conf_int(), np.exp(expected)
+        # A block of ties shares one interval, from its first's upper limit to its last's lower one.
+        tied = found.upper.iloc[0] == found.upper.iloc[1]
+        assert_allclose(found.upper[:2], upper[[0, 0]] if tied else upper, rtol=1e-8)
+        assert tied or found.lower.iloc[0] == pytest.approx(lower[0], rel=1e-8)
+        assert (found.lower[:2] <= lower * (1 + 1e-8)).all()
 
 
 def test_a_rare_dummy_declines_the_robust_interval():

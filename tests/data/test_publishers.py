@@ -38,7 +38,7 @@ def test_what_the_downloads_say_is_passed_on(read):
 
     assert download("eurostat-flags.tsv").notes["flags"] == {"count": 3}
     assert download("sdmx-long.csv").notes["flags"] == {"count": 3}
-    assert "another table at line 22" in download("french-stacked-tables.csv").losses
+    assert "next table, “Average Equal Weighted" in download("french-stacked-tables.csv").losses
     assert download("weo-two-series.tsv").data.variables[0].unit == "Percent"
     assert download("hdi-year-row.xlsx").data.variables[3].unit == "PPP $"
     question = download("qualtrics-three-header-rows.csv").data.variables[0].label

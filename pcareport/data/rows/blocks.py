@@ -133,7 +133,7 @@ class HeldRows:
         return reduce(merge, mapped(summarize, self))
 
     def whole(self) -> Block:
-        return _whole(self, sum(block.values.size for block in self._blocks))
+        return _whole(self, sum(batch.numbers.size for batch in self._borrowed))
 
 
 def _check_unchanged(numbers: Floats, mark: Floats) -> None:

@@ -10,10 +10,10 @@ from benchmarks.simulation.measures import simulate
     "design", ["t(5)", "Undated AR(0.5)", "Clustered", "Panel, period shocks", "Ten entities"]
 )
 def test_unrelated_variables_fool_only_the_textbook_form(design):
-    found = simulate(measures.unrelated, design, 200, 30)
+    found = simulate(measures.unrelated, design, 200, 60)
     assert found["Wilks"].null_count() == 0
-    assert found["Wilks"].sum() <= 4
-    assert found["dimension"].sum() <= 4
+    assert found["Wilks"].sum() <= 8
+    assert found["dimension"].sum() <= 8
     assert found["textbook"].mean() > 0.5
 
 
