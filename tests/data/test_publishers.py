@@ -234,3 +234,9 @@ def test_no_row_is_a_total_by_chance(read, seed):
     for numbers in (growing.round(), rng.poisson(1.5, (rows, 4))):
         table = pd.DataFrame(numbers, columns=list("abcd"), index=[f"n{k}" for k in range(rows)])
         assert read(table).data.n_rows == rows
+
+
+def test_a_weight_is_a_measurement_except_in_a_survey(read):
+    table = noise(weight=np.linspace(0.5, 2, 24) ** 2)
+    assert "weight" in read(table).names
+    assert read(table.assign(psu=np.arange(24) // 4)).names == list("abc")

@@ -31,6 +31,7 @@ def key_columns(heading: Heading, named: Collection[object]) -> set[int]:
             "rank",
             "bookkeeping",
             "paradata",
+            "weight",
             "telephone",
         )
     }
@@ -45,11 +46,13 @@ def column_kinds(table: SourceTable, taken: Collection[int]) -> dict[int, Kind]:
         counts = (np.diff(head, axis=0) == 1).all(axis=0) & (head[0] % 1 == 0)
         samples = {j: number_texts(head[:, j]) for j in np.flatnonzero(counts).tolist()} | samples
     paradata = [j for j in table.keys if says(table.headers[j], "paradata")]
+    sampled = any(says(table.headers[j], "sampling") for j in table.keys)
+    bookkeeping = ("bookkeeping", "weight") if sampled else ("bookkeeping",)
     kinds: dict[int, Kind] = {}
     for j in sorted(samples.keys() - set(taken)):
         if profile.filled[j] and (kind := _kind(table, j, samples[j].drop_nulls())):
             kinds[j] = kind
-        if says(table.headers[j], "bookkeeping") or (j in paradata and len(paradata) > 2):
+        if says(table.headers[j], *bookkeeping) or (j in paradata and len(paradata) > 2):
             kinds[j] = "bookkeeping"
     if "date" in kinds.values():
         return kinds
