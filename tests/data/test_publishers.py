@@ -127,6 +127,7 @@ def test_periods_in_columns_are_differenced_along_them_and_names_never(read):
     [
         ("choiceid", np.arange(24) * 7 + 100, False),
         ("statecode", np.arange(24) % 5 * 3, False),
+        ("ardsic", [-999, *range(1, 24)], False),
         ("idcase", np.arange(24) * 3, False),
         ("trend", np.arange(24) // 2 + 1, False),
         ("year", [78] * 12 + [85] * 12, False),

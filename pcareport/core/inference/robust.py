@@ -302,8 +302,8 @@ class SerialTests(RobustTests):
         data = self.rows.data
         long = self._series is not data or self.grouping.count == MOST_TIME_BLOCKS
         if long and not (data.cluster or is_wide(data)):
-            parts = self.parts(self.grouping)
-            return self._of_matrices(chance.of_groups(parts, self.decomposition.spread, True))
+            blocks = self.parts(self.grouping)
+            return self._of_matrices(chance.of_groups(blocks, self.decomposition.spread, True))
         rows, entities = self._whole, self._calendar.entities
         means = series.means_by(entities, rows.z, rows.weights)
         within, parts = rows.z - means, [chance.flipped(means, entities)] if entities.any() else []

@@ -81,6 +81,7 @@ def _kind(table: SourceTable, j: int, texts: pl.Series) -> Kind | None:
         return None
     texts = texts.filter(~texts.str.to_lowercase().is_in(words.NUMBER_GAPS))
     numbers = texts.cast(pl.Float64, strict=False).drop_nulls().drop_nans().to_numpy()
+    numbers = numbers[~np.isin(numbers, (-99, -999, -9999))]  # an unknown code
     whole = bool(len(numbers)) and bool((numbers == np.abs(np.floor(numbers))).all())
     if j in table.dates or _holds_dates(table, j, texts, numbers):
         return "date"
