@@ -104,6 +104,18 @@ def test_a_workbook_keeps_every_digit_and_finds_its_sheet(read, tmp_path):
         read(path, sheet="data")
 
 
+@pytest.mark.parametrize("state", ["hidden", "veryHidden"])
+def test_no_message_names_a_hidden_sheet(read, tmp_path, state):
+    rows = [list(FIRMS), *FIRMS.to_numpy().tolist()]
+    book = openpyxl.load_workbook(path := workbook(tmp_path / "w.xlsx", Layoffs=rows, Data=rows))
+    book["Layoffs"].sheet_state = state
+    book.save(path)
+    for asked in ("Layofs", "zzz", 3):
+        with pytest.raises(InputError, match=r'The choices are "Data"\.$'):
+            read(path, sheet=asked)
+    assert read(path, sheet="Layoffs").values.tolist() == VALUES
+
+
 def test_numbers_typed_as_text_in_a_workbook(read, tmp_path):
     days = [datetime.date(2020, month, 1) for month in (1, 2, 3)]
     rows = [["date", "x", "y"], *zip(days, [1.631, "2,5", "1.921"], [1, 5, 2], strict=True)]

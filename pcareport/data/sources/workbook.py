@@ -79,7 +79,7 @@ def _choose_sheet(
         numbered = {str(number): name for number, name in enumerate(names, 1)}
         name = options.sheet if options.sheet in names else numbered.get(options.sheet)
         if name is None:
-            raise unknown("sheet", options.sheet, names)
+            raise unknown("sheet", options.sheet, (n for n in names if _is_visible(book, n)))
         return name, _load(book, name, "string").to_polars(), False
     best, failure = (-1, "", pl.DataFrame(), False), None
     for name in names:
@@ -93,7 +93,7 @@ def _choose_sheet(
         # Two numbers to a row make a table, and so do many rows with one.
         counts = [sum(map(is_number, line.cells)) for line in head]
         rows = sum(count > 1 for count in counts) + counts.count(1) // 10
-        merit = min(rows, 3) if sheet.visible == "visible" else 0
+        merit = min(rows, 3) if sheet.visible == "visible" else -1
         if merit > best[0]:
             best = (merit, name, texts, failure is not None)
         if merit == 3:
@@ -101,6 +101,13 @@ def _choose_sheet(
     if failure and best[0] < 3:
         raise failure
     return best[1:]
+
+
+def _is_visible(book: fastexcel.ExcelReader, name: str) -> bool:
+    try:
+        return _load(book, name, "string").visible == "visible"
+    except fastexcel.CalamineError:
+        return False
 
 
 def _check_size(path: Path) -> None:
