@@ -330,3 +330,45 @@ def test_a_model_gives_its_own_file_its_own_scores(seed):
         own = fit.fittedvalues.rename(index=str)
         assert_allclose(saved(fit).predict(table).rename(index=str)[own.index], own)
         assert_allclose(by_command(table).iloc[:, 0][own.index], own)
+
+
+def dated_panel():
+    random = np.random.default_rng(0)
+    values = 50 + random.standard_normal((120, 1)) + random.standard_normal((120, 4))
+    keys = {"country": np.repeat(["Chad", "Mali", "Peru"], 40), "year": [*range(1980, 2020)] * 3}
+    table = pd.DataFrame(keys).join(pd.DataFrame(values, columns=list("abcd")))
+    table.loc[[20, 119], "a"] = 90, 10
+    return table.assign(floor=random.choice(["earth", "tile", "wood"], 120))
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"outlier_cells": 5},
+        {"outlier_cells": 5, "preprocess": "logdiff", "start": 1990, "end": 2010},
+        {"outlier_cells": 5, "within": "entity"},
+        {"outlier_cells": 5, "categorical": ["floor"]},
+        {"within": "entity", "start": 1990, "end": 2010},
+        {"within": "period"},
+        {"categorical": True},
+    ],
+    ids=str,
+)
+def test_a_prepared_table_gets_its_own_scores(options):
+    dated_panel().to_csv("panel.csv", index=False)
+    assert_own_scores(pr.pca("panel.csv", keep=2, **options), "panel.csv")
+
+
+def test_a_file_with_transformation_codes_gets_its_own_scores():
+    header, body = dated_panel().loc[:39, "year":"d"].to_csv(index=False).split("\n", 1)
+    Path("coded.csv").write_text(f"{header}\nTransform:,5,2,4,6\n{body}")
+    fit = pr.pca("coded.csv", keep=2, outlier_cells=5, start=1985)
+    assert_own_scores(fit, "coded.csv")
+
+
+def test_new_cells_are_judged_by_the_fitted_fences(capsys):
+    table = dated_panel()
+    fit = pr.pca(table, keep=2, outlier_cells=5)
+    assert saved(fit).filled_cells(table[-2:]).tolist() == [0, 1]
+    table.assign(b=table.b * 1000).to_csv("thousands.csv", index=False)
+    assert_refused(fit, "thousands.csv", "another unit", capsys)

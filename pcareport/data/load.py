@@ -24,6 +24,7 @@ from pcareport.data.model import (
     Conventions,
     Dataset,
     Dialect,
+    Fences,
     Variable,
     Weighting,
 )
@@ -39,6 +40,7 @@ from pcareport.data.rows.complete import RowCounts, keep_complete
 from pcareport.data.rows.preprocess import (
     clear_outlier_cells,
     opening,
+    outlier_fences,
     preprocessed,
     with_file_steps,
 )
@@ -82,7 +84,7 @@ def load(
         identity.window.keep(table, MOST_LAGS * options.differenced)
     keys = identity.keys
     roles = choose_roles(table, keys, options, target, controls, absorb)
-    roles, counts, levels = _analysed_rows(table, identity, roles, options)
+    roles, counts, levels, fences = _analysed_rows(table, identity, roles, options)
     within = None
     if options.within:
         for j in roles.categorical:
@@ -119,6 +121,7 @@ def load(
         return None if j is None else Categories(table.names[j], levels[j])
 
     weights = options.weights or options.frequencies
+    conventions = _conventions(table, identity, roles, options, recipe)
     return Dataset(
         variables=columns(roles.variables),
         n_rows=sum(counts.kept.values()),
@@ -141,7 +144,7 @@ def load(
             Control(variable(j), levels[j] if j in roles.dummies else None, j in roles.absorbed)
             for j in roles.controls
         ),
-        conventions=replace(_conventions(table, identity, roles, options, recipe), within=within),
+        conventions=replace(conventions, within=within, fences=fences),
         **labelling(source, table, keys, reshaped=bool(recipe)),
     )
 
@@ -178,7 +181,7 @@ def _load_again(
 
 def _analysed_rows(
     table: SourceTable, identity: RowIdentity, roles: Roles, options: DataOptions
-) -> tuple[Roles, RowCounts, dict[int, tuple[str, ...]]]:
+) -> tuple[Roles, RowCounts, dict[int, tuple[str, ...]], Fences | None]:
     """Order and preprocess the rows, and keep those, and the variables, that can be analysed."""
     keys, batches, weights, earlier = identity.keys, table.batches, roles.weights, identity.earlier
     if earlier:
@@ -198,8 +201,11 @@ def _analysed_rows(
         batches.apply(partial(preprocessed, roles.preprocess, earlier, table.names))
     if identity.window and options.differenced:
         identity.window.keep(table)
+    fences = None
     if options.outlier_cells:
-        clear_outlier_cells(table, roles.variables, options.outlier_cells)
+        measured = {table.names[j]: j for j in roles.variables if j not in roles.categorical}
+        fences = outlier_fences(table, list(measured.values()), options.outlier_cells)
+        clear_outlier_cells(table, measured, fences)
     clear_categories(table, roles.categories, options.missing_values, entity=entity)
     if roles.strata is not None and roles.cluster is not None and not identity.periods:
         nest_clusters(table, roles.strata, roles.cluster)
@@ -212,7 +218,8 @@ def _analysed_rows(
     check_enough(table, roles, rows)
     binary = [j for j in roles.categorical if levels[j] == BINARY]
     split = [j for j in roles.categorical if j not in binary]
-    return replace(roles, categorical=split, binary=[*roles.binary, *binary]), counts, levels
+    roles = replace(roles, categorical=split, binary=[*roles.binary, *binary])
+    return roles, counts, levels, fences
 
 
 def _conventions(

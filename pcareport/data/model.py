@@ -170,6 +170,14 @@ class Within:
 
 
 @dataclass(frozen=True)
+class Fences:
+    """The values beyond which a cell is a gap."""
+
+    ranges: float  # how many interquartile ranges they lie from the median
+    bounds: Mapping[str, tuple[float, float]]  # by variable, after preprocessing
+
+
+@dataclass(frozen=True)
 class Conventions:
     """How a table was read, so that the next one can be read alike."""
 
@@ -179,6 +187,7 @@ class Conventions:
     frequency: Frequency | None = None
     across: bool = False  # the columns are periods, and differences run along them
     within: Within | None = None
+    fences: Fences | None = None
 
 
 @dataclass(frozen=True)

@@ -29,7 +29,7 @@ from pcareport.data.roles.categories import by_variable, level_codes
 from pcareport.data.roles.choose import Roles
 from pcareport.data.roles.describe import note_numbers
 from pcareport.data.rows.blocks import make_rows
-from pcareport.data.rows.preprocess import preprocessed
+from pcareport.data.rows.preprocess import clear_outlier_cells, preprocessed
 from pcareport.data.rows.within import take_out_fitted_means
 from pcareport.data.shape.tidy import tidied
 from pcareport.data.sources.opening import settled
@@ -79,6 +79,9 @@ def load_new_rows(
     check_numbers(table, [*numeric, *(k for j in steps if (k := identity.earlier.get(j, -1)) >= 0)])
     if steps:
         table.batches.apply(partial(preprocessed, steps, identity.earlier, table.names))
+    if fitted.fences:
+        places = {each.name: j for each, j in zip(wanted, roles.variables, strict=False)}
+        clear_outlier_cells(table, places, fitted.fences)
     if fitted.within:
         take_out_fitted_means(table, roles.variables, fitted.within)
     clear_categories(table, list(levels), options.missing_values, known=levels)

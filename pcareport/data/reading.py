@@ -6,7 +6,16 @@ from typing import Any, Self
 
 import numpy as np
 
-from pcareport.data.model import Control, Conventions, Dataset, Dialect, Frequency, Variable, Within
+from pcareport.data.model import (
+    Control,
+    Conventions,
+    Dataset,
+    Dialect,
+    Fences,
+    Frequency,
+    Variable,
+    Within,
+)
 from pcareport.data.new_rows import load_new_rows
 from pcareport.errors import InputError
 from pcareport.options import forms
@@ -33,13 +42,14 @@ class Reading(Conventions):
         return load_new_rows(source, self, variables, controls, options or DataOptions())
 
     def to_json(self) -> dict[str, Any]:
+        fitted = {"within": self.within, "fences": self.fences}
         return {
             "options": self.options.given(),
             "dialect": asdict(self.dialect),
             "units": self.units,
             "frequency": self.frequency and asdict(self.frequency),
             "across": self.across,
-        } | ({"within": asdict(self.within)} if self.within else {})
+        } | {key: asdict(each) for key, each in fitted.items() if each}
 
     @classmethod
     def from_json(cls, fields: Mapping[str, Any]) -> Self:
@@ -60,4 +70,11 @@ class Reading(Conventions):
         across, taken = forms.switch(fields["across"]), fields.get("within")
         means = forms.mapping(lambda row: np.array(row, float))
         within = taken and Within(forms.texts(taken["columns"]), means(taken["means"]))
-        return cls(options, dialect, units, frequency, across, within)
+        fences = _fences(fields["fences"]) if "fences" in fields else None
+        return cls(options, dialect, units, frequency, across, within, fences)
+
+
+def _fences(fields: Mapping[str, Any]) -> Fences:
+    bounds = {name: (float(low), float(high)) for name, (low, high) in fields["bounds"].items()}
+    forms.require(all(low <= high for low, high in bounds.values()))
+    return Fences(float(fields["ranges"]), bounds)

@@ -55,6 +55,10 @@ class Schema:
         extremes, (unscored, filled), gaps = gather(data, summarize)
         tell(data.notes)
         if not ScoreOptions.among(options).extrapolate:
+            if self.reading.fences:  # they would make gaps of a whole column in another unit
+                unfenced = replace(self.reading, fences=None)
+                whole = unfenced.new_rows(data, self.variables, self.controls, chosen)
+                extremes = gather(whole, measure)
             self._check_units(data, *extremes.magnitudes())
         if unscored:
             log.warning("%s", _unscored(int(unscored), data.n_rows))

@@ -11,6 +11,7 @@ from pcareport.arrays import Floats, Ints, Mask
 from pcareport.data import limits
 from pcareport.data.batch import Batch
 from pcareport.data.keys.timing import previous_rows
+from pcareport.data.model import Fences
 from pcareport.data.table import SourceTable
 from pcareport.errors import InputError
 from pcareport.options.data import DataOptions
@@ -93,22 +94,38 @@ def opening(previous: Ints, lags: int) -> Mask:
     return reached < 0
 
 
-def clear_outlier_cells(table: SourceTable, columns: Sequence[int], ranges: float) -> None:
-    """Make gaps of the cells that lie so many interquartile ranges from their column's median."""
+def outlier_fences(table: SourceTable, columns: Sequence[int], ranges: float) -> Fences:
     cells = table.profile.rows * len(table.names)
     limits.check_cells(cells, "outlier_cells", "Choose fewer rows with where.")
-    batch, cleared = table.batches.gather(), {}
-    numbers = np.array(batch.numbers, order="F")
+    batch, bounds = table.batches.gather(), {}
     analysed = ~batch.extras.get("opens", np.zeros(len(batch), bool))
     for j in columns:
-        column = numbers[:, j]
+        column = batch.numbers[:, j]
         if (known := analysed & ~np.isnan(column)).any():
-            lower, median, upper = np.quantile(column[known], [0.25, 0.5, 0.75])
-            far = known & (np.abs(column - median) > ranges * (upper - lower))
-            if upper > lower and far.any():  # a rare answer is not an outlier
-                column[far], cleared[table.names[j]] = np.nan, int(far.sum())
-    if cleared:
-        table.change(lambda _: replace(batch, numbers=numbers, borrowed=False))
-        worst = sorted(cleared, key=cleared.__getitem__, reverse=True)
-        facts = {"count": sum(cleared.values()), "columns": worst, "ranges": f"{ranges:g}"}
+            lower, median, upper = np.quantile(column[known], [0.25, 0.5, 0.75]).tolist()
+            if reach := ranges * (upper - lower):  # a rare answer is not an outlier
+                bounds[table.names[j]] = median - reach, median + reach
+    return Fences(ranges, bounds)
+
+
+def clear_outlier_cells(table: SourceTable, columns: Mapping[str, int], fences: Fences) -> None:
+    """Make gaps of the cells beyond the fences. `columns` has the variables' positions by name."""
+    names = [name for name in columns if name in fences.bounds]
+    fenced = [columns[name] for name in names]
+    lower, upper = np.reshape([fences.bounds[name] for name in names], (-1, 2)).T
+
+    def far(batch: Batch) -> Mask:
+        values, opens = batch.numbers[:, fenced], batch.extras.get("opens", np.zeros(1, bool))
+        return ((values < lower) | (values > upper)) & ~opens[:, None]
+
+    def cleared(batch: Batch) -> Batch:
+        numbers = np.array(batch.numbers, order="F")
+        numbers[:, fenced] = np.where(far(batch), np.nan, numbers[:, fenced])
+        return replace(batch, numbers=numbers, borrowed=False)
+
+    counts = table.batches.fold(lambda batch: far(batch).sum(axis=0), np.add)
+    if counts.any():
+        table.change(cleared)
+        worst = [names[i] for i in np.argsort(-counts, kind="stable") if counts[i]]
+        facts = {"count": int(counts.sum()), "columns": worst, "ranges": f"{fences.ranges:g}"}
         table.note("outlier_cells", True, **facts)
