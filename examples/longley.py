@@ -28,7 +28,8 @@ print(model.summary())
 # Two components carry over 85% of the predictors' variance, yet give unemployment a positive slope.
 print(model.params_by_k["UNEMP"])
 
-print(model.predict_interval(table.tail(3)))
+# These levels trend, so their predictions have no intervals.
+print(model.predict(table.tail(3)))
 
 output = Path(__file__).parent / "output"
 output.mkdir(exist_ok=True)

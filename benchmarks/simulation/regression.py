@@ -96,7 +96,7 @@ def intervals(kind, n, seed):
     if len(printed.lower) == len(slopes) + 1 and not np.isnan(printed.lower[1:]).all():
         covered = (printed.lower[1:] <= slopes) & (slopes <= printed.upper[1:])
         found["slopes"] = covered[~np.isnan(printed.lower[1:])].mean()
-    if kind != "random walks":
+    if kind != "random walks" and model.equation.has_errors:
         limits = fit.predict_interval(new, extrapolate=True)
         covered = new.y.between(limits.lower, limits.upper)
         found["predictions"] = covered.mean()

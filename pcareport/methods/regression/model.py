@@ -15,7 +15,6 @@ from pcareport.document.nodes import Sheet
 from pcareport.document.numbers import Kind
 from pcareport.document.text import say
 from pcareport.document.wording import level, listing
-from pcareport.errors import InputError
 from pcareport.inputs import log
 from pcareport.methods.regression.fit.design import Design, terms_of
 from pcareport.methods.regression.fit.equation import Equation, Offsets
@@ -33,6 +32,11 @@ from pcareport.results.schema import Schema, variable_fields, variable_of
 
 if TYPE_CHECKING:
     from pandas import DataFrame, Index, Series
+
+_TRENDING = (
+    "The series trend over time and are not shown to keep together, so the errors of later "
+    "periods may be far larger than the fitted ones."
+)
 
 
 class FittedEquation(Savable):
@@ -54,6 +58,11 @@ class FittedEquation(Savable):
 
     def _why_no_errors(self) -> str:
         return "The model was saved without them."
+
+    def _warn_of_no_limits(self) -> str:
+        why = _TRENDING if self._equation.trending else self._why_no_errors()
+        log.warning("%s", reason := f"There are no prediction intervals. {why}")
+        return reason
 
     def _new_rows(self, new: Any, options: Mapping[str, Any]) -> Dataset:
         data = self._schema.read(new, options, _none_filled)
@@ -116,6 +125,7 @@ class FittedEquation(Savable):
         -------
         DataFrame
             `predicted`, with `lower` and `upper` limits for a new observation of the target.
+            Where the model has none they are NaN, and `attrs["reason"]` says why.
 
         Examples
         --------
@@ -124,26 +134,23 @@ class FittedEquation(Savable):
         >>> fit.predict_interval(demo.enterprises().head(3)).columns.tolist()
         ['predicted', 'lower', 'upper']
         """
-        if not self._equation.has_errors:
-            raise InputError(f"There are no prediction intervals. {self._why_no_errors()}")
         data, index = self._read(new, options)
         values = stacked(data, partial(self._equation.with_limits, alpha=self._alpha(alpha)))
-        return frames.frame(values, index, ["predicted", "lower", "upper"])
+        table = frames.frame(values, index, ["predicted", "lower", "upper"])
+        if not self._equation.has_errors:
+            table.attrs["reason"] = self._warn_of_no_limits()
+        return table
 
     def _scored(self, new: Any, options: dict[str, Any]) -> Sheet:
         equation = self._equation
         headers = [say("Predicted {target}", target=variable_label(equation.design.target))]
-        if equation.has_errors:
-            ends = "Lower {level} limit", "Upper {level} limit"
-            headers += [say(end, level=level(1 - equation.alpha)) for end in ends]
-
-        def measure(block: Block) -> Floats:
-            if equation.has_errors:
-                return equation.with_limits(block, equation.alpha)
-            return equation.predict(block)[:, None]
-
+        ends = "Lower {level} limit", "Upper {level} limit"
+        headers += [say(end, level=level(1 - equation.alpha)) for end in ends]
+        measure = partial(equation.with_limits, alpha=equation.alpha)
         kinds: dict[str, Kind] = dict.fromkeys(map(str, headers), "significant")
         data = self._new_rows(new, options)
+        if not equation.has_errors:
+            self._warn_of_no_limits()
         return by_row("Predictions", "", data, kinds, measure)
 
     def _fields(self) -> dict[str, Any]:
@@ -172,7 +179,7 @@ class FittedEquation(Savable):
                 {"values": each.values, "variances": each.variances} for each in equation.offsets
             ],
             "errors": errors if equation.has_errors else None,
-        }
+        } | ({"trending": True} if equation.trending else {})
 
 
 def _none_filled(block: Block) -> Floats:
@@ -222,7 +229,8 @@ class PCRModel(Loaded, FittedEquation):
         offsets = _offsets(design, fields)
         line = Equation(design, center, coefficients, np.empty((0, terms + 1)), offsets=offsets)
         if fields.is_null("errors"):
-            return cls(schema, line)
+            trending = "trending" in fields.found and fields.get("trending", bool)
+            return cls(schema, replace(line, trending=trending))
         errors = fields.part("errors")
         errors.require("residual_variance", errors.numbers("residual_variance") >= 0)
         errors.require("alpha", 0 < errors.numbers("alpha") < 0.5)

@@ -7,6 +7,7 @@ from numpy.testing import assert_allclose
 
 import pcareport as pr
 from benchmarks.simulation import regression as simulation
+from pcareport.cli import main
 
 
 def first_page(model):
@@ -93,3 +94,18 @@ def test_identities_are_named(table):
     ratio = frame.assign(y=(100 * frame.x2 / frame.x4).round(1))
     assert "product or ratio of x2 and x4" in first_page(pr.pcr(ratio, "y"))
     assert "identity" not in first_page(pr.pcr(table(noise=0.05), "y"))
+
+
+def test_unrelated_trends_have_no_prediction_limits(tmp_path, capsys):
+    rows = simulation.sample("random walks", 100, seed=1, strength=0)[0]
+    model, saved, new = pr.pcr(rows, "y"), tmp_path / "model.json", tmp_path / "new.csv"
+    model.save(saved)
+    for each in (model, pr.load(saved)):
+        found = each.predict_interval(rows)
+        assert_allclose(found.predicted, model.predict(rows))
+        assert found[["lower", "upper"]].isna().all(axis=None)
+        assert "trend over time" in found.attrs["reason"]
+    rows.to_csv(new, index=False)
+    assert main(["score", str(saved), str(new), "-o", str(tmp_path / "out.csv")]) == 0
+    assert pd.read_csv(tmp_path / "out.csv").count().tolist() == [100, 100, 0, 0]
+    assert "trend over time" in capsys.readouterr().err

@@ -37,6 +37,7 @@ class Equation:
     alpha: float = 0.05  # of the intervals, unless another is asked for
     offsets: tuple[Offsets, ...] = ()
     spread: Spread | None = None  # None where all rows have the same
+    trending: bool = False  # the levels may fit by chance, so no interval holds for a later period
 
     @property
     def has_errors(self) -> bool:
@@ -63,6 +64,8 @@ class Equation:
     def with_limits(self, block: Block, alpha: float) -> Floats:
         """Each prediction and its two limits, from the row's own error and the coefficients'."""
         rows, predicted = self._rows(block), self.predict(block)
+        if not self.has_errors:
+            return predicted[:, None] + np.array([0, np.nan, np.nan])
         estimation = ((rows @ self.root.T) ** 2).sum(axis=1)
         own = self.residual_variance * (
             1 + self._by_level(block, (each.variances for each in self.offsets))

@@ -274,6 +274,8 @@ class Regression(Recomputed):
     def equation(self) -> Equation:
         if self.no_errors:
             return self.line
+        if self.spurious == "trends":
+            return replace(self.line, alpha=self.options.alpha, trending=True)
         line = replace(self.line, alpha=self.options.alpha, spread=self.spread)
         serial = self.dependence.kind == "serial"
         return with_errors(line, self.path, self.kept, self.estimates, self.validation, serial)
