@@ -1,12 +1,13 @@
 """The tables of a PCA in full, for the data exports."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import TypeAlias
 
 import numpy as np
 
 from pcareport.arrays import Floats
 from pcareport.core.components import Components
+from pcareport.data.keys.verbatim import VerbatimKeys
 from pcareport.data.model import Block, Dataset
 from pcareport.document.nodes import Sheet
 from pcareport.document.numbers import Kind
@@ -48,13 +49,26 @@ def by_row(
     kinds: Mapping[str, Kind],
     measure: Callable[[Block], Floats],
 ) -> Sheet:
-    """Each row's label, and the numbers that `measure` gives for it under these headers."""
+    """Each row's key, and the numbers that `measure` gives for it under these headers."""
+    return keyed(name, about, data, kinds, lambda block: measure(block).T)
+
+
+def keyed(
+    name: str,
+    about: str,
+    data: Dataset,
+    kinds: Mapping[str, Kind | None],
+    columns: Callable[[Block], Iterable[Sequence[str] | Floats]],
+) -> Sheet:
+    """Each row's key, such that it merges back onto the source, and then these columns."""
+    keys, header = VerbatimKeys.of(data), label_header(data)
 
     def batches() -> Iterator[list[Sequence[str] | Floats]]:
         for block in data.rows:
-            yield [block.all_labels(), *measure(block).T]
+            yield [keys.take(block), *columns(block)]
 
-    return Sheet(name, (label_header(data), *kinds), (None, *kinds.values()), batches, about)
+    verbatim = (header,) if keys else ()
+    return Sheet(name, (header, *kinds), (None, *kinds.values()), batches, about, verbatim)
 
 
 def score_sheet(

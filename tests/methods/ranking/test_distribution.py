@@ -145,6 +145,31 @@ def test_the_export_merges_on_its_own_key(tmp_path, kind, form):
     assert set(merged.quantile_group) == {1, 2, 3, 4, 5}
 
 
+@pytest.mark.parametrize("form", ["   {}   0", "{:03}"])
+def test_every_method_exports_the_same_keys(tmp_path, monkeypatch, form):
+    monkeypatch.chdir(tmp_path)
+    table = tables.blocks(0, {"a": 3}, n=30).reset_index(drop=True)
+    table.insert(0, "HHID", keys := [form.format(i) for i in range(30, 0, -1)])
+    pyreadstat.write_dta(table, "in.dta")
+    for source in (table, "in.dta"):
+        fit = pr.pca(source, id="HHID")
+        for result in (fit, fit.index(good="a1"), fit.typology(2), pr.pcr(source, "a1", id="HHID")):
+            result.report().save("out.csv", "out.dta")
+            for found in (pd.read_csv("out.csv", dtype=str), pd.read_stata("out.dta")):
+                assert sorted(found.HHID) == sorted(keys)
+    fit.save("model.json")
+    assert main(["score", "model.json", "in.dta", "-o", "new.csv"]) == 0
+    assert list(pd.read_csv("new.csv", dtype=str).HHID) == keys
+
+
+def test_the_index_says_that_it_takes_back_incomplete_rows(caplog):
+    table = tables.blocks(0, {"a": 4}, n=60)
+    table.iloc[[3, 9], 1] = None
+    fit = pr.pca(table)
+    assert (len(fit.scores), len(fit.index(good="a1").scores)) == (58, 60)
+    assert "The index scores two rows that the PCA left out" in caplog.text
+
+
 def test_the_real_survey_in_both_files(shared, tmp_path):
     assets = "electricity,radio,television,fridge,bicycle,car,floor,water,toilet,fuel"
     asked = (

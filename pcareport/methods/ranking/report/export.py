@@ -1,13 +1,14 @@
 """An index in full: its sheets for Excel, CSV, Stata and SPSS, and its numbers for JSON."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from pcareport.arrays import Floats, Ints
 from pcareport.core.naming import key
-from pcareport.data.keys.verbatim import verbatim_keys
+from pcareport.data.keys.verbatim import VerbatimKeys
 from pcareport.data.model import Block, Dataset
 from pcareport.document.nodes import Sheet
 from pcareport.document.numbers import Kind
@@ -52,11 +53,8 @@ def keys_of(data: Dataset, block: Block) -> ExportKeys:
     """A panel's entity and date each have their own column."""
     entity, time, codes = data.cluster, data.time, block.clusters
     if not (entity and time and codes is not None):
-        if (exact := verbatim_keys(data, block)) is None:
-            return ExportKeys({label_header(data): block.labels.take})
-        return ExportKeys(
-            {label_header(data): lambda rows: exact[rows].to_list()}, (label_header(data),)
-        )
+        exact, header = VerbatimKeys.of(data), label_header(data)
+        return ExportKeys({header: partial(exact.take, block)}, (header,) if exact else ())
     names = (*entity.levels, "")  # the last, for a new row without an entity
     found = {
         entity.column: lambda rows: [names[code] for code in codes[rows]],

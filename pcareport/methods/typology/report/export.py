@@ -1,6 +1,6 @@
 """A typology in full: its sheets for Excel and CSV, and its numbers for JSON."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
@@ -8,11 +8,12 @@ import numpy as np
 from pcareport.arrays import Floats
 from pcareport.data.model import Block, Dataset
 from pcareport.document.nodes import Sheet
+from pcareport.document.numbers import Kind
 from pcareport.document.wording import plain
 from pcareport.methods.pca.report.export import pca_numbers
 from pcareport.methods.typology.fit.profiles import Classifier
 from pcareport.methods.typology.report.view import ClassView
-from pcareport.reporting.sheets import Columns, label_header, of_one_kind, sheet
+from pcareport.reporting.sheets import Columns, keyed, of_one_kind, sheet
 from pcareport.results.frames import row_labels
 from pcareport.results.provenance import MOST_SCORES, provenance
 
@@ -23,15 +24,18 @@ def class_sheet(
     """Each row's class. A row without scores has none."""
     named = np.array([*names, ""], object)
 
-    def batches() -> Iterator[list[Sequence[str] | Floats]]:
-        for block in data.rows:
-            classes, distances = classifier.classify(scores(block))
-            unknown = np.isnan(distances)
-            texts = named[np.where(unknown, -1, classes)].tolist()
-            yield [block.all_labels(), np.where(unknown, np.nan, classes + 1), texts, distances]
+    def columns(block: Block) -> list[Sequence[str] | Floats]:
+        classes, distances = classifier.classify(scores(block))
+        unknown = np.isnan(distances)
+        texts = named[np.where(unknown, -1, classes)].tolist()
+        return [np.where(unknown, np.nan, classes + 1), texts, distances]
 
-    headers = label_header(data), *map(plain, ("Class", "Class name", "Distance from its center"))
-    return Sheet("Classes", headers, (None, "count", None, "fixed"), batches, "Each row's class")
+    kinds: dict[str, Kind | None] = {
+        plain("Class"): "count",
+        plain("Class name"): None,
+        plain("Distance from its center"): "fixed",
+    }
+    return keyed("Classes", "Each row's class", data, kinds, columns)
 
 
 def class_sheets(view: ClassView) -> list[Sheet]:
