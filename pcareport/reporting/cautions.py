@@ -21,12 +21,20 @@ from pcareport.reporting.presenter import Presenter
 OVERWEIGHT = 0.6  # of the total variance, and three times that of any other variable
 MOST_DOMINANT = 2
 FAR_OUT = 2.0  # times an outlier cutoff
+CHANCE = "‡"
+CHANCE_NOTE = "‡\u00a0Does not stand out from chance."
 
 
 def no_structure(view: Presenter) -> bool:
     if (rejected := view.fit.inference.wilks.rejected) is None:
         return view.fit.n_dimensions == 0
     return not (rejected or view.fit.inference.inconclusive)
+
+
+def like_chance(view: Presenter, index: int) -> bool:
+    """Whether a component lies beyond the dimensions that stand out. A rotation mixes them all."""
+    count = view.fit.n_dimensions
+    return count is not None and index >= count and not view.fit.rotation
 
 
 def foremost(view: Presenter) -> list[Text | None]:

@@ -8,8 +8,9 @@ from pcareport.core.shapes import LIKENESS
 from pcareport.document.charts import Axis, Guide, Lines, Series
 from pcareport.document.nodes import Figure
 from pcareport.document.text import join, say
-from pcareport.document.wording import plain
+from pcareport.document.wording import plain, say_if
 from pcareport.reporting.blocks import figure_of
+from pcareport.reporting.cautions import CHANCE, CHANCE_NOTE, like_chance
 from pcareport.reporting.presenter import Presenter
 
 MOST_MARKERS = 30
@@ -29,8 +30,9 @@ def figure(view: Presenter, id: str = "curves") -> Figure:
     count = min(len(LIKENESS), max(view.fit.kept, view.contrasts.stop))
     components = view.fit.extended(count)
     weights = components.loadings / np.linalg.norm(components.loadings, axis=0)
+    marks = [f" {CHANCE}" * like_chance(view, i) for i in range(count)]
     curves = (
-        (f"{view.title(i)} ({view.share(components.shares[i])})", weights[:, i])
+        (f"{view.title(i)} ({view.share(components.shares[i])}){marks[i]}", weights[:, i])
         for i in range(count)
     )
     lines = chart(view, curves, Axis(plain("Weight")), "")
@@ -39,4 +41,6 @@ def figure(view: Presenter, id: str = "curves") -> Figure:
         "Each curve shows how a high score moves the variables. In brackets is the component's "
         "share of the variation."
     )
-    return figure_of(id, "The shapes of the components", alt, (lines,), note)
+    return figure_of(
+        id, "The shapes of the components", alt, (lines,), note, say_if(any(marks), CHANCE_NOTE)
+    )

@@ -98,7 +98,7 @@ def trust(view: Presenter) -> Text | None:
         return None
     few = data.cluster and len(data.cluster.levels) < FEW_CLUSTERS
     narrow = (
-        "The rows come from only {clusters} cases of {cluster}; others could behave differently."
+        "Counting each {cluster} once, there are only {clusters}; others could behave differently."
     )
     return _worded(view, narrow if few else None, _on_weights(data, view.fit.inference.dependence))
 

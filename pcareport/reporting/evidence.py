@@ -17,6 +17,7 @@ from pcareport.document.wording import (
 from pcareport.reporting.hypotheses import because
 from pcareport.reporting.presenter import Presenter
 
+ROUNDING, ROUGH = 0.0005, 0.1  # of a printed share, and the width of a wide interval
 FEW_OBSERVATIONS = 30
 MOST_RELATIONS = 3  # named in the section on the tests
 
@@ -136,7 +137,10 @@ def dimensions(view: Presenter) -> Text | None:
 
 
 def precision(view: Presenter, count: int) -> Text | None:
-    """Of the share that the first `count` components carry."""
+    """Of the share that the first `count` components carry.
+
+    An interval that reaches the most or the least that they could carry says nothing.
+    """
     fit, inference = view.fit, view.fit.inference
     if inference.no_intervals == "matrix":
         return say(
@@ -154,10 +158,14 @@ def precision(view: Presenter, count: int) -> Text | None:
         )
         return join([wide, small])
     lower, upper = limits.lower[count - 1], limits.upper[count - 1]
+    total = view.share(fit.cumulative[count - 1])
+    if np.isfinite(upper) and (upper >= 1 - ROUNDING or lower <= count / fit.rank + ROUNDING):
+        rough = "The share of {total} is only a rough estimate."
+        return join([say_if(upper - lower >= ROUGH, rough, total=total), small])
     interval = say_if(
         np.isfinite(upper),
         "The share of {total} has a {level} confidence interval from {lower} to {upper}.",
-        total=view.share(fit.cumulative[count - 1]),
+        total=total,
         level=confidence(fit.options.alpha),
         lower=view.share(lower),
         upper=view.share(upper),

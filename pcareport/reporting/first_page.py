@@ -13,7 +13,6 @@ from pcareport.document.wording import (
     TABLE_CHARACTERS,
     brief_listing,
     fitting,
-    if_any,
     say_if,
     with_value,
 )
@@ -133,11 +132,6 @@ def _row_lines(row: Sequence[Entry]) -> int:
 def other_components(
     view: Presenter[HasComponents], shares: Floats, shown: int, *rest: Entry
 ) -> list[Row]:
-    """One row for the components after the first `shown`, if there are any."""
-    more = if_any(
-        len(shares) - shown,
-        "One more component",
-        "{count} more components",
-        count=len(shares) - shown,
-    )
+    """One row for the components after the first `shown`. Callers never leave just one."""
+    more = say_if(len(shares) > shown, "{count} more components", count=len(shares) - shown)
     return [[more, view.share(shares[shown:].sum()), *rest]] if more else []

@@ -40,17 +40,21 @@ _SHAPES = {
         "Small totals",
     ),
 }
-# With two ends and with one, by whether the leading variables enter as levels (0) or changes (1).
+# With two ends and with one, by the leading variables' `measure`.
 _MEANINGS = {
-    (0,): (
+    "levels": (
         "A high score means high values of {high}; a low score, high values of {low}.",
         "A high score means {high:high|low} values of {end}.",
     ),
-    (1,): (
+    "growth": (
+        "A high score means fast growth in {high}; a low score, fast growth in {low}.",
+        "A high score means {high:fast|slow} growth in {end}.",
+    ),
+    "changes": (
         "A high score means larger rises in {high}; a low score, larger rises in {low}.",
         "A high score means {high:larger|smaller} rises in {end}.",
     ),
-    (0, 1): (
+    "mixed": (
         "A high score means high or rising {high}; a low score, high or rising {low}.",
         "A high score means {high:high or rising|low or falling} {end}.",
     ),
@@ -62,11 +66,32 @@ _SHAPES_OF_CHANGES = {
     "curvature": "A high score means that values around {middle} {up:rise|fall} relative to both "
     "ends of the scale; a low score means the reverse.",
 }
+_ENDS_OF_CHANGES = {
+    "level": ("A rise from {first} to {last}", "A fall from {first} to {last}"),
+    "slope": ("{last} rises against {first}", "{first} rises against {last}"),
+    "curvature": ("{middle} rises against both ends", "{middle} falls against both ends"),
+}
+# What the two ends are, by the variables' `measure`.
+_ENDS = {
+    "levels": "{own:High|Low} in {x}",
+    "mixed": "{own:High|Low} in {x}",
+    "changes": "{own:Larger|Smaller} rises in {x}",
+    "growth": "{own:Fast|Slow} growth in {x}",
+}
 _SOURCES = {
     "themes": "the themes that weigh most",
     "words": "words that the leading variables share",
-    "variables": "the variables that weigh most",
+    "variables": "the leading variables at each end",
 }
+
+
+def measure(namer: Namer, variables: Sequence[int]) -> str:
+    """Whether these variables enter as "levels", "growth", other "changes", or "mixed"."""
+    steps = {namer.variables[j].preprocess for j in variables}
+    lagged = [bool(step_of(step).lags) for step in steps]
+    if all(lagged):
+        return "growth" if steps == {"logdiff"} else "changes"
+    return "mixed" if any(lagged) else "levels"
 
 
 def meaning(namer: Namer, index: int, labels: Sequence[str]) -> Text:
@@ -76,12 +101,10 @@ def meaning(namer: Namer, index: int, labels: Sequence[str]) -> Text:
     if _has_categories(namer, loadings):
         high, low = _traits(namer, loadings, labels, ROOM)
         return say("A high score goes with {high}; a low score, with {low}.", high=high, low=low)
-    lags = {
-        min(step_of(namer.variables[j].preprocess).lags, 1) for j in leading_variables(loadings)
-    }
-    bare = [each.label for each in namer.variables] if 1 in lags else labels
-    high, low = (_end(namer, side, loadings, bare) for side in sides(loadings))
-    both, one = _MEANINGS[tuple(sorted(lags))]
+    kind = measure(namer, namer.leading(index))
+    bare = labels if kind == "levels" else [each.label for each in namer.variables]
+    high, low = (_end(namer, side, loadings, bare) for side in namer.sides(index))
+    both, one = _MEANINGS[kind]
     return say(both if high and low else one, high=high, low=low, end=high or low)
 
 
@@ -91,15 +114,17 @@ def ends(namer: Namer, index: int, labels: Sequence[str]) -> tuple[Text, Text]:
     loadings = namer.loadings(index)
     if _has_categories(namer, loadings):
         return _traits(namer, loadings, labels, PHRASE_ROOM)
+    kind, named = measure(namer, namer.leading(index)), namer.named(index)
+    if kind in ("growth", "changes"):
+        labels = [each.label for each in namer.variables]
     up, down = (
         _all_of(side, labels)
         or join(list(_themes_at(namer, side, loadings))[:2], "; ")
-        or _few(side, labels, PHRASE_ROOM)
-        for side in sides(loadings)
+        or _few(side, labels, PHRASE_ROOM, least=len({*side} & {*named}))
+        for side in namer.sides(index)
     )
     high, low = (
-        say("{own:High|Low} in {x}", own=own, x=own or other)
-        for own, other in ((up, down), (down, up))
+        say(_ENDS[kind], own=own, x=own or other) for own, other in ((up, down), (down, up))
     )
     return high, low
 
@@ -124,6 +149,7 @@ def _shaped(namer: Namer, index: int, labels: Sequence[str]) -> list[Text] | Non
     whole, *parts = _SHAPES[shape]
     if all(step_of(each.preprocess).lags for each in namer.variables):
         whole = _SHAPES_OF_CHANGES.get(shape, whole)
+        parts = [*_ENDS_OF_CHANGES.get(shape, parts)]
     sentence, *phrases = (
         say(
             words,
@@ -162,9 +188,11 @@ def _traits(namer: Namer, loadings: Floats, labels: Sequence[str], room: int) ->
     return end(1), end(-1)
 
 
-def _few(side: Sequence[int], labels: Sequence[str], room: int, most: int = 3) -> Text:
+def _few(
+    side: Sequence[int], labels: Sequence[str], room: int, most: int = 3, least: int = 1
+) -> Text:
     shown = [labels[j] for j in side[:most]]
-    return listing(shown[: fitting(shown, room)])
+    return listing(shown[: max(fitting(shown, room), least)])
 
 
 def _all_of(side: list[int], labels: Sequence[str]) -> Text | None:

@@ -19,6 +19,7 @@ from pcareport.data.model import Variable
 from pcareport.data.roles.categories import is_level
 from pcareport.document.text import join
 from pcareport.document.wording import listing, plain
+from pcareport.options.steps import step_of
 from pcareport.reporting.labels import abridged, clipped, shared_words
 from pcareport.reporting.names import sides
 
@@ -26,6 +27,7 @@ LONGEST = 45  # characters
 COMMON = 0.8  # of the variables, all leading with one sign
 FEWEST_COMMON, FEWEST_IF_ALL = 10, 4
 SLIGHT = 0.1  # an end with less of the leading variables' squared loadings stays out of a name
+OPPOSED = 0.7  # of the largest loading, for the other end to be quoted before stronger variables
 
 Source = Literal["given", "size", "common", "themes", "words", "variables"] | Shape
 
@@ -39,6 +41,7 @@ _SHAPES = {
 class Name(NamedTuple):
     text: str
     source: Source
+    variables: tuple[Variable, ...] = ()  # those that it spells out
 
 
 @dataclass(frozen=True)
@@ -65,7 +68,7 @@ class Namer:
         return [each.label for each in self.variables]
 
     @cached_property
-    def _short(self) -> list[str]:
+    def short(self) -> list[str]:
         """Abridged, wherever that still tells a variable from the others."""
         short = list(map(abridged, self._labels))
         uses = Counter(short)
@@ -98,6 +101,27 @@ class Namer:
             )
         return self._found[index]
 
+    def named(self, index: int) -> list[int]:
+        """The variables that the component's name spells out."""
+        spelt = {each.name for each in self.name(index).variables}
+        return [j for j, each in enumerate(self.variables) if each.name in spelt]
+
+    def leading(self, index: int) -> list[int]:
+        """The one list that sentences, cells and figures quote from, as far as they have room.
+
+        First come the variables in the name, the strongest, and a strong one from the other end.
+        """
+        loadings = self.loadings(index)
+        found = leading_variables(loadings)
+        named = sorted(self.named(index), key=lambda j: -abs(loadings[j]).round(9))
+        opposed = [j for j in found if loadings[j] / loadings[found[0]] <= -OPPOSED]
+        return list(dict.fromkeys([*named, found[0], *opposed[:1], *found]))
+
+    def sides(self, index: int) -> tuple[list[int], list[int]]:
+        """That list's variables at the high end, and at the low."""
+        loadings, found = self.loadings(index), self.leading(index)
+        return [j for j in found if loadings[j] > 0], [j for j in found if loadings[j] < 0]
+
     def shape(self, index: int) -> tuple[Shape | Literal["size"], float] | None:
         """With the sign that it has here. A component has its shape whatever it is called."""
         loadings = self.loadings(index)
@@ -125,15 +149,15 @@ class Namer:
         if common:
             words = (
                 "{up:Common|Low common} movement of {every:all {n}|{n}} series"
-                if self.moving
+                if self.moving or all(step_of(each.preprocess).lags for each in self.variables)
                 else "{up:Common|Low common} level of {every:all {n}|{n}} variables"
             )
             yield Name(plain(words, up=bool(up), every=n == p, n=n), "common")
-        yield from (Name(text, "variables") for text in self._by_variables(up, down, loadings))
-        first = clipped(self._labels[(up + down)[0]], LONGEST - 16)
-        yield Name(
-            f"{_phrase(*(([first], []) if up else ([], [first])))} ({key(index)})", "variables"
-        )
+        yield from self._by_variables(up, down, loadings)
+        j = (up + down)[0]
+        first = [clipped(self._labels[j], LONGEST - 16)]
+        phrase = _phrase(first, []) if up else _phrase([], first)
+        yield Name(f"{phrase} ({key(index)})", "variables", (self.variables[j],))
 
     def only_repeats(self, theme: int, variable: int) -> bool:
         """Whether the theme is just the stem of this variable's name."""
@@ -169,14 +193,14 @@ class Namer:
                 return
             words = "{theme}: {up:|low }{variable}"
             theme, rising = themes.names[leading[0]], bool(loadings[j] > 0)
-            yield plain(words, theme=theme, up=rising, variable=self._short[j])
+            yield plain(words, theme=theme, up=rising, variable=self.short[j])
 
     def _by_words(self, up: list[int], down: list[int], loadings: Floats) -> Iterator[str]:
         """A side with no shared words is named by its variable, if it has only one."""
         if len(up) + len(down) < 3:
             return
         ends = [
-            [self._short[side[0]] if len(side) == 1 else shared_words(self._labels, side, loadings)]
+            [self.short[side[0]] if len(side) == 1 else shared_words(self._labels, side, loadings)]
             if side
             else []
             for side in (up, down)
@@ -185,30 +209,31 @@ class Namer:
         if [high, low] == ends and high != low:
             yield _phrase(high, low)
 
-    def _by_variables(self, up: list[int], down: list[int], loadings: Floats) -> Iterator[str]:
+    def _by_variables(self, up: list[int], down: list[int], loadings: Floats) -> Iterator[Name]:
         """Three labels, two, or one. Both ends come before a second label at one end."""
         by_size = sorted([*up[:3], *down[:3]], key=lambda j: -abs(loadings[j]).round(9))
         ranked = list(dict.fromkeys([*up[:1], *down[:1], *by_size]))
 
-        def worded(chosen: Sequence[int], label: Callable[[int], str]) -> str:
-            return _phrase(*([label(j) for j in chosen if s * loadings[j] > 0] for s in (1, -1)))
+        def worded(chosen: Sequence[int], label: Callable[[int], str]) -> Name:
+            text = _phrase(*([label(j) for j in chosen if s * loadings[j] > 0] for s in (1, -1)))
+            return Name(text, "variables", tuple(self.variables[j] for j in chosen))
 
         def stand_ins(j: int) -> list[int]:
             side = up if loadings[j] > 0 else down
             return [k for k in side[:4] if k == j or loadings[k] / loadings[j] >= RUNNER_UP]
 
-        for labels in (self._labels, self._short):
+        for labels in (self._labels, self.short):
             yield worded(ranked[:3], labels.__getitem__)
         for chosen in product(*map(stand_ins, ranked[:2])):
             if len({*chosen}) == len(chosen):
-                yield worded(chosen, self._short.__getitem__)
+                yield worded(chosen, self.short.__getitem__)
         for room in range(LONGEST, 10, -1) if up and down else ():
-            cut = {j: clipped(self._short[j], room) for j in ranked[:2]}
+            cut = {j: clipped(self.short[j], room) for j in ranked[:2]}
             if len({*cut.values()}) == 2 and all(" " in x or x[-1:] != "…" for x in cut.values()):
                 yield worded(ranked[:2], cut.__getitem__)
         main = up if by_size[0] in up else down
-        yield from (worded(main[:count], self._short.__getitem__) for count in (2, 1))
-        yield worded(main[:1], lambda j: clipped(self._short[j], LONGEST - 4))
+        yield from (worded(main[:count], self.short.__getitem__) for count in (2, 1))
+        yield worded(main[:1], lambda j: clipped(self.short[j], LONGEST - 4))
 
 
 def _phrase(up: Sequence[str], down: Sequence[str]) -> str:

@@ -75,8 +75,8 @@ WORDING: dict[str, tuple[str, str | None, str | None]] = {
         None,
     ),
     "first_periods_briefly": (
-        "The first row only sets the starting point for the changes.",
-        "{count} rows only set the starting point for the changes.",
+        "Changes are analysed, so the first row is only a starting point.",
+        "Changes are analysed, so {count} rows are only starting points.",
         None,
     ),
     "table_lines_briefly": ("The file’s next table, “{text}”, was not used.", None, None),

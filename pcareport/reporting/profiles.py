@@ -5,7 +5,6 @@ from functools import partial
 import numpy as np
 
 from pcareport.arrays import Floats, are_markers
-from pcareport.core.components import leading_variables
 from pcareport.core.passes import weights_of
 from pcareport.data.model import Block
 from pcareport.document.numbers import share
@@ -14,7 +13,6 @@ from pcareport.document.wording import fitting, in_units
 from pcareport.reporting.presenter import Presenter
 
 FIFTH = 0.2
-OPPOSED = 0.7  # of the largest loading, for the other end to be quoted before stronger variables
 MOST_QUOTED = 3
 CELL = 45  # characters
 
@@ -46,12 +44,10 @@ def profiles(view: Presenter, count: int) -> list[list[Text]]:
 
 
 def _quoted(view: Presenter, index: int) -> list[int]:
-    """The leading variables that a cell has room for, with one from each end."""
-    loadings = view.namer.loadings(index)
-    leading = list(leading_variables(loadings))
-    opposed = [j for j in leading if loadings[j] / loadings[leading[0]] <= -OPPOSED][:1]
-    chosen = list(dict.fromkeys([leading[0], *opposed, *leading]))[:MOST_QUOTED]
-    return chosen[: fitting([f"{view.labels[j]} 00.0" for j in chosen], CELL)]
+    """The variables in the name, and further leading ones if a cell has room."""
+    chosen = view.namer.leading(index)[:MOST_QUOTED]
+    room = fitting([f"{view.labels[j]} 00.0" for j in chosen], CELL)
+    return chosen[: max(room, len(view.namer.named(index)))]
 
 
 def _mean(view: Presenter, markers: set[int], variable: int, mean: float) -> Text:

@@ -136,7 +136,7 @@ def test_one_component_dominates():
 def test_tied_components_have_tentative_names_unless_rotated():
     table = tables.blocks(0, {"a": 3, "b": 3})
     report = pr.pca(table).report()
-    assert "† Tentative" in str(report.tables["components"].table.note)
+    assert "†\xa0Tentative" in str(report.tables["components"].table.note)
     assert "This pattern is provisional" in prose(report, "findings")
     assert "does not tell apart PC1 and PC2" in prose(report)
     assert "tentative" not in prose(pr.pca(table, rotation="varimax").report())

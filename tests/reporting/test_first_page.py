@@ -55,9 +55,47 @@ def test_the_lead_gives_the_dimensions_and_then_what_the_target_takes():
 def test_the_lead_concludes_which_variables_go_together_and_the_figure_has_them():
     table = factors(k=1, noise=0.5).iloc[:, :3].assign(rents=lambda t: -t.rents)
     report = page(pr.pca(table.join(factors(seed=1, noise=100).iloc[:, 3:])))
-    assert "go together, and run against rents. A high score means" in words(report)
+    assert "go with low values of rents, and give a high score" in words(report)
     (figure,) = leaves(report.document.sections, Figure)
     assert {"wages", "rents", "prices"} <= {*leaves(figure.panels, str)}
+
+
+@pytest.mark.parametrize("sentences", range(0, 60, 10))
+def test_the_table_keeps_what_the_lead_names_and_never_hides_just_one(sentences):
+    for k, fewest in (2, 2), (4, 1):
+        report = page(pr.pca(factors(2000, k, 0.4)), comments="A long remark. " * sentences)
+        titles = [str(row[0]) for row in report.tables["components"].table.rows]
+        listed = sum(title.startswith("PC") for title in titles)
+        assert listed >= fewest and listed != k - 1
+
+
+def test_a_component_that_the_user_named_is_in_the_table():
+    table = factors(noise=3).set_axis([f"Firm {i}" for i in range(300)])
+    report = page(pr.pca(table, keep="all", names={"PC8": "Luck"}))
+    assert cells(report, 7)[0].startswith("PC8: Luck")
+
+
+def test_the_cells_and_the_figure_have_the_variables_in_the_names():
+    random = np.random.default_rng(0)
+    values = random.normal(size=(400, 3)) @ random.normal(size=(3, 26))
+    names = [3 * letter for letter in "abcdefghijklmnopqrstuvwxyz"]
+    report = page(pr.pca(pd.DataFrame(values + random.normal(size=(400, 26)), columns=names)))
+    (figure,) = leaves(report.document.sections, Figure)
+    for row in range(3):
+        title, _, high, low = cells(report, row)
+        named = [name for name in names if name in title]
+        assert len(named) == 3
+        assert all(x in high and x in low and x in figure.panels[0].rows for x in named)
+
+
+def test_growth_is_not_worded_as_a_level():
+    text = words(page(pr.pca(np.exp(factors(k=1).cumsum() / 100), preprocess="logdiff")))
+    assert "Fast growth in" in text and "High in" not in text and "high values" not in text
+
+
+def test_the_target_is_not_mentioned_where_the_quoted_share_reaches_it():
+    text = words(page(pr.pca(factors(noise=0.2))))
+    assert "two dimensions stand out" in text and "85%" not in text
 
 
 def yields():
@@ -90,6 +128,7 @@ def test_slope_and_curvature_are_shown_though_one_component_is_kept():
     fit = pr.pca(yields())
     assert fit.n_components == 1
     assert "“Slope” and “Curvature”" in words(page(fit))
+    assert [cells(page(fit), row)[0].endswith("‡") for row in range(3)] == [False, True, True]
 
 
 def test_extremes_in_time_are_episodes():

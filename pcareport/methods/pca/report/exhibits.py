@@ -33,19 +33,28 @@ _ENDS = {
     "labels": ("Highest", "Lowest"),
     "profiles": ("Highest fifth", "Lowest fifth"),
     "words": ("A high score", "A low score"),
+    "none": (),
+}
+_MARKS = {
+    "tied": ("†", "†\u00a0Tentative: close in size to another, so the two could mix."),
+    "doubted": ("†", "†\u00a0Tentative: it may change with new data."),
+    "chance": (cautions.CHANCE, cautions.CHANCE_NOTE),
 }
 
 
 def exhibits(view: Presenter, anonymous: bool) -> Iterator[list[Node]]:
-    """From the fullest to the figure alone. The figure shrinks before the table loses a row."""
+    """From the fullest to the figure alone. The figure shrinks before the table loses a row, and
+    the table loses its ends before a row that it must have."""
     indices, ends = findings.shown(view), _kind_of_ends(view, anonymous)
     rows = [_row(view, *each) for each in enumerate(_ends(view, indices, ends))]
-    for count in range(len(indices), 0, -1):
+    counts = range(len(indices), findings.fewest_shown(view) - 1, -1)
+    for count in (each for each in counts if each + 1 != findings.quoted(view)):
         table = _table(view, rows[:count], ends)
         for most in range(MOST_VARIABLES, FEWEST_VARIABLES - 1, -2):
             yield [table, _figure(view, range(count), anonymous, max(most, count))]
-    if ends != "profiles" and not doubt_about(view.fit, 0):  # then it reads without its note
-        yield [replace(table, note=None), _figure(view, range(1), anonymous, FEWEST_VARIABLES)]
+    table = _table(view, [row[:2] for row in rows[:count]], "none")
+    for drawn in range(count, 0, -1):
+        yield [table, _figure(view, range(drawn), anonymous, FEWEST_VARIABLES)]
     yield [_figure(view, indices, anonymous, MOST_VARIABLES)]
 
 
@@ -70,22 +79,33 @@ def _table(view: Presenter, rows: list[Row], ends: str) -> Table:
     shares = view.fit.extended(total).shares[:total]
     built = any(view.namer.name(i).source in ("themes", "words", "variables") for i in range(count))
     definition = (
-        "A component is a weighted sum of the variables{built:, named after leading ones|}."
+        "A component is a weighted sum of the variables{built:, named after leading ones at each "
+        "end|}."
     )
-    doubted = any(doubt_about(view.fit, i) for i in range(count))
+    doubts = {_doubt(view, i) for i in range(count)}
+    doubts -= {"tied"} if "doubted" in doubts else set()
     notes = [
-        say(definition, built=built),
-        say_if(ends == "profiles", "The figures are the means in each fifth of the observations."),
-        say_if(doubted, "† Tentative: it may change with new data."),
+        say_if(ends != "none", definition, built=built),
+        say_if(ends == "profiles", "The figures are means in each fifth of the rows."),
+        *(say(note) for doubt, (_, note) in _MARKS.items() if doubt in doubts),
     ]
-    cells = [*rows, *other_components(view, shares, count, None, None)]
+    cells = [*rows, *other_components(view, shares, count, *[None] * len(_ENDS[ends]))]
     headers = columns("Component", "Share", *_ENDS[ends])
     return table_of("components", "The components", headers, cells, *notes)
 
 
+def _doubt(view: Presenter, index: int) -> str | None:
+    if cautions.like_chance(view, index):
+        return "chance"
+    if not (doubt := doubt_about(view.fit, index)):
+        return None
+    return "tied" if doubt.reason == "tied" and not view.fit.rotation else "doubted"
+
+
 def _row(view: Presenter, index: int, ends: Sequence[Text]) -> Row:
     title = component_title(index, view.name(index))
-    title = join([title, say_if(doubt_about(view.fit, index), "†")], "\u00a0")
+    if doubt := _doubt(view, index):
+        title = join([title, say(_MARKS[doubt][0])], "\u00a0")
     return [title, view.share(view.fit.extended(index + 1).shares[index]), *ends]
 
 
@@ -123,10 +143,19 @@ def _figure(view: Presenter, indices: range, anonymous: bool, most: int) -> Figu
     correlations = view.fit.extended(len(indices)).correlations[:, indices]
     if np.ptp(correlations) < ALIKE and data and data.named_rows and view.plane and not anonymous:
         return replace(maps.score_map(view), id="first-map")
-    quoted = [j for side in pattern.quoted(view) or () for j in side]
+    quoted = _in_words(view, indices)
     if len(indices) == 1:
         return _bars(folded(view), quoted)
     return _make_up(folded(view), indices, most, quoted)
+
+
+def _in_words(view: Presenter, indices: range) -> list[int]:
+    """The variables in the lead and in the names, with each category as one."""
+    named = {v.category or v.name for i in indices for v in view.namer.name(i).variables}
+    variables = folded(view).fit.variables
+    quoted = [j for side in pattern.quoted(view) or () for j in side]
+    quoted += [j for j, each in enumerate(variables) if (each.category or each.name) in named]
+    return list(dict.fromkeys(quoted))
 
 
 def _moves_over_time(view: Presenter) -> bool:
@@ -138,7 +167,7 @@ def _moves_over_time(view: Presenter) -> bool:
 
 
 def _with_quoted(quoted: list[int], others: list[int], count: int) -> list[int]:
-    """The variables to draw: never without one that the lead names."""
+    """The variables to draw: never without one that the lead or a name has."""
     return list(dict.fromkeys([*quoted, *others]))[: max(count, len(quoted))]
 
 

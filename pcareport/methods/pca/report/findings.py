@@ -47,15 +47,24 @@ def leads_with_dimensions(view: Presenter) -> bool:
 def shown(view: Presenter) -> range:
     """The components that stand out, those that the user named, and a level's contrasts."""
     fit = view.fit
-    count = len(view.featured)
+    count, most = len(view.featured), MOST_SHOWN + 1
     if leads_with_dimensions(view):
-        count = max(fit.n_dimensions or 0, max(fit.given_names, default=0) + 1)
-        count = max(count, min(fit.kept, 3) if view.namer.shape(0) else 0)
+        count = max(fit.n_dimensions or 0, min(fit.kept, 3) if view.namer.shape(0) else 0)
     elif not isinstance(fit.options.keep, float):
-        count = fit.kept if fit.kept <= MOST_SHOWN + 2 else count
-        return range(max(count, view.contrasts.stop))
-    count = max(count, view.contrasts.stop)
-    return range(count if count <= MOST_SHOWN + 1 else MOST_SHOWN)
+        most += 1
+        count = fit.kept if fit.kept <= most else count
+    count = max(count if count <= most else MOST_SHOWN, view.contrasts.stop, _last_named(view))
+    return range(count + (count + 1 == quoted(view)))  # a single one is never left over
+
+
+def _last_named(view: Presenter) -> int:
+    return max(view.fit.given_names, default=0) + 1
+
+
+def fewest_shown(view: Presenter) -> int:
+    """The table always has the components that the user named, and those in the lead."""
+    mentioned = [*_later(view), *_smaller(view)]
+    return max(_last_named(view), max(mentioned, default=0) + 1)
 
 
 def quoted(view: Presenter) -> int:
@@ -74,16 +83,23 @@ def lead(view: Presenter) -> Text:
         return join([_nothing(view), within(view.fit.data)])
     sizes = view.fit.decomposition.values
     rivalled = len(sizes) > 1 and sizes[0] < 2 * sizes[1]
-    provisional = say_if(
-        doubt_about(view.fit, 0) and rivalled,
-        "This pattern is provisional: the next is close in size.",
-    )
-    first = conclusion(view), provisional
+    first = conclusion(view), _provisional(view) if rivalled else None
     if counts_dimensions(view):
         parts = [_dimensions(view), *first, _next(view), _also_shown(view), _target(view)]
     else:
         parts = [_kept(view), *first, _next(view), _rotated(view)]
     return join([*parts, within(view.fit.data)])
+
+
+def _provisional(view: Presenter) -> Text | None:
+    if not (doubt := doubt_about(view.fit, 0)):
+        return None
+    if doubt.reason == "tied" and not view.fit.rotation:
+        return say(
+            "This pattern is provisional: the next is so close in size that the two could mix."
+        )
+    reason = cautions.why_tentative(view, doubt)
+    return say("This pattern is provisional, because {reason}.", reason=reason)
 
 
 def thinned(view: Presenter) -> Text | None:
@@ -151,11 +167,14 @@ def _largest(view: Presenter, second: float) -> Text:
     return say("The largest, “{first}”, carries {share}.", **_values(view))
 
 
-def _next(view: Presenter) -> Text | None:
+def _later(view: Presenter) -> list[int]:
     """The other dimensions, if they are few; or the slope and curvature that follow a level."""
     shaped = [i for i in shown(view)[1:MOST_NAMED] if view.is_sequence and view.namer.shape(i)]
-    later = list(introduced(view)[1:]) if counts_dimensions(view) else shaped
-    if not later:
+    return list(introduced(view)[1:]) if counts_dimensions(view) else shaped
+
+
+def _next(view: Presenter) -> Text | None:
+    if not (later := _later(view)):
         return None
     shares = view.fit.extended(later[-1] + 1).shares
     sentence = (
@@ -168,27 +187,33 @@ def _next(view: Presenter) -> Text | None:
     return say(sentence, a=view.name(a), b=view.name(b), **sizes)
 
 
-def _also_shown(view: Presenter) -> Text | None:
+def _smaller(view: Presenter) -> range:
     """Contrasts, and components that the user named, beyond those that stand out."""
-    names = [f"“{view.name(i)}”" for i in shown(view)[quoted(view) :]]
+    return shown(view)[quoted(view) :] if leads_with_dimensions(view) else range(0)
+
+
+def _also_shown(view: Presenter) -> Text | None:
+    names = [f"“{view.name(i)}”" for i in _smaller(view)]
     return if_any(
-        len(names) * leads_with_dimensions(view),
+        len(names),
         "A smaller contrast, {names}, does not stand out from chance.",
         "The smaller contrasts {names} do not stand out from chance.",
         names=listing(names),
     )
 
 
-def _target(view: Presenter) -> Text:
+def _target(view: Presenter) -> Text | None:
+    """Nothing, where the shares just quoted have said it."""
     fit = view.fit
     needed, target = fit.retention.by_information(fit.target_share), level(fit.target_share)
+    if needed in (1, quoted(view)):
+        return None
     if fit.folding.split.any():
         low = "Categories make such shares low by construction: {target} takes {n} components."
         return say(low, n=spelled(needed), target=target)
-    return plural(
-        needed,
-        "The first component alone reaches {target} of the variation.",
+    return say(
         "Reaching {target} of the variation {more:would take|takes} {n} components.",
+        n=spelled(needed),
         more=needed > quoted(view),
         target=target,
     )

@@ -71,8 +71,8 @@ def _cautions(of_changes: Contents, changes: Presenter) -> Sentences:
 
 def _in_levels(levels: Presenter) -> Text:
     return say(
-        "Long-run trends were removed, as they make even unrelated series look related. In levels, "
-        "with the trends left in, one component{named:, “{name}”,|} would carry "
+        "Long-run trends were removed, as they make even unrelated series look related. "
+        "With the trends left in, one component{named:, “{name}”,|} would carry "
         "{share}{see:levels}.",
         named=0 in levels.fit.given_names,
         name=levels.name(0),

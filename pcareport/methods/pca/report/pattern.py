@@ -4,14 +4,34 @@ import numpy as np
 
 from pcareport.document.text import Text, say
 from pcareport.document.wording import fitting, listing, spelled
-from pcareport.options.steps import step_of
-from pcareport.reporting.names import sides
+from pcareport.reporting.glosses import measure
 from pcareport.reporting.presenter import Presenter
 
 CLOSE = 0.5  # a variable's correlation with the component, for it to be quoted
 LINKED, AS_ONE = 0.2, 0.9  # the correlations among those that are
-MOST_QUOTED, ROOM = 4, 75  # variables at one end, and their characters
+MOST_QUOTED, ROOM = 4, 90  # variables at one end, and their characters
 FEWEST_FOR_ALL = 4
+
+# By how the variables enter: what a high score means, and the sentence for two ends.
+_WORDS = {
+    "levels": (
+        "high values of",
+        "High values of {high} go with low values of {low}, and give a high score.",
+    ),
+    "growth": (
+        "fast growth in",
+        "Fast growth in {high} goes with slow growth in {low}, and gives a high score.",
+    ),
+    "changes": (
+        "larger rises in",
+        "Larger rises in {high} go with smaller rises, or falls, in {low}, and give a high score.",
+    ),
+    "mixed": (
+        "high or rising values of",
+        "High or rising values of {high} go with low or falling values of {low}, and give a high "
+        "score.",
+    ),
+}
 
 
 def quoted(view: Presenter) -> tuple[list[int], list[int]] | None:
@@ -19,11 +39,13 @@ def quoted(view: Presenter) -> tuple[list[int], list[int]] | None:
     fit = view.fit
     if fit.folding.split.any() or view.namer.shape(0) or view.namer.name(0).source == "themes":
         return None
-    close = np.abs(fit.components.correlations[:, 0]) >= CLOSE
-    up, down = ([j for j in side if close[j]][:MOST_QUOTED] for side in sides(fit.loadings[:, 0]))
-    up, down = (
-        side[: fitting([fit.variables[j].label for j in side], ROOM)] for side in (up, down)
-    )
+    named, up, down = view.namer.named(0), list[int](), list[int]()
+    for j in view.namer.leading(0):  # none is passed over for a weaker one
+        side = up if fit.loadings[j, 0] > 0 else down
+        room = min(fitting([view.namer.short[k] for k in (*side, j)], ROOM), MOST_QUOTED)
+        if j not in named and (room <= len(side) or abs(fit.components.correlations[j, 0]) < CLOSE):
+            break
+        side.append(j)
     return (
         (up, down)
         if up and len(up + down) > 1 and _links(view, up, down).mean() >= LINKED
@@ -46,25 +68,20 @@ def conclusion(view: Presenter) -> Text:
     every = (
         len(variables) >= FEWEST_FOR_ALL and view.fit.components.correlations[:, 0].min() >= CLOSE
     )
-    high, low = (listing([variables[j].label for j in side]) for side in ends)
+    high, low = (listing([view.namer.short[j] for j in side]) for side in ends)
+    kind = measure(view.namer, range(len(variables)) if every else up + down)
+    meant, opposed = _WORDS[kind]
+    if down:
+        return say(opposed, high=high, low=low)
     if every:
-        sentence = "All {p} variables {moving:rise and fall|go} together."
-    elif not down:
-        sentence = "In it, {high} {one:move almost as one|go together}."
-    elif len(up) > 1:
-        sentence = "In it, {high} go together, and run against {low}."
+        subject = say("All {p} variables", p=spelled(len(variables)))
+    elif {*up} == {*view.namer.named(0)}:
+        subject = say("These {n}", n=spelled(len(up)))
     else:
-        sentence = "In it, {high} runs against {low}."
-    score = (
-        " A high score means {moving:rises, or smaller falls, in|high values of} "
-        "{down:the former|them all}."
-    )
+        subject = say("In it, {high}", high=high)
     return say(
-        sentence + score,
-        p=spelled(len(variables)),
-        high=high,
-        low=low,
-        down=bool(down),
-        one=bool(_links(view, up, down).min() >= AS_ONE),
-        moving=all(step_of(variables[j].preprocess).lags for j in up),
+        "{subject} {one:move almost as one|go together}, and a high score means {meant} each.",
+        subject=subject,
+        one=not every and bool(_links(view, up, down).min() >= AS_ONE),
+        meant=say(meant),
     )

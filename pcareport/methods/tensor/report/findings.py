@@ -85,6 +85,9 @@ def exhibits(view: TensorView) -> Iterator[list[Node]]:
 
     cells = list(map(row, fit.described))
     shown = rows_with_room(cells)
+    if shown + 1 == len(fit.shares):
+        cells[shown:] = [row(shown)]
+        shown += 1
     cells[shown:] = other_components(view, fit.shares, shown, None, None, None)
     meaning = say(
         "A component is a mix of indicators, a score for each entity, and a strength in each "

@@ -36,7 +36,8 @@ def shares_table(view: TensorView) -> Table:
         title = view.title(i) if i in view.fit.described else key_text(i)
         return [title, view.share(view.fit.shares[i]), view.share(view.fit.cumulative[i])]
 
-    cells = list(map(row, range(min(view.fit.kept, MOST_SHARES))))
+    kept = view.fit.kept
+    cells = list(map(row, range(kept if kept <= MOST_SHARES + 1 else MOST_SHARES)))
     cells += other_components(view, view.fit.shares, len(cells), view.kept_share)
     cells.append([say("Residual"), view.share(1 - view.fit.cumulative[-1]), None])
     caption = say(
