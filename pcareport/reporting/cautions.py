@@ -1,5 +1,7 @@
 """Sentences on the limits of a PCA's findings. Each rule gives one, or None."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from pcareport.arrays import Floats
@@ -35,6 +37,17 @@ def like_chance(view: Presenter, index: int) -> bool:
     """Whether a component lies beyond the dimensions that stand out. A rotation mixes them all."""
     count = view.fit.n_dimensions
     return count is not None and index >= count and not view.fit.rotation
+
+
+def on_chance(view: Presenter, shown: Sequence[int]) -> Text | None:
+    """The note under a table that has these components in its columns."""
+    keys = [key_text(index) for index in shown if like_chance(view, index)]
+    return if_any(
+        len(keys),
+        "{keys} does not stand out from chance.",
+        "{keys} do not stand out from chance.",
+        keys=listing(keys, len(keys)),
+    )
 
 
 def foremost(view: Presenter) -> list[Text | None]:

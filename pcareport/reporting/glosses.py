@@ -75,7 +75,7 @@ _ENDS_OF_CHANGES = {
 _ENDS = {
     "levels": "{own:High|Low} in {x}",
     "mixed": "{own:High|Low} in {x}",
-    "changes": "{own:Larger|Smaller} rises in {x}",
+    "changes": "{own:Larger rises|Falls, or smaller rises,} in {x}",
     "growth": "{own:Fast|Slow} growth in {x}",
 }
 _SOURCES = {

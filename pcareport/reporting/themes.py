@@ -12,6 +12,7 @@ from pcareport.document.numbers import count, fixed
 from pcareport.document.text import as_text, say
 from pcareport.document.wording import about_bold, capped, if_cut, plain
 from pcareport.reporting.blocks import Row, bold_if, columns, figure_of, table_of
+from pcareport.reporting.cautions import on_chance
 from pcareport.reporting.presenter import Presenter
 
 MOST_DRAWN, MOST_PRINTED = 8, 20
@@ -42,6 +43,7 @@ def table(view: Presenter) -> Table | None:
         map(row, shown),
         say("A variable's R² is the share of its variance that the component carries."),
         about_bold("Each component's leading themes are in bold."),
+        None if view.brief else on_chance(view, indices),
         if_cut(len(shown), len(themes), _CUT),
     )
 
@@ -55,7 +57,7 @@ def make_up(view: Presenter, indices: Sequence[int], id: str = "make-up") -> Fig
     shown = largest_in_turn(means, min(len(themes), MOST_DRAWN + 2 * (len(themes) <= 10)))
     shown.sort(key=lambda t: (means[t].argmax(), -means[t].max()))
     rows, heads = tuple(themes.names[t] for t in shown), tuple(map(view.keyed, indices))
-    chart = Heatmap(rows, heads, np.asarray(means[shown]), plain("Mean R²"))
+    chart = Heatmap(rows, heads, np.asarray(means[shown]), plain("Share carried"))
     alt = say("Heat map of each theme's mean R² on each component.")
     note = say("Each figure is the share of a theme's variation that the component carries.")
     cut = if_cut(len(shown), len(themes), _CUT)

@@ -98,6 +98,15 @@ def test_the_target_is_not_mentioned_where_the_quoted_share_reaches_it():
     assert "two dimensions stand out" in text and "85%" not in text
 
 
+def test_an_interval_that_reaches_a_bound_is_left_out():
+    table = factors(40, k=1, noise=0.6)
+    table.iloc[0] += 8
+    fit = pr.pca(table)
+    assert fit.conf_int(of="cumulative").iloc[0, 1] > 0.9995
+    text = words(page(fit))
+    assert "only a rough estimate" in text and "confidence interval" not in text
+
+
 def yields():
     places, random = np.linspace(-1, 1, 7), np.random.default_rng(0)
     shapes = np.array([3 + 0 * places, places, 0.5 * (places**2 - 0.45)])
@@ -129,6 +138,7 @@ def test_slope_and_curvature_are_shown_though_one_component_is_kept():
     assert fit.n_components == 1
     assert "“Slope” and “Curvature”" in words(page(fit))
     assert [cells(page(fit), row)[0].endswith("‡") for row in range(3)] == [False, True, True]
+    assert "PC2 and PC3 do not stand out" in str(fit.report().tables["loadings"].table.note)
 
 
 def test_extremes_in_time_are_episodes():

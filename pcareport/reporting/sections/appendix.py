@@ -7,7 +7,7 @@ from pcareport.document.nodes import Section, Table
 from pcareport.document.numbers import fixed, significant
 from pcareport.document.text import Text, say
 from pcareport.document.wording import about_bold, headed, if_cut, in_units, plural, say_if
-from pcareport.reporting import evidence
+from pcareport.reporting import cautions, evidence
 from pcareport.reporting.blocks import Row, bold_if, columns, section_of, table_of
 from pcareport.reporting.folded import folded
 from pcareport.reporting.presenter import Presenter
@@ -55,6 +55,7 @@ def loadings_table(view: Presenter) -> Table:
             "A communality is the share of a variable's variance that the {n} kept components "
             "carry.",
         ),
+        None if view.brief else cautions.on_chance(view, shown),
         say_if(adequacy, "KMO is the variable's sampling adequacy."),
         view.printed_note,
         _columns_note(view),

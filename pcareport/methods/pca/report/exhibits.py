@@ -138,7 +138,8 @@ def _figure(view: Presenter, indices: range, anonymous: bool, most: int) -> Figu
     if _moves_over_time(view) and not anonymous and not cautions.no_structure(view):
         caption = say("“{name}” over time", name=view.name(0))
         return over_time.figure(view, [0], "first-over-time", caption)
-    if len(indices) > 1 and (by_theme := themes.make_up(view, indices)):
+    spelt_out = any(view.namer.name(i).variables for i in indices)
+    if len(indices) > 1 and not spelt_out and (by_theme := themes.make_up(view, indices)):
         return by_theme
     correlations = view.fit.extended(len(indices)).correlations[:, indices]
     if np.ptp(correlations) < ALIKE and data and data.named_rows and view.plane and not anonymous:

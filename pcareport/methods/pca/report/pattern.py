@@ -12,25 +12,14 @@ LINKED, AS_ONE = 0.2, 0.9  # the correlations among those that are
 MOST_QUOTED, ROOM = 4, 90  # variables at one end, and their characters
 FEWEST_FOR_ALL = 4
 
-# By how the variables enter: what a high score means, and the sentence for two ends.
-_WORDS = {
-    "levels": (
-        "high values of",
-        "High values of {high} go with low values of {low}, and give a high score.",
-    ),
-    "growth": (
-        "fast growth in",
-        "Fast growth in {high} goes with slow growth in {low}, and gives a high score.",
-    ),
-    "changes": (
-        "larger rises in",
-        "Larger rises in {high} go with smaller rises, or falls, in {low}, and give a high score.",
-    ),
-    "mixed": (
-        "high or rising values of",
-        "High or rising values of {high} go with low or falling values of {low}, and give a high "
-        "score.",
-    ),
+# With two ends, by how the variables enter.
+_OPPOSED = {
+    "levels": "High values of {high} go with low values of {low}, and give a high score.",
+    "growth": "Fast growth in {high} goes with slow growth in {low}, and gives a high score.",
+    "changes": "Larger rises in {high} go with smaller rises, or falls, in {low}, and give a high "
+    "score.",
+    "mixed": "High or rising values of {high} go with low or falling values of {low}, and give a "
+    "high score.",
 }
 
 
@@ -70,18 +59,16 @@ def conclusion(view: Presenter) -> Text:
     )
     high, low = (listing([view.namer.short[j] for j in side]) for side in ends)
     kind = measure(view.namer, range(len(variables)) if every else up + down)
-    meant, opposed = _WORDS[kind]
     if down:
-        return say(opposed, high=high, low=low)
-    if every:
-        subject = say("All {p} variables", p=spelled(len(variables)))
-    elif {*up} == {*view.namer.named(0)}:
-        subject = say("These {n}", n=spelled(len(up)))
-    else:
-        subject = say("In it, {high}", high=high)
+        return say(_OPPOSED[kind], high=high, low=low)
     return say(
-        "{subject} {one:move almost as one|go together}, and a high score means {meant} each.",
-        subject=subject,
+        "{which:all=All {p} variables|named=These {n}|some=In it, {high}} {one:move almost as "
+        "one|go together}, and a high score means {kind:levels=high values of|growth=fast growth "
+        "in|changes=larger rises in|mixed=high or rising values of} each.",
+        which="all" if every else "named" if {*up} == {*view.namer.named(0)} else "some",
+        p=spelled(len(variables)),
+        n=spelled(len(up)),
+        high=high,
         one=not every and bool(_links(view, up, down).min() >= AS_ONE),
-        meant=say(meant),
+        kind=kind,
     )
