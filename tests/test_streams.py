@@ -7,6 +7,7 @@ import subprocess
 import sys
 
 import numpy as np
+import pandas as pd
 import pytest
 from numpy.testing import assert_allclose
 
@@ -128,3 +129,16 @@ def test_differences_of_too_many_undated_cells_are_refused(monkeypatch):
     monkeypatch.setattr(limits, "CELLS_IN_MEMORY", 100)
     with pytest.raises(pr.InputError, match="Taking differences needs all 300 cells"):
         pr.pca(np.random.default_rng(0).standard_normal((100, 3)), preprocess="diff")
+
+
+def test_the_points_of_many_blocks_keep_their_names(monkeypatch):
+    numbers = np.random.default_rng(0).normal(size=(300, 4)).cumsum(axis=1)
+    table = pd.DataFrame(numbers, [f"firm {k}" for k in range(300)], list("abcd"))
+
+    def names():
+        nodes = pr.pca(table).report(sections=["observations"]).document.walk()
+        return next(node for node in nodes if node.id == "score-map").panels[0].point_names
+
+    assert names() == tuple(table.index)
+    monkeypatch.setattr(limits, "BLOCK_CELLS", 200)
+    assert names() == tuple(table.index)

@@ -26,6 +26,8 @@ class Folding:
 
     @classmethod
     def of(cls, columns: Sequence[Variable]) -> Self:
+        if not any(column.category for column in columns):
+            return cls(tuple(columns), np.ones(len(columns), np.int64))
         found = by_variable(columns)
         widths = np.array([len(levels) if levels else 1 for _, levels in found], np.int64)
         return cls(tuple(variable for variable, _ in found), widths)

@@ -13,8 +13,10 @@ Summary = TypeVar("Summary")
 
 
 def add(first: Any, second: Any) -> Any:
-    """Add two summaries. Lists, tuples and dicts add part by part."""
+    """Add two summaries. Lists, tuples and dicts add part by part, but labels line up."""
     match first:
+        case [] | [str(), *_]:
+            return first + second
         case list() | tuple():
             return type(first)(map(add, first, second))
         case dict():

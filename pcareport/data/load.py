@@ -114,6 +114,8 @@ def load(
 
     def columns(chosen: Sequence[int]) -> tuple[Variable, ...]:
         coded = dict.fromkeys(roles.binary) | {j: levels[j] for j in roles.categorical}
+        if not coded:
+            return tuple(map(variable, chosen))
         split = (by_level(variable(j), coded[j]) if j in coded else [variable(j)] for j in chosen)
         return tuple(chain.from_iterable(split))
 

@@ -87,7 +87,8 @@ def profile_batch(watched: Collection[int], batch: Batch) -> Profile:
     strays = {j: batch.first(kinds > 0, j) for j, kinds in batch.flaws.items() if flaws[j].any()}
     head = batch.take(slice(limits.SAMPLE_ROWS))
     sample = {j: head.text(j) for j in {*watched, *batch.texts}}
-    found = counts, flaws, value, varies, strays, infinities, sample, numbers[:HEAD].copy()
+    first = numbers[:HEAD] if batch.borrowed else numbers[:HEAD].copy()
+    found = counts, flaws, value, varies, strays, infinities, sample, first
     return Profile({batch.number: len(batch)}, *found, int(np.sum(batch.extras.get("flags", 0))))
 
 

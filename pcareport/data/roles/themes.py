@@ -21,6 +21,8 @@ def themes_of(
         for j in table.find_all(names):
             if own.setdefault(j, theme) != theme:
                 raise InputError(f'"{table.names[j]}" is in two themes, "{own[j]}" and "{theme}".')
+    if table.bare:  # X1, X2, … are our own names
+        return own
     return {**table.themes, **own} or _by_stem(table.names, variables)
 
 
