@@ -137,7 +137,8 @@ def test_the_points_of_many_blocks_keep_their_names(monkeypatch):
 
     def names():
         nodes = pr.pca(table).report(sections=["observations"]).document.walk()
-        return next(node for node in nodes if node.id == "score-map").panels[0].point_names
+        (found,) = (node for node in nodes if getattr(node, "id", "") == "score-map")
+        return found.panels[0].point_names
 
     assert names() == tuple(table.index)
     monkeypatch.setattr(limits, "BLOCK_CELLS", 200)

@@ -25,7 +25,7 @@ def _features(seed: int, n: int, folder: Path) -> dict[str, Callable[[], Cost]]:
     pyreadstat.write_dta(plain.to_pandas(), files["dta"])
     pyreadstat.write_sav(plain.to_pandas(), files["sav"])
     pr.pca(files["csv"]).save(model := folder / "model.json")
-    good = "v1"
+    good = pr.pca(plain).loadings.PC1.abs().idxmax()
     works: dict[str, Callable[[], object]] = {
         "Promax": lambda: pr.pca(x, keep=8, rotation="promax").loadings,
         "Gaps in 20% of cells, to a summary": lambda: pr.pca(holed).summary(),
