@@ -8,10 +8,13 @@ from typing import TYPE_CHECKING, Any, NamedTuple, Self
 import numpy as np
 
 from pcareport.core.naming import key
+from pcareport.document.wording import plural
+from pcareport.inputs import log
 from pcareport.methods.pca.result import PCAResult
 from pcareport.methods.ranking.fit.formula import Formula
 from pcareport.methods.ranking.fit.index import Index
 from pcareport.methods.ranking.fit.parts import Parts
+from pcareport.methods.ranking.fit.prepare import given_rows
 from pcareport.methods.ranking.fit.study import Study
 from pcareport.methods.ranking.model import FittedIndex, earlier_formula
 from pcareport.methods.ranking.options import IndexOptions
@@ -54,7 +57,15 @@ class IndexResult(FittedIndex, Reportable):
         earlier = earlier_formula(options.previous) if options.previous else None
         names = view.names if options.component else ()
         in_levels = bool(earlier and not any(v.preprocess for v in earlier.scorer.variables))
-        return cls(Study.of(Index.of(view.fit, names, options, reversed_name, in_levels), earlier))
+        index = Index.of(view.fit, names, options, reversed_name, in_levels)
+        if (more := given_rows(index.fit).n_rows - given_rows(view.fit).n_rows) > 0:
+            taken = plural(
+                more,
+                "The index scores one row that the PCA left out, by estimating its gaps.",
+                "The index scores {n} rows that the PCA left out, by estimating their gaps.",
+            )
+            log.warning("%s", taken)
+        return cls(Study.of(index, earlier))
 
     @property
     def _index(self) -> Index:

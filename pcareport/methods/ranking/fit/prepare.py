@@ -13,9 +13,7 @@ from pcareport.data.load import load
 from pcareport.data.model import Block, Dataset, Variable
 from pcareport.data.reading import Reading
 from pcareport.data.rows.blocks import ChangedRows
-from pcareport.document.wording import plural
 from pcareport.errors import InputError
-from pcareport.inputs import log
 from pcareport.options.data import DataOptions
 from pcareport.options.model import DEFAULT_SHARE
 
@@ -40,15 +38,7 @@ def with_every_row(fit: PCAFit) -> PCAFit:
     spared = any(note.code == "incomplete_rows" and note.facts["fillable"] for note in data.notes)
     if not (spared and data.options.missing == "auto"):
         return fit
-    whole = every_row(data, data.options)
-    if (more := whole.n_rows - data.n_rows) > 0:
-        taken = plural(
-            more,
-            "The index scores one row that the PCA left out, by estimating its gaps.",
-            "The index scores {n} rows that the PCA left out, by estimating their gaps.",
-        )
-        log.warning("%s", taken)
-    return PCAFit.of(whole, fit.options)
+    return PCAFit.of(every_row(data, data.options), fit.options)
 
 
 def without_trends(fit: PCAFit) -> PCAFit:
