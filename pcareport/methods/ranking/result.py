@@ -58,7 +58,7 @@ class IndexResult(FittedIndex, Reportable):
         names = view.names if options.component else ()
         in_levels = bool(earlier and not any(v.preprocess for v in earlier.scorer.variables))
         index = Index.of(view.fit, names, options, reversed_name, in_levels)
-        if (more := given_rows(index.fit).n_rows - given_rows(view.fit).n_rows) > 0:
+        if (more := index.given.n_rows - given_rows(view.fit).n_rows) > 0:
             taken = plural(
                 more,
                 "The index scores one row that the PCA left out, by estimating its gaps.",
