@@ -23,7 +23,8 @@ def tidied(
     where = options.where or {}
     later = {name: values for name, values in where.items() if name not in table.positions}
     keep_where(table, {name: values for name, values in where.items() if name not in later})
-    if table.profile and (codes := declared_codes(table.remarks)):  # footnotes are read by now
+    _ = table.profile  # its pass over the rows reaches the footnotes
+    if codes := declared_codes(table.remarks):
         clear_codes(table, codes)
         table.note("gap_codes", labels=codes, count=len(codes))
         options = replace(options, missing_values=(*(options.missing_values or ()), *codes))
