@@ -1,5 +1,7 @@
 """The default index, the method's choices, pillars and winsorizing."""
 
+import re
+from contextlib import suppress
 from itertools import combinations
 
 import numpy as np
@@ -61,8 +63,49 @@ def test_a_declaration_that_the_first_dimension_bears_out_adds_no_other():
     table[["b1", "b2", "b3"]] += 0.33 * table[["a1"]].to_numpy()
     fit = pr.pca(table)
     assert fit.n_dimensions == 2 and 0.3 < fit.loadings.PC1.b1 < 0.6 * fit.loadings.PC2.b1
-    for good in (["a1"], ["b1"], ["a1", "b1"], list(table)):
+    for good in (["a1"], ["a1", "b1"], list(table)):
         assert list(fit.index(good=good).scores) == pytest.approx(list(fit.z_scores.PC1))
+    assert "counts the declared variables without it" in findings(fit.index(good=["a1", "b1"]))
+    with pytest.raises(pr.InputError, match="which way is up for PC1"):
+        fit.index(bad="b1")  # which would turn all the others upside down
+
+
+def factor_table(seed):
+    """One to three factors, related or not, and the true direction of each variable."""
+    random = np.random.default_rng(seed)
+    own = np.repeat(range(seed % 3 + 1), [[5], [4, 2], [3, 2, 2]][seed % 3])
+    n, shared = [50, 200][seed % 2], [0, 0.2, 0.5][seed // 6]
+    factors = random.normal(0, (1 - shared) ** 0.5, (n, 3)) + random.normal(0, shared**0.5, (n, 1))
+    signs = random.choice([-1, 1], len(own))
+    values = (factors[:, own] + 0.5 * random.standard_normal((n, len(own)))) * signs
+    return pd.DataFrame(values).add_prefix("v"), pd.Series(signs).add_prefix("v")
+
+
+@pytest.mark.parametrize("seed", range(18))
+def test_a_true_statement_that_the_ranking_bears_out_never_changes_it(seed):
+    table, signs = factor_table(seed)
+    fit, found = pr.pca(table, rotation="varimax" if seed % 5 == 4 else None), {}
+    for names in (each for size in range(len(signs)) for each in combinations(table, size + 1)):
+        good, bad = ([name for name in names if signs[name] == side] for side in (1, -1))
+        with suppress(pr.InputError):
+            found[frozenset(names)] = fit.index(good=good, bad=bad)._index
+    assert frozenset(table) in found and len(found) >= 0.9 * (2 ** len(signs) - 1)
+    for names, index in found.items():
+        borne_out = (index.weights * signs > 0) & (index.correlations * signs >= 0.3)
+        for name in signs.index[borne_out]:
+            assert np.array_equal(found[names | {name}].weights, index.weights)
+        assert (index.weights * signs)[list(names)].min() > 0
+    if seed % 3 == 0:
+        assert len({tuple(index.weights) for index in found.values()}) == 1
+
+
+@pytest.mark.parametrize("seed", range(1, 18, 2))
+def test_the_first_page_names_every_declared_variable_that_counts_the_other_way(seed):
+    table, signs = factor_table(seed)
+    signs["v0"] *= -1
+    index = pr.pca(table).index(good=signs.index[signs > 0], bad=signs.index[signs < 0])
+    told = " ".join(re.findall(r"Though declared \w+, (.*?) the score", findings(index)))
+    assert set(re.findall(r"v\d", told)) == set(signs.index[index.weights * signs < 0]) != set()
 
 
 def test_a_codebook_declares_and_one_contrary_variable_is_named():

@@ -1,8 +1,9 @@
 """Which components make the index, and which end of each is the better one."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, fields, replace
 from functools import cached_property
+from itertools import chain, combinations, product
 from typing import Literal, Self
 
 import numpy as np
@@ -17,9 +18,10 @@ from pcareport.methods.ranking.options import IndexOptions
 
 CLEAR_LOADING = 0.3  # a declared variable below this has no say, unless it leads the component
 OVERRULED = 0.5  # of the declared loadings on one side; as much on the other is a contradiction
-NEARLY_LARGEST = 0.6  # of a variable's loadings; the first component to reach it owns the variable
+NEARLY_LARGEST = 0.6  # of a variable's loadings; it belongs to the dimensions that reach this
+MOST_BLENDED = 8  # dimensions, of which every choice of signs is tried
 
-Lack = Literal["undeclared", "contrast"]  # why a component has no direction
+Lack = Literal["undeclared", "contrast", "reflected"]  # why a dimension is not counted
 
 
 @dataclass(frozen=True)
@@ -44,38 +46,71 @@ def direction_of(fit: PCAFit, component: int, declared: Floats, combined: bool) 
     found = _oriented(fit, component, declared)
     if isinstance(found, Direction):
         return found
-    explained = _undeclared if found == "undeclared" else _contradictory
-    raise InputError(explained(fit, component, declared) + _one_only(combined))
+    raise _refusal(fit, component, declared, combined)
 
 
 def standing_out(fit: PCAFit, declared: Floats) -> tuple[list[Direction], dict[int, Lack]]:
-    """The dimensions that stand out and have a direction, and why the others have none.
+    """The dimensions of the default index, and why the others that stand out are not among them.
 
-    The data alone decide which component owns each variable. One that mainly sets the variables of
-    earlier ones against each other is a contrast, whatever is declared. And a declaration that an
-    earlier component already bears out has no say in a later one. So it does not matter which of a
-    dimension's variables are declared.
+    The data alone decide which blends of dimensions are possible. Each gains from a declaration
+    that it bears out, and loses by one whose opposite it bears out. The simplest of the best wins.
+    So a further declaration that the winner bears out cannot change it: no rival gains more.
     """
     # The later components of categories are mostly curves of the first.
     categories = fit.folding.categorical.any()
     count = fit.kept if fit.rotation else 1 if categories else min(fit.n_dimensions or 1, fit.kept)
-    sizes = np.abs(fit.components.standardized_loadings[:, :count])
-    near = sizes >= (1 if fit.rotation else NEARLY_LARGEST) * sizes.max(axis=1, keepdims=True)
-    free, unheard = np.ones(len(sizes), bool), declared.copy()
-    found: dict[int, Direction | Lack] = {}
-    for i, squares in enumerate(sizes.T**2):
-        own = free & near[:, i] & _heard(fit, i)
-        separate = fit.rotation or i in fit.matched or 2 * squares[free].sum() > squares.sum()
-        voters = unheard * (own if unheard[own].any() or fit.rotation else free)
-        found[i] = verdict = _oriented(fit, i, voters) if separate else "contrast"
-        if verdict != "contrast":
-            free &= ~own
-        if isinstance(verdict, Direction) and not fit.rotation:
-            unheard[_votes(fit, i, declared) * (-1 if verdict.reversed else 1) > 0] = 0
-    if not any(isinstance(each, Direction) for each in found.values()):
-        found[0] = direction_of(fit, 0, declared, combined=False)
-    lacking = {i: each for i, each in found.items() if not isinstance(each, Direction)}
-    return [each for each in found.values() if isinstance(each, Direction)], lacking
+    components, said = fit.components, np.flatnonzero(declared)
+    loadings = components.standardized_loadings[:, :count]
+    heard = np.column_stack([_heard(fit, i) for i in range(count)])
+    sizes = np.abs(loadings).max(axis=1)
+    belongs = heard & (np.abs(loadings) >= NEARLY_LARGEST * sizes[:, None])
+
+    def is_separate(i: int, others: Sequence[int]) -> bool:
+        shared = loadings[belongs[:, others].any(axis=1), i] ** 2
+        return bool(fit.rotation or i in fit.matched or 2 * sum(shared) < sum(loadings[:, i] ** 2))
+
+    blends = np.array(list(_blends(count, [i for i in fit.matched if i < count], is_separate)))
+    variances, used = components.variances[:count], blends != 0
+    parts = blends * variances
+    spreads = np.sqrt((parts @ components.intercorrelations[:count, :count] * parts).sum(axis=1))
+    ways = np.sign(blends * np.sqrt(variances) @ components.weights[said, :count].T)
+    correlations = parts @ components.correlations[said, :count].T / np.c_[spreads.clip(1e-300)]
+    clear = (ways * correlations >= CLEAR_LOADING) & (used @ heard[said].T)
+    verdicts = declared[said] * ways * (clear | (used @ belongs[said].T))
+    gains = np.where(verdicts < 0, -1 / OVERRULED, verdicts) @ sizes[said]
+    signs = blends[gains.round(9).argmax()]
+    chosen = np.flatnonzero(signs).tolist()
+    # Variables that belong elsewhere are too weak a reason to turn a dimension either way.
+    if not (belongs[said][:, chosen].any() or fit.matched.keys() & chosen):
+        raise _refusal(fit, 0, declared * (not chosen), combined=False)
+
+    def lack(i: int) -> Lack:
+        found = _oriented(fit, i, declared * belongs[:, i])
+        if not is_separate(i, [j for j in chosen if j < i]):
+            return "contrast"
+        return "reflected" if isinstance(found, Direction) else found
+
+    directions = [_turned(fit, i, declared, signs[i]) for i in chosen]
+    return directions, {i: lack(i) for i in range(count) if not signs[i]}
+
+
+def _blends(
+    count: int, named: list[int], is_separate: Callable[[int, Sequence[int]], bool]
+) -> Iterator[Floats]:
+    """Each dimension's sign in a possible index, or 0; from the fewest and largest dimensions.
+
+    Those that a concept names are always in. No other may mainly contrast an earlier one's
+    variables.
+    """
+    free = [i for i in range(min(count, MOST_BLENDED)) if i not in named]
+    for more in chain.from_iterable(combinations(free, size) for size in range(len(free) + 1)):
+        chosen = sorted([*named, *more])
+        if all(is_separate(i, chosen[:place]) for place, i in enumerate(chosen)):
+            for turns in product((1, -1), repeat=min(len(chosen), MOST_BLENDED)):
+                signs = np.zeros(count)
+                signs[chosen] = 1
+                signs[chosen[:MOST_BLENDED]] = turns
+                yield signs
 
 
 def _heard(fit: PCAFit, component: int) -> Mask:
@@ -92,16 +127,27 @@ def _oriented(fit: PCAFit, component: int, declared: Floats) -> Direction | Lack
     """By the good and bad variables, or by a concept if none of them loads clearly."""
     votes = _votes(fit, component, declared)
     if not votes.any():
-        if component not in fit.matched:
-            return "undeclared"
-        pattern = fit.matched[component].pattern
-        anchors = pattern * np.sign(pattern @ fit.components.standardized_loadings[:, component])
-        return Direction(component, False, anchors, by_concept=True)
+        return _turned(fit, component, declared, 1) if component in fit.matched else "undeclared"
     weaker, stronger = sorted([votes[votes > 0].sum(), -votes[votes < 0].sum()])
     if weaker >= OVERRULED * stronger:
         return "contrast"
-    sign = np.sign(votes.sum())
-    return Direction(component, bool(sign < 0), declared * (sign * votes > 0), by_concept=False)
+    return _turned(fit, component, declared, np.sign(votes.sum()))
+
+
+def _turned(fit: PCAFit, component: int, declared: Floats, sign: float) -> Direction:
+    anchors = declared * (sign * _votes(fit, component, declared) > 0)
+    if by_concept := component in fit.matched and not anchors.any():
+        pattern = fit.matched[component].pattern
+        leaning = pattern @ fit.components.standardized_loadings[:, component]
+        anchors = sign * np.sign(leaning) * pattern
+    return Direction(component, bool(sign < 0), anchors, by_concept)
+
+
+def _refusal(fit: PCAFit, component: int, declared: Floats, combined: bool) -> InputError:
+    votes = _votes(fit, component, declared)
+    explained = _contradictory if votes.min() < 0 < votes.max() else _undeclared
+    alone = ' To rank by one component alone, name it: component="PC1".' if combined else ""
+    return InputError(explained(fit, component, declared) + alone)
 
 
 def _undeclared(fit: PCAFit, component: int, declared: Floats) -> str:
@@ -138,10 +184,6 @@ def _contradictory(fit: PCAFit, component: int, declared: Floats) -> str:
         "end of it is the better one. Declare only the variable that should decide"
         + ("." if fit.rotation else ', or separate them with rotation="varimax".')
     )
-
-
-def _one_only(combined: bool) -> str:
-    return ' To rank by one component alone, name it: component="PC1".' if combined else ""
 
 
 @dataclass(frozen=True, kw_only=True)

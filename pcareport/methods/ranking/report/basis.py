@@ -152,9 +152,9 @@ def _other_dimensions(terms: Terms) -> Text | None:
     return if_any(
         len(lacking),
         "One other dimension, “{name}”, is not counted, because {lack:undeclared=neither end of it "
-        "was declared the better one|contrast=it sets the variables against one another}.",
-        "The index does not count {n} other dimensions that have no better end, of which the "
-        "largest is “{name}”.",
+        "was declared the better one|contrast=it sets the variables against one another|reflected="
+        "the index counts the declared variables without it}.",
+        "The index does not count {n} other dimensions, of which the largest is “{name}”.",
         name=terms.view.names[first],
         lack=lacking.get(first, "contrast"),
     )

@@ -72,8 +72,8 @@ def _appendix(terms: Terms, face: IndexReport) -> Section:
     """The index has its own scoring formula, so that of the components is left to the exports."""
     choice = say_if(
         terms.index.options.component is None,
-        "The index uses the dimensions that stand out from chance and have a direction. One that "
-        "mainly contrasts the variables of an earlier dimension has none.",
+        "Of the dimensions that stand out from chance, the index uses the fewest that make the "
+        "declared variables count as declared.",
     )
     direction = say(
         "A declared variable has a say in a component's direction if it leads the component, or if "
