@@ -14,6 +14,8 @@ from pcareport.arrays import Floats, Ints, Mask
 from pcareport.parallel import column_sums
 
 Flaws = NDArray[np.int8]
+# Text that repeats is held as codes. Those of all batches agree, and are apart from the user's.
+CODED = pl.Categorical(pl.Categories("pcareport"))
 
 
 class Flaw(IntEnum):
@@ -51,7 +53,8 @@ class Batch:
     def cells(self) -> int:
         """The memory held, in numbers' worth."""
         return self.numbers.size + sum(
-            max(2 * len(text), int(text.estimated_size()) // 8) for text in self.texts.values()
+            max(2 * len(text) * (text.dtype == pl.String), int(text.estimated_size()) // 8)
+            for text in self.texts.values()
         )
 
     @property
@@ -63,6 +66,10 @@ class Batch:
 
     def text(self, column: int) -> pl.Series:
         """A column as text, null where it is empty."""
+        return self.cells_of(column).cast(pl.String)
+
+    def cells_of(self, column: int) -> pl.Series:
+        """The same, left as `CODED` where it is held so."""
         if column in self.texts:
             return self.texts[column]
         return number_texts(self.numbers[:, column])
@@ -105,7 +112,7 @@ def joined(batches: Sequence[Batch]) -> Batch:
         np.concatenate([batch.numbers for batch in batches]),
         np.concatenate([batch.rows for batch in batches]),
         {
-            column: pl.concat([batch.text(column) for batch in batches])
+            column: _end_to_end([batch.cells_of(column) for batch in batches])
             for column in {column for batch in batches for column in batch.texts}
         },
         {
@@ -123,6 +130,11 @@ def joined(batches: Sequence[Batch]) -> Batch:
     )
 
 
+def _end_to_end(parts: list[pl.Series]) -> pl.Series:
+    kind = CODED if any(part.dtype == CODED for part in parts) else pl.String
+    return pl.concat([part.cast(kind) for part in parts])
+
+
 def number_texts(values: Floats) -> pl.Series:
     return pl.Series(values, nan_to_null=True).cast(pl.String).str.strip_suffix(".0")
 
@@ -137,6 +149,16 @@ def codes(texts: pl.Series, levels: Sequence[str] | pl.Series) -> Ints:
     """Each text's position among the levels, or -1."""
     positions = texts.cast(pl.Enum(levels), strict=False).to_physical()
     return positions.cast(pl.Int64).fill_null(-1).to_numpy()
+
+
+def factorized(texts: pl.Series) -> tuple[pl.Series, Ints]:
+    """The distinct texts in the order in which they appear, and each cell's position among them."""
+    coded = texts.cast(CODED)
+    keys, firsts = coded.to_physical().cast(pl.Int32).fill_null(-1).to_numpy(), coded.arg_unique()
+    used = keys[firsts.to_numpy()]
+    positions = np.zeros(used.max(initial=0) + 2, np.int32)
+    positions[used] = np.arange(len(used))
+    return coded[firsts].cast(pl.String), positions[keys]
 
 
 def mask(found: pl.Series) -> Mask:

@@ -71,7 +71,7 @@ class Batches:
         """All rows, with the numbers of some columns and the text of others."""
 
         def part(batch: Batch) -> list[Batch]:
-            kept = {j: batch.text(j) for j in texts}
+            kept = {j: batch.cells_of(j) for j in texts}
             return [replace(batch, numbers=batch.numbers[:, numbers], texts=kept, flaws={})]
 
         return joined(self.fold(part, operator.add))

@@ -76,7 +76,9 @@ def clear_categories(
     def without_markers(batch: Batch) -> Batch:
         texts = dict(batch.texts)
         for j in markers.keys() & texts.keys():
-            texts[j] = texts[j].set(texts[j].str.to_lowercase().is_in(list(markers[j])), None)
+            levels = texts[j].unique().cast(pl.String)
+            if len(found := levels.filter(levels.str.to_lowercase().is_in(list(markers[j])))):
+                texts[j] = texts[j].set(batch.text(j).is_in(found.implode()), None)
         return replace(batch, texts=texts)
 
     if markers:

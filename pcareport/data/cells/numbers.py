@@ -8,7 +8,7 @@ import polars as pl
 
 from pcareport.arrays import Floats, Ints, Mask
 from pcareport.data import words
-from pcareport.data.batch import Batch, Flaw, Flaws, codes, mask
+from pcareport.data.batch import CODED, Batch, Flaw, Flaws, factorized, mask
 from pcareport.data.sources.forms import Cells
 from pcareport.data.table import Style
 from pcareport.options.data import DataOptions
@@ -53,20 +53,22 @@ class CellReader:
         for group in groups if len(frame) else ():
             rows: Ints | slice = slice(None)
             if (j := next(iter(group))) in few:
-                levels = group[j].drop_nulls().unique()
-                group, rows = {j: levels.extend_constant(None, 1)}, codes(group[j], levels)
+                levels, rows = factorized(group[j])
+                group = {j: levels}
             values, found, flags = self._parse(group)
             if cells.stored is not None:
                 stored = cells.stored[:, list(group)]
                 values, found = np.where(np.isnan(stored), values, stored), found * np.isnan(stored)
-            numbers[:, list(group)] = values[rows]
+            if not np.isnan(values).all():
+                numbers[:, list(group)] = values[rows]
             flagged += flags[rows] if flags.any() else 0
             flawed, read = found.sum(axis=0), (~np.isnan(values)).sum(axis=0)
             for k, j in enumerate(group):
                 if flawed[k]:
-                    flaws[j] = found[:, k][rows].copy()
+                    flaws[j] = found[:, k].copy()[rows]
                 if flawed[k] or not read[k] or j in self.worded:
-                    kept[j] = _whole(_tidy(group[j]), values[:, k])[rows]
+                    text = _whole(_tidy(group[j]), values[:, k])
+                    kept[j] = text.cast(CODED)[rows] if j in few else text
         # Long codes do not survive as floats.
         kept |= {
             j: frame.to_series(j).cast(pl.String) for j in self.worded if kinds[j].is_integer()

@@ -15,8 +15,10 @@ from pcareport.data.model import Note
 from pcareport.data.sources.forms import Cells, Columns, Grid, Line, Plain
 from pcareport.errors import InputError
 from pcareport.options.data import DataOptions
+from pcareport.parallel import mapped
 
 _SPARE = 3  # columns read beyond the last name, to find rows with too many cells
+_BLANK = " \t\r\x1a\xa0"
 _FOOTNOTE = re.compile(words.pattern("footnote"), re.IGNORECASE)
 _SECTION = r"^\s*(\p{Lu}{2,}( \p{Lu}{2,})+|.+:)\s*$"
 
@@ -43,8 +45,8 @@ def find_table(grid: Grid, options: DataOptions) -> Columns:
 
     def batches(read: Callable[[Cells], Batch], plain: Plain) -> Batches:
         def rows() -> Iterator[Batch]:
-            for cells in body.rows(plain):
-                yield replace(read(cells), place=grid.place)
+            for batch in mapped(read, body.rows(plain)):
+                yield replace(batch, place=grid.place)
             heading.notes += [note for note in body.notes() if note not in heading.notes]
             heading.remarks += [line.text for line in body.footer]
 
@@ -198,18 +200,19 @@ class _Body:
 def _filled(frame: pl.DataFrame) -> np.ndarray:
     """How many cells of each row are not empty, counting no further than two."""
 
-    def counts(frame: pl.DataFrame) -> np.ndarray:
+    def counts(frame: pl.DataFrame, written: Callable[[pl.Series], pl.Series]) -> np.ndarray:
         texts = frame.select(pl.col(pl.String))
         cells = pl.concat([pl.Series(dtype=pl.String), *texts])
-        written = mask(cells.str.strip_chars(" \t\r\x1a\xa0") != "").reshape(
-            texts.width, len(frame)
-        )
         numbers = (mask(column.is_not_null()) for column in frame.select(pl.col(pl.Float64)))
-        return sum(numbers, written.sum(axis=0))
+        worded = mask(written(cells)).reshape(texts.width, len(frame))
+        return sum(numbers, worded.sum(axis=0, dtype=np.int32))
 
     nulls = np.array(frame.null_count().row(0) if frame.width else (), np.int64)
-    used = np.argsort(nulls)[: (nulls < len(frame)).sum()].tolist()
-    filled = counts(frame[:, used[:2]]) if used else np.zeros(len(frame), np.int64)
-    if len(used) > 2 and len(sparse := np.flatnonzero(filled < 2)):
-        filled[sparse] = np.minimum(counts(frame[:, used][sparse]), 2)
+    if not (used := np.argsort(nulls)[: (nulls < len(frame)).sum()].tolist()):
+        return np.zeros(len(frame), np.int32)
+    # The first letters of the two fullest columns settle most rows.
+    filled = counts(frame[:, used[:2]], lambda cells: (cells >= "!") & (cells < "\x7f"))
+    if len(sparse := np.flatnonzero(filled < 2)):
+        found = counts(frame[:, used][sparse], lambda cells: cells.str.strip_chars(_BLANK) != "")
+        filled[sparse] = np.minimum(found, 2)
     return filled

@@ -65,7 +65,7 @@ def level_codes(texts: pl.Series, levels: Sequence[str]) -> Ints:
     if (found < 0).sum() == texts.null_count():
         return found
     positions = {_folded(level): i for i, level in enumerate(levels)}
-    spellings = texts.drop_nulls().unique()
+    spellings = texts.drop_nulls().unique().cast(pl.String)
     known = [positions.get(_folded(text), -1) for text in spellings]
     return np.array([*known, -1])[codes(texts, spellings)]
 

@@ -41,7 +41,7 @@ class BlockMaker:
 
         def coded(column: int | None) -> Any:
             coding = level_codes if column in roles.categorical else codes
-            return None if column is None else coding(batch.text(column), self.levels[column])
+            return None if column is None else coding(batch.cells_of(column), self.levels[column])
 
         def dummies(column: int) -> Floats:
             level = coded(column)

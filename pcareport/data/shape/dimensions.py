@@ -10,7 +10,7 @@ import polars as pl
 
 from pcareport.arrays import Ints, Mask
 from pcareport.data import words
-from pcareport.data.batch import codes
+from pcareport.data.batch import factorized
 
 
 @dataclass(frozen=True)
@@ -24,20 +24,20 @@ class Factor:
 
     @classmethod
     def of(cls, name: str, texts: pl.Series, dates: bool) -> Self:
-        levels = texts.fill_null("").unique(maintain_order=True)
+        levels, found = factorized(texts)
+        levels = levels.fill_null("")
         # Spellings that differ in case, width or a last full stop are one, unless they are codes.
         folded = levels.str.normalize("NFKC").str.to_lowercase().str.strip_suffix(".")
         folded = folded.zip_with(levels.str.len_chars() > 4, levels)
-        merged = codes(folded, folded.unique(maintain_order=True))
-        found = texts.fill_null("").cast(pl.Enum(levels)).to_physical().to_numpy()
-        return cls(name, levels.filter(folded.is_first_distinct()), merged[found], dates)
+        if not (first := folded.is_first_distinct()).all():
+            levels, found = levels.filter(first), factorized(folded)[1][found]
+        return cls(name, levels, found, dates)
 
     def says(self, *kinds: str) -> bool:
         return words.says(self.name, *kinds)
 
-    def by(self, key: Ints) -> pl.Series:
-        """The value that goes with each code of a key that determines this column."""
-        return self.levels[lookup(key, self.codes)]
+    def at(self, rows: Ints) -> pl.Series:
+        return self.levels[self.codes[rows]]
 
 
 @dataclass(frozen=True)
@@ -80,31 +80,41 @@ class Dimension:
         return None
 
 
-def lookup(key: Ints, values: Ints) -> Ints:
-    """For each code of the key, a value from one of its rows."""
-    found = np.zeros(key.max() + 1, np.int64)
-    found[key] = values
+def examples(key: Ints) -> Ints:
+    """For each code of the key, one of its rows."""
+    found = np.zeros(key.max() + 1, np.int32)
+    found[key] = np.arange(len(key), dtype=np.int32)
     return found
 
 
-def determines(key: Ints, values: Ints) -> bool:
-    # The first rows settle most cases.
-    return all((lookup(key[:n], values[:n])[key[:n]] == values[:n]).all() for n in (5000, None))
+def determines(keys: Sequence[Ints], values: Ints) -> bool:
+    """Whether rows that agree in all the keys have the same value."""
+
+    def holds(rows: Ints | slice) -> bool:
+        own = values[rows]
+        key = combined([each[rows] for each in keys], len(own))
+        return bool((own[examples(key)][key] == own).all())
+
+    if any(each is values for each in keys):
+        return True
+    sample = np.random.default_rng(0).integers(len(values), size=min(len(values), 20_000))
+    return holds(sample) and holds(slice(None))  # the sample settles most cases
 
 
 def combined(keys: Iterable[Ints], rows: int) -> Ints:
     """One code for each combination that occurs, counted from 0."""
 
     def pair(one: Ints, other: Ints) -> Ints:
-        both = one * (other.max() + 1)
+        step = int(other.max()) + 1
+        if (size := (int(one.max()) + 1) * step) > 8 * rows:
+            return np.unique(one.astype(np.int64) * step + other, return_inverse=True)[1]
+        both = one * np.int32(step)
         both += other
-        if both.max() > 8 * rows:
-            return np.unique(both, return_inverse=True)[1]
-        occurs = np.zeros(both.max() + 1, bool)
+        occurs = np.zeros(size, bool)
         occurs[both] = True
-        return both if occurs.all() else (np.cumsum(occurs) - 1)[both]
+        return both if occurs.all() else (np.cumsum(occurs, dtype=np.int32) - 1)[both]
 
-    return reduce(pair, list(keys) or [np.zeros(rows, np.int64)])
+    return reduce(pair, list(keys) or [np.zeros(rows, np.int32)])
 
 
 def find_dimensions(factors: Mapping[int, Factor], kept: int | None) -> list[Dimension]:
@@ -126,13 +136,13 @@ def find_dimensions(factors: Mapping[int, Factor], kept: int | None) -> list[Dim
         worded = each.says("indicator") or each.entities
         # A name with a misprint gives way to its code.
         coarser = (other for other in found if 1 < each.size / other.size < 1.4)
-        misspelt = any(determines(each.factor.codes, other.factor.codes) for other in coarser)
+        misspelt = any(determines([each.factor.codes], other.factor.codes) for other in coarser)
         return not (attribute or misspelt), worded, each.size < len(each.factor.codes), each.size
 
     for each in sorted(found, key=need):
         others = [other for other in found if other is not each]
-        key = combined((other.factor.codes for other in others), len(each.factor.codes))
-        if each.factor is not given and determines(key, each.factor.codes):
+        keys = [other.factor.codes for other in others]
+        if each.factor is not given and determines(keys, each.factor.codes):
             found = others
     return found
 

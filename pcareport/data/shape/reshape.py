@@ -9,7 +9,7 @@ import polars as pl
 
 from pcareport.arrays import Floats, Ints, Mask
 from pcareport.data import limits, words
-from pcareport.data.batch import Batch
+from pcareport.data.batch import Batch, mask
 from pcareport.data.batches import Batches
 from pcareport.data.cells.dates import period_columns
 from pcareport.data.cells.kinds import Kind, column_kinds, key_columns
@@ -19,8 +19,8 @@ from pcareport.data.shape.dimensions import (
     Factor,
     combined,
     determines,
+    examples,
     find_dimensions,
-    lookup,
     unreadable,
 )
 from pcareport.data.table import SourceTable
@@ -140,7 +140,7 @@ def _plan(
         brackets = (
             _description(figures, each.factor.codes).levels.str.extract(r"\((.+)\)$").drop_nulls()
         )
-        return any(determines(each.factor.codes, unit.codes) for unit in units) or (
+        return any(determines([each.factor.codes], unit.codes) for unit in units) or (
             2 * len(brackets) > each.size and brackets.str.contains("[%$€]").any()
         )
 
@@ -211,35 +211,35 @@ def _spread(
     height, width = int(row.max()) + 1, int(column.max()) + 1
     limits.check_columns(width)
     limits.check_cells(height * periods * width, "Reshaping", "Choose rows with where.")
-    values = np.full((height, width, periods), np.nan)
-    at = np.flatnonzero(kept & ~np.isnan(figures.batch.numbers).all(axis=1))
-    cells = (row * width + column)[at]
-    values.reshape(-1, periods)[cells] = figures.batch.numbers[at]
+    values = np.full((width, height, periods), np.nan)
+    kept &= ~np.isnan(figures.batch.numbers).all(axis=1)
+    at: Ints | slice = slice(None) if kept.all() else np.flatnonzero(kept)
+    cells, given = (column * np.int32(height) + row)[at], figures.batch.numbers[at]
+    values.reshape(-1, periods)[cells] = given
     names = _names(figures, variables, column)
-    if np.bincount(cells, minlength=1).max() > 1:
-        _check_single(figures, at, cells, values, names, column)
+    if np.isnan(values).sum() + given.size > values.size + np.isnan(given).sum():
+        _check_single(figures, np.flatnonzero(kept), cells, values, names, column)
 
     # The rows keep their names, what describes them, and any column that the user names.
     repeats = [twin for each in rows for twin in each.twins[1:]]
     described = [
         factor
         for factor in figures.factors.values()
-        if determines(row, factor.codes)
-        and (factor.name in named or not (any(factor is r for r in repeats) or _is_idle(factor)))
+        if (factor.name in named or not (any(factor is r for r in repeats) or _is_idle(factor)))
+        and determines([each.factor.codes for each in rows], factor.codes)
     ]
     described.sort(key=lambda factor: not any(factor is each.factor for each in rows))
-    keys = {
-        f.name: f.by(row).replace("", None)[np.arange(height).repeat(periods)] for f in described
-    }
+    sources = examples(row).repeat(periods)
+    keys = {factor.name: factor.at(sources).replace("", None) for factor in described}
     dated = [j for j, factor in enumerate(described) if factor.dates]
     if figures.wide:
         heads = pl.Series(list(figures.columns.values()))
         timed = bool(period_columns(heads.to_list()))
         name = "year" if heads.str.contains(r"^\d{4}$").all() else "period" if timed else "name"
         keys[name], dated = heads[np.tile(np.arange(periods), height)], [len(keys)] * timed
-    batch = _batch(list(keys.values()), values.transpose(0, 2, 1).reshape(-1, width))
+    batch = _batch(list(keys.values()), values.reshape(width, -1).T)
 
-    twins = (twin.by(column) for twin in variables[0].twins if len(variables) == 1)
+    twins = (twin.at(examples(column)) for twin in variables[0].twins if len(variables) == 1)
     fixed = [
         factor.levels[0]
         for factor in figures.factors.values()
@@ -259,8 +259,9 @@ def _spread(
     )
     tidy.keys, tidy.batches.first_row = key_columns(tidy, ()) & {*range(len(keys))}, 1
     flags = [f for f in figures.factors.values() if f.says("flag")][:1]
-    marked = sum(int((f.levels[f.codes[at]].str.contains("^[^A]")).sum()) for f in flags)
-    if flagged := marked + int(np.sum(figures.batch.extras.get("flags", 0 * row)[at])):
+    marked = sum(int(mask(f.levels.str.contains("^[^A]"))[f.codes[at]].sum()) for f in flags)
+    beside = figures.batch.extras.get("flags")
+    if flagged := marked + (0 if beside is None else int(beside[at].sum())):
         tidy.note("flags", count=flagged)
     return tidy
 
@@ -272,14 +273,15 @@ def _is_idle(factor: Factor) -> bool:
 def _description(figures: _Figures, key: Ints) -> Factor:
     """The most readable column that has a value of its own for most codes of the key."""
     fitting = (f for f in figures.factors.values() if 2 * len(f.levels) > key.max() + 1)
-    return min((f for f in fitting if determines(key, f.codes)), key=unreadable)
+    return min((f for f in fitting if determines([key], f.codes)), key=unreadable)
 
 
 def _names(figures: _Figures, variables: Sequence[Dimension], column: Ints) -> list[str]:
     """Descriptions, with the unit or the code where two are alike."""
-    names = _description(figures, variables[0].factor.codes).by(column)
+    sources = examples(column)
+    names = _description(figures, variables[0].factor.codes).at(sources)
     for each in reversed(variables):
-        longer = names + " (" + each.factor.by(column) + ")"
+        longer = names + " (" + each.factor.at(sources) + ")"
         names = longer.zip_with(names.is_duplicated(), names)
     return names.to_list()
 
@@ -290,7 +292,7 @@ def _check_single(
     """Two different figures for one cell are never averaged, and neither is chosen."""
     given, placed = figures.batch.numbers[at], values.reshape(-1, values.shape[2])[cells]
     if (lost := ((given != placed) & ~np.isnan(given)).any(axis=1)).any():
-        one, other = at[lost.argmax()], at[lookup(cells, np.arange(len(at)))[cells[lost.argmax()]]]
+        one, other = at[lost.argmax()], at[examples(cells)[cells[lost.argmax()]]]
         places = [figures.batch.cell(int(row), 0).place for row in (one, other)]
         raise InputError(
             f'"{names[column[one]]}" has different figures for the same observation, in '
@@ -298,7 +300,7 @@ def _check_single(
         )
 
 
-def _units(figures: _Figures, column: Ints, at: Ints, names: list[str]) -> dict[int, str]:
+def _units(figures: _Figures, column: Ints, at: Ints | slice, names: list[str]) -> dict[int, str]:
     """Each variable's scale and unit, which must be the same in all its rows."""
     found = {j: [figures.table.unit(next(iter(figures.columns)))] for j in range(len(names))}
     for kind in ("unit", "scale"):

@@ -36,7 +36,9 @@ def drop_totals(table: SourceTable, chosen_by: Collection[int], excluded: Collec
 
     def suspicious(batch: Batch) -> bool:
         sizes = np.nan_to_num(np.abs(batch.numbers[:, amounts[:3]]), posinf=0)
-        named = (words.are(batch.text(j).unique(), *_SUSPECT).any() for j in worded)
+        named = (
+            words.are(batch.cells_of(j).unique().cast(pl.String), *_SUSPECT).any() for j in worded
+        )
         return bool((3 * sizes.max(axis=0) > sizes.sum(axis=0)).any()) or any(named)
 
     if profile.rows > limits.SAMPLE_ROWS and not table.batches.fold(suspicious, max):
@@ -46,17 +48,17 @@ def drop_totals(table: SourceTable, chosen_by: Collection[int], excluded: Collec
     naming = _naming_columns(table, worded)
     aggregates, named = np.zeros((2, len(batch)), bool)
     for j in naming:
-        aggregates |= among_countries(table.headers[j], batch.texts[j])
+        aggregates |= among_countries(table.headers[j], batch.text(j))
     for j in worded:
-        named |= words.are(batch.texts[j], *_SUMS, "mentions_total")
+        named |= words.are(batch.text(j), *_SUMS, "mentions_total")
     period = np.zeros(len(batch), np.int64)
-    for texts in (batch.texts[j] for j in dates if 2 * batch.texts[j].n_unique() <= len(batch)):
+    for texts in (batch.text(j) for j in dates if 2 * batch.text(j).n_unique() <= len(batch)):
         period = codes(texts, texts.drop_nulls().unique()) + 1
     with np.errstate(all="ignore"):
         totals = np.zeros(len(batch), bool)
         totals[~aggregates] = _sums(numbers[~aggregates], named[~aggregates], period[~aggregates])
         for j in worded:
-            totals |= _summaries(numbers, batch.texts[j], totals | aggregates, j in naming)
+            totals |= _summaries(numbers, batch.text(j), totals | aggregates, j in naming)
 
     quotable = [j for j in (*naming, *worded) if j not in excluded]
     for code, found in {"aggregates": aggregates, "totals": totals}.items():
@@ -72,7 +74,7 @@ def drop_totals(table: SourceTable, chosen_by: Collection[int], excluded: Collec
 
 
 def _label(batch: Batch, row: int, columns: list[int]) -> str:
-    texts = (batch.texts[j][row] for j in columns)
+    texts = (batch.cells_of(j)[row] for j in columns)
     return next(filter(None, texts), None) or replace(batch, texts={}).cell(row, 0).place
 
 

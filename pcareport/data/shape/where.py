@@ -66,5 +66,5 @@ def _holds(batch: Batch, column: int, value: str) -> Mask:
     if number is not None and (abs(number) < 2**53 or column not in batch.texts):
         found |= batch.numbers[:, column] == number
     if column in batch.texts:
-        found |= mask(batch.texts[column] == words.tidy(value))
+        found |= mask(batch.text(column) == words.tidy(value))
     return found

@@ -50,7 +50,7 @@ def _encoding(start: bytes) -> str:
         lines = [] if start.isascii() else start.splitlines()
         telling = b"\n".join(islice((line for line in lines if not line.isascii()), 5000))
         cells = dict.fromkeys(c for c in re.split(rb'[,;\t\n"]', telling) if not c.isascii())
-        start = b" ".join(cells) or start[-1000:]
+        start = b" ".join(cells)
     found = chardet.detect(start, include_encodings=ENCODINGS, compat_names=False)
     if found["encoding"] is None:
         raise InputError("The file is not text, a workbook, or a Parquet, Stata, SPSS or SAS file.")
