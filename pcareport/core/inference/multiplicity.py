@@ -3,10 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import combinations_with_replacement
 
 import numpy as np
 
-from pcareport.arrays import Floats, Ints
+from pcareport.arrays import Floats
 from pcareport.core.decomposition import Decomposition
 from pcareport.core.inference.outcomes import Limits, Statistic
 from pcareport.core.inference.units import GroupTerms, UnitSums
@@ -55,29 +56,32 @@ class Departures:
     normalized: bool
 
     @cached_property
-    def _pairs(self) -> list[tuple[Ints, Ints]]:
+    def _terms(self) -> list[tuple[int, int, float, float]]:
+        """Each term's two components, its weight, and the mean eigenvalue of its block."""
+        values = self.decomposition.values
         return [
-            (block.start + first, block.start + second)
+            (a, b, 1 if a == b else np.sqrt(2), values[block].mean())
             for block in self.blocks
-            for first, second in [np.triu_indices(len(block))]
+            for a, b in combinations_with_replacement(block, 2)
         ]
 
     def __call__(self, rows: Standardized) -> list[tuple[Floats, Floats]]:
         if not self.blocks:
             return []
         vectors, values = self.decomposition.vectors, self.decomposition.values
-        first, second = map(np.concatenate, zip(*self._pairs, strict=True))
         used = max(block.stop for block in self.blocks)
         scores = (vectors[:, :used].T * self.decomposition.spread) @ rows.z.T
-        sizes = [len(pairs[0]) for pairs in self._pairs]
-        means = np.repeat([values[block].mean() for block in self.blocks], sizes)
-        g = scores[first] * scores[second] / means[:, None]
         if self.normalized:  # the standard deviations are estimated too
-            g -= (vectors[:, first] * vectors[:, second]).T @ rows.squares.T
-        g[first != second] *= np.sqrt(2)
-        parts = np.split(g, np.cumsum(sizes)[:-1])
-        for part, (rows_of, columns_of) in zip(parts, self._pairs, strict=True):
-            part[rows_of == columns_of] -= part[rows_of == columns_of].mean(axis=0)
+            pairs = [-weight * vectors[:, a] * vectors[:, b] for a, b, weight, _ in self._terms]
+            g = np.array(pairs) @ rows.squares.T
+        else:
+            g = np.zeros((len(self._terms), len(rows.z)))
+        for term, (a, b, weight, mean) in zip(g, self._terms, strict=True):
+            term += scores[a] * scores[b] * (weight / mean)
+        parts = np.split(g, np.cumsum([len(b) * (len(b) + 1) // 2 for b in self.blocks])[:-1])
+        for part, block in zip(parts, self.blocks, strict=True):
+            diagonal = np.equal(*np.triu_indices(len(block)))
+            part[diagonal] -= part[diagonal].mean(axis=0)
         scores *= scores
         reaches = [1 + (1 / values[: b.start]) @ scores[: b.start] for b in self.blocks]
         return [(part.T, reach) for part, reach in zip(parts, reaches, strict=True)]
