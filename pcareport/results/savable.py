@@ -1,25 +1,24 @@
 """What a kind of model provides, in order to be saved, loaded and given new rows."""
 
 from abc import ABC, abstractmethod
-from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, ClassVar, Self
+from typing import Any, ClassVar
 
 from pcareport import output
 from pcareport.document.nodes import Sheet
 from pcareport.results import model_file
-from pcareport.results.model_file import Fields
 from pcareport.results.schema import Schema
 
 
 class Savable(ABC):
-    """A fitted model. Its result, and what `load` returns, share one subclass."""
+    """A fitted model without its data, as `load` returns it.
+
+    A method's result derives from it, and works out its attributes when they are first used. mypy
+    takes such a `cached_property` for a read-only one.
+    """
 
     _kind: ClassVar[str]  # its name in the file
-
-    @property
-    @abstractmethod
-    def _schema(self) -> Schema: ...
+    _schema: Schema
 
     @abstractmethod
     def _fields(self) -> dict[str, Any]:
@@ -28,10 +27,6 @@ class Savable(ABC):
     @abstractmethod
     def _scored(self, new: Any, options: dict[str, Any]) -> Sheet:
         """What `pcareport score` writes. Its rows are made as they are written."""
-
-    @property
-    def _inputs(self) -> tuple[Path, ...]:
-        return ()
 
     def to_json(self) -> bytes:
         """What `save` writes.
@@ -63,20 +58,5 @@ class Savable(ABC):
         >>> pca(demo.enterprises()).save("model.json")
         """
         path = Path(path).expanduser()
-        output.check_model(path, self._inputs)
-        output.write({path: self.to_json()}, self._inputs)
-
-
-@dataclass(frozen=True, repr=False, eq=False)
-class Loaded(Savable):
-    """A model without its data. `saved.load` lists the kinds."""
-
-    _saved_schema: Schema
-
-    @property
-    def _schema(self) -> Schema:
-        return self._saved_schema
-
-    @classmethod
-    @abstractmethod
-    def _from_fields(cls, schema: Schema, fields: Fields) -> Self: ...
+        output.check_model(path, self._schema.inputs)
+        output.write({path: self.to_json()}, self._schema.inputs)

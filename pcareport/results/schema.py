@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from pathlib import Path
 from typing import Any, Self
 
 import numpy as np
@@ -32,11 +33,14 @@ class Schema:
     variables: tuple[Variable, ...]
     controls: tuple[Control, ...]
     magnitudes: Magnitudes | None  # of the variables, and then the numeric controls
+    inputs: tuple[Path, ...] = ()  # the fitted files, which saving may not overwrite
 
     @classmethod
     def of(cls, data: Dataset, controls: tuple[Control, ...] = ()) -> Self:
         magnitudes = gather(data, _measurer(replace(data, controls=controls))).magnitudes()[0]
-        return cls(Reading.of(data), data.variables, controls, magnitudes.rounded())
+        return cls(
+            Reading.of(data), data.variables, controls, magnitudes.rounded(), data.origin.paths
+        )
 
     def read(
         self, source: Any, options: Mapping[str, Any], filled_cells: Callable[[Block], Floats]

@@ -1,8 +1,6 @@
 """What a PCA can do without its data. A saved model is this much, and a result is more."""
 
-from abc import abstractmethod
 from collections.abc import Mapping
-from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Self, Unpack
 
 import numpy as np
@@ -21,21 +19,39 @@ from pcareport.reporting.sheets import score_sheet
 from pcareport.results import frames
 from pcareport.results.model_file import Fields
 from pcareport.results.preparing import filler_fields, filler_of, recoding_fields, recoding_of
-from pcareport.results.savable import Loaded, Savable
+from pcareport.results.savable import Savable
 from pcareport.results.schema import Schema
 
 if TYPE_CHECKING:
     from pandas import DataFrame, Series
 
 
-class FittedComponents(Savable):
+class PCAModel(Savable):
     """Components that score new rows. Each table is a new pandas frame."""
 
     _kind = "pca"
 
-    @property
-    @abstractmethod
-    def _scorer(self) -> Scorer: ...
+    def __init__(self, schema: Schema, scorer: Scorer) -> None:
+        self._schema, self._scorer = schema, scorer
+
+    @classmethod
+    def _from_fields(cls, schema: Schema, fields: Fields) -> Self:
+        parts = fields.parts("components", 1)
+        p, k = len(schema.variables), len(parts)
+        components = Components(
+            center=fields.numbers("center", p),
+            scale=fields.numbers("scale", p, positive=True),
+            spread=fields.numbers("spread", p, positive=True),
+            weights=np.column_stack([part.numbers("weights", p) for part in parts]),
+            loadings=np.column_stack([part.numbers("loadings", p) for part in parts]),
+            variances=np.array([part.numbers("variance", positive=True) for part in parts]),
+            intercorrelations=np.array([part.numbers("correlations", k) for part in parts]),
+        )
+        names = tuple(part.get("name", str) for part in parts)
+        filler = None if fields.is_null("gaps") else filler_of(fields.part("gaps"), p)
+        return cls(
+            schema, Scorer(schema.variables, components, names, filler, recoding_of(fields, p))
+        )
 
     @property
     def _components(self) -> Components:
@@ -200,36 +216,6 @@ class FittedComponents(Savable):
     def __repr__(self) -> str:
         shape = f"{self.n_components} components of {len(self.variables)} variables"
         return f"<{type(self).__name__}: {shape}>"
-
-
-@dataclass(frozen=True, repr=False, eq=False)
-class PCAModel(Loaded, FittedComponents):
-    """A saved PCA, as `load` returns it."""
-
-    _saved: Scorer
-
-    @property
-    def _scorer(self) -> Scorer:
-        return self._saved
-
-    @classmethod
-    def _from_fields(cls, schema: Schema, fields: Fields) -> Self:
-        parts = fields.parts("components", 1)
-        p, k = len(schema.variables), len(parts)
-        components = Components(
-            center=fields.numbers("center", p),
-            scale=fields.numbers("scale", p, positive=True),
-            spread=fields.numbers("spread", p, positive=True),
-            weights=np.column_stack([part.numbers("weights", p) for part in parts]),
-            loadings=np.column_stack([part.numbers("loadings", p) for part in parts]),
-            variances=np.array([part.numbers("variance", positive=True) for part in parts]),
-            intercorrelations=np.array([part.numbers("correlations", k) for part in parts]),
-        )
-        names = tuple(part.get("name", str) for part in parts)
-        filler = None if fields.is_null("gaps") else filler_of(fields.part("gaps"), p)
-        return cls(
-            schema, Scorer(schema.variables, components, names, filler, recoding_of(fields, p))
-        )
 
     @accepts(ScoreOptions, ReadingOptions)
     def reconstruct(self, new: Any, **options: Unpack[ScoreKeywords]) -> "DataFrame":

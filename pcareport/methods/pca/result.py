@@ -3,7 +3,6 @@
 from collections.abc import Hashable, Iterable
 from dataclasses import dataclass
 from functools import cached_property
-from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, Unpack
 
 import numpy as np
@@ -14,7 +13,7 @@ from pcareport.core.fit import PCAFit
 from pcareport.core.naming import require_position
 from pcareport.core.scorer import Scorer
 from pcareport.errors import InputError, unknown
-from pcareport.methods.pca.model import FittedComponents
+from pcareport.methods.pca.model import PCAModel
 from pcareport.methods.pca.report.contents import contents
 from pcareport.methods.ranking.options import IndexKeywords, IndexOptions
 from pcareport.methods.typology.options import ClassKeywords, ClassOptions
@@ -41,7 +40,7 @@ if TYPE_CHECKING:
 
 
 @dataclass(frozen=True, repr=False, eq=False)
-class PCAResult(FittedComponents, Comparing, Reportable):
+class PCAResult(PCAModel, Comparing, Reportable):
     """Principal components, with their tests. Each table is a new pandas frame."""
 
     _study: PCAFit
@@ -51,11 +50,11 @@ class PCAResult(FittedComponents, Comparing, Reportable):
         return Presenter(self._study)
 
     @cached_property
-    def _schema(self) -> Schema:
+    def _schema(self) -> Schema:  # type: ignore[override]
         return Schema.of(self._study.require_given("scores"))
 
     @cached_property
-    def _scorer(self) -> Scorer:
+    def _scorer(self) -> Scorer:  # type: ignore[override]
         study = self._study
         filler = study.estimate.filler(study.decomposition)
         return Scorer(
@@ -65,10 +64,6 @@ class PCAResult(FittedComponents, Comparing, Reportable):
             filler,
             study.estimate.recoding,
         )
-
-    @property
-    def _inputs(self) -> tuple[Path, ...]:
-        return self._study.data.origin.paths if self._study.data else ()
 
     @cached_property
     def _rows(self) -> "Index[Any]":

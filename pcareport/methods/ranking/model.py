@@ -1,8 +1,6 @@
 """What an index can do without its data. A saved model is this much, and a result is more."""
 
-from abc import abstractmethod
 from collections.abc import Mapping
-from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self, Unpack
 
@@ -22,21 +20,32 @@ from pcareport.options.keywords import ScoreKeywords
 from pcareport.options.score import ReadingOptions, ScoreOptions
 from pcareport.results import frames, model_file
 from pcareport.results.model_file import Fields
-from pcareport.results.savable import Loaded, Savable
+from pcareport.results.savable import Savable
 from pcareport.results.schema import Schema
 
 if TYPE_CHECKING:
     from pandas import DataFrame, Series
 
 
-class FittedIndex(Savable):
+class IndexModel(Savable):
     """An index that scores new rows. Each table is a new pandas frame."""
 
     _kind = "index"
 
-    @property
-    @abstractmethod
-    def _formula(self) -> Formula: ...
+    def __init__(self, schema: Schema, formula: Formula) -> None:
+        self._schema, self._formula = schema, formula
+
+    @classmethod
+    def _from_fields(cls, schema: Schema, fields: Fields) -> Self:
+        scorer = PCAModel._from_fields(schema, fields)._scorer
+        p = len(scorer.variables)
+        limits = None if fields.is_null("limits") else fields.numbers("limits", 2, p)
+        span, boundaries = fields.numbers("span", 2), fields.numbers("boundaries", None)
+        fields.require("span", span[0] < span[1])
+        fields.require("boundaries", (np.diff(boundaries) >= 0).all())
+        dated = not fields.is_null("readings")
+        readings = fields.numbers("readings", None, 2) if dated else np.empty((0, 2))
+        return cls(schema, Formula(scorer, limits, span, boundaries, readings))
 
     @property
     def weights(self) -> "Series[float]":
@@ -105,35 +114,12 @@ class FittedIndex(Savable):
             "readings": formula.readings if len(formula.readings) else None,
         }
 
-
-@dataclass(frozen=True, repr=False, eq=False)
-class IndexModel(Loaded, FittedIndex):
-    """A saved index, as `load` returns it."""
-
-    _saved: Formula
-
-    @property
-    def _formula(self) -> Formula:
-        return self._saved
-
-    @classmethod
-    def _from_fields(cls, schema: Schema, fields: Fields) -> Self:
-        scorer = PCAModel._from_fields(schema, fields)._scorer
-        p = len(scorer.variables)
-        limits = None if fields.is_null("limits") else fields.numbers("limits", 2, p)
-        span, boundaries = fields.numbers("span", 2), fields.numbers("boundaries", None)
-        fields.require("span", span[0] < span[1])
-        fields.require("boundaries", (np.diff(boundaries) >= 0).all())
-        dated = not fields.is_null("readings")
-        readings = fields.numbers("readings", None, 2) if dated else np.empty((0, 2))
-        return cls(schema, Formula(scorer, limits, span, boundaries, readings))
-
     def __repr__(self) -> str:
-        return f"<IndexModel: {len(self._saved.scorer.variables)} variables>"
+        return f"<IndexModel: {len(self._formula.scorer.variables)} variables>"
 
 
 def earlier_formula(path: Path) -> Formula:
     fields = model_file.read(path)
-    if fields.get("kind", str) != FittedIndex._kind or fields.is_null("readings"):
+    if fields.get("kind", str) != IndexModel._kind or fields.is_null("readings"):
         raise InputError(f'"{path}" is a saved model, but not one of an index over time.')
     return IndexModel._from_fields(Schema.from_fields(fields), fields)._formula

@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
-from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
 import numpy as np
@@ -16,7 +15,7 @@ from pcareport.methods.ranking.fit.index import Index
 from pcareport.methods.ranking.fit.parts import Parts
 from pcareport.methods.ranking.fit.prepare import given_rows
 from pcareport.methods.ranking.fit.study import Study
-from pcareport.methods.ranking.model import FittedIndex, earlier_formula
+from pcareport.methods.ranking.model import IndexModel, earlier_formula
 from pcareport.methods.ranking.options import IndexOptions
 from pcareport.methods.ranking.report.contents import contents, reversed_name
 from pcareport.methods.ranking.report.export import keys_of
@@ -47,7 +46,7 @@ class LatestReading(NamedTuple):
 
 
 @dataclass(frozen=True, repr=False, eq=False)
-class IndexResult(FittedIndex, Reportable):
+class IndexResult(IndexModel, Reportable):
     """A composite index, and the ranking that it gives. Each table is a new pandas frame."""
 
     _study: Study
@@ -76,19 +75,15 @@ class IndexResult(FittedIndex, Reportable):
         return frames.row_index(self._index.data)
 
     @cached_property
-    def _schema(self) -> Schema:
+    def _schema(self) -> Schema:  # type: ignore[override]
         return self.pca._schema
 
     @cached_property
-    def _formula(self) -> Formula:
+    def _formula(self) -> Formula:  # type: ignore[override]
         index, names = self._index, ("score", *self._index.pillars)
         return self._study.formula(
             replace(self.pca._scorer, components=index.components, names=names)
         )
-
-    @property
-    def _inputs(self) -> tuple[Path, ...]:
-        return self._index.data.origin.paths
 
     @property
     def pca(self) -> PCAResult:

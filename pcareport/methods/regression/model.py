@@ -1,8 +1,7 @@
 """What a regression can do without its data. A saved model is this much, and a result is more."""
 
-from abc import abstractmethod
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING, Any, Self, Unpack
 
@@ -27,7 +26,7 @@ from pcareport.reporting.names import variable_label
 from pcareport.reporting.sheets import by_row
 from pcareport.results import frames
 from pcareport.results.model_file import Fields
-from pcareport.results.savable import Loaded, Savable
+from pcareport.results.savable import Savable
 from pcareport.results.schema import Schema, variable_fields, variable_of
 
 if TYPE_CHECKING:
@@ -39,14 +38,39 @@ _TRENDING = (
 )
 
 
-class FittedEquation(Savable):
+class PCRModel(Savable):
     """An equation that predicts new rows."""
 
     _kind = "pcr"
 
-    @property
-    @abstractmethod
-    def _equation(self) -> Equation: ...
+    def __init__(self, schema: Schema, equation: Equation) -> None:
+        self._schema, self._equation = schema, equation
+
+    @classmethod
+    def _from_fields(cls, schema: Schema, fields: Fields) -> Self:
+        target = variable_of(fields.part("target"))
+        design = Design.of_columns(schema.variables, schema.controls, target)
+        terms = len(design.terms)
+        center = fields.numbers("center", terms)
+        coefficients = np.append(fields.numbers("mean"), fields.numbers("slopes", terms))
+        offsets = _offsets(design, fields)
+        line = Equation(design, center, coefficients, np.empty((0, terms + 1)), offsets=offsets)
+        if fields.is_null("errors"):
+            trending = "trending" in fields.found and fields.get("trending", bool)
+            return cls(schema, replace(line, trending=trending))
+        errors = fields.part("errors")
+        errors.require("residual_variance", errors.numbers("residual_variance") >= 0)
+        errors.require("alpha", 0 < errors.numbers("alpha") < 0.5)
+        equation = replace(
+            line,
+            root=errors.numbers("covariance_root", None, terms + 1),
+            root_df=float(errors.numbers("covariance_df", positive=True)),
+            residual_variance=float(errors.numbers("residual_variance")),
+            residual_df=float(errors.numbers("residual_df", positive=True)),
+            alpha=float(errors.numbers("alpha")),
+            spread=None if errors.is_null("spread") else _spread(errors, terms),
+        )
+        return cls(schema, equation)
 
     @property
     def _line(self) -> Equation:
@@ -181,6 +205,17 @@ class FittedEquation(Savable):
             "errors": errors if equation.has_errors else None,
         } | ({"trending": True} if equation.trending else {})
 
+    @property
+    def params(self) -> "Series[float]":
+        """The coefficients in the original units: `Intercept`, the predictors, the controls."""
+        mean, slopes = self._line.coefficients[0], self._line.coefficients[1:]
+        values = np.append(mean - self._line.center @ slopes, slopes)
+        return frames.series(values, self._line.design.names, "coefficient")
+
+    def __repr__(self) -> str:
+        design = self._line.design
+        return f"<PCRModel: {design.target.name} on {len(design.variables)} predictors>"
+
 
 def _none_filled(block: Block) -> Floats:
     return np.where(np.isnan(terms_of(block)).any(axis=1), np.nan, 0)
@@ -207,51 +242,3 @@ def _spread(errors: Fields, terms: int) -> Spread:
     part.require("bounds", -100 < bounds[0] <= bounds[1] < 100)
     slopes = None if part.is_null("slopes") else part.numbers("slopes", terms)
     return Spread(knots, part.numbers("curve", len(knots)), slopes, bounds)
-
-
-@dataclass(frozen=True, repr=False, eq=False)
-class PCRModel(Loaded, FittedEquation):
-    """A saved regression, as `load` returns it."""
-
-    _saved: Equation
-
-    @property
-    def _equation(self) -> Equation:
-        return self._saved
-
-    @classmethod
-    def _from_fields(cls, schema: Schema, fields: Fields) -> Self:
-        target = variable_of(fields.part("target"))
-        design = Design.of_columns(schema.variables, schema.controls, target)
-        terms = len(design.terms)
-        center = fields.numbers("center", terms)
-        coefficients = np.append(fields.numbers("mean"), fields.numbers("slopes", terms))
-        offsets = _offsets(design, fields)
-        line = Equation(design, center, coefficients, np.empty((0, terms + 1)), offsets=offsets)
-        if fields.is_null("errors"):
-            trending = "trending" in fields.found and fields.get("trending", bool)
-            return cls(schema, replace(line, trending=trending))
-        errors = fields.part("errors")
-        errors.require("residual_variance", errors.numbers("residual_variance") >= 0)
-        errors.require("alpha", 0 < errors.numbers("alpha") < 0.5)
-        equation = replace(
-            line,
-            root=errors.numbers("covariance_root", None, terms + 1),
-            root_df=float(errors.numbers("covariance_df", positive=True)),
-            residual_variance=float(errors.numbers("residual_variance")),
-            residual_df=float(errors.numbers("residual_df", positive=True)),
-            alpha=float(errors.numbers("alpha")),
-            spread=None if errors.is_null("spread") else _spread(errors, terms),
-        )
-        return cls(schema, equation)
-
-    @property
-    def params(self) -> "Series[float]":
-        """The coefficients in the original units: `Intercept`, the predictors, the controls."""
-        mean, slopes = self._saved.coefficients[0], self._saved.coefficients[1:]
-        values = np.append(mean - self._saved.center @ slopes, slopes)
-        return frames.series(values, self._saved.design.names, "coefficient")
-
-    def __repr__(self) -> str:
-        design = self._saved.design
-        return f"<PCRModel: {design.target.name} on {len(design.variables)} predictors>"

@@ -1,14 +1,12 @@
 """What a typology can do without its data. A saved one is this much, and a result is more."""
 
-from abc import abstractmethod
-from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Self, Unpack
 
 import numpy as np
 
 from pcareport.core.passes import stacked
 from pcareport.document.nodes import Sheet
-from pcareport.methods.pca.model import FittedComponents, PCAModel
+from pcareport.methods.pca.model import PCAModel
 from pcareport.methods.typology.fit.profiles import Classifier
 from pcareport.methods.typology.report.export import class_sheet
 from pcareport.options.declare import accepts
@@ -16,30 +14,27 @@ from pcareport.options.keywords import ScoreKeywords
 from pcareport.options.score import ReadingOptions, ScoreOptions
 from pcareport.results import frames
 from pcareport.results.model_file import Fields
-from pcareport.results.savable import Loaded, Savable
+from pcareport.results.savable import Savable
 from pcareport.results.schema import Schema
 
 if TYPE_CHECKING:
     from pandas import Series
 
 
-class FittedClasses(Savable):
-    """Classes that take in new rows."""
+class TypologyModel(Savable):
+    """Classes that take in new rows. `pca` has the components on which they were found."""
 
     _kind = "typology"
 
-    @property
-    @abstractmethod
-    def pca(self) -> FittedComponents:
-        """The components on which the classes were found."""
+    def __init__(self, pca: PCAModel, classifier: Classifier, names: tuple[str, ...]) -> None:
+        self.pca, self._schema, self._classifier, self._names = pca, pca._schema, classifier, names
 
-    @property
-    @abstractmethod
-    def _classifier(self) -> Classifier: ...
-
-    @property
-    @abstractmethod
-    def _names(self) -> tuple[str, ...]: ...
+    @classmethod
+    def _from_fields(cls, schema: Schema, fields: Fields) -> Self:
+        pca, parts = PCAModel._from_fields(schema, fields), fields.parts("classes", 2)
+        centers = np.array([part.numbers("center", pca.n_components) for part in parts])
+        names = tuple(part.get("name", str) for part in parts)
+        return cls(pca, Classifier(pca._components, centers), names)
 
     @property
     def n_classes(self) -> int:
@@ -89,32 +84,3 @@ class FittedClasses(Savable):
     def __repr__(self) -> str:
         shape = f"{self.n_classes} classes on {self.pca.n_components} components"
         return f"<{type(self).__name__}: {shape}>"
-
-
-@dataclass(frozen=True, repr=False, eq=False)
-class TypologyModel(Loaded, FittedClasses):
-    """A saved typology, as `load` returns it."""
-
-    _saved_pca: PCAModel
-    _saved_classifier: Classifier
-    _saved_names: tuple[str, ...]
-
-    @property
-    def pca(self) -> PCAModel:
-        """The components on which the classes were found."""
-        return self._saved_pca
-
-    @property
-    def _classifier(self) -> Classifier:
-        return self._saved_classifier
-
-    @property
-    def _names(self) -> tuple[str, ...]:
-        return self._saved_names
-
-    @classmethod
-    def _from_fields(cls, schema: Schema, fields: Fields) -> Self:
-        pca, parts = PCAModel._from_fields(schema, fields), fields.parts("classes", 2)
-        centers = np.array([part.numbers("center", pca.n_components) for part in parts])
-        names = tuple(part.get("name", str) for part in parts)
-        return cls(schema, pca, Classifier(pca._components, centers), names)

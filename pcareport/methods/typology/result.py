@@ -2,14 +2,13 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
 from pcareport.core.fit import PCAFit
 from pcareport.methods.pca.result import PCAResult
 from pcareport.methods.typology.fit.profiles import Classifier
 from pcareport.methods.typology.fit.typology import Typology
-from pcareport.methods.typology.model import FittedClasses
+from pcareport.methods.typology.model import TypologyModel
 from pcareport.methods.typology.options import ClassOptions
 from pcareport.methods.typology.report.contents import contents
 from pcareport.methods.typology.report.view import ClassView
@@ -25,7 +24,7 @@ if TYPE_CHECKING:
 
 
 @dataclass(frozen=True, repr=False, eq=False)
-class TypologyResult(FittedClasses, Reportable):
+class TypologyResult(TypologyModel, Reportable):
     """Classes of rows, and whether to believe in them. Each table is a new pandas frame."""
 
     _typology: Typology
@@ -35,7 +34,7 @@ class TypologyResult(FittedClasses, Reportable):
         return cls(Typology.of(fit, options))
 
     @cached_property
-    def pca(self) -> PCAResult:
+    def pca(self) -> PCAResult:  # type: ignore[override]
         """The components on which the classes were found."""
         return PCAResult(self._typology.pca)
 
@@ -43,20 +42,16 @@ class TypologyResult(FittedClasses, Reportable):
     def _view(self) -> ClassView:
         return ClassView(self._typology, Presenter(self._typology.pca, brief=True))
 
-    @property
-    def _schema(self) -> Schema:
+    @cached_property
+    def _schema(self) -> Schema:  # type: ignore[override]
         return self.pca._schema
 
-    @property
-    def _inputs(self) -> tuple[Path, ...]:
-        return self.pca._inputs
-
-    @property
-    def _classifier(self) -> Classifier:
+    @cached_property
+    def _classifier(self) -> Classifier:  # type: ignore[override]
         return self._typology.classifier
 
-    @property
-    def _names(self) -> tuple[str, ...]:
+    @cached_property
+    def _names(self) -> tuple[str, ...]:  # type: ignore[override]
         return tuple(self._view.names)
 
     @property

@@ -3,7 +3,6 @@
 import logging
 from dataclasses import dataclass
 from functools import cached_property
-from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
@@ -15,7 +14,7 @@ from pcareport.methods.pca.result import PCAResult
 from pcareport.methods.regression.fit.design import INTERCEPT
 from pcareport.methods.regression.fit.equation import Equation
 from pcareport.methods.regression.fit.model import Regression
-from pcareport.methods.regression.model import FittedEquation
+from pcareport.methods.regression.model import PCRModel
 from pcareport.methods.regression.report import trust
 from pcareport.methods.regression.report.contents import contents
 from pcareport.options.forms import one_of
@@ -30,26 +29,22 @@ if TYPE_CHECKING:
 
 
 @dataclass(frozen=True, repr=False, eq=False)
-class PCRResult(FittedEquation, Reportable):
+class PCRResult(PCRModel, Reportable):
     """A principal-component regression. Each table is a new pandas frame."""
 
     _model: Regression
 
     @cached_property
-    def _schema(self) -> Schema:
+    def _schema(self) -> Schema:  # type: ignore[override]
         return Schema.of(self._model.given, self._model.given.controls)
 
-    @property
-    def _equation(self) -> Equation:
+    @cached_property
+    def _equation(self) -> Equation:  # type: ignore[override]
         return self._model.equation
 
     @property
     def _line(self) -> Equation:
         return self._model.line
-
-    @property
-    def _inputs(self) -> tuple[Path, ...]:
-        return self._model.data.origin.paths
 
     def _alpha(self, alpha: float | None) -> float:
         return self._model.options.alpha if alpha is None else super()._alpha(alpha)
