@@ -4,7 +4,6 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-from pcareport.app.analyses import options_of
 from pcareport.app.state import State
 from pcareport.data.model import Dataset, Note
 from pcareport.errors import unknown
@@ -42,9 +41,8 @@ class ColumnRole(NamedTuple):
     is_usual: bool = True  # as far as is known, the program would make it a variable by itself
 
 
-def roles_of(analysis: str) -> dict[str, str]:
-    offered = options_of(analysis)
-    return {role: words for role, words in ROLES.items() if role == VARIABLE or role in offered}
+def roles_of(state: State) -> dict[str, str]:
+    return {role: words for role, words in ROLES.items() if role in (VARIABLE, *state.offered)}
 
 
 def _listed(value: Any) -> tuple[str, ...]:
@@ -110,7 +108,7 @@ def with_role(state: State, columns: Sequence[ColumnRole], name: str, role: str)
     was = {each.name: each.role for each in columns}
     if name not in was:
         raise unknown("column", name, was)
-    if role not in (offered := roles_of(state.analysis)):
+    if role not in (offered := roles_of(state)):
         raise unknown("role", role, offered)
     changes: dict[str, Any] = {}
     for option in (*ROLES, "columns"):
@@ -128,5 +126,5 @@ def with_role(state: State, columns: Sequence[ColumnRole], name: str, role: str)
             state = state.having(columns=tuple(each for each in was if each in wanted))
     if role == VARIABLE:
         return state
-    single = options_of(state.analysis)[role].declared.form.metavar.startswith("COLUMN")
+    single = state.offered[role].form.metavar.startswith("COLUMN")
     return state.checked(role, name if single else [*_listed(state.options.get(role)), name])

@@ -5,9 +5,10 @@ import re
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
-from pcareport.app.analyses import Option, options_of
+from pcareport.analyses import ANALYSES
 from pcareport.app.state import State
 from pcareport.errors import InputError
+from pcareport.options.declare import Declaration
 from pcareport.reporting.pasting import as_typed
 
 # In view. All the others are folded away under their headings.
@@ -28,26 +29,22 @@ class Field(NamedTuple):
     lines: bool  # it takes an entry on each line
 
 
-def _is_switch(option: Option) -> bool:
-    return isinstance(option.default, bool) or not option.declared.form.metavar
+def _takes_lines(option: Declaration) -> bool:
+    return "=" in option.form.metavar
 
 
-def _takes_lines(option: Option) -> bool:
-    return "=" in option.declared.form.metavar
-
-
-def _text(option: Option, value: Any) -> str:
+def _text(option: Declaration, value: Any) -> str:
     if isinstance(value, Mapping):
         lines = (f"{key}={as_typed(item)}" for key, item in value.items())
         return "\n".join(line.replace("\n", _LINE_BREAK) for line in lines)
-    if isinstance(value, bool) and _is_switch(option):
+    if isinstance(value, bool) and option.is_switch:
         return "yes" if value else "no"
     return "" if value is None else as_typed(value)
 
 
-def _choices(option: Option, columns: Sequence[str]) -> Sequence[str] | None:
-    form = option.declared.form
-    if _is_switch(option):
+def _choices(option: Declaration, columns: Sequence[str]) -> Sequence[str] | None:
+    form = option.form
+    if option.is_switch:
         return [text for text, value in _SWITCH.items() if value is not option.default]
     if form.expected.startswith("one of"):
         return [each for each in form.metavar.split("|") if each != option.default]
@@ -59,7 +56,9 @@ def _choices(option: Option, columns: Sequence[str]) -> Sequence[str] | None:
 def fields_of(state: State, columns: Sequence[str]) -> dict[str, list[Field]]:
     """By heading, with the common ones first, under none."""
     groups: dict[str, list[Field]] = {"": []}
-    for name, option in options_of(state.analysis).items():
+    sets = ANALYSES[state.analysis].sets.items()
+    headings = {name: heading for heading, each in sets for name in each.declarations()}
+    for name, option in state.offered.items():
         if option.is_path:
             continue
         value, choices = _text(option, state.options.get(name)), _choices(option, columns)
@@ -68,31 +67,31 @@ def fields_of(state: State, columns: Sequence[str]) -> dict[str, list[Field]]:
             value = state.refusal.typed
         if choices is not None and value not in ("", default, *choices):
             choices = None if _takes_lines(option) else [value, *choices]
-        hint = default or ("" if choices is not None else option.declared.form.metavar)
-        field = Field(name, option.declared.help, value, hint, choices, _takes_lines(option))
-        groups.setdefault("" if name in COMMON else option.heading, []).append(field)
+        hint = default or ("" if choices is not None else option.form.metavar)
+        field = Field(name, option.help, value, hint, choices, _takes_lines(option))
+        groups.setdefault("" if name in COMMON else headings[name], []).append(field)
     groups[""].sort(key=lambda field: COMMON.index(field.name))
     return groups
 
 
 def typed(state: State, name: str, text: str) -> State:
     """With an option as it was typed or picked. Nothing at all restores its default."""
-    option = options_of(state.analysis).get(name)
+    option = state.offered.get(name)
     if option is None or option.is_path or not text.strip():
         return state.checked(name, None)
-    if _is_switch(option) and text in _SWITCH:
+    if option.is_switch and text in _SWITCH:
         return state.checked(name, _SWITCH[text])
     lines = (line.replace(_LINE_BREAK, "\n") for line in text.splitlines() if line.strip())
     try:
-        value = option.declared.form.parse(tuple(lines) if _takes_lines(option) else (text,))
+        value = option.form.parse(tuple(lines) if _takes_lines(option) else (text,))
     except csv.Error:
-        raise InputError(f"{name} must be {option.declared.form.expected}.") from None
+        raise InputError(f"{name} must be {option.form.expected}.") from None
     return state.checked(name, value)
 
 
 def named_in(message: str, analysis: str) -> str | None:
     """The option that a refusal names first as the way out. Users' text, in quotes, names none."""
-    names = "|".join(options_of(analysis))
+    names = "|".join(ANALYSES[analysis].declared)
     asked = r"(?:^|\b(?:[Gg]ive|[Ss]et|[Ss]witch|needs a|it in|them in|with) )"
     pattern = rf"{asked}({names})\b|\b({names})=|\b(?=\w+_)({names})\b"
     found = re.search(pattern, re.sub(r'"[^"]*"', '""', message))

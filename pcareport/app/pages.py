@@ -16,9 +16,8 @@ from flask.typing import ResponseReturnValue as Answer
 
 from pcareport import demo, output
 from pcareport.app import cards, columns, fields
-from pcareport.app.analyses import TITLES
 from pcareport.app.jobs import CANCELLED, Job, Jobs
-from pcareport.app.state import Refusal, State
+from pcareport.app.state import TITLES, Refusal, State
 from pcareport.app.work import DONE, STAGES, Progress
 from pcareport.errors import InputError
 from pcareport.render.paper import ACCENT
@@ -122,7 +121,7 @@ def pages(jobs: Jobs) -> Flask:
             known=step.known,
             refusal=step.refusal,
             columns=shown,
-            roles=columns.roles_of(step.state.analysis),
+            roles=columns.roles_of(step.state),
             groups=fields.fields_of(
                 step.state, [each.name for each in shown] * (len(shown) == len(step.known.columns))
             ),

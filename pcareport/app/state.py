@@ -5,17 +5,19 @@ So a reload loses nothing, Back undoes, and two tabs cannot disturb each other.
 
 import re
 import shlex
-import tomllib
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, NamedTuple, Self
 
 import tomli_w
 
-from pcareport.app.analyses import TITLES, options_of
+from pcareport.analyses import ANALYSES
+from pcareport.commands.options import from_toml
 from pcareport.errors import InputError, unknown
+from pcareport.options.declare import Declaration
 
+TITLES = {"pca": "PCA", "pcr": "Regression", "index": "Ranking", "typology": "Typology"}
 _COMMAND = re.compile(r"^# pcareport (\w+) ", re.M)
 
 
@@ -42,24 +44,26 @@ class State:
 
     def checked(self, name: str, value: Any) -> Self:
         """With an option from outside. This is the only way in for one."""
-        offered = options_of(self.analysis)
+        offered = self.offered
         if name not in offered:
             raise unknown("option", name, offered)
-        if offered[name].is_path:
+        if offered[name].is_path:  # the page may never name a file on this machine
             if name == "codebook" and self.codebook and value == self.codebook.name:
                 return self
             way = "Upload the codebook first." if name == "codebook" else "Use the command for it."
             raise InputError(f"{name} names a file, and the app reads only uploads. {way}")
         if value is not None:
-            value = offered[name].declared.form.checked(name, value)
+            value = offered[name].form.checked(name, value)
         return self.having(**{name: value})
 
     @property
-    def used(self) -> dict[str, Any]:
+    def offered(self) -> dict[str, Declaration]:
         """The options that this analysis takes."""
-        return {
-            name: self.options[name] for name in options_of(self.analysis) if name in self.options
-        }
+        return ANALYSES[self.analysis].declared
+
+    @property
+    def used(self) -> dict[str, Any]:
+        return {name: self.options[name] for name in self.offered if name in self.options}
 
     # The same again, outside the app
 
@@ -71,28 +75,21 @@ class State:
         table, config, output = (f"./{name}" if name[0] in "-~" else name for name in names)
         return shlex.join(["pcareport", self.analysis, table, "--config", config, "-o", output])
 
-    def toml(self, beside_files: bool = True) -> str:
+    def toml(self) -> str:
         options = self.used
         if self.codebook:
-            options["codebook"] = self.codebook.name if beside_files else str(self.codebook)
+            options["codebook"] = self.codebook.name
         return f"# {self.command()}\n{tomli_w.dumps(options)}"
 
     def loaded(self, content: bytes) -> Self:
         """With the options of a TOML file in place of its own."""
-        try:
-            text = content.decode("utf-8-sig")
-            found = {name.replace("-", "_"): value for name, value in tomllib.loads(text).items()}
-        except (ValueError, RecursionError) as error:
-            raise InputError(f"The file is not valid TOML in UTF-8: {error}.") from None
-        analysis = _taking(found, [*_COMMAND.findall(text), self.analysis, *TITLES])
+        found = from_toml(content, "The file")
+        # The first of the analyses that know most of these options.
+        named = [each for each in _COMMAND.findall(content.decode("utf-8-sig")) if each in TITLES]
+        candidates = *named, self.analysis, *TITLES
+        analysis = min(candidates, key=lambda each: len(found.keys() - ANALYSES[each].declared))
         codebook = self.codebook if "codebook" in found else None
         state = replace(self, analysis=analysis, options={}, codebook=codebook)
         for name, value in found.items():
             state = state.checked(name, value)
         return state
-
-
-def _taking(names: Iterable[str], candidates: list[str]) -> str:
-    """The first of the analyses that know most of these options."""
-    known = (each for each in candidates if each in TITLES)
-    return min(known, key=lambda each: len({*names} - options_of(each).keys()))

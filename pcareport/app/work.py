@@ -9,7 +9,7 @@ import signal
 import tempfile
 import traceback
 import zipfile
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import lru_cache
@@ -19,17 +19,17 @@ from typing import TYPE_CHECKING, Any, Literal
 
 import pcareport
 from pcareport import output
+from pcareport.analyses import ANALYSES
 from pcareport.app import cards, columns
-from pcareport.app.analyses import command
 from pcareport.app.cards import Card
 from pcareport.app.columns import ColumnRole
 from pcareport.app.state import State
-from pcareport.commands.options import only
 from pcareport.data.model import Dataset, Dialect
 from pcareport.data.read import read_table
 from pcareport.document.nodes import Figure
 from pcareport.errors import InputError
 from pcareport.options.data import DataOptions
+from pcareport.options.declare import only
 from pcareport.options.report import ReportOptions
 from pcareport.render import Images
 from pcareport.report import Report
@@ -109,7 +109,7 @@ def _steps(state: State, extension: str, known: Progress, folder: Path) -> Itera
         known = replace(known, columns=found, decisions=decisions, notices=notices)
     yield (known := replace(known, stage=2, used=state))
 
-    result = _analysis(state, folder)(source)
+    result = ANALYSES[state.analysis].result(source, {**state.used, **reading})
     report = result.report(**only(state.used, ReportOptions))
     fit = result._study.answer if state.analysis == "pca" else result.pca._study
     notices = [*known.notices, *cards.unmatched(fit)]
@@ -137,15 +137,6 @@ def _headers(table: Path, options: dict[str, Any]) -> Sequence[str]:
         return read_table(table, DataOptions.among(options), Dialect())[0].names
     except InputError:
         return ()
-
-
-def _analysis(state: State, folder: Path) -> Callable[[Any], Any]:
-    """What the command itself would do to the table, given the state as a TOML file."""
-    config, taken = folder / "options.toml", list[Callable[[Any], Any]]()
-    config.write_text(state.toml(beside_files=False), encoding="utf-8")
-    arguments = [str(state.table), "--config", str(config)]
-    command(state.analysis).main(arguments, standalone_mode=False, obj=taken.append)
-    return taken[0]
 
 
 def _write(report: Report, path: Path) -> Path:

@@ -7,28 +7,23 @@ import signal
 import sys
 from collections.abc import Sequence
 from contextlib import suppress
-from importlib import import_module
 
 import click
 
 from pcareport import output
+from pcareport.analyses import ANALYSES
 from pcareport.app.command import app
 from pcareport.cli.demo import demo
 from pcareport.cli.score import score
 from pcareport.errors import InputError
-from pcareport.methods import COMMANDS
 from pcareport.version import VERSION
 
 BAD_INPUT, INTERRUPTED = 2, 130
 ENDINGS = [each for each in signal.Signals if each.name in ("SIGTERM", "SIGHUP", "SIGBREAK")]
-ANALYSES = [
-    getattr(import_module(f"pcareport.methods.{folder}.command"), name)
-    for name, folder in COMMANDS.items()
-]
 
 
 @click.group(
-    commands=[demo, app, *ANALYSES, score],
+    commands=[demo, app, *ANALYSES.values(), score],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
 @click.version_option(VERSION, prog_name="pcareport")

@@ -13,8 +13,9 @@ from pcareport.errors import InputError
 HTML, PDF = Path("pcareport-demo.html"), Path("pcareport-demo.pdf")
 
 
-@click.command()
-@output_option(f"Write this file instead of {HTML} and {PDF}. May be repeated.")
+@click.command(
+    params=[output_option(f"Write this file instead of {HTML} and {PDF}. May be repeated.")]
+)
 def demo(outputs: tuple[Path, ...]) -> None:
     """Write a finished example report, on simulated enterprises."""
     from pcareport import demo

@@ -8,15 +8,20 @@ import click
 
 from pcareport import output
 from pcareport.commands.deliver import files_read, output_option, source, tell_written
-from pcareport.commands.options import command
+from pcareport.commands.options import Command
 from pcareport.errors import InputError
 from pcareport.options.score import ReadingOptions, ScoreOptions
 
 
-@command(scoring=ScoreOptions, data=ReadingOptions)
+@click.command(
+    cls=Command,
+    sets={"scoring": ScoreOptions, "data": ReadingOptions},
+    params=[
+        output_option("Write .csv, .xlsx, .dta or .sav. Without it, CSV goes to standard output.")
+    ],
+)
 @click.argument("model", type=Path)
 @click.argument("path", metavar="TABLE")
-@output_option("Write .csv, .xlsx, .dta or .sav. Without it, CSV goes to standard output.")
 def score(model: Path, path: str, outputs: tuple[Path, ...], options: dict[str, Any]) -> None:
     """Score or predict new rows on a saved model.
 

@@ -8,29 +8,67 @@ from typing import Any
 import click
 
 from pcareport import output
-from pcareport.commands.options import OPTION_FILES, only
+from pcareport.commands.options import OPTION_FILES, Command
 from pcareport.commands.printer import printer
 from pcareport.errors import InputError
+from pcareport.options.declare import Options, only
 from pcareport.options.report import ReportOptions
 
-
-def output_option(help: str) -> Callable[[Callable[..., Any]], Callable[..., Any]]:
-    return click.option(
-        "-o", "--output", "outputs", type=Path, multiple=True, metavar="FILE", help=help
-    )
-
-
-outputs_option = output_option(
+_WRITE = (
     f"Write a file, in the format of its extension: {', '.join(output.FORMATS)}. May be repeated. "
     "Without it, a summary is printed."
 )
-model_option = click.option(
-    "--save-model",
-    "model",
-    type=Path,
-    metavar="FILE.json",
-    help='Save the fitted model, for "pcareport score".',
-)
+_SAVE = 'Save the fitted model, for "pcareport score".'
+
+
+def output_option(help: str) -> click.Option:
+    return click.Option(
+        ["-o", "--output", "outputs"], type=Path, multiple=True, metavar="FILE", help=help
+    )
+
+
+class Analysis(Command):
+    """The command for a function from a table and its options to a result.
+
+    `models` is False if the result cannot be saved, or a check of the options for saving it.
+    """
+
+    def __init__(
+        self,
+        analyse: Callable[..., Any],
+        sets: Mapping[str, type[Options]],
+        models: bool | Callable[[Mapping[str, Any]], None],
+    ) -> None:
+        self._analyse, self._sets, self._models = analyse, sets.values(), models
+        model = click.Option(["--save-model", "model"], type=Path, metavar="FILE.json", help=_SAVE)
+        own = [
+            click.Argument(["path"], metavar="TABLE"),
+            output_option(_WRITE),
+            *([model] if models else []),
+        ]
+        every = {**sets, "report": ReportOptions}
+        super().__init__(analyse.__name__, None, self._run, own, analyse.__doc__, sets=every)
+
+    def result(self, table: Any, options: Mapping[str, Any]) -> Any:
+        return self._analyse(table, **only(options, *self._sets))
+
+    def _run(
+        self,
+        path: str,
+        outputs: Sequence[Path],
+        options: dict[str, Any],
+        model: Path | None = None,
+    ) -> None:
+        if model and callable(self._models):
+            self._models(options)
+        deliver(lambda data: self.result(data, options), path, outputs, options, model)
+
+
+def analysis(
+    models: bool | Callable[[Mapping[str, Any]], None] = True, **sets: type[Options]
+) -> Callable[[Callable[..., Any]], Analysis]:
+    """Make a function an `Analysis` that takes these sets of options, each under its heading."""
+    return lambda analyse: Analysis(analyse, sets, models)
 
 
 def deliver(
@@ -41,9 +79,6 @@ def deliver(
     model: Path | None = None,
 ) -> None:
     """Check the outputs first, so that no analysis is wasted on a file that cannot be written."""
-    if take := click.get_current_context().obj:  # the app, which shows results in its own way
-        take(analyse)
-        return
     inputs, written = files_read(table), [*outputs, *filter(None, [model])]
     output.check(outputs, inputs)
     if model:

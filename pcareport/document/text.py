@@ -84,8 +84,9 @@ def as_text(value: Value) -> Text:
 def say(sentence: str, /, **values: Value) -> Text:
     """Fill the named placeholders of a whole sentence of ours.
 
-    `{see:tests}` refers to the node with that id. Words that vary stay inside their sentence:
-    `{name:yes|no}` chooses by a truth value, and `{name:code=words|…}` by a code.
+    `{see:tests}` refers to the node with that id, and `{option:keep}` names an option. Words that
+    vary stay inside their sentence: `{name:yes|no}` chooses by a truth value, and
+    `{name:code=words|…}` by a code.
     """
     spans: list[Span] = []
     for literal, name, choices, _ in Formatter().parse(sentence):
@@ -93,6 +94,8 @@ def say(sentence: str, /, **values: Value) -> Text:
             spans.append(literal.replace("'", "’"))
         if name == "see" and choices:
             spans.append(See(choices))
+        elif name == "option" and choices:
+            spans.append(Code(choices))
         elif name and choices:
             spans.extend(say(_chosen(choices.split("|"), values[name]), **values).spans)
         elif name:

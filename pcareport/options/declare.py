@@ -43,11 +43,20 @@ class Form:
 class Declaration:
     form: Form
     help: str
+    default: Any
     flag: str | None  # a second spelling on the command line
+
+    @property
+    def is_switch(self) -> bool:
+        return isinstance(self.default, bool) or not self.form.metavar
+
+    @property
+    def is_path(self) -> bool:
+        return self.form.metavar == "PATH"
 
 
 def option(form: Form, help: str, *, default: Any = None, flag: str | None = None) -> Any:
-    return field(default=default, metadata={"declaration": Declaration(form, help, flag)})
+    return field(default=default, metadata={"declared": Declaration(form, help, default, flag)})
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -55,35 +64,43 @@ class Options:
     """A set of declared options, checked on creation."""
 
     def __post_init__(self) -> None:
-        for each in fields(self):
-            value = getattr(self, each.name)
-            if value is None or value is each.default:
-                object.__setattr__(self, each.name, each.default)
-                continue
-            form = each.metadata["declaration"].form
-            object.__setattr__(self, each.name, form.checked(each.name, value))
+        for name, each in self.declarations().items():
+            value = getattr(self, name)
+            unset = value is None or value is each.default
+            object.__setattr__(
+                self, name, each.default if unset else each.form.checked(name, value)
+            )
 
     @classmethod
     def declarations(cls) -> dict[str, Declaration]:
-        return {each.name: each.metadata["declaration"] for each in fields(cls)}
+        return {each.name: each.metadata["declared"] for each in fields(cls)}
 
     @classmethod
     def among(cls, values: Mapping[str, Any]) -> Self:
         """This set's options, picked out of `values`."""
-        return cls(**{name: values[name] for name in cls.declarations() if name in values})
+        return cls(**only(values, cls))
 
     def given(self) -> dict[str, Any]:
         """The options that differ from their defaults."""
-        values = ((each, getattr(self, each.name)) for each in fields(self))
+        values = ((name, getattr(self, name), each) for name, each in self.declarations().items())
         return {
-            each.name: value
-            for each, value in values
+            name: value
+            for name, value, each in values
             if type(value) is not type(each.default) or value != each.default
         }
 
 
+def declarations_of(*sets: type[Options]) -> dict[str, Declaration]:
+    return {name: declared for each in sets for name, declared in each.declarations().items()}
+
+
+def only(options: Mapping[str, Any], *sets: type[Options]) -> dict[str, Any]:
+    """Those of the options that belong to these sets."""
+    return {name: options[name] for name in declarations_of(*sets) if name in options}
+
+
 def refuse_unknown(values: Iterable[str], *sets: type[Options]) -> None:
-    known = [name for each in sets for name in each.declarations()]
+    known = declarations_of(*sets)
     for name in values:
         if _ELSEWHERE.get(name) in known:
             raise InputError(
@@ -103,11 +120,11 @@ def accepts(*sets: type[Options]) -> Callable[[Function], Function]:
         own = {parameter.name for parameter in parameters}
         text, heading, examples = (inspect.getdoc(function) or "").partition("\nExamples\n")
         text += "\nOther Parameters\n----------------\n"
-        for each in (each for options in sets for each in fields(options) if each.name not in own):
-            shown = {"default": each.default, "annotation": types.get(each.name, rest.empty)}
-            parameters.append(inspect.Parameter(each.name, rest.KEYWORD_ONLY, **shown))
-            declared = each.metadata["declaration"]
-            text += f"{each.name} : {declared.form.expected}\n    {declared.help}\n"
+        for name, each in declarations_of(*sets).items():
+            if name not in own:
+                shown = {"default": each.default, "annotation": types.get(name, rest.empty)}
+                parameters.append(inspect.Parameter(name, rest.KEYWORD_ONLY, **shown))
+                text += f"{name} : {each.form.expected}\n    {each.help}\n"
 
         @wraps(function)
         def checked(*arguments: Any, **keywords: Any) -> Any:

@@ -77,10 +77,10 @@ def _enclosed(opening: str, items: Iterable[list[str]], closing: str) -> list[st
     return tokens
 
 
-def flags(name: str, value: Any, declared: Declaration, is_switch: bool) -> list[list[str]] | None:
+def flags(name: str, value: Any, declared: Declaration) -> list[list[str]] | None:
     """The words that give an option this value, or None if the command line cannot."""
     flag = "--" + name.replace("_", "-")
-    if is_switch and isinstance(value, bool):
+    if declared.is_switch and isinstance(value, bool):
         return [[flag if value else f"--no-{flag[2:]}"]]
     if isinstance(value, Mapping):
         words = tuple(f"{key}={as_typed(item)}" for key, item in value.items())

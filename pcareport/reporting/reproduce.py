@@ -13,7 +13,8 @@ from pcareport.data.model import Dataset
 from pcareport.document.nodes import Listing, Paragraph, Section
 from pcareport.document.text import Code, Text, as_text, join, say
 from pcareport.document.wording import say_if
-from pcareport.options.declare import Options
+from pcareport.options.data import DataOptions
+from pcareport.options.declare import Options, declarations_of
 from pcareport.options.report import ReportOptions
 from pcareport.reporting.blocks import paragraph, section_of
 from pcareport.reporting.pasting import Expression, flags, python_call, shell_command
@@ -97,8 +98,7 @@ def reproduction(source: Dataset | Matrix, recipe: Recipe, styling: ReportOption
             data=Code("data"),
         ),
     )
-    sets = [recipe.options, styling, *([source.options] if isinstance(source, Dataset) else [])]
-    command = _command(file, used | styling.given(), sets, recipe) if file else []
+    command = _command(file, used | styling.given(), recipe) if file else []
     shell = (say("Or run this command, in bash or zsh:"), _listing(command)) if command else ()
     return section_of("reproduce", "How to reproduce it", text, how, _listing(code), *shell)
 
@@ -125,13 +125,12 @@ def _code(
     ]
 
 
-def _command(file: str, values: dict[str, Any], sets: list[Options], recipe: Recipe) -> list[str]:
+def _command(file: str, values: dict[str, Any], recipe: Recipe) -> list[str]:
     """No lines at all, if the command line cannot say it or would take over a page."""
     phrases = [["pcareport", recipe.command], [f"./{file}" if file.startswith("-") else file]]
+    declared = declarations_of(DataOptions, ReportOptions, type(recipe.options))
     for name, value in values.items():
-        owner = next(type(each) for each in sets if name in each.declarations())
-        is_switch = isinstance(getattr(owner, name), bool)
-        if (words := flags(name, value, owner.declarations()[name], is_switch)) is None:
+        if (words := flags(name, value, declared[name])) is None:
             return []
         phrases += words
     lines = shell_command([*phrases, ["-o", OUTPUT]])

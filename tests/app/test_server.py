@@ -12,9 +12,10 @@ import pytest
 from werkzeug import Client, Response
 
 from pcareport import demo
-from pcareport.app import analyses
+from pcareport.analyses import ANALYSES
 from pcareport.app.pages import MOST_BYTES
 from pcareport.app.serve import Guard
+from pcareport.app.state import TITLES
 from pcareport.cli import main
 from tests.app.conftest import running
 
@@ -67,7 +68,7 @@ def test_the_browsers_ticket_works_once():
 def test_no_option_or_toml_file_names_a_path(address, tmp_path):
     (private := tmp_path / "private.css").write_text("column,label\nmargin,Confidential")
     state = edit(address, "table?name=firms.csv", TABLE)
-    paths = [each.name for each in analyses.options_of("pca").values() if each.is_path]
+    paths = [name for name, each in ANALYSES["pca"].declared.items() if each.is_path]
     assert {"codebook", "templates", "stylesheet"} <= set(paths)
     for name in paths:
         typed = edit(address, f"{state}option", {"name": name, "value": private})
@@ -79,9 +80,9 @@ def test_no_option_or_toml_file_names_a_path(address, tmp_path):
 
 def test_every_other_declared_option_has_a_control(address):
     state = edit(address, "table?name=firms.csv", TABLE)
-    for analysis in analyses.TITLES:
+    for analysis in TITLES:
         page = ask(address, edit(address, f"{state}analysis", {"value": analysis}))[1].decode()
-        offered = {name for name, each in analyses.options_of(analysis).items() if not each.is_path}
+        offered = {name for name, each in ANALYSES[analysis].declared.items() if not each.is_path}
         assert set(re.findall(r'id="option-(\w+)"', page)) == offered | {"codebook"}
 
 

@@ -1,24 +1,22 @@
 """`pcareport pcr`."""
 
-from pathlib import Path
+from collections.abc import Mapping
 from typing import Any
 
-import click
-
 import pcareport
-from pcareport.commands.deliver import deliver, model_option, outputs_option
-from pcareport.commands.options import command, only
+from pcareport.commands.deliver import analysis
 from pcareport.errors import InputError
 from pcareport.methods.regression.options import RegressionOptions
 from pcareport.options.data import DataOptions
-from pcareport.options.report import ReportOptions
 
 
-@command(analysis=RegressionOptions, data=DataOptions, report=ReportOptions)
-@click.argument("path", metavar="TABLE")
-@outputs_option
-@model_option
-def pcr(path: str, outputs: tuple[Path, ...], model: Path | None, options: dict[str, Any]) -> None:
+def _no_forecast(options: Mapping[str, Any]) -> None:
+    if options.get("horizon"):
+        raise InputError("A forecast is refitted on each new table, so it has no model to save.")
+
+
+@analysis(models=_no_forecast, analysis=RegressionOptions, data=DataOptions)
+def pcr(table: Any, **options: Any) -> Any:
     """Regress a column on the principal components of the others.
 
     This is the remedy for predictors that move together, which make ordinary coefficients
@@ -32,7 +30,4 @@ def pcr(path: str, outputs: tuple[Path, ...], model: Path | None, options: dict[
       pcareport pcr counties.csv --target crime --absorb county,year
       pcareport pcr quarters.csv --target gdp --horizon 4 -o forecast.pdf
     """
-    if model and options.get("horizon"):
-        raise InputError("A forecast is refitted on each new table, so it has no model to save.")
-    chosen = only(options, RegressionOptions, DataOptions)
-    deliver(lambda data: pcareport.pcr(data, **chosen), path, outputs, options, model)
+    return pcareport.pcr(table, **options)
