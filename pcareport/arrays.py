@@ -33,6 +33,12 @@ def first_of_each(rows: Ints, units: Ints) -> Ints:
     return rows[np.sort(np.unique(units[rows], return_index=True)[1])]
 
 
+def take_rows(values: Floats, rows: Ints | slice) -> Floats:
+    """`values[rows]` in the same layout. Gathering along the contiguous axis is much faster."""
+    by_column = not isinstance(rows, slice) and values.strides[0] < values.strides[1]
+    return values.T.take(rows, axis=1).T if by_column else values[rows]
+
+
 def sums_by(groups: Ints, values: Floats, count: int = 0) -> Floats:
     """Groups × columns: each column's sum within each group, for at least `count` groups."""
     sums = [np.bincount(groups, column, count) for column in values.T]

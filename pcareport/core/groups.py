@@ -10,7 +10,7 @@ from itertools import accumulate
 
 import numpy as np
 
-from pcareport.arrays import Floats, Ints, Mask
+from pcareport.arrays import Floats, Ints, Mask, take_rows
 from pcareport.core.moments import (
     CenteredRows,
     ColumnsOf,
@@ -143,11 +143,7 @@ def group_moments(
     order = np.argsort(assigned.groups.astype(np.min_scalar_type(grouping.count)), kind="stable")
     ends = np.cumsum(np.bincount(assigned.groups, minlength=grouping.count))
     values = columns(block)
-    # Gathering along the axis that is contiguous in memory is several times faster.
-    by_column = values.strides[0] < values.strides[1]
-    dealt = (
-        values.T.take(assigned.rows[order], axis=1).T if by_column else values[assigned.rows[order]]
-    )
+    dealt = take_rows(values, assigned.rows[order])
     weights = (
         [None] * grouping.count
         if assigned.weights is None

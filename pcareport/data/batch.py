@@ -10,7 +10,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from pcareport.arrays import Floats, Ints, Mask
+from pcareport.arrays import Floats, Ints, Mask, take_rows
 from pcareport.parallel import column_sums
 
 Flaws = NDArray[np.int8]
@@ -87,7 +87,7 @@ class Batch:
     def take(self, rows: slice | Ints) -> Self:
         return replace(
             self,
-            numbers=self.numbers[rows],
+            numbers=take_rows(self.numbers, rows),
             rows=self.rows[rows],
             texts={column: text[rows] for column, text in self.texts.items()},
             flaws={column: flaws[rows] for column, flaws in self.flaws.items()},
@@ -154,11 +154,12 @@ def codes(texts: pl.Series, levels: Sequence[str] | pl.Series) -> Ints:
 def factorized(texts: pl.Series) -> tuple[pl.Series, Ints]:
     """The distinct texts in the order in which they appear, and each cell's position among them."""
     coded = texts.cast(CODED)
-    keys, firsts = coded.to_physical().cast(pl.Int32).fill_null(-1).to_numpy(), coded.arg_unique()
-    used = keys[firsts.to_numpy()]
-    positions = np.zeros(used.max(initial=0) + 2, np.int32)
-    positions[used] = np.arange(len(used))
-    return coded[firsts].cast(pl.String), positions[keys]
+    keys, firsts = coded.to_physical(), coded.arg_unique()
+    spare = int(keys[firsts].fill_null(0).to_numpy().max(initial=0)) + 1  # the key of a gap
+    positions = np.zeros(spare + 1, np.int16 if len(firsts) < 2**15 else np.int32)
+    positions[keys[firsts].fill_null(spare).to_numpy()] = np.arange(len(firsts))
+    chunks = (chunk.fill_null(spare) if chunk.has_nulls() else chunk for chunk in keys.get_chunks())
+    return coded[firsts].cast(pl.String), np.concatenate([positions[c.to_numpy()] for c in chunks])
 
 
 def mask(found: pl.Series) -> Mask:

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from pcareport.arrays import Floats, Ints, Mask
+from pcareport.arrays import Floats, Ints, Mask, take_rows
 from pcareport.core import groups
 from pcareport.core.decomposition import Decomposition, decompose
 from pcareport.core.inference import chance, diagonality, multiplicity, series
@@ -23,6 +23,7 @@ from pcareport.core.inference.units import GroupTerms, Units, UnitSums
 from pcareport.core.moments import CrossProducts, Moments, is_counted, is_wide
 from pcareport.core.passes import Job, SecondPass, Standardized
 from pcareport.data.model import Dataset
+from pcareport.parallel import one_blas_thread
 
 FEWEST_TESTED_GROUPS = 6  # fewer give no p-value below 0.05, whatever the data
 MOST_STRETCHES = 1000
@@ -184,7 +185,8 @@ def _varying(residuals: Floats) -> Mask:
 def _parts_of(values: Floats, weights: Floats, members: Ints) -> list[CrossProducts]:
     order = np.argsort(members, kind="stable")
     groups = np.split(order, np.flatnonzero(np.diff(members[order])) + 1)
-    return [CrossProducts.of(values[rows], weights[rows]) for rows in groups]
+    with one_blas_thread():
+        return [CrossProducts.of(take_rows(values, rows), weights[rows]) for rows in groups]
 
 
 class IndependentTests(RobustTests):

@@ -216,7 +216,7 @@ def _spread(
     at: Ints | slice = slice(None) if kept.all() else np.flatnonzero(kept)
     cells, given = (column * np.int32(height) + row)[at], figures.batch.numbers[at]
     values.reshape(-1, periods)[cells] = given
-    names = _names(figures, variables, column)
+    names = _names(figures, variables, own := examples(column))
     if np.isnan(values).sum() + given.size > values.size + np.isnan(given).sum():
         _check_single(figures, np.flatnonzero(kept), cells, values, names, column)
 
@@ -239,7 +239,7 @@ def _spread(
         keys[name], dated = heads[np.tile(np.arange(periods), height)], [len(keys)] * timed
     batch = _batch(list(keys.values()), values.reshape(width, -1).T)
 
-    twins = (twin.at(examples(column)) for twin in variables[0].twins if len(variables) == 1)
+    twins = (twin.at(own) for twin in variables[0].twins if len(variables) == 1)
     fixed = [
         factor.levels[0]
         for factor in figures.factors.values()
@@ -276,9 +276,8 @@ def _description(figures: _Figures, key: Ints) -> Factor:
     return min((f for f in fitting if determines([key], f.codes)), key=unreadable)
 
 
-def _names(figures: _Figures, variables: Sequence[Dimension], column: Ints) -> list[str]:
-    """Descriptions, with the unit or the code where two are alike."""
-    sources = examples(column)
+def _names(figures: _Figures, variables: Sequence[Dimension], sources: Ints) -> list[str]:
+    """Descriptions, with the unit or the code where two are alike. `sources` has a row of each."""
     names = _description(figures, variables[0].factor.codes).at(sources)
     for each in reversed(variables):
         longer = names + " (" + each.factor.at(sources) + ")"
