@@ -3,10 +3,13 @@
 import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass
+from itertools import accumulate
 from string import Formatter
 from typing import TypeAlias
 
 from pcareport.document.numbers import Number
+
+SPELLED = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine")
 
 
 @dataclass(frozen=True)
@@ -85,8 +88,8 @@ def say(sentence: str, /, **values: Value) -> Text:
     """Fill the named placeholders of a whole sentence of ours.
 
     `{see:tests}` refers to the node with that id, and `{option:keep}` names an option. Words that
-    vary stay inside their sentence: `{name:yes|no}` chooses by a truth value, and
-    `{name:code=words|…}` by a code.
+    vary stay inside their sentence. `{name:yes|no}` chooses by a truth value, `{name:code=words|…}`
+    by a code, and `{name:one row|# rows}` by a count, which it spells out. Choices may be nested.
     """
     spans: list[Span] = []
     for literal, name, choices, _ in Formatter().parse(sentence):
@@ -97,15 +100,22 @@ def say(sentence: str, /, **values: Value) -> Text:
         elif name == "option" and choices:
             spans.append(Code(choices))
         elif name and choices:
-            spans.extend(say(_chosen(choices.split("|"), values[name]), **values).spans)
+            spans.extend(say(_chosen(choices, values[name]), **values).spans)
         elif name:
             spans.extend(as_text(values[name]).spans)
     return Text(tuple(spans))
 
 
-def _chosen(choices: list[str], value: Value) -> str:
+def _chosen(written: str, value: Value) -> str:
+    depths = accumulate((c == "{") - (c == "}") for c in written)
+    outer = (
+        "\0" if c == "|" and not depth else c for c, depth in zip(written, depths, strict=True)
+    )
+    choices = "".join(outer).split("\0")
     if isinstance(value, str):
         return dict(choice.split("=", 1) for choice in choices)[value]
+    if type(value) is int and "#" in choices[1]:
+        return choices[value != 1].replace("#", SPELLED[value] if value < 10 else f"{value:,}")
     return choices[0 if value else 1]
 
 

@@ -19,6 +19,11 @@ SPEAKERS = {"say", "say_if", "plain", "plural", "if_any"}
         ("It is{unit:, in {name},|} high.", {"unit": True, "name": "m"}, "It is, in m, high."),
         ("It is{unit:, in {name},|} high.", {"unit": False}, "It is high."),
         ("Held-out {by:rows=observations|time=periods}.", {"by": "time"}, "Held-out periods."),
+        ("It keeps {k:one component|# components}.", {"k": 1}, "It keeps one component."),
+        ("It keeps {k:one component|# components}.", {"k": 0}, "It keeps no components."),
+        ("It keeps {k:one component|# components}.", {"k": 1200}, "It keeps 1,200 components."),
+        ("It has {any:{k:one row|# rows}|none}.", {"any": True, "k": 3}, "It has three rows."),
+        ("Give {option:keep}.", {}, "Give keep."),
     ],
 )
 def test_words_are_chosen_inside_their_sentence(sentence, values, expected):

@@ -1,5 +1,6 @@
 """The residuals: their plots, their tests, and the observations that weigh most."""
 
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -13,7 +14,7 @@ from pcareport.document.wording import in_units, plain, say_if
 from pcareport.methods.regression.fit.diagnostics import INFLUENTIAL, MOST_REGRESSORS
 from pcareport.methods.regression.fit.model import Regression
 from pcareport.methods.regression.report import trust
-from pcareport.methods.regression.report.terms import shortened
+from pcareport.methods.regression.report.words import shortened
 from pcareport.reporting.blocks import (
     Cells,
     Row,
@@ -39,9 +40,7 @@ _NO_CHECKS = {
 def section(model: Regression) -> Section:
     titled = partial(section_of, "diagnostics", "Do the residuals behave?")
     if reason := model.diagnostics.reason:
-        drawn: list[Node] = (
-            [paragraph(_basis(model)), _plots(model)] if reason == "many-terms" else []
-        )
+        drawn = (_basis(model), _plots(model)) if reason == "many-terms" else ()
         return titled(say(_NO_CHECKS[reason], most=MOST_REGRESSORS), *drawn)
     text = paragraph(_basis(model), _spread(model), _memory(model))
     return titled(text, trust.trending(model), _tests(model), _plots(model), *_influence(model))
@@ -116,20 +115,9 @@ def _plots(model: Regression) -> Figure:
         for row in diagnostics.most_influential(MOST_INFLUENTIAL)
     )
     points = np.column_stack([sample.fitted, residuals])
-    names = tuple(sample.labels)
-    title = plain("Against the fit")
-    panels: list[Chart] = [
-        Scatter(
-            Axis(plain("Fitted")),
-            axis,
-            points,
-            labels=labels,
-            guides=zero,
-            title=title,
-            point_names=names,
-        ),
-        _quantiles(model, axis),
-    ]
+    cloud = Scatter(Axis(plain("Fitted")), axis, points, labels=labels, guides=zero)
+    cloud = replace(cloud, title=plain("Against the fit"), point_names=tuple(sample.labels))
+    panels: list[Chart] = [cloud, _quantiles(model, axis)]
     if data.time and not data.cluster:
         series = Series("", data.time.years[sample.positions], residuals, markers=len(sample) < 40)
         panels.append(Lines(Axis(scale="years"), axis, (series,), zero, plain("Over time")))

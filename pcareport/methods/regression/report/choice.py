@@ -5,21 +5,12 @@ import numpy as np
 from pcareport.document.charts import Axis, Guide, Lines, Series
 from pcareport.document.nodes import Figure, Node, Section, Table
 from pcareport.document.numbers import count, fixed, pvalue, significant
-from pcareport.document.text import Text, Value, join, say
+from pcareport.document.text import Text, join, say
 from pcareport.document.wording import capped, degrees, if_cut, level, p_equals, plain, say_if
 from pcareport.methods.regression.fit.ftests import NEGLIGIBLE
 from pcareport.methods.regression.fit.model import Regression
 from pcareport.methods.regression.fit.verdicts import BlockTest
-from pcareport.methods.regression.report import remarks
-from pcareport.methods.regression.report.terms import (
-    baseline,
-    dropped_name,
-    held_out_error,
-    listed,
-    n_components,
-    percent,
-    r_squared,
-)
+from pcareport.methods.regression.report import remarks, words
 from pcareport.reporting.blocks import (
     Cells,
     Row,
@@ -39,10 +30,12 @@ LOG_SCALE_RATIO = 8
 
 _MERITS = {
     None: "Dropping components would bias the slopes without a clear gain, so all are kept.",
-    "wins": "The regression keeps {kept}, since that predicts clearly better than keeping all.",
-    "steadies": "The regression keeps {kept}, since the predictors overlap severely, and that "
-    "predicts no worse than keeping all.",
-    "needed": "The regression keeps {kept}, and more would not predict clearly better.",
+    "wins": "The regression keeps {kept:one component|# components}, since that predicts clearly "
+    "better than keeping all.",
+    "steadies": "The regression keeps {kept:one component|# components}, since the predictors "
+    "overlap severely, and that predicts no worse than keeping all.",
+    "needed": "The regression keeps {kept:one component|# components}, and more would not predict "
+    "clearly better.",
 }
 
 
@@ -78,52 +71,55 @@ def _method(model: Regression) -> Text:
 
 
 def _rule(model: Regression) -> Text:
-    best, simplest = model.validation.best(model.most), model.validation.simplest(model.most)
-    facts: dict[str, Value] = {
-        "best": n_components(best),
-        "fewest": n_components(simplest),
-        "kept": n_components(model.kept),
-        "error": held_out_error(model, best),
-    }
+    found, kept = model.validation, int(model.kept)
+    best, simplest = int(found.best(model.most)), int(found.simplest(model.most))
+    useless = say_if(
+        not found.errors[best] < found.errors[0],
+        "No number of components predicts better than {baseline:mean=the mean|controls=the "
+        "controls|effects=the fixed effects|both=the controls and fixed effects} alone.",
+        baseline=words.baseline(model),
+    )
     smallest = say(
-        "The error is smallest with {best}, at {error}."
-        if model.validation.errors[best] < model.validation.errors[0]
-        else "No number of components predicts better than {baseline} alone. "
-        "Among them, the error is smallest with {best}, at {error}.",
-        baseline=baseline(model),
-        **facts,
+        "{useless:Among them, the|The} error is smallest with {best:one component|# components}, "
+        "at {error}.",
+        useless=bool(useless),
+        best=best,
+        error=words.held_out_error(model, best),
     )
     if not model.options.target_chooses:
-        return join([smallest, dimensions.choice(Presenter(model.pca))])
+        return join([useless, smallest, dimensions.choice(Presenter(model.pca))])
     if model.options.keep == "auto":
-        merit = model.selection.merit(model.kept) if model.dropped else None
-        return join([smallest, say(_MERITS[merit], **facts)])
-    fewest = "It is within one standard error of that with only {fewest}."
+        merit = model.selection.merit(kept) if model.dropped else None
+        return join([useless, smallest, say(_MERITS[merit], kept=kept)])
+    fewest = "It is within one standard error of that with only {n:one component|# components}."
     if simplest == best:
         fewest = "No fewer come within one standard error of that."
-    kept = (
-        "The regression keeps {kept}{more:, because with fewer the dropped ones are significant "
-        "and hold at least {part} of the fit|}."
+    keeps = say(
+        "The regression keeps {kept:one component|# components}{more:, because with fewer the "
+        "dropped ones are significant and hold at least {part} of the fit|}.",
+        kept=kept,
+        more=kept > simplest,
+        part=level(NEGLIGIBLE),
     )
-    facts |= {"more": model.kept > simplest, "part": level(NEGLIGIBLE)}
-    return join([smallest, say_if(best > 1, fewest, **facts), say(kept, **facts)])
+    return join([useless, smallest, say_if(best > 1, fewest, n=simplest), keeps])
 
 
 def _information(model: Regression) -> Text | None:
     k = model.by_information
     if isinstance(model.options.keep, float):
         return None
-    values = {"target": level(model.pca.target_share), "error": held_out_error(model, k)}
+    values = {"target": level(model.pca.target_share), "error": words.held_out_error(model, k)}
     if k == model.kept:
         return say("Keeping {target} of the predictors' variance gives the same number.", **values)
     other = say(
-        "Keeping {target} of the predictors' variance would take {k}, with an error of {error}.",
-        k=n_components(k),
+        "Keeping {target} of the predictors' variance would take {k:one component|# components}, "
+        "with an error of {error}.",
+        k=int(k),
         **values,
     )
     slopes = model.standardized(np.column_stack([model.path.slopes(k), model.coefficients[1:]]))
     changed = np.flatnonzero(np.sign(slopes[: model.p].round(9)).prod(axis=1) < 0).tolist()
-    signs = say("It would change the sign on {terms}.", terms=listed(model, changed))
+    signs = say("It would change the sign on {terms}.", terms=words.listed(model, changed))
     return join([other, signs if changed else None])
 
 
@@ -146,25 +142,18 @@ def _curve(model: Regression) -> Figure:
     alt = join([say("The held-out error against the number of components."), _rule(model)])
     note = say(
         "The limits are one standard error of the mean squared error. No components means "
-        "{baseline} alone.",
-        baseline=baseline(model),
+        "{baseline:mean=the mean|controls=the controls|effects=the fixed effects|both=the "
+        "controls and fixed effects} alone.",
+        baseline=words.baseline(model),
     )
     return figure_of("curve", "The error on held-out data", alt, (chart,), note)
 
 
 def validation_table(model: Regression) -> Table:
     rank, shares = model.path.rank, [0.0, *model.pca.cumulative]
+    alone = "{baseline:mean=Mean|controls=Controls|effects=Effects|both=Controls} alone"
     roles = [
-        (
-            0,
-            say(
-                "Controls alone"
-                if model.design.controls
-                else "Effects alone"
-                if model.effects
-                else "Mean alone"
-            ),
-        ),
+        (0, say(alone, baseline=words.baseline(model))),
         (model.kept, say("Kept")),
         (model.validation.best(model.most), say("Smallest error")),
         (model.by_information, say("Reaches {target}", target=level(model.pca.target_share))),
@@ -174,9 +163,9 @@ def validation_table(model: Regression) -> Table:
     printed = sorted({*first, *(k for k, _ in roles), model.validation.simplest(model.most)})
     cells: Cells = {
         "Components": map(count, printed),
-        "Predictors' variance": [percent(shares[k]) for k in printed],
-        "Within R²" if model.effects else "R²": [r_squared(model, k) for k in printed],
-        "Held-out error": [held_out_error(model, k) for k in printed],
+        "Predictors' variance": [words.percent(shares[k]) for k in printed],
+        "Within R²" if model.effects else "R²": [words.r_squared(model, k) for k in printed],
+        "Held-out error": [words.held_out_error(model, k) for k in printed],
         "Remark": [join([role for at, role in roles if at == k], "; ") for k in printed],
     }
     units = say("The held-out error is a root mean square, in the units of the target.")
@@ -191,9 +180,10 @@ def _kept(model: Regression) -> Text | None:
     if model.spurious or not (test := model.verdicts.kept):
         return None
     found = say(
-        "The F-test of what is kept against {baseline} alone gives {textbook} in "
+        "The F-test of what is kept against {baseline:mean=the mean|controls=the controls|effects="
+        "the fixed effects|both=the controls and fixed effects} alone gives {textbook} in "
         "its textbook form{both:, and {robust} in its robust form|}.",
-        baseline=baseline(model),
+        baseline=words.baseline(model),
         textbook=p_equals(test.textbook.pvalue),
         both=bool(test.robust),
         robust=p_equals(test.robust_pvalue),
@@ -209,7 +199,7 @@ def _kept(model: Regression) -> Text | None:
         model.verdicts.explains and not test.confirmed,
         "What is kept removes {gain} of the squared error on held-out {units:rows=observations|"
         "clusters=clusters|periods=periods}, which is clear enough without the robust test.",
-        gain=percent(model.verdicts.gain),
+        gain=words.percent(model.verdicts.gain),
         units=model.folds.unit,
     )
     return join([found, stricter, clear])
@@ -220,10 +210,8 @@ def _dropped(model: Regression) -> list[Node]:
         return []
     if model.verdicts.dropped:
         why = say("A component with little variance can still matter for the target.")
-        return [
-            paragraph(why, remarks.dropped(model), remarks.unused_names(model)),
-            dropped_table(model),
-        ]
+        told = paragraph(why, remarks.dropped(model), remarks.unused_names(model))
+        return [told, dropped_table(model)]
     if model.path.exact(model.kept):
         why = say("The kept components fit exactly, so the dropped ones can add nothing.")
     elif model.path.df(model.path.rank) <= 0:
@@ -239,19 +227,16 @@ def _dropped(model: Regression) -> list[Node]:
 def dropped_table(model: Regression) -> Table:
     path, joint, each = model.path, model.verdicts.dropped, model.verdicts.each_dropped
     assert joint
-    shown = sorted(
-        list(dict.fromkeys([*model.verdicts.mattering, *each]))[
-            : capped(len(each), MOST_PRINTED - 2)
-        ]
-    )
+    foremost = list(dict.fromkeys([*model.verdicts.mattering, *each]))
+    shown = sorted(foremost[: capped(len(each), MOST_PRINTED - 2)])
 
     def row(label: Text, test: BlockTest) -> Row:
-        size = percent(path.decomposition.shares[test.block].sum())
-        gain = percent(path.unexplained[test.block.start] - path.unexplained[test.block.stop])
+        size = words.percent(path.decomposition.shares[test.block].sum())
+        gain = words.percent(path.unexplained[test.block.start] - path.unexplained[test.block.stop])
         pvalues = pvalue(test.textbook.pvalue), pvalue(test.robust_pvalue)
         return [label, size, gain, fixed(test.textbook.statistic), *pvalues]
 
-    cells = [row(dropped_name(model, index), each[index]) for index in shown]
+    cells = [row(words.dropped_name(model, index), each[index]) for index in shown]
     if several := len(each) > 1:
         cells.append(row(say("All dropped"), joint))
     first, second = (degrees(int(df) if df % 1 == 0 else df) for df in joint.textbook.df)

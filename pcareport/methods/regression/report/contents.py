@@ -14,7 +14,6 @@ from pcareport.methods.regression.fit.selection import CLEAR_WIN
 from pcareport.methods.regression.report import (
     checks,
     choice,
-    diagnosis,
     estimates,
     findings,
     predictors,
@@ -22,7 +21,7 @@ from pcareport.methods.regression.report import (
     trust,
 )
 from pcareport.methods.regression.report.export import pcr_numbers, sheets
-from pcareport.methods.regression.report.terms import target_name
+from pcareport.methods.regression.report.words import target_name
 from pcareport.options.report import ReportOptions
 from pcareport.reporting.blocks import section_of
 from pcareport.reporting.contract import Contents, outline, scope
@@ -68,7 +67,7 @@ def contents(model: Regression, options: ReportOptions | None) -> Contents:
         sections=outline(
             model,
             data=predictors.data_section,
-            diagnosis=diagnosis.section,
+            diagnosis=predictors.overlap_section,
             dimensions=choice.section,
             meaning=lambda model: predictors.components_section(model.pca),
             regression=estimates.section,
@@ -79,7 +78,7 @@ def contents(model: Regression, options: ReportOptions | None) -> Contents:
             findings.slopes(model, answer.p) if model.adjusted else None,
             estimates.table(model),
             choice.validation_table(model),
-            diagnosis.table(model, overlap) if overlap else None,
+            predictors.overlap_table(model, overlap) if overlap else None,
         ],
         sheets=partial(sheets, model, levels),
         numbers=partial(pcr_numbers, model, levels),

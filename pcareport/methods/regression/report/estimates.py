@@ -1,7 +1,7 @@
 """The regression: its equations, its table beside OLS, and each slope's path."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -14,20 +14,7 @@ from pcareport.document.text import Text, Value, as_text, join, say
 from pcareport.document.wording import capped, confidence, listing, plain, say_if
 from pcareport.methods.regression.fit.jackknife import Estimates
 from pcareport.methods.regression.fit.model import Regression
-from pcareport.methods.regression.report import remarks, trust
-from pcareport.methods.regression.report.terms import (
-    MOST_CONTROLS,
-    effects_of,
-    held_out_error,
-    n_components,
-    r_squared,
-    room,
-    shortened,
-    shown_note,
-    target_name,
-    term_label,
-    term_labels,
-)
+from pcareport.methods.regression.report import remarks, trust, words
 from pcareport.reporting.blocks import (
     Entry,
     Row,
@@ -57,7 +44,7 @@ def section(model: Regression) -> Section:
     same = say_if(model.is_ols, "No component is dropped, so these are the OLS coefficients.")
     text = paragraph(same, *comparison, trust.bias(model), trust.fragile(model))
     blocks = [*in_components(model), *in_variables(model), text, table(model)]
-    if not model.is_ols and (figure := ranges(model, model.strongest(room(model)), "ranges")):
+    if not model.is_ols and (figure := ranges(model, model.strongest(words.room(model)), "ranges")):
         blocks.append(figure)
     if model.path.rank > 1:
         reading = say(
@@ -71,9 +58,9 @@ def section(model: Regression) -> Section:
 def table(model: Regression) -> Table:
     ours, ols = model.estimates, None if model.is_ols else model.ols
     limits, changed = model.errors.limits(model.options.alpha), model.verdicts.sign_changes
-    predictors = model.strongest(room(model))
+    predictors = model.strongest(words.room(model))
     controls = range(model.p, len(model.design.terms))
-    terms = [*predictors, *controls[: capped(len(controls), MOST_CONTROLS)]]
+    terms = [*predictors, *controls[: capped(len(controls), words.MOST_CONTROLS)]]
     sound = not (model.spurious or model.no_ols == "wide")
 
     def error(found: Estimates | None, j: int) -> Entry:
@@ -82,53 +69,49 @@ def table(model: Regression) -> Table:
 
     cells: list[Row] = []
     for j in terms if model.effects else [*terms, -1]:
-        label = say("Intercept") if j < 0 else as_text(term_label(model, j))
+        label = say("Intercept") if j < 0 else as_text(words.term_label(model, j))
         figures = (each[j + 1] for each in (ours.values, limits.lower, limits.upper))
         numbers = [None if np.isnan(each) else significant(each) for each in figures]
         theirs = significant(ols.values[j + 1]) if ols else None
         cells.append([label, *numbers, theirs, say_if(j in changed, "Opposite")])
         errors: Row = [None, error(ours, j), None, None, error(ols, j), None]
         cells += [errors] if any(errors) else []
+    # The limits and OLS have columns only where they say something.
+    printed = [i for i in range(6) if i < 2 or any(row[i] for row in cells)]
+    title = "Principal-component regression, with {level} limits"
+    spanner = say(title, level=confidence(model.options.alpha)) if 2 in printed else None
+    headers = columns("Term") + columns("Coefficient", "Lower", "Upper", spanner=spanner)
+    headers += columns("Coefficient", "Sign", spanner=say("OLS"))
     footer = _footer(model)
-    spanner = "Principal-component regression, with {level} limits"
-    own = columns(
-        "Coefficient", "Lower", "Upper", spanner=say(spanner, level=confidence(model.options.alpha))
+    head, body = (
+        [headers[i] for i in printed],
+        ([row[i] for i in printed] for row in cells + footer),
     )
-    headers = columns("Term") + own + columns("Coefficient", "Sign", spanner=say("OLS"))
-    width = 4 if not ols else 6 if set(changed) & set(terms) else 5
-    caption = say("The regression of {target}", target=target_name(model))
-    printed = [i for i in range(width) if i not in (2, 3) or not np.isnan(limits.lower).all()]
-    if 2 not in printed:
-        headers = columns("Term", "Coefficient") + headers[2:]
-    body = ([row[i] for i in printed] for row in cells + footer)
+    caption = say("The regression of {target}", target=words.target_name(model))
     notes = _notes(model, len(predictors), len(terms) - len(predictors))
-    return table_of(
-        "coefficients", caption, (headers[i] for i in printed), body, *notes, footer=len(footer)
-    )
+    return table_of("coefficients", caption, head, body, *notes, footer=len(footer))
 
 
 def _footer(model: Regression) -> list[Row]:
-    def figures(k: int) -> Row:
-        fit, error = r_squared(model, k), held_out_error(model, k)
-        effects: Row = [say("Yes") for _ in model.design.effects]
-        return [
-            *effects,
-            count(model.data.n_rows),
-            count(k),
-            fixed(fit.value, fit.digits + 2),
-            error,
-        ]
+    def row(label: Text, figure: Callable[[int], Entry]) -> Row:
+        return [label, figure(model.kept), None, None, figure(model.path.rank), None]
 
-    fit = "Within R²" if model.effects else "R²"
-    labels = [say("{column} effects", column=each) for each in effects_of(model)]
-    labels += map(say, ("Observations", "Components", fit, "Held-out error"))
-    found = zip(labels, figures(model.kept), figures(model.path.rank), strict=True)
-    return [[label, ours, None, None, theirs, None] for label, ours, theirs in found]
+    def fit(k: int) -> Number:
+        return fixed((share := words.r_squared(model, k)).value, share.digits + 2)
+
+    effects = (say("{column} effects", column=each) for each in words.effects_of(model))
+    return [
+        *(row(each, lambda _: say("Yes")) for each in effects),
+        row(say("Observations"), lambda _: count(model.data.n_rows)),
+        row(say("Components"), count),
+        row(say("Within R²" if model.effects else "R²"), fit),
+        row(say("Held-out error"), lambda k: words.held_out_error(model, k)),
+    ]
 
 
 def _notes(model: Regression, shown: int, controls: int) -> list[Text | None]:
     bases = [
-        f"{shortened(variable_label(each.variable))}: {shortened(each.levels[0])}"
+        f"{words.shortened(variable_label(each.variable))}: {words.shortened(each.levels[0])}"
         for each in model.design.controls
         if each.levels
     ]
@@ -153,7 +136,7 @@ def _notes(model: Regression, shown: int, controls: int) -> list[Text | None]:
             "The limits are those of OLS, stretched to include each slope.",
         ),
         say_if(bases, "Levels are compared with {bases}.", bases=listing(bases, 4)),
-        shown_note(model, shown),
+        words.shown_note(model, shown),
         say_if(hidden > 0, "The exports also hold {n} more terms of the controls.", n=hidden),
     ]
 
@@ -167,18 +150,19 @@ def ranges(model: Regression, terms: list[int], id: str, brief: bool = False) ->
     )
     if model.identity or np.isnan(lower).any():
         return None
-    labels = tuple(shortened(term_label(model, j)) for j in terms)
-    chart = Ranges(labels, values, lower, upper, Axis(plain("Standardized slope")))
-    chart, caption = replace(chart, guides=(Guide("x", 0),)), say("The slopes on one scale")
+    labels = tuple(words.shortened(words.term_label(model, j)) for j in terms)
+    axis, caption = Axis(plain("Standardized slope")), "The slopes on one scale"
+    chart = Ranges(labels, values, lower, upper, axis, guides=(Guide("x", 0),))
     if model.ols and not model.is_ols:
-        legend = plain("With {kept}", kept=n_components(model.kept)), plain("OLS")
-        chart = replace(
-            chart, others=model.standardized(model.ols.values[1:])[terms], legend=legend
+        legend = plain("With {k:one component|# components}", k=int(model.kept)), plain("OLS")
+        others = model.standardized(model.ols.values[1:])[terms]
+        chart, caption = (
+            replace(chart, others=others, legend=legend),
+            "The slopes beside those of OLS",
         )
-        caption = say("The slopes beside those of OLS")
     alt = join([say("The standardized slopes, with their intervals."), remarks.signs(model)])
     lines = say("Lines are {level} intervals.", level=confidence(model.options.alpha))
-    cut = shown_note(model, sum(j < model.p for j in terms))
+    cut = words.shown_note(model, sum(j < model.p for j in terms))
     if brief:
         units = say("Each is in standard deviations of the target, per one of the predictor.")
         return figure_of(id, caption, alt, (chart,), units, lines)
@@ -188,27 +172,28 @@ def ranges(model: Regression, terms: list[int], id: str, brief: bool = False) ->
 def _paths(model: Regression) -> Figure:
     rank = model.path.rank
     slopes = model.standardized(model.path.all_slopes(rank)[:, 1:])
-    shown = model.strongest(min(capped(model.p, MOST_PATHS), room(model)))
+    shown = model.strongest(min(capped(model.p, MOST_PATHS), words.room(model)))
     ks = np.arange(1.0, rank + 1)
     x, y = Axis(plain("Components"), "integer"), Axis(plain("Standardized slope"))
     guides = (Guide("y", 0), Guide("x", model.kept, plain("Kept")))
 
     def panel(terms: Ints) -> Lines:
         series = tuple(
-            Series(shortened(term_label(model, j)), ks, slopes[j], markers=rank <= MOST_MARKERS)
+            Series(
+                words.shortened(words.term_label(model, j)),
+                ks,
+                slopes[j],
+                markers=rank <= MOST_MARKERS,
+            )
             for j in terms
         )
         return Lines(x, y, series, guides)
 
     panels = map(panel, np.array_split(np.array(shown), -(-len(shown) // PATHS_PER_PANEL)))
-    note = [
-        say(_STANDARDIZED),
-        None if model.no_ols else say("The last point is OLS."),
-        shown_note(model, len(shown)),
-    ]
+    note = say(_STANDARDIZED), say_if(not model.no_ols, "The last point is OLS.")
     caption = say("Each slope against the number of components")
     alt = say("Line charts of the standardized slopes against the number of components.")
-    return figure_of("paths", caption, alt, panels, *note)
+    return figure_of("paths", caption, alt, panels, *note, words.shown_note(model, len(shown)))
 
 
 def tolerance(model: Regression) -> float:
@@ -229,7 +214,7 @@ def _listing(model: Regression, values: Floats, labels: Sequence[Value], reach: 
     """`values` begin with the constant, and `reach` holds each term's largest size."""
     allowed = tolerance(model) / len(values) / np.append(1, reach)
     constant = _rounded(values[0], allowed[0])
-    lines = [say("{target} = {constant}", target=target_name(model), constant=constant)]
+    lines = [say("{target} = {constant}", target=words.target_name(model), constant=constant)]
     for value, label, error in zip(values[1:], labels, allowed[1:], strict=True):
         line = "    − {size} × {label}" if value < 0 else "    + {size} × {label}"
         lines.append(say(line, size=_rounded(abs(value), error), label=label))
@@ -237,7 +222,7 @@ def _listing(model: Regression, values: Floats, labels: Sequence[Value], reach: 
 
 
 def _labels(model: Regression) -> list[str]:
-    short = list(map(shortened, labels := term_labels(model)))
+    short = list(map(words.shortened, labels := words.term_labels(model)))
     return short if len(set(short)) == len(short) else labels
 
 
@@ -270,7 +255,7 @@ def in_components(model: Regression) -> list[Node]:
 
 
 def in_variables(model: Regression) -> list[Node]:
-    terms = len(term_labels(model))
+    terms = len(words.term_labels(model))
     if terms > MOST_TERMS:
         return _too_long(terms, reduced=False)
     reading = say(
@@ -280,5 +265,5 @@ def in_variables(model: Regression) -> list[Node]:
     )
     reach = model.diagnostics.sample.reach.max(axis=0)[:terms]
     lines = _listing(model, model.coefficients, _labels(model), reach).lines
-    effects = (say("    + the effect of {column}", column=each) for each in effects_of(model))
+    effects = (say("    + the effect of {column}", column=each) for each in words.effects_of(model))
     return [paragraph(reading), Listing((*lines, *effects))]

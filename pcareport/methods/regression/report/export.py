@@ -15,7 +15,7 @@ from pcareport.methods.regression.fit.design import INTERCEPT
 from pcareport.methods.regression.fit.ftests import FTest
 from pcareport.methods.regression.fit.model import Regression
 from pcareport.methods.regression.fit.verdicts import BlockTest
-from pcareport.methods.regression.report.terms import term_labels
+from pcareport.methods.regression.report.words import term_labels
 from pcareport.reporting.presenter import Presenter
 from pcareport.reporting.sheets import Columns, by_row, in_own_units, sheet
 from pcareport.reporting.sheets import sheets as component_sheets

@@ -13,23 +13,12 @@ from pcareport.document.wording import (
     confidence,
     if_cut,
     listing,
-    plural,
     say_if,
     spelled,
 )
 from pcareport.methods.regression.fit.collinearity import MODERATE, SEVERE
 from pcareport.methods.regression.fit.model import Regression
-from pcareport.methods.regression.report import estimates, remarks, trust
-from pcareport.methods.regression.report.terms import (
-    baseline,
-    effects_of,
-    held_out_error,
-    listed,
-    r_squared,
-    shortened,
-    target_name,
-    term_label,
-)
+from pcareport.methods.regression.report import estimates, remarks, trust, words
 from pcareport.reporting import cautions
 from pcareport.reporting.blocks import Row, bold_if, columns, table_of
 from pcareport.reporting.presenter import Presenter
@@ -37,11 +26,21 @@ from pcareport.reporting.presenter import Presenter
 USUAL_ROWS, MOST_ROWS, MOST_CONTROLS = 6, 10, 4
 VAST = 100  # times a standard error; beyond it, the figure says nothing more
 
-_CAPTIONS = {
-    None: "The slopes",
-    "trends": "The slopes, from the changes",
-    "seasons": "The slopes, within seasons",
-}
+_FIT = (
+    "A regression on {dropped:{kept:one component|# components} of |}the {p} predictors"
+    "{controls: and {dropped:on |}the controls|} {verdict:"
+    "saturated=reproduces {changes:the changes in |}{target} exactly, as so many terms are bound to"
+    "|exact=reproduces {changes:the changes in |}{target} exactly"
+    "|spurious=fits {share} of the variation in {changes:the changes in |}{target}"
+    "|contested=fits {share} of the variation in {changes:the changes in |}{target}{within: that "
+    "the fixed effects of {effects} leave|}, but the evidence that this is more than chance is "
+    "mixed{see:dimensions}"
+    "|unproven=is not shown to predict {changes:the changes in |}{target} better than {baseline:"
+    "mean=the mean|controls=the controls|effects=the fixed effects|both=the controls and fixed "
+    "effects} alone{fits:, though it fits {share} of the variation in this sample|}"
+    "|explains=explains {share} of the variation in {changes:the changes in |}{target}{within: "
+    "that the fixed effects of {effects} leave|}{controls:; the controls alone explain {start}|}}."
+)
 
 
 def lead(model: Regression) -> Text:
@@ -53,7 +52,7 @@ def lead(model: Regression) -> Text:
             "trends" in reasons,
             "{target} and its predictors trend over time, and trends alone can give a close fit, "
             "so the answer rests on the changes from one period to the next.",
-            target=target_name(model),
+            target=words.target_name(model),
         )
         seasons = trust.seasonal(reasons["seasons"]) if "seasons" in reasons else None
         return join([trends, seasons, _fit(model.answer, bool(trends)), _directions(model.answer)])
@@ -82,65 +81,47 @@ def _overlap(model: Regression) -> Text | None:
 
 
 def _fit(model: Regression, changes: bool = False) -> Text:
-    target = target_name(model)
     values: dict[str, Value] = {
-        "regression": _regression(model),
-        "target": say("the changes in {target}", target=target) if changes else target,
-        "share": r_squared(model, model.kept),
-        "start": r_squared(model, 0),
-        "error": held_out_error(model, model.kept),
-        "usual": held_out_error(model, 0),
+        "target": words.target_name(model),
+        "changes": changes,
+        "dropped": bool(model.dropped),
+        "kept": int(model.kept),
+        "p": spelled(model.p),
+        "share": words.r_squared(model, model.kept),
+        "start": words.r_squared(model, 0),
+        "fits": bool(model.path.unexplained[model.kept] < 0.9),
         "controls": bool(model.design.controls),
-        "baseline": baseline(model),
+        "baseline": words.baseline(model),
         "within": bool(model.effects),
-        "effects": listing(effects_of(model)),
+        "effects": listing(words.effects_of(model)),
     }
     if model.path.exact(0):
-        return say("The controls alone determine {target}; the predictors add nothing.", **values)
+        return say(
+            "The controls alone determine {changes:the changes in |}{target}; the predictors add "
+            "nothing.",
+            **values,
+        )
     if model.no_errors == "saturated":
-        sentence = "{regression} reproduces {target} exactly, as so many terms are bound to."
+        verdict = "saturated"
     elif model.path.exact(model.kept):
-        sentence = "{regression} reproduces {target} exactly."
+        verdict = "exact"
     elif model.spurious:
-        return say("{regression} fits {share} of the variation in {target}.", **values)
+        return say(_FIT, verdict="spurious", **values)
     elif model.verdicts.contested:
-        sentence = (
-            "{regression} fits {share} of the variation in {target}{within: that the fixed "
-            "effects of {effects} leave|}, but the evidence that this is more than chance is "
-            "mixed{see:dimensions}."
-        )
-    elif not model.verdicts.explains:
-        sentence = (
-            "{regression} is not shown to predict {target} better than {baseline} alone{fits:, "
-            "though it fits {share} of the variation in this sample|}."
-        )
-        values["fits"] = bool(model.path.unexplained[model.kept] < 0.9)
+        verdict = "contested"
     else:
-        sentence = (
-            "{regression} explains {share} of the variation in {target}{within: that the fixed "
-            "effects of {effects} leave|}{controls:; the controls alone explain {start}|}."
-        )
+        verdict = "explains" if model.verdicts.explains else "unproven"
     held_out = say(
         "On held-out {units:rows=observations|clusters=clusters|periods=periods, fitted from "
         "earlier and later ones alike,} its typical error is {error}, against {usual} for "
-        "{baseline} alone.",
+        "{baseline:mean=the mean|controls=the controls|effects=the fixed effects|both=the "
+        "controls and fixed effects} alone.",
         units=model.folds.unit,
+        error=words.held_out_error(model, model.kept),
+        usual=words.held_out_error(model, 0),
         **values,
     )
-    return join([say(sentence, **values), held_out])
-
-
-def _regression(model: Regression) -> Text:
-    """The model's name, which is the subject of the lead."""
-    return plural(
-        model.kept if model.dropped else 0,
-        "A regression on one component of the {p} predictors{controls: and on the controls|}",
-        "A regression on {n} components of the {p} predictors{controls: and on the controls|}"
-        if model.dropped
-        else "A regression on the {p} predictors{controls: and the controls|}",
-        p=spelled(model.p),
-        controls=bool(model.design.controls),
-    )
+    return join([say(_FIT, verdict=verdict, **values), held_out])
 
 
 def _directions(model: Regression) -> Text | None:
@@ -157,9 +138,9 @@ def _directions(model: Regression) -> Text | None:
         "With the others fixed, {target} rises with {up}{down:, and falls with {down}|}."
         if up
         else "With the others fixed, {target} falls with {down}.",
-        target=target_name(model),
-        up=listed(model, up, 90),
-        down=listed(model, down, 90),
+        target=words.target_name(model),
+        up=words.listed(model, up, 90),
+        down=words.listed(model, down, 90),
     )
 
 
@@ -232,17 +213,21 @@ def slopes(levels: Regression, count: int) -> Table:
     def row(j: int) -> Row:
         ours = [None if np.isnan(x[j + 1]) else significant(x[j + 1], 3) for x in values]
         theirs = [] if other is None else [bold_if(j in changed, significant(other[j + 1], 3))]
-        return [as_text(shortened(term_label(model, j))), *ours, *theirs]
+        return [as_text(words.shortened(words.term_label(model, j))), *ours, *theirs]
 
     meaning = say(
         "A slope is the change in {target} for one more unit of a predictor, the others "
         "fixed{within:, with fixed effects of {effects}|}.",
-        target=target_name(model),
+        target=words.target_name(model),
         within=bool(levels.effects),
-        effects=listing(effects_of(levels)),
+        effects=listing(words.effects_of(levels)),
     )
     cut = "Shown are the {n} of {total} predictors with the steepest slopes per standard deviation."
     bold = about_bold("Bold marks an opposite sign.") if set(changed) & set(shown) else None
     notes = meaning, bold, if_cut(min(count, model.p), model.p, cut)
-    caption = _CAPTIONS[levels.spurious if levels.adjusted else None]
+    caption = say(
+        "The slopes{adjusted:, {cause:trends=from the changes|seasons=within seasons}|}",
+        adjusted=bool(levels.adjusted),
+        cause=levels.spurious or "",
+    )
     return table_of("slopes", caption, headers, map(row, shown), *notes)

@@ -6,32 +6,19 @@ from pcareport.document.numbers import fixed, share, significant
 from pcareport.document.text import Text, join, say
 from pcareport.document.wording import if_any, listing, plural
 from pcareport.methods.regression.fit.model import Regression
-from pcareport.methods.regression.report.terms import (
-    dropped_name,
-    held_out_error,
-    listed,
-    percent,
-    r_squared,
-    shortened,
-    target_name,
-)
+from pcareport.methods.regression.report import words
 from pcareport.reporting.names import key_text
 from pcareport.reporting.presenter import Presenter
-
-_NO_OLS = {
-    "wide": "there are more coefficients than observations",
-    "collinear": "some predictors are exact combinations of others",
-    "confounded": "a combination of the predictors is exactly one of the controls",
-}
 
 ALIKE = 0.05  # a relative difference too small to speak of
 
 
 def no_ols(model: Regression) -> Text | None:
-    reason = model.no_ols
-    return reason and say(
-        "Ordinary least squares (OLS) does not exist here, because {reason}.",
-        reason=say(_NO_OLS[reason]),
+    return model.no_ols and say(
+        "Ordinary least squares (OLS) does not exist here, because {reason:wide=there are more "
+        "coefficients than observations|collinear=some predictors are exact combinations of others"
+        "|confounded=a combination of the predictors is exactly one of the controls}.",
+        reason=model.no_ols,
     )
 
 
@@ -47,7 +34,7 @@ def signs(model: Regression) -> Text | None:
         len(changed),
         "The slope of {terms} has the opposite sign under OLS{see:coefficients}.",
         "The slopes of {terms} have the opposite sign under OLS{see:coefficients}.",
-        terms=listed(model, changed),
+        terms=words.listed(model, changed),
     )
 
 
@@ -65,11 +52,11 @@ def precision(model: Regression) -> Text | None:
         sentence = "The typical slope's standard error is {times} times that under OLS."
         return say(sentence, times=fixed(ratio, 2 if ratio < 2 else 1))
     sentence = "The typical slope's standard error is {part} of that under OLS."
-    return say(sentence, part=share(ratio, 0) if ratio > 0.01 else percent(ratio))
+    return say(sentence, part=share(ratio, 0) if ratio > 0.01 else words.percent(ratio))
 
 
 def cost(model: Regression) -> Text | None:
-    theirs, ours = r_squared(model, model.path.rank), r_squared(model, model.kept)
+    theirs, ours = words.r_squared(model, model.path.rank), words.r_squared(model, model.kept)
     fit = (
         "OLS too explains {theirs} of the variation."
         if str(theirs) == str(ours)
@@ -79,8 +66,8 @@ def cost(model: Regression) -> Text | None:
         "Its error on held-out {units:rows=observations|clusters=clusters|periods=periods} is "
         "{theirs}, against {ours} here{see:validation}.",
         units=model.folds.unit,
-        theirs=held_out_error(model, model.path.rank),
-        ours=held_out_error(model, model.kept),
+        theirs=words.held_out_error(model, model.path.rank),
+        ours=words.held_out_error(model, model.kept),
     )
     return None if model.no_ols else join([say(fit, theirs=theirs, ours=ours), error])
 
@@ -91,7 +78,7 @@ def dropped(model: Regression) -> Text:
         len(model.dropped),
         "The one dropped component carries {share} of the predictors' variation.",
         "The {n} dropped components carry {share} of the predictors' variation.",
-        share=percent(model.path.decomposition.shares[model.kept :].sum()),
+        share=words.percent(model.path.decomposition.shares[model.kept :].sum()),
     )
     return join([size, dropped_verdict(model) if verdicts.dropped and not model.spurious else None])
 
@@ -107,7 +94,7 @@ def dropped_verdict(model: Regression) -> Text:
     certain, named = joint.confirmed or bool(confirmed), confirmed or singles
     as_a_whole = joint.confirmed or (joint.rejected and not confirmed)
     tested = list(model.dropped) if as_a_whole else named
-    names = listing([dropped_name(model, index) for index in named], 3)
+    names = listing([words.dropped_name(model, index) for index in named], 3)
     verdict = say(
         "{whole:What is dropped|{names}} would add a significant {gain} to the explained "
         "share{see:dropped}."
@@ -116,17 +103,13 @@ def dropped_verdict(model: Regression) -> Text:
         "textbook test finds significant and the robust one does not{see:dropped}.",
         whole=as_a_whole,
         names=names,
-        gain=percent(-np.diff(model.path.unexplained)[tested].sum()),
+        gain=words.percent(-np.diff(model.path.unexplained)[tested].sum()),
     )
     one, many = "The component that matters is {names}.", "The components that matter are {names}."
     if not confirmed:
         one = many = "The textbook test points to {names}."
-    pointer = (
-        if_any(len(named), one, many, names=names)
-        if as_a_whole and len(model.dropped) > 1
-        else None
-    )
-    return join([verdict, pointer])
+    several = as_a_whole and len(model.dropped) > 1
+    return join([verdict, if_any(len(named), one, many, names=names) if several else None])
 
 
 def leading(model: Regression) -> Text | None:
@@ -138,13 +121,13 @@ def leading(model: Regression) -> Text | None:
         if model.kept > 1
         else "The component is “{name}”.",
         key=key_text(index),
-        name=shortened(Presenter(model.pca).names[index], 100),
+        name=words.shortened(Presenter(model.pca).names[index], 100),
     )
     effect = say(
         "One standard deviation more of it goes with a {rises:rise|fall} of {size} in {target}.",
         rises=bool(slopes[index] > 0),
         size=significant(abs(slopes[index]), 3),
-        target=target_name(model),
+        target=words.target_name(model),
     )
     return join([which, effect]) if model.verdicts.explains and not model.spurious else None
 
@@ -154,5 +137,5 @@ def unused_names(model: Regression) -> Text | None:
         len(model.dropped_names),
         "{names} has a name, but is not kept, so it is not in the equation.",
         "{names} have names, but are not kept, so they are not in the equation.",
-        names=listing([dropped_name(model, index) for index in model.dropped_names], 2),
+        names=listing([words.dropped_name(model, index) for index in model.dropped_names], 2),
     )

@@ -2,18 +2,11 @@
 
 import numpy as np
 
-from pcareport.document.text import See, Text, join, say
+from pcareport.document.text import Text, join, say
 from pcareport.document.wording import SMALL_SAMPLE, if_any, say_if
 from pcareport.methods.regression.fit.diagnostics import INFLUENTIAL
 from pcareport.methods.regression.fit.model import Regression
-from pcareport.methods.regression.report.terms import (
-    listed,
-    percent,
-    r_squared,
-    shortened,
-    target_name,
-    term_labels,
-)
+from pcareport.methods.regression.report import words
 from pcareport.reporting import dependence
 from pcareport.reporting.evidence import FEW_OBSERVATIONS
 
@@ -24,9 +17,9 @@ def identity(model: Regression) -> Text | None:
     return say(
         "The equation is an identity, and not a finding: the other columns reproduce {target} "
         "exactly, but for rounding, as a {product:product or ratio|weighted sum} of {terms}.",
-        target=target_name(model),
+        target=words.target_name(model),
         product=model.identity.product,
-        terms=listed(model, model.identity.terms, 160),
+        terms=words.listed(model, model.identity.terms, 160),
     )
 
 
@@ -36,8 +29,8 @@ def disguised(model: Regression) -> Text | None:
         "{terms} is {target} in disguise: one is computed from the other, so the fit proves "
         "nothing.",
         "{terms} are {target} in disguise: they are computed from it, so the fit proves nothing.",
-        terms=listed(model, model.disguises),
-        target=target_name(model),
+        terms=words.listed(model, model.disguises),
+        target=words.target_name(model),
     )
 
 
@@ -60,7 +53,7 @@ def bias(model: Regression) -> Text:
         )
     else:
         sentence = ""
-    terms = listed(model, [] if model.no_ols == "wide" else shared)
+    terms = words.listed(model, [] if model.no_ols == "wide" else shared)
     return join([say(sentence, terms=terms), say("Slopes show association, not cause.")])
 
 
@@ -83,7 +76,7 @@ def _units(model: Regression) -> Text | None:
             "The intervals count the {n} clusters in {column} as the independent units{periods:, "
             "and allow for shocks that they share in a period|}.",
             n=len(cluster.levels),
-            column=shortened(cluster.column),
+            column=words.shortened(cluster.column),
             periods=bool(model.errors.stretches),
         )
     return say_if(
@@ -104,7 +97,7 @@ def fragile(model: Regression) -> Text | None:
         len(terms),
         "{terms} has no interval, because one group of observations alone determines it.",
         "{terms} have no intervals, because each rests on one group of observations.",
-        terms=listed(model, terms, 50),
+        terms=words.listed(model, terms, 50),
     )
 
 
@@ -121,7 +114,7 @@ def influential(model: Regression) -> Text | None:
     sentence = "One observation, {row}, moves the slopes a great deal{see:influence}."
     for row in found.most_influential(1):
         if found.influence and found.influence.distances[row] > INFLUENTIAL:
-            return say(sentence, row=shortened(found.sample.labels[row]))
+            return say(sentence, row=words.shortened(found.sample.labels[row]))
     return None
 
 
@@ -131,16 +124,14 @@ def trending(model: Regression) -> Text | None:
     if trends.lasting:
         return say(
             "The series trend over time, but the residuals look stationary, which speaks for a "
-            "lasting relation{see}. Of the changes from one period to the next, the equation "
-            "explains {part}.",
-            see=See("checks"),
-            part=percent(trends.changes_explained),
+            "lasting relation{see:checks}. Of the changes from one period to the next, the "
+            "equation explains {part}.",
+            part=words.percent(trends.changes_explained),
         )
     return say(
         "In levels the fit is {share}, but the series trend over time and are not shown to keep "
-        "together, so it may be spurious{see}.",
-        share=r_squared(model, model.kept),
-        see=See("checks"),
+        "together, so it may be spurious{see:checks}.",
+        share=words.r_squared(model, model.kept),
     )
 
 
@@ -152,4 +143,4 @@ def seasonal(model: Regression) -> Text | None:
         if model.adjusted
         else "The slopes may partly reflect the calendar."
     )
-    return join([dependence.seasonal(seasons, term_labels(model)[: model.p]), remedy])
+    return join([dependence.seasonal(seasons, words.term_labels(model)[: model.p]), remedy])

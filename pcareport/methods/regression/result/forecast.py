@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from pcareport.methods.pca.result import PCAResult
-from pcareport.methods.regression.fit.design import INTERCEPT
 from pcareport.methods.regression.fit.forecast.model import Forecast
 from pcareport.methods.regression.options import RegressionOptions
 from pcareport.methods.regression.report.forecast.contents import contents, term_names
@@ -99,7 +98,7 @@ class ForecastResult(Reportable):
         """The current equation: `Intercept`, the predictors, the target's lags, the controls."""
         model = self._model
         values = np.append(model.intercept, model.slopes)
-        return frames.series(values, [INTERCEPT, *term_names(model)], "coefficient")
+        return frames.series(values, term_names(model), "coefficient")
 
     def _contents(self, options: ReportOptions | None) -> Contents:
         return contents(self._model, options)

@@ -15,8 +15,9 @@ from pcareport.methods.tensor.report.modes import (
     TensorView,
     members,
     mode_values,
+    strength_lines,
+    time_profile,
 )
-from pcareport.methods.tensor.report.over_time import strength_lines, time_profile
 from pcareport.reporting.blocks import Row, columns, figure_of, table_of
 from pcareport.reporting.cautions import overweight
 from pcareport.reporting.first_page import first_few, losses, other_components, rows_with_room
@@ -161,18 +162,14 @@ def unbalanced(fit: TensorFit) -> Text | None:
     entities, periods = list(panel.lost_entities), list(panel.lost_periods)
     if not entities and not periods:
         return None
-    lost = [
-        plural(len(labels), one, many, labels=brief_listing(labels, 60, 4))
-        for labels, one, many in (
-            (entities, "one entity ({labels})", "{n} entities ({labels})"),
-            (periods, "one period ({labels})", "{n} periods ({labels})"),
-        )
-        if labels
-    ]
     return say(
         "The panel is unbalanced, and a tensor needs every entity in every period. Leaving out "
-        "{lost} keeps {kept} of {total} rows.",
-        lost=listing(lost),
+        "{e:{e:one entity|# entities} ({entities}){t: and |}|}{t:{t:one period|# periods} "
+        "({periods})|} keeps {kept} of {total} rows.",
+        e=len(entities),
+        entities=brief_listing(entities, 60, 4),
+        t=len(periods),
+        periods=brief_listing(periods, 60, 4),
         kept=len(panel.entities) * len(panel.periods),
         total=fit.data.n_rows,
     )

@@ -9,8 +9,7 @@ from pcareport.document.nodes import Section
 from pcareport.document.text import See, Text, join, say
 from pcareport.document.wording import plain, say_if, spelled
 from pcareport.methods.tensor.report import findings
-from pcareport.methods.tensor.report.modes import TensorView
-from pcareport.methods.tensor.report.over_time import strength_lines, time_profile
+from pcareport.methods.tensor.report.modes import TensorView, strength_lines, time_profile
 from pcareport.reporting.blocks import figure_of, paragraph, section_of
 from pcareport.reporting.names import direction, extremes, key_text, loading_bars
 

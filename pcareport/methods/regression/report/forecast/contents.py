@@ -10,7 +10,7 @@ from pcareport.document.charts import Axis, Guide, Lines, Series
 from pcareport.document.nodes import Section, Sheet, Table
 from pcareport.document.numbers import fixed
 from pcareport.document.text import Text, say
-from pcareport.document.wording import capped, headed, if_any, p_equals, plain, plural, say_if
+from pcareport.document.wording import capped, headed, if_any, p_equals, plain, say_if
 from pcareport.errors import InputError
 from pcareport.methods.regression.fit.design import INTERCEPT
 from pcareport.methods.regression.fit.forecast.model import Forecast
@@ -69,29 +69,21 @@ def term_names(model: Forecast) -> list[str]:
     name, design = model.target.name, model.design
     lags = [f"{name}[t-{lag}]" if lag else f"{name}[t]" for lag in range(model.lags)]
     used = [design.variables[j].name for j in model.current.used]
-    return [*used, *lags, *design.names[1:][design.control_columns]]
+    return [INTERCEPT, *used, *lags, *design.names[1:][design.control_columns]]
 
 
 def _current(model: Forecast) -> Section:
     kept = model.made[:, 3].astype(int)
-    equation = plural(
-        model.current.kept,
-        "The forecast rests on one component of {p} predictors{lags:, and on the target's past|}"
-        "{see:parts}.",
-        "The forecast rests on {n} components of {p} predictors{lags:, and on the target's past|}"
-        "{see:parts}.",
+    equation = say(
+        "The forecast rests on {kept:one component|# components} of {p} predictors{lags:, and on "
+        "the target's past|}{see:parts}.",
+        kept=int(model.current.kept),
         p=len(model.current.used),
         lags=bool(model.lags),
     )
-    varied = say_if(
-        np.ptp(kept),
-        "At earlier dates the number ran from {a} to {b}.",
-        a=int(kept.min()),
-        b=int(kept.max()),
-    )
-    return section_of(
-        "forecast", "What drives the forecast", paragraph(equation, varied), _parts(model)
-    )
+    varied = "At earlier dates the number ran from {a} to {b}."
+    text = paragraph(equation, say_if(np.ptp(kept), varied, a=kept.min(), b=kept.max()))
+    return section_of("forecast", "What drives the forecast", text, _parts(model))
 
 
 def _parts(model: Forecast) -> Table:
@@ -99,12 +91,8 @@ def _parts(model: Forecast) -> Table:
     usual, lags, controls, *parts = model.contributions
     figure = partial(words.figure, model, as_fitted=True)
     shown = capped(len(parts), MOST_COMPONENTS)
-    rest = if_any(
-        len(parts) - shown,
-        "One more component",
-        "{count} more components",
-        count=len(parts) - shown,
-    )
+    more = len(parts) - shown
+    rest = if_any(more, "One more component", "{count} more components", count=more)
     others = [
         (rest, sum(parts[shown:])),
         (say_if(model.lags, "The target's recent values"), lags),
@@ -157,11 +145,8 @@ def _backtest(model: Forecast, drawn: bool) -> Section | None:
 
 def _data(model: Forecast) -> Section:
     history, fit = model.history, model.current
-    gaps = int(
-        np.isnan(
-            history.predictors[: fit.origin + 1][history.rows[: fit.origin + 1] >= 0][:, fit.used]
-        ).sum()
-    )
+    known = slice(fit.origin + 1)
+    gaps = int(np.isnan(history.predictors[known][history.rows[known] >= 0][:, fit.used]).sum())
     opening = say("This section describes the predictors of the current forecast.")
     filled = if_any(
         gaps,
@@ -222,13 +207,7 @@ def _sheets(model: Forecast) -> list[Sheet]:
     equation = in_own_units({"Coefficient": np.append(model.intercept, model.slopes)})
     return [
         sheet("Forecasts", about, label_header(model.data), _origin_labels(model, origins), table),
-        sheet(
-            "Coefficients",
-            "Of the current forecast",
-            "Term",
-            [INTERCEPT, *term_names(model)],
-            equation,
-        ),
+        sheet("Coefficients", "Of the current forecast", "Term", term_names(model), equation),
         *component_sheets(Presenter(model.pca)),
     ]
 
@@ -246,7 +225,7 @@ def _numbers(model: Forecast) -> dict[str, Any]:
             "benchmark": model.benchmark,
         },
         "n_components": model.current.kept,
-        "terms": [INTERCEPT, *term_names(model)],
+        "terms": term_names(model),
         "coefficients": np.append(model.intercept, model.slopes),
         "ratio": past.ratio if len(past) else None,
         "clark_west": past.test and {**asdict(past.test), "pvalue": past.test.pvalue},

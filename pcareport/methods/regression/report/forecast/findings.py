@@ -1,6 +1,7 @@
 """A forecast's first page: the figure, and how such forecasts have done."""
 
 from collections.abc import Iterator
+from functools import partial
 from itertools import pairwise
 
 import numpy as np
@@ -8,7 +9,7 @@ import numpy as np
 from pcareport.document.charts import Axis, Lines, Series
 from pcareport.document.nodes import Figure, Node, Table
 from pcareport.document.numbers import count
-from pcareport.document.text import Text, Value, join, say
+from pcareport.document.text import Text, join, say
 from pcareport.document.wording import brief_listing, confidence, if_any, p_equals, plain, say_if
 from pcareport.methods.regression.fit.forecast.backtest import Backtest
 from pcareport.methods.regression.fit.forecast.model import Forecast
@@ -21,25 +22,27 @@ SLIGHT = 0.98  # a ratio of errors above which a gain is hardly one
 
 def lead(model: Forecast) -> Text:
     lower, upper = model.limits(model.options.alpha)
-    values: dict[str, Value] = {
-        "horizon": words.horizon(model),
-        "origin": words.date(model, model.current.origin),
-        "outcome": words.outcome(model),
-        "value": words.figure(model, model.value),
-        "bounded": model.backtest.is_long,
-    }
-    if model.backtest.is_long:
-        values["level"] = confidence(model.options.alpha)
-        values |= {"lower": words.figure(model, lower), "upper": words.figure(model, upper)}
     forecast = say(
-        "The forecast of {outcome} {summed:over the |}{horizon} after {origin} is "
-        "{value}{bounded:, with a {level} interval of {lower} to {upper}|}.",
+        "The forecast of {outcome:level=|log=the logarithm of |growth=the growth of |change=the "
+        "change in |growth2=the change in the growth rate of |change2=the change in the change in "
+        "}{target} {summed:over the |}{horizon} after {origin} is {value}{bounded:, with a {level} "
+        "interval of {lower} to {upper}|}.",
+        outcome=words.outcome(model),
+        target=words.target(model),
         summed=bool(step_of(model.target.preprocess).lags),
-        **values,
+        horizon=words.horizon(model),
+        origin=words.date(model, model.current.origin),
+        value=words.figure(model, model.value),
+        bounded=model.backtest.is_long,
+        level=confidence(model.options.alpha),
+        lower=words.figure(model, lower),
+        upper=words.figure(model, upper),
     )
     alone = say(
-        "From {benchmark} alone it would be {value}.",
-        benchmark=words.benchmark(model),
+        "From {lags:its own past{controls: and the controls|}|{controls:the controls|its mean}} "
+        "alone it would be {value}.",
+        lags=bool(model.lags),
+        controls=bool(model.design.controls),
         value=words.figure(model, model.benchmark),
     )
     return join([forecast, alone, verdict(model), over_time(model)])
@@ -116,15 +119,9 @@ def trust(model: Forecast) -> list[Text | None]:
 
 
 def trending(model: Forecast) -> Text | None:
-    given = (*model.data.variables, model.target)
-    changed = [
-        a.preprocess != b.preprocess for a, b in zip(model.history.variables, given, strict=False)
-    ]
-    names = [
-        each.label
-        for each, trends in zip(given, [*changed, model.history.step], strict=True)
-        if trends
-    ]
+    pairs = zip(model.history.variables, model.data.variables, strict=False)
+    names = [given.label for used, given in pairs if used.preprocess != given.preprocess]
+    names += [model.target.label] if model.history.step else []
     return if_any(
         len(names),
         "{series} trends over time, so it enters as its changes or growth rates.",
@@ -162,30 +159,27 @@ def record(model: Forecast) -> Figure:
     forecasts = history.restored(origins, model.made[:, 1])
     x, lower, upper = words.positions(model, origins), *model.limits(model.options.alpha)[:, None]
     limits = (lower, upper) if past.is_long else (None, None)
+    known = words.positions(model, past.origins)
     series = (
-        Series(
-            plain("Outcome"),
-            words.positions(model, past.origins),
-            past.actual,
-            role="other",
-            markers=False,
-        ),
+        Series(plain("Outcome"), known, past.actual, role="other", markers=False),
         Series(plain("Forecast"), x, forecasts, markers=False),
         Series("", x[-1:], forecasts[-1:], *limits),
     )
-    chart = Lines(
-        time_axis(model), Axis("", "percent" if words.is_growth(model) else "linear"), series
-    )
-    caption = say(
-        "Forecasts of {outcome}, {horizon} ahead",
+    axis = Axis("", "percent" if words.is_growth(model) else "linear")
+    titled = partial(
+        say,
+        "Forecasts of {outcome:level=|log=the logarithm of |growth=the growth of |change=the "
+        "change in |growth2=the change in the growth rate of |change2=the change in the change in "
+        "}{target}, {horizon} ahead{alt: and what happened.|}",
         outcome=words.outcome(model),
+        target=words.target(model),
         horizon=words.horizon(model),
     )
-    note = say(
-        "The last point is the current forecast{bounded:, with its interval|}.",
-        bounded=past.is_long,
+    note = "The last point is the current forecast{bounded:, with its interval|}."
+    charts = [Lines(time_axis(model), axis, series)]
+    return figure_of(
+        "record", titled(alt=False), titled(alt=True), charts, say(note, bounded=past.is_long)
     )
-    return figure_of("record", caption, join([caption, say("and what happened.")]), (chart,), note)
 
 
 def accuracy(model: Forecast) -> Table:

@@ -8,7 +8,7 @@ from pcareport.document.text import Text, as_text, say
 from pcareport.document.wording import in_units, plural
 from pcareport.methods.regression.fit.forecast.backtest import Backtest
 from pcareport.methods.regression.fit.forecast.model import Forecast
-from pcareport.methods.regression.report.terms import shortened
+from pcareport.methods.regression.report.words import shortened
 from pcareport.options.steps import step_of
 
 TOO_SHORT = say("The backtest is too short to give an interval or a test.")
@@ -54,22 +54,12 @@ def is_growth(model: Forecast) -> bool:
     return not step.has_unit and not step.parts
 
 
-def outcome(model: Forecast) -> Text:
-    """What is forecast."""
+def outcome(model: Forecast) -> str:
+    """A code for what is forecast."""
     step = step_of(model.target.preprocess)
     if step.lags == 0:
-        phrase = "the logarithm of {target}" if step.log else "{target}"
-    elif step.lags == 1:
-        phrase = "the growth of {target}" if is_growth(model) else "the change in {target}"
-    else:
-        phrase = "the change in the {growth:growth rate of|change in} {target}"
-    return say(phrase, target=target(model), growth=is_growth(model))
-
-
-def benchmark(model: Forecast) -> Text:
-    if model.lags:
-        return say("its own past and the controls" if model.design.controls else "its own past")
-    return say("the controls" if model.design.controls else "its mean")
+        return "log" if step.log else "level"
+    return ("growth" if is_growth(model) else "change") + "2" * (step.lags == 2)
 
 
 def figure(model: Forecast, value: float, as_fitted: bool = False) -> Number:

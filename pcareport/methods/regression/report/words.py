@@ -3,13 +3,12 @@
 from collections.abc import Iterable
 
 from pcareport.document.numbers import Number, share, significant
-from pcareport.document.text import Text, as_text, say
+from pcareport.document.text import Text, as_text
 from pcareport.document.wording import (
     brief_listing,
     capped,
     decimals_to_show,
     if_cut,
-    plural,
     room_for,
 )
 from pcareport.methods.regression.fit.model import Regression
@@ -68,20 +67,15 @@ def dropped_name(model: Regression, index: int) -> Text:
     return component_mention(index, shortened(name)) if name else key_text(index)
 
 
-def baseline(model: Regression) -> Text:
-    """What predicts the target when no component does."""
-    design = model.design
-    if design.effects:
-        return say("the controls and fixed effects" if design.controls else "the fixed effects")
-    return say("the controls" if design.controls else "the mean")
+def baseline(model: Regression) -> str:
+    """A code for what predicts the target when no component does."""
+    if model.design.effects:
+        return "both" if model.design.controls else "effects"
+    return "controls" if model.design.controls else "mean"
 
 
 def effects_of(model: Regression) -> list[str]:
     return [shortened(each.variable.label) for each in model.design.effects]
-
-
-def n_components(count: int) -> Text:
-    return plural(count, "one component", "{n} components")
 
 
 def r_squared(model: Regression, k: int) -> Number:
