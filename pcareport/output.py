@@ -7,6 +7,7 @@ import shutil
 import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
+from ctypes.util import find_library
 from pathlib import Path
 from typing import BinaryIO, TypeAlias
 
@@ -35,7 +36,7 @@ def check(paths: Iterable[PathLike], inputs: Iterable[Path] = ()) -> None:
     formats = {format_of(path) for path in outputs}
     for path in outputs:
         check_destination(path, inputs)
-    if "pdf" in formats:
+    if "pdf" in formats and not find_library("pangoft2-1.0"):  # loading an engine takes far longer
         from pcareport.render.pdf import find_engine
 
         find_engine()

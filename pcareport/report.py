@@ -99,7 +99,7 @@ class Report:
     document: Document
     numbers: Callable[[], Mapping[str, Any]]
     inputs: tuple[Path, ...] = ()
-    _images: Images = field(default_factory=Images, init=False)
+    images: Images = field(default_factory=Images)
 
     def save(self, *paths: output.PathLike) -> None:
         """Write each file in the format that its extension names: all of them, or none.
@@ -162,7 +162,7 @@ class Report:
         """
         from pcareport.render import html
 
-        return html.render(self.document, self._images)
+        return html.render(self.document, self.images)
 
     def text(self) -> str:
         """The report as plain text, without its figures.
@@ -201,7 +201,7 @@ class Report:
     def _repr_html_(self) -> str:
         from pcareport.render import html
 
-        return html.fragment(self.document, self._images)
+        return html.fragment(self.document, self.images)
 
     def _rendered(self, path: Path) -> Mapping[Path, output.Content]:
         """Each renderer is imported only when it is needed."""
@@ -214,15 +214,15 @@ class Report:
             case "pdf":
                 from pcareport.render import pdf
 
-                return {path: pdf.render(document, self._images)}
+                return {path: pdf.render(document, self.images)}
             case "docx":
                 from pcareport.render import word
 
-                return {path: word.render(document, self._images)}
+                return {path: word.render(document, self.images)}
             case "tex":
                 from pcareport.render import latex
 
-                return latex.files(document, self._images, path)
+                return latex.files(document, self.images, path)
             case "xlsx":
                 from pcareport.render import excel
 

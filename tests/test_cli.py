@@ -183,7 +183,8 @@ def test_a_report_from_a_csv_file_does_without_the_slowest_imports(run):
     assert not {"pandas", "scipy.stats", "statsmodels", "matplotlib.pyplot"} & set(modules)
 
 
-def test_a_second_process_prints_the_same_page(run, tmp_path):
-    assert "matplotlib" not in imported_by("pca", "crime.csv", "-o", "apart.html", "-o", "r.csv")
+def test_a_second_process_draws_the_same_figures(run, tmp_path):
+    loaded = imported_by("pca", "crime.csv", "-o", "apart.html", "-o", "r.csv")
+    assert "matplotlib.figure" not in loaded
     imported_by("pca", "crime.csv", "-o", "within.html", first="matplotlib")
     assert (tmp_path / "apart.html").read_bytes() == (tmp_path / "within.html").read_bytes()

@@ -35,7 +35,7 @@ from pcareport.render import Images
 from pcareport.report import Report
 
 if TYPE_CHECKING:
-    from pcareport.render.figures import Image
+    from pcareport.render import Image
 
 STAGES = "Starting", "Reading the table", "Analysing", "Writing the report", "Done"
 DONE = len(STAGES) - 1

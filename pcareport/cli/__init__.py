@@ -3,6 +3,7 @@
 import gc
 import io
 import logging
+import os
 import signal
 import sys
 from collections.abc import Sequence
@@ -37,6 +38,7 @@ def commands() -> None:
 def run() -> None:
     """The program. It ends too soon for the cycle collector to be worth its usual pace."""
     gc.set_threshold(200_000)
+    os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "16")  # idle threads would spin for 0.1 s
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")  # a code page may lack the users' own letters
     for number in ENDINGS:

@@ -8,8 +8,8 @@ from typing import Any
 import click
 
 from pcareport import output
+from pcareport.commands.drawing import drawn_aside
 from pcareport.commands.options import OPTION_FILES, Command
-from pcareport.commands.printer import printer
 from pcareport.errors import InputError
 from pcareport.options.declare import Options, only
 from pcareport.options.report import ReportOptions
@@ -85,9 +85,11 @@ def deliver(
         output.check_model(model, inputs)
         if model.expanduser().resolve() in (path.expanduser().resolve() for path in outputs):
             raise InputError(f'"{model}" cannot be both a report and the model.')
-    with printer(outputs) as make:
+    with drawn_aside(outputs) as hand_over:
         result = analyse(table and source(table, written))
-        files = make(result.report(**only(options, ReportOptions))) if outputs else {}
+        files = {}
+        if outputs:
+            files = hand_over(result.report(**only(options, ReportOptions))).files(*outputs)
     if not outputs:
         summary = result.summary(anonymous=bool(options.get("anonymous")))
         output.show(summary.rstrip("\n").encode() + b"\n", inputs)

@@ -4,7 +4,7 @@ import hashlib
 import re
 from collections.abc import Iterable, Sequence
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Literal
 
 import jinja2
 from jinja2.utils import htmlsafe_json_dumps
@@ -13,14 +13,16 @@ from markupsafe import Markup, escape
 from pcareport.document.nodes import Document, Figure
 from pcareport.document.numbers import fixed, significant
 from pcareport.document.text import Text
-from pcareport.render import Images, embedding, templating
+from pcareport.render import Images, Spot, embedding, templating
 from pcareport.render.panels import GAP, TablePanel
 from pcareport.render.paper import TABLE_TYPE, TEXT_WIDTH, page_panels, paper_of, running_title
 from pcareport.render.runs import Numbers, Run, heading_number, plain, printable, runs
 
 if TYPE_CHECKING:
-    from pcareport.render.figures.scatter import Spot
     from pcareport.render.fonts import Font
+
+# Inline SVG, with the names of its points and the script, or without; or SVG in an <img>.
+Figures = Literal["pointed", "inline", "linked"]
 
 MOST_SPOTS, LONGEST_NAME = 5_000, 80  # named points in a figure, and characters in a name
 _STAND_IN = "\0"  # for a notebook's prefix to ids; no printable text holds it
@@ -28,12 +30,11 @@ _TAG = re.compile("<[^>]*>")
 _BEFORE_ID = re.compile(r' id="|href="#|url\(#')
 
 
-def render(document: Document, images: Images, on_screen: bool = True) -> str:
-    """Only a page that is read `on_screen` gets the names of the points, and the script."""
+def render(document: Document, images: Images, figures: Figures = "pointed") -> str:
     from pcareport.render.fonts import fallback_fonts
 
     with templating.environment(document.layout, autoescape=True) as environment:
-        _equip(environment, document, images, with_spots=on_screen)
+        _equip(environment, document, images, figures=figures)
         body = environment.get_template("body.html.j2").render()
         text = "".join(set(body))
         return environment.get_template("page.html.j2").render(
@@ -72,7 +73,7 @@ def _equip(
     document: Document,
     images: Images,
     prefix: str = "",
-    with_spots: bool = False,
+    figures: Figures = "inline",
 ) -> None:
     """Give templates the names that docs/templates.md lists."""
     numbers = document.numbers
@@ -85,7 +86,7 @@ def _equip(
         "number": partial(heading_number, numbers=numbers),
         "panels": partial(page_panels, numbers=numbers),
         "percentages": _percentages,
-        "svg": partial(_svg, images=images, prefix=prefix, with_spots=with_spots),
+        "svg": partial(_svg, images=images, prefix=prefix, form=figures),
         "css_string": _css_string,
     }
     environment.globals |= {
@@ -122,18 +123,21 @@ def _percentages(panel: TablePanel) -> list[float]:
     return [round(100 * width / panel.width, 2) for width in widths]
 
 
-def _svg(figure: Figure, images: Images, prefix: str, with_spots: bool) -> Markup:
+def _svg(figure: Figure, images: Images, prefix: str, form: Figures) -> Markup:
     image = images.get(figure, "svg")
     alt, points = escape(printable(figure.alt)), round(72 * image.width)
-    spots = f" data-spots='{_spots(image.spots)}'" if with_spots and image.spots else ""
+    spots = f" data-spots='{_spots(image.spots)}'" if form == "pointed" and image.spots else ""
     opening = f'<div class="image" style="--points:{points}"{spots}>'
+    if form == "linked":
+        address = embedding.data_url(image.data, "image/svg+xml")
+        return Markup(f'{opening}<img src="{address}" alt="{alt}"></div>')
     svg = image.data.decode().replace(">", f' role="img"><title>{alt}</title>', 1)
     if prefix:
         svg = _TAG.sub(lambda tag: _BEFORE_ID.sub(lambda start: start[0] + prefix, tag[0]), svg)
     return Markup(f"{opening}{svg}</div>")
 
 
-def _spots(spots: Sequence["Spot"]) -> str:
+def _spots(spots: Sequence[Spot]) -> str:
     """For points.js.j2, in ASCII so that no font is embedded on their account."""
     shown = spots[:MOST_SPOTS]
     axes = {names: i for i, names in enumerate(dict.fromkeys(spot.axes for spot in shown))}

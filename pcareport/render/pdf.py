@@ -43,6 +43,12 @@ def find_engine() -> Engine:
     )
 
 
+def warm_up() -> None:
+    """Do now what the engine does only for its first page: load itself and Pango."""
+    if find_engine() == "weasyprint":
+        import_module("weasyprint").HTML(string="<p>1").write_pdf(pdf_tags=True)
+
+
 def render(document: Document, images: Images) -> bytes:
     printer = _by_weasyprint if find_engine() == "weasyprint" else _by_plutoprint
     return printer(document, images)
@@ -58,7 +64,8 @@ def _by_weasyprint(document: Document, images: Images) -> bytes:
     from weasyprint.urls import URLFetcher
 
     embedded_only = URLFetcher(allowed_protocols={"data"})
-    page = HTML(string=html.render(document, images, on_screen=False), url_fetcher=embedded_only)
+    # Inline, the figures would go through its slow HTML parser and every rule of the stylesheet.
+    page = HTML(string=html.render(document, images, "linked"), url_fetcher=embedded_only)
     (logger := logging.getLogger("weasyprint")).addFilter(_is_worth_logging)
     try:
         return pagination.lay_out(page).write_pdf(pdf_tags=True, finisher=_undate_fonts)
@@ -93,7 +100,7 @@ def _by_plutoprint(document: Document, images: Images) -> bytes:
     with templating.environment(document.layout) as environment:
         style = environment.get_template("plutoprint.css").render()
     # Cross-references need an address to be relative to. Nothing is read from it.
-    page = html.render(document, images, on_screen=False)
+    page = html.render(document, images, "inline")
     book.load_html(page, style, base_url="file:///report.html")
     book.set_metadata(plutoprint.PDF_METADATA_TITLE, plain(document.title))
     book.set_metadata(plutoprint.PDF_METADATA_AUTHOR, printable(document.author or ""))

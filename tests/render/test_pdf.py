@@ -16,7 +16,8 @@ from pcareport.render.pdf import find_engine
 
 # Runs a script in which no library whose name has "pango" in it can be loaded.
 WITHOUT_PANGO = """
-import pickle, sys, cffi
+import ctypes.util, pickle, sys, cffi
+ctypes.util.find_library = lambda name: None
 dlopen = cffi.FFI.dlopen
 cffi.FFI.dlopen = lambda ffi, name, *rest: dlopen(ffi, name.replace("pango", "absent"), *rest)
 from pcareport import output

@@ -5,7 +5,7 @@ import logging
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, fields, is_dataclass
+from dataclasses import fields, is_dataclass
 from functools import cache
 from typing import Any, Literal
 
@@ -15,22 +15,13 @@ from matplotlib.font_manager import fontManager
 
 from pcareport.document.charts import Scatter
 from pcareport.document.nodes import Figure
+from pcareport.render import Image
 from pcareport.render.figures import style, svg
 from pcareport.render.figures.layout import arrange
-from pcareport.render.figures.scatter import Spot, spots
+from pcareport.render.figures.scatter import spots
 from pcareport.render.fonts import SANS, SERIF, SERIF_BOLD, Font, fallback_fonts, lacking
 
-__all__ = ["Image", "draw", "export"]
-
 _PNG_DPI = 220
-
-
-@dataclass(frozen=True)
-class Image:
-    data: bytes
-    width: float  # inches
-    height: float
-    spots: tuple[Spot, ...] = ()  # the points that have a name
 
 
 # matplotlib subsets fonts for PDF, and fontTools warns of every table that it drops from them.

@@ -1,7 +1,7 @@
 """Clouds of points, with labels and arrows."""
 
 from dataclasses import replace
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -10,6 +10,7 @@ from matplotlib.patches import Patch
 
 from pcareport.arrays import Floats, Ints, Mask
 from pcareport.document.charts import Guide, Scatter
+from pcareport.render import Spot
 from pcareport.render.figures import arrows, style
 from pcareport.render.figures.axes import add_legend, set_axes
 from pcareport.render.figures.density import densest, ellipse
@@ -26,16 +27,6 @@ _GROUP_SHARE = 0.75
 _FEW_LABELS = 20
 _SMALLEST_OUTLINED_GROUP = 40
 _MARGINS = 45.0  # about what the axes take from the width
-
-
-class Spot(NamedTuple):
-    """A named point, and where it is drawn: in shares of the figure, from the top left."""
-
-    name: str
-    across: float
-    down: float
-    values: tuple[float, float]
-    axes: tuple[str, str]  # what the values are
 
 
 def spots(axes: Axes, chart: Scatter) -> list[Spot]:
