@@ -116,7 +116,9 @@ class CrossProducts(Moments):
 
     @classmethod
     def _from_rows(cls, rows: "CenteredRows") -> Self:
-        scatter = rows.shifted.T @ rows.shifted - rows.mass * np.outer(rows.offset, rows.offset)
+        scatter = rows.shifted.T @ rows.shifted
+        if (rows.mass * rows.offset**2 > EPSILON * scatter.diagonal()).any():  # or it is rounding
+            scatter -= rows.mass * np.outer(rows.offset, rows.offset)
         return cls(rows.mass, rows.squared_mass, rows.anchor, rows.offset, scatter)
 
     @classmethod

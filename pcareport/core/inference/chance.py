@@ -19,12 +19,13 @@ from pcareport.core.groups import refit_cost
 from pcareport.core.inference.diagonality import paired_squares
 from pcareport.core.moments import CrossProducts
 from pcareport.core.passes import Standardized
-from pcareport.parallel import one_blas_thread
+from pcareport.parallel import mapped, one_blas_thread
 
 BUDGET = 2e8  # multiplications for all draws together
 FEWEST_DRAWS, MOST_DRAWS = 5, 200
 DRAWN_CELLS, CELLS_AT_ONCE = 5_000_000, 2**20
 NORMAL_95TH = 1.6448536269514722
+LARGE = 400  # rows and variables; beyond, normal covariances and correlations have one spectrum
 FEWEST_POOLED = 20
 FLIPPED_ROWS = 256  # the largest rows are drawn one by one, and the others as a normal mass
 
@@ -41,11 +42,14 @@ def thresholds(draws: Draws, found: Decomposition, n: float, cells: int) -> Floa
     step = max(CELLS_AT_ONCE // cells, 1)
     batches = (draws(random, min(step, count - done)) for done in range(0, count, step))
     with one_blas_thread():
-        drawn = np.concatenate([np.linalg.eigvalsh(batch)[:, ::-1] for batch in batches])
-    drawn = np.pad(drawn, [(0, 0), (0, found.rank)])[:, : found.rank]
-    if count >= 100:
+        return _percentiles(np.concatenate(list(mapped(np.linalg.eigvalsh, batches))), found.rank)
+
+
+def _percentiles(ascending: Floats, rank: int) -> Floats:
+    drawn = np.pad(ascending[:, ::-1], [(0, 0), (0, rank)])[:, :rank]
+    if len(drawn) >= 100:
         return np.quantile(drawn, 0.95, axis=0, method="higher")
-    return drawn.mean(axis=0) + NORMAL_95TH * (1 + 2 / count) * drawn.std(axis=0, ddof=1)
+    return drawn.mean(axis=0) + NORMAL_95TH * (1 + 2 / len(drawn)) * drawn.std(axis=0, ddof=1)
 
 
 def of_tables(tables: Tables, spread: Floats, fixed: bool = True) -> Draws:
@@ -77,8 +81,22 @@ def _products(drawn: Floats) -> Floats:
 def normal_thresholds(found: Decomposition, n: float, normalized: bool) -> Floats:
     """For independent, normal rows."""
     df, p = max(round(n) - 1, found.rank), len(found.scale)
+    if min(df, p) > LARGE and np.allclose(found.spread, 1):
+        random = np.random.default_rng(0)
+        drawn = [_wishart_eigenvalues(random, df, p) for _ in range(FEWEST_DRAWS)]
+        return _percentiles(np.array(drawn), found.rank)
     draws = of_tables(_normal(df, p), np.sort(found.spread)[::-1], normalized)
     return thresholds(draws, found, n, min(df, p) * p)
+
+
+def _wishart_eigenvalues(random: Generator, df: int, p: int) -> Floats:
+    """From Dumitriu and Edelman's bidiagonal factor, at a cost of p² in place of p³."""
+    from scipy.linalg import eigvalsh_tridiagonal
+
+    places = np.arange(min(df, p))
+    main, beside = random.chisquare(max(df, p) - places), random.chisquare(places[:0:-1])
+    diagonal = main + np.append(0, beside)
+    return eigvalsh_tridiagonal(diagonal, np.sqrt(main[:-1] * beside), lapack_driver="sterf") / df
 
 
 def _normal(df: int, p: int) -> Tables:
