@@ -115,6 +115,8 @@ def series(column: Any) -> pl.Series:
         return pl.Series(column.to_numpy())
     if column.dtype.kind in "iubf":
         return pl.Series(column.to_numpy(float, na_value=np.nan))
+    if column.dtype.name == "category" and column.array.categories.inferred_type == "string":
+        return _texts([*column.array.categories, None]).gather(column.array.codes)  # a gap is -1
     if column.dtype.name.startswith("period[W"):
         column = column.array.to_timestamp(how="end").strftime("%Y-%m-%d")
         return _texts(np.asarray(column, object))
