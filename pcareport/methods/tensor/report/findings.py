@@ -20,7 +20,7 @@ from pcareport.methods.tensor.report.modes import (
 )
 from pcareport.reporting.blocks import Row, columns, figure_of, table_of
 from pcareport.reporting.cautions import overweight
-from pcareport.reporting.first_page import first_few, losses, other_components, rows_with_room
+from pcareport.reporting.first_page import first_few, losses, other_components
 from pcareport.reporting.names import component_title, key_text
 
 DOMINANT_SHARE = 0.5
@@ -84,25 +84,27 @@ def exhibits(view: TensorView) -> Iterator[list[Node]]:
         course = time_profile(fit, index, brief=True)
         return [view.title(index), view.share(fit.shares[index]), *named, course]
 
-    cells = list(map(row, fit.described))
-    shown = rows_with_room(cells)
-    if shown + 1 == len(fit.shares):
-        cells[shown:] = [row(shown)]
-        shown += 1
-    cells[shown:] = other_components(view, fit.shares, shown, None, None, None)
     meaning = say(
         "A component is a mix of indicators, a score for each entity, and a strength in each "
         "period. Where the strength is negative, highest and lowest change places."
     )
-    notes = meaning, view.names_note(range(shown))
-    headers = columns("Component", "Share", "Highest", "Lowest", "Over time")
-    table = table_of("components", "The components", headers, cells, *notes)
+
+    def table(shown: int) -> Node:
+        shown += shown + 1 == len(fit.shares)
+        cells = [*map(row, range(shown)), *other_components(view, fit.shares, shown, *[None] * 3)]
+        headers = columns("Component", "Share", "Highest", "Lowest", "Over time")
+        notes = meaning, view.names_note(range(shown))
+        return table_of("components", "The components", headers, cells, *notes)
+
+    most = len(fit.described)
     if len(fit.panel.periods) > 1:
         told = (component_title(i, str(time_profile(fit, i))) for i in fit.described)
         alt = join([say("Line chart of the strengths."), *told])
-        chart = strength_lines(fit, fit.described)
-        yield [table, figure_of("over-time", "Strength over time", alt, [chart])]
-    yield [table]
+        chart = figure_of(
+            "over-time", "Strength over time", alt, [strength_lines(fit, fit.described)]
+        )
+        yield from ([table(shown), chart] for shown in range(most, min(most, 3) - 1, -1))
+    yield from ([table(shown)] for shown in range(most, 0, -1))
 
 
 def on_trust(view: TensorView) -> list[Text | None]:
