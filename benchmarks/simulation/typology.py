@@ -5,6 +5,7 @@ Run `python -m benchmarks.simulation.typology [samples]` for the tables in docs/
 
 import logging
 import sys
+import zlib
 from functools import partial
 
 import numpy as np
@@ -31,7 +32,9 @@ def cloud(kind, random, n, p):
         shocks = autoregress(shocks, 0.9) if kind == "AR(0.9)" else shocks.cumsum(axis=0)
     loadings = np.eye(2)[(np.arange(p) >= 0.6 * p).astype(int)] * (kind != "unrelated")
     values = 0.8 * shocks[:, :2] @ loadings.T + 0.6 * shocks[:, 2:]
-    if kind == "lognormal":
+    if kind in ("one strong factor", "skewed sizes"):
+        values = shocks[:, :1] + 0.2 * shocks[:, 2:]
+    if kind in ("lognormal", "skewed sizes"):
         values = np.exp(values)
     elif kind == "five-point scales":
         values = np.clip(np.rint(3 + 1.2 * values), 1, 5)
@@ -70,24 +73,25 @@ def is_right(table, truth):
 
 
 KINDS = ["normal", "unrelated", "lognormal", "skewed factors", "t(4)", "uniform factors"]
+KINDS += ["one strong factor", "skewed sizes"]
 KINDS += ["five-point scales", "yes or no", "panel", "AR(0.9)", "random walks"]
 PLANTED = [((1, 1), 6), ((1, 1, 1), 6), ((6, 3, 1), 8), ((1,) * 5, 8), ((1, 1, 1), 4)]
 DESIGNS = {f"One cloud: {kind}": partial(cloud, kind) for kind in KINDS} | {
     f"Classes of {':'.join(map(str, shares))}, {distance} apart": partial(planted, shares, distance)
     for shares, distance in PLANTED
 }
-SIZES = [(49, 6), (70, 30), (210, 8), (1001, 12)]
+SIZES = {(49, 6): 1, (70, 30): 2, (210, 8): 4, (1001, 12): 10}  # and what divides the samples
 
 
-def main(samples=100, only=""):
+def main(samples=400, only=""):
     logging.disable()
     print("| Design |", " | ".join(f"{n:,} × {p}" for n, p in SIZES), "|")
     for name, design in DESIGNS.items():
         if only in name:
-            random = np.random.default_rng(1)
+            random = np.random.default_rng([2027, zlib.crc32(name.encode())])
             rates = [
-                np.mean([is_right(*design(random, *size)) for _ in range(int(samples))])
-                for size in SIZES
+                np.mean([is_right(*design(random, *size)) for _ in range(int(samples) // part)])
+                for size, part in SIZES.items()
             ]
             print(f"| {name} |", " | ".join(f"{rate:.0%}" for rate in rates), "|", flush=True)
 

@@ -34,7 +34,8 @@ class TypologyModel(Savable):
         pca, parts = PCAModel._from_fields(schema, fields), fields.parts("classes", 2)
         centers = np.array([part.numbers("center", pca.n_components) for part in parts])
         names = tuple(part.get("name", str) for part in parts)
-        return cls(pca, Classifier(pca._components, centers), names)
+        axes = fields.numbers("axes", pca.n_components, pca.n_components)
+        return cls(pca, Classifier(axes, centers), names)
 
     @property
     def n_classes(self) -> int:
@@ -79,7 +80,7 @@ class TypologyModel(Savable):
     def _fields(self) -> dict[str, Any]:
         pairs = zip(self._names, self._classifier.centers, strict=True)
         classes = [{"name": name, "center": center} for name, center in pairs]
-        return self.pca._fields() | {"classes": classes}
+        return self.pca._fields() | {"classes": classes, "axes": self._classifier.axes}
 
     def __repr__(self) -> str:
         shape = f"{self.n_classes} classes on {self.pca.n_components} components"

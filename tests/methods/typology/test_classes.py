@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from numpy.testing import assert_allclose
+from sklearn.datasets import load_wine
 from statsmodels import datasets
 
 import pcareport as pr
@@ -38,6 +39,21 @@ def test_the_partition_is_that_of_hcpc_or_a_tighter_one(name):
 def test_planted_classes_are_found_and_one_cloud_is_classless(name):
     random = np.random.default_rng(2)
     assert all(is_right(*DESIGNS[name](random, 210, 8)) for _ in range(2))
+
+
+@pytest.mark.parametrize("name", ["One cloud: lognormal", "Classes of 6:3:1, 8 apart"])
+def test_so_they_are_in_a_table_of_states(name):
+    random = np.random.default_rng(3)
+    assert sum(is_right(*DESIGNS[name](random, 49, 6)) for _ in range(20)) >= 18
+
+
+def test_the_wines_fall_into_their_three_cultivars(tmp_path):
+    wine = load_wine(as_frame=True)
+    found = pr.pca(wine.data).typology()
+    assert (found.natural, found.n_classes) == (True, 3)
+    assert adjusted_rand(found.classes, wine.target) > 0.8
+    found.save(tmp_path / "wine.json")
+    assert pr.load(tmp_path / "wine.json").predict(wine.data).tolist() == found.classes.tolist()
 
 
 def test_profiles_are_the_means_in_own_units():

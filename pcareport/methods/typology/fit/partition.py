@@ -53,7 +53,8 @@ def sums(values: Floats, weights: Floats, classes: Ints, count: int) -> Floats:
 
 
 def means(points: Floats, weights: Floats, classes: Ints, count: int) -> Floats:
-    return sums(points, weights, classes, count) / np.bincount(classes, weights, count)[:, None]
+    masses = np.bincount(classes, weights, count).clip(1e-300)
+    return sums(points, weights, classes, count) / masses[:, None]
 
 
 def nearest(points: Floats, centers: Floats) -> Ints:
@@ -65,7 +66,7 @@ def squared_distances(points: Floats, centers: Floats) -> Floats:
     return np.maximum(lengths - 2 * points @ centers.T, 0)
 
 
-def k_means(points: Floats, weights: Floats, centers: Floats, steps: int = MOST_STEPS) -> Floats:
+def k_means(points: Floats, weights: Floats, centers: Floats, steps: int) -> Floats:
     """Lloyd's steps from these centers. They stop short of emptying a class."""
     count, classes = len(centers), nearest(points, centers)
     for _ in range(steps * bool(np.bincount(classes, minlength=count).all())):
@@ -79,12 +80,14 @@ def k_means(points: Floats, weights: Floats, centers: Floats, steps: int = MOST_
     return centers
 
 
-def consolidated(points: Floats, weights: Floats, centers: Floats) -> Floats:
+def consolidated(
+    points: Floats, weights: Floats, centers: Floats, steps: int = MOST_STEPS
+) -> Floats:
     """k-means, and then Hartigan's moves: a row changes class if that pays once both centers
     have shifted. In small classes these find better partitions than Lloyd's steps alone."""
     count, rows = len(centers), np.arange(len(points))
-    for _ in range(MOST_STEPS * 100 // max(len(points), 100) + 1):
-        centers = k_means(points, weights, centers)
+    for _ in range(steps * 100 // max(len(points), 100) + 1):
+        centers = k_means(points, weights, centers, steps)
         classes, distances = nearest(points, centers), squared_distances(points, centers)
         sizes = np.bincount(classes, weights, count)
         rest = sizes[classes] - weights

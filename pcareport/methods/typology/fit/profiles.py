@@ -6,7 +6,6 @@ from typing import NamedTuple
 import numpy as np
 
 from pcareport.arrays import Floats, Ints, first_of_each
-from pcareport.core.components import Components
 from pcareport.core.passes import Sums, positions, weights_of
 from pcareport.core.scorer import Scorer
 from pcareport.data.model import Block
@@ -19,7 +18,7 @@ TYPICAL = 5
 class Classifier:
     """A row belongs to the class whose center is nearest. Classes count from 0."""
 
-    components: Components
+    axes: Floats  # scores times these are the coordinates in which distances count
     centers: Floats  # as scores
 
     def __len__(self) -> int:
@@ -27,7 +26,7 @@ class Classifier:
 
     def classify(self, scores: Floats) -> tuple[Ints, Floats]:
         """Each row's class, and its distance from that center, which is NaN if its scores are."""
-        points, centers = map(self.components.projected, (scores, self.centers))
+        points, centers = scores @ self.axes, self.centers @ self.axes
         classes = nearest(np.nan_to_num(points), centers)
         return classes, np.linalg.norm(points - centers[classes], axis=1)
 

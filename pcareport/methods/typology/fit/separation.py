@@ -1,8 +1,9 @@
 """Whether gaps part the classes, or they only cut up one cloud.
 
 Any cloud can be split, and a skewed one very profitably, so the variation that a split explains
-shows nothing. But a single cloud, whatever its shape, is nowhere thinner between two places than
-at both of them. So the rows along the line between two neighbouring classes are counted.
+shows nothing. But a cut through one cloud leaves rows crowding up to the border: the centers of a
+normal cloud's halves are 2.7 of their standard deviations apart, and those of an even one's 3.5.
+Classes that lie further apart than that thin out towards each other.
 """
 
 from dataclasses import dataclass
@@ -10,27 +11,24 @@ from itertools import combinations
 from typing import NamedTuple, Self
 
 import numpy as np
-from scipy.sparse import csr_array
-from scipy.special import xlogy
 
-from pcareport.arrays import Floats, Ints
+from pcareport.arrays import Floats, Ints, Mask, sums_by
 from pcareport.core.components import Components
-from pcareport.methods.typology.fit.partition import nearest, squared_distances
+from pcareport.methods.typology.fit.partition import means, squared_distances
 from pcareport.methods.typology.fit.sample import Sample
 
-EVIDENCE_OF_ONE = 3.2  # for a gap among other borders; like a normal deviate, set by simulation
-DEPTH = 2 / 3  # a gap is at most this dense, against the thinner of its two classes
 FEWEST_MEMBERS, FEWEST_UNITS = 5, 3  # fewer are outliers, not a kind
 BETWEEN = 1.25  # a third class is in the way if its squared distances sum to less, as a ratio
+SHORT_STEP = 0.4  # in standard deviations; a variable with such steps is on a short scale
+LIKENESS = 0.7  # no class counts as tighter than this part of its neighbour
+MOST_OUTLIERS = 1 / 8  # of the rows. With more cut away, the classes left have gaps by that alone
 
-# The line runs from 0 at one center to 8 at the other. Windows on it are (start, end).
-_PEAKS = np.array([(-1, 1), (-2, 2), (-2, 1), (-1, 2)])
-_VALLEYS = np.array([(a, b) for a in range(1, 6) for b in range(a + 2, 8)])
-
-
-def evidence_of_all(count: int) -> float:
-    """What it takes if every border has it. Each further class is one more to split by luck."""
-    return min(2.4 + 0.2 * (count - 2), 3.0)
+# The distance that a gap takes, in standard deviations, and what is added to it. By simulation.
+GAP = 3.8
+FOR_FEW = 5.0  # over the number of independent rows in a class
+FOR_OUTLIERS = 0.6  # for each class of them, since they were cut off the others' tails
+FOR_STEPS = 0.6  # for short scales, on which answers pile up at the ends
+FOR_SOME = 8.0  # over the root of those rows, unless all borders are gaps: one may be wide by luck
 
 
 class Border(NamedTuple):
@@ -38,8 +36,38 @@ class Border(NamedTuple):
 
     first: int
     second: int
-    evidence: float  # that the rows thin out
-    is_gap: bool
+    distance: float  # between their centers, in their standard deviations along that line
+    needed: float  # for a gap
+
+    @property
+    def is_gap(self) -> bool:
+        return self.distance >= self.needed
+
+
+@dataclass(frozen=True)
+class Variables:
+    """What the points stand for."""
+
+    axes: Floats  # coordinates × variables: points times these are the scaled rows
+    unseen: Floats  # each variable's variance outside the kept components
+    blur: Floats  # and that of an answer spread over its step, if it is on a short scale
+
+    @classmethod
+    def of(cls, values: Floats, components: Components) -> Self:
+        """The space between "3" and "4", or "no" and "yes", is no gap between kinds of rows."""
+        steps = np.array([_step(column) for column in values.T]) / components.scale
+        steps *= steps >= SHORT_STEP * components.spread
+        unseen = components.spread**2 * np.maximum(1 - components.communalities, 1e-4)
+        return cls(components.projected(components.weights).T, unseen, steps**2 / 12)
+
+    def stretch(self, residuals: Floats, weights: Floats) -> Floats:
+        """To coordinates in which each variable is scaled by its spread within the classes.
+
+        Scaling by the overall spread squeezes just those variables that part the classes.
+        """
+        within = (residuals.T * weights) @ residuals / weights.sum()
+        variances = (within @ self.axes * self.axes).sum(axis=0) + self.unseen + self.blur
+        return np.linalg.cholesky(self.axes / variances @ self.axes.T)
 
 
 @dataclass(frozen=True)
@@ -47,102 +75,87 @@ class Separation:
     borders: tuple[Border, ...]
     islands: tuple[tuple[int, ...], ...]  # classes with a gap all around; tiny ones are in none
 
+    @property
+    def natural(self) -> bool:
+        """Whether gaps part all the classes, but for any that hold only a few outliers."""
+        return len(self.islands) > 1 and all(len(island) == 1 for island in self.islands)
+
     @classmethod
-    def of(cls, sample: Sample, centers: Floats, blur: Floats, testable: bool) -> Self:
-        """The weights count independent observations. `blur` is added to the points."""
-        classes = nearest(sample.points, centers)
-        counted = np.bincount(classes, np.maximum(sample.weights, 1), len(centers))
-        large = [
-            c
+    def of(cls, sample: Sample, classes: Ints, variables: Variables, testable: bool) -> Self:
+        """The weights count independent observations."""
+        centers = means(sample.points, sample.weights, classes, count := classes.max() + 1)
+        counted = np.bincount(classes, np.maximum(sample.weights, 1), count)
+        large = {
+            c: found
             for c in np.flatnonzero(counted >= FEWEST_MEMBERS).tolist()
-            if len(np.unique(sample.units[classes == c])) >= FEWEST_UNITS
-        ]
-        apart = squared_distances(centers, centers)
-        found = {
-            (a, b): _evidence(sample, blur, classes, centers, a, b)
+            if (found := _Class.of(sample, classes == c)).units >= FEWEST_UNITS
+        }
+        stretch = variables.stretch(sample.points - centers[classes], sample.weights)
+        apart = squared_distances(centers @ stretch, centers @ stretch)
+        base = GAP + FOR_OUTLIERS * (count - len(large)) + FOR_STEPS * np.mean(variables.blur > 0)
+        pairs = [
+            (a, b)
             for a, b in combinations(large, 2)
             if not any(
                 apart[a, c] + apart[c, b] < BETWEEN * apart[a, b]
                 and max(apart[a, c], apart[c, b]) < apart[a, b]
                 for c in large
             )
-        }
-        all_parted = testable and min(found.values(), default=0) >= evidence_of_all(len(centers))
-        borders = tuple(
-            Border(*pair, each, all_parted or (testable and each >= EVIDENCE_OF_ONE))
-            for pair, each in found.items()
-        )
-        island = np.arange(len(centers))
+        ]
+        distances = np.array([_distance(large[a], large[b], stretch, variables) for a, b in pairs])
+        few = np.array([(1 / large[a].size + 1 / large[b].size) / 2 for a, b in pairs])
+        testable &= counted[list(large)].sum() >= (1 - MOST_OUTLIERS) * counted.sum()
+        needed = (base if testable else np.inf) + FOR_FEW * few
+        needed += FOR_SOME * np.sqrt(few) * (distances < needed).any()
+        found = zip(pairs, distances.tolist(), needed.tolist(), strict=True)
+        borders = [Border(*pair, *figures) for pair, *figures in found]
+        island = np.arange(count)
         for border in borders:
             if not border.is_gap:
                 island[island == island[border.second]] = island[border.first]
         islands = {tuple(c for c in large if island[c] == island[each]) for each in large}
-        return cls(borders, tuple(sorted(islands)))
+        return cls(tuple(borders), tuple(sorted(islands)))
 
 
-def _evidence(
-    sample: Sample, blur: Floats, classes: Ints, centers: Floats, a: int, b: int
-) -> float:
-    points, weights = sample.points, sample.weights
-    places = _places(sample, classes, centers, a, b)
-    line = (centers[b] - centers[a]) / ((centers[b] - centers[a]) ** 2).sum()
-    places += blur @ line
-    # Other classes beside the line are kept out by walls parallel to it. Choosing the rows by
-    # their class instead would itself make a waist.
-    along = (centers - centers[a]) @ line
-    aside = centers - centers[a] - np.outer(along, centers[b] - centers[a])
-    beside = (np.abs(along - 0.5) < 0.75) & ~np.isin(np.arange(len(centers)), (a, b))
-    walls = aside[beside]
-    inside = (points @ walls.T <= centers[a] @ walls.T + (walls**2).sum(axis=1) / 2).all(axis=1)
-    residuals = weights * np.select([classes == a, classes == b], [places, places - 1])
-    counts = np.histogram(8 * places, np.arange(-2, 11), weights=weights * inside)[0]
-    counts = counts / _design_effect(residuals, sample.units)
-    sides = _thinning(counts, _VALLEYS), _thinning(counts[::-1], 8 - _VALLEYS[:, ::-1])
-    return float(np.minimum(*sides).max())
+class _Class(NamedTuple):
+    points: Floats
+    shares: Floats
+    centers: Floats  # for each row, that of the other units: its own would pull it closer
+    units: int
+    size: float  # in independent rows
+
+    @classmethod
+    def of(cls, sample: Sample, rows: Mask) -> "_Class":
+        points, weights = sample.points[rows], sample.weights[rows]
+        units, shares = (
+            np.unique(sample.units[rows], return_inverse=True)[1],
+            weights / weights.sum(),
+        )
+        center, rests = shares @ points, 1 - np.bincount(units, shares)
+        pulls = sums_by(units, shares[:, None] * (points - center))
+        centers = center - (pulls / rests.clip(1e-12)[:, None])[units]
+        alone = sum(shares**2 @ (points - center) ** 2)
+        effect = max(float((pulls**2).sum() / max(alone, 1e-300)), 1)
+        return cls(points, shares, centers, len(rests), weights.sum() / effect)
 
 
-def _places(sample: Sample, classes: Ints, centers: Floats, a: int, b: int) -> Floats:
-    """From 0 at center a to 1 at center b. Each row is placed as if its unit had no part in its
-    center, which it would otherwise pull towards itself, and so away from the middle."""
-    points, line = sample.points, centers[b] - centers[a]
-    places = (points - centers[a]) @ line / (line @ line)
-    for own, other in (a, b), (b, a):
-        rows = np.flatnonzero(classes == own)
-        shares = sample.weights[rows] / sample.weights[rows].sum()
-        units = np.unique(sample.units[rows], return_inverse=True)[1]
-        pulls = csr_array((shares, (units, np.arange(len(rows))))) @ (points[rows] - centers[own])
-        without = centers[own] - (pulls / (1 - np.bincount(units, shares))[:, None])[units]
-        lines = centers[other] - without
-        out = np.einsum("ij,ij->i", points[rows] - without, lines) / (lines**2).sum(axis=1)
-        places[rows] = out if own == a else 1 - out
-    return places
-
-
-def _design_effect(residuals: Floats, units: Ints) -> float:
-    """How many rows tell as much as one independent row."""
-    totals = np.bincount(units - units.min(), residuals)
-    return max(float(totals @ totals) / max(float(residuals @ residuals), 1e-300), 1)
-
-
-def _thinning(counts: Floats, valleys: Ints) -> Floats:
-    """For each valley, the root of the likelihood ratio against its being as dense as the peak."""
-    totals = np.concatenate([[0], np.cumsum(counts)])
-    peak, valley = np.diff(totals[_PEAKS + 2]).T, np.diff(totals[valleys + 2])
-    peak_width, valley_width = np.diff(_PEAKS).T, np.diff(valleys)
-    even = np.maximum(peak + valley, 1e-300) / (peak_width + valley_width)
-    ratio = xlogy(peak, peak / peak_width / even) + xlogy(valley, valley / valley_width / even)
-    deep = valley / valley_width <= DEPTH * peak / peak_width
-    return np.sqrt(2 * np.maximum(ratio, 0) * (deep & (_PEAKS[:, 1] <= valleys[:, :1]))).max(axis=1)
-
-
-def blur_of(values: Floats, components: Components, count: int) -> Floats:
-    """Noise for so many points, which spreads each answer on a scale of few steps over its step.
-
-    The space between "3" and "4", or between "no" and "yes", is no gap between kinds of rows.
-    """
-    steps = np.array([_step(column) for column in values.T]) / components.scale
-    noise = np.random.default_rng(0).uniform(-0.5, 0.5, (count, np.count_nonzero(steps)))
-    return components.projected((noise * steps[steps > 0]) @ components.weights[steps > 0])
+def _distance(first: _Class, second: _Class, stretch: Floats, variables: Variables) -> float:
+    """Each row is placed on the line from its class's center, at 0, to the other's, at 1."""
+    metric = stretch @ stretch.T
+    line = second.shares @ second.points - first.shares @ first.points
+    blur = (line @ metric @ variables.axes / (line @ metric @ line)) ** 2 @ variables.blur
+    shortfall, along, around = 0.0, [], []
+    for own, other in (first, second), (second, first):
+        lines = (other.shares @ other.points - own.centers) @ stretch
+        offsets = (own.points - own.centers) @ stretch
+        places = (offsets * lines).sum(axis=1) / (lines**2).sum(axis=1)
+        shortfall += (mean := own.shares @ places)
+        along.append(own.shares @ (places - mean) ** 2 + blur)
+        around.append(own.shares @ (offsets**2).mean(axis=1) / (line @ metric @ line))
+    wide = np.sqrt(max(along))
+    # A dense core beside a wide, thin class is what a skewed or long-tailed cloud looks like.
+    tight = np.clip(LIKENESS * max(wide, np.sqrt(max(around))), np.sqrt(min(along)), wide)
+    return float(2 * max(1 - shortfall, 0) / max(wide + tight, 1e-3))
 
 
 def _step(column: Floats) -> float:

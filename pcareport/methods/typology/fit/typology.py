@@ -16,13 +16,14 @@ from pcareport.errors import InputError
 from pcareport.methods.typology.fit.partition import Tree, consolidated, k_means, nearest
 from pcareport.methods.typology.fit.profiles import Classifier, Profiles, Tally, columns_of, tally
 from pcareport.methods.typology.fit.sample import Sample, in_proportion
-from pcareport.methods.typology.fit.separation import Separation, blur_of
+from pcareport.methods.typology.fit.separation import Separation, Variables
 from pcareport.methods.typology.fit.stability import stability
 from pcareport.methods.typology.options import ClassOptions, TypologyOptions
 
 SEARCH_ROWS, SEARCH_STEPS = 5_000, 20
 TREE_ROWS = 3_000  # Ward's method takes time and memory by the square of the rows
 MOST_SOUGHT = 10
+MOST_MOVED = 0.1  # of the rows; a second consolidation that moves more has found other classes
 FEWEST_COMPONENTS = 5  # by default. Two classes may differ on a component that 85% leaves out
 CONVENIENT = range(3, 7)  # the numbers of classes into which one cloud is cut
 
@@ -31,8 +32,12 @@ class Cut(NamedTuple):
     """The tree, cut into so many classes and consolidated."""
 
     centers: Floats
+    stretch: Floats  # to the coordinates in which each row belongs to the nearest center
     separation: Separation
     explained: float  # the share of the components' variation that lies between the classes
+
+    def classes_of(self, points: Floats) -> Ints:
+        return nearest(points @ self.stretch, self.centers @ self.stretch)
 
 
 @dataclass(frozen=True)
@@ -40,7 +45,8 @@ class Search:
     """The cuts of one tree, by their numbers of classes."""
 
     sample: Sample  # its weights count observations
-    blur: Floats
+    variables: Variables
+    first: Floats  # points times this are their scores on the first component
     tree: Tree
     trending: bool  # a wandering series lingers at some levels, which are no classes
 
@@ -58,16 +64,31 @@ class Search:
             order, leaves = np.random.default_rng(0).permutation(order), TREE_ROWS // 2
         tree = Tree.of(sample.points, order[in_proportion(weights[order], leaves)])
         values = next(iter(data.rows)).values[:SEARCH_ROWS]
-        blur = blur_of(values, fit.components, len(sample))
+        variables = Variables.of(values, fit.components)
+        first = _as_scores(fit, np.eye(fit.kept))[:, 0]
         trending = bool(data.time and not data.cluster and fit.inference.dependence.trending)
-        return cls(replace(sample, weights=weights), blur, tree, trending)
+        return cls(replace(sample, weights=weights), variables, first, tree, trending)
 
     def judged(self, centers: Floats) -> Cut:
+        """Natural classes are consolidated once more, on the variables' spreads within them."""
         points, weights = self.sample.points, self.sample.weights
-        within = weights @ ((points - centers[nearest(points, centers)]) ** 2).sum(axis=1)
+        classes = nearest(points, centers)
+        stretch = self.variables.stretch(points - centers[classes], weights)
+        refined = consolidated(points @ stretch, weights, centers @ stretch, SEARCH_STEPS)
+        if np.average(nearest(points @ stretch, refined) != classes, 0, weights) <= MOST_MOVED:
+            cut = self._cut(refined @ np.linalg.inv(stretch), stretch)
+            if cut.separation.natural:
+                return cut
+        return self._cut(centers, np.eye(len(stretch)))
+
+    def _cut(self, centers: Floats, stretch: Floats) -> Cut:
+        points, weights = self.sample.points, self.sample.weights
+        centers = centers[np.argsort(centers @ self.first, kind="stable")]
+        classes = nearest(points @ stretch, centers @ stretch)
+        within = weights @ ((points - centers[classes]) ** 2).sum(axis=1)
         total = weights @ ((points - np.average(points, 0, weights)) ** 2).sum(axis=1)
-        separation = Separation.of(self.sample, centers, self.blur, not self.trending)
-        return Cut(centers, separation, 1 - within / total)
+        separation = Separation.of(self.sample, classes, self.variables, not self.trending)
+        return Cut(centers, stretch, separation, 1 - within / total)
 
     @cached_property
     def cuts(self) -> dict[int, Cut]:
@@ -116,8 +137,7 @@ class Typology(Recomputed):
         settled: dict[int, Cut] = {}  # consolidated in full, which may close a doubtful gap
         while (count := options.classes or search.best(settled)) not in settled:
             centers = consolidated(sample.points, sample.weights, search.tree.centers(count))
-            order = np.argsort(_as_scores(fit, centers)[:, 0], kind="stable")
-            settled[count] = search.judged(centers[order])
+            settled[count] = search.judged(centers)
         names = options.class_names or {}
         for number, name in names.items():
             if int(number) > count:
@@ -135,7 +155,10 @@ class Typology(Recomputed):
 
     @cached_property
     def classifier(self) -> Classifier:
-        return Classifier(self.pca.components, _as_scores(self.pca, self.cut.centers))
+        return Classifier(
+            self.pca.components.projected(np.eye(self.pca.kept)) @ self.cut.stretch,
+            _as_scores(self.pca, self.cut.centers),
+        )
 
     @cached_property
     def classes(self) -> Ints:
@@ -145,7 +168,7 @@ class Typology(Recomputed):
 
     @cached_property
     def sampled_classes(self) -> Ints:
-        return nearest(self.sample.points, self.cut.centers)
+        return self.cut.classes_of(self.sample.points)
 
     @cached_property
     def entities(self) -> Ints:
@@ -168,8 +191,7 @@ class Typology(Recomputed):
 
     @property
     def natural(self) -> bool:
-        """Whether gaps part all the classes, but for any that hold only a few outliers."""
-        return len(self.islands) > 1 and all(len(island) == 1 for island in self.islands)
+        return self.cut.separation.natural
 
     @property
     def n_natural(self) -> int:
@@ -178,7 +200,8 @@ class Typology(Recomputed):
 
     @cached_property
     def stability(self) -> Floats:
-        return stability(self.sample, self.cut.centers)
+        stretched = replace(self.sample, points=self.sample.points @ self.cut.stretch)
+        return stability(stretched, self.cut.centers @ self.cut.stretch)
 
     # What the classes are like
 

@@ -72,7 +72,7 @@ def _told(view: ClassView, c: int) -> list[Text | None]:
         return [*told]
     if typology.data.n_rows <= MOST_LISTED and not typology.data.time:
         sample, own = typology.sample, np.flatnonzero(typology.sampled_classes == c)
-        distances = np.linalg.norm(sample.points[own] - typology.cut.centers[c], axis=1)
+        distances = typology.classifier.classify(sample.scores[own])[1]
         members = sample.labels[own[np.argsort(distances.round(9), kind="stable")]]
         many = "Its members, the most typical first, are {each}."
         return [

@@ -80,8 +80,8 @@ def typology_numbers(view: ClassView) -> dict[str, Any]:
             for c in view
         ],
         "borders": [
-            {"classes": [a + 1, b + 1], "evidence": evidence, "gap": is_gap}
-            for a, b, evidence, is_gap in typology.cut.separation.borders
+            {"classes": [b.first + 1, b.second + 1], "distance": b.distance, "gap": b.is_gap}
+            for b in typology.cut.separation.borders
         ],
         "pca": pca_numbers(view.pca),
     }

@@ -8,7 +8,6 @@ from pcareport.document.charts import Axis, Bars, Dendrogram, Label, Scatter
 from pcareport.document.nodes import Figure
 from pcareport.document.text import say
 from pcareport.document.wording import fitting, if_cut, plain, say_if, with_value
-from pcareport.methods.typology.fit.partition import nearest
 from pcareport.methods.typology.report.view import SLIGHT, ClassView
 from pcareport.reporting.blocks import figure_of
 from pcareport.reporting.maps import CROSS
@@ -27,7 +26,7 @@ def class_map(view: ClassView) -> Figure:
     """On one component, each class has a line to itself."""
     typology, pca = view.typology, view.pca
     sample, components = typology.sample.thinned(MOST_POINTS), pca.fit.components
-    classes = nearest(sample.points, typology.cut.centers)
+    classes = typology.cut.classes_of(sample.points)
     plane = [i for i in pca.plane if i < pca.fit.kept] or [0]
     axes = [Axis(str(with_value(pca.title(i), pca.share(components.shares[i])))) for i in plane]
     points = components.z_scores(sample.scores)[:, plane]
@@ -83,7 +82,7 @@ def tree(view: ClassView) -> Figure:
     n, count = len(found.rows), len(typology)
     merges = found.merges.copy()
     merges[:, 2] = found.losses[::-1]
-    branches, classes = found.cut(count), nearest(found.points, typology.cut.centers)
+    branches, classes = found.cut(count), typology.cut.classes_of(found.points)
     colours = [np.bincount(classes[branches == each]).argmax() for each in range(count)]
     of_node: Ints = np.concatenate([np.take(colours, branches), np.full(n - 1, -1)])
     for node, child in enumerate(merges[: n - count, 0].astype(int), n):

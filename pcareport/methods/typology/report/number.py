@@ -1,10 +1,12 @@
 """How many classes, and whether gaps part them."""
 
+import numpy as np
+
 from pcareport.document.nodes import Section, Table
 from pcareport.document.numbers import count, fixed, share
 from pcareport.document.text import Text, say
 from pcareport.document.wording import about_bold, capped, headed, if_cut, say_if, spelled
-from pcareport.methods.typology.fit import separation, stability
+from pcareport.methods.typology.fit import stability
 from pcareport.methods.typology.fit.typology import CONVENIENT
 from pcareport.methods.typology.report import figures
 from pcareport.methods.typology.report.view import ClassView
@@ -72,28 +74,34 @@ def cuts_table(view: ClassView) -> Table:
 
 def _borders_table(view: ClassView) -> Table | None:
     typology = view.typology
-    borders = sorted(typology.cut.separation.borders, key=lambda border: -border.evidence)
-    if not borders or typology.search.trending:
+    borders = sorted(typology.cut.separation.borders, key=lambda border: -border.distance)
+    if not borders or np.isinf(borders[0].needed):
         return None
     shown = sorted(borders[: capped(len(borders), MOST_BORDERS)])
     rows: list[Row] = [
-        [view.title(a), view.title(b), fixed(evidence, 1), say("Yes" if is_gap else "No")]
-        for a, b, evidence, is_gap in shown
+        [
+            *map(view.title, (each.first, each.second)),
+            *map(fixed, (each.distance, each.needed)),
+            say("Yes" if each.is_gap else "No"),
+        ]
+        for each in shown
     ]
     rule = say(
-        "The evidence is zero where the observations do not thin out. A gap takes {one}, or {all} "
-        "if every border reaches that.",
-        one=fixed(separation.EVIDENCE_OF_ONE, 1),
-        all=fixed(separation.evidence_of_all(len(typology)), 1),
+        "Distances are between the centers, in standard deviations within the two classes. The "
+        "halves of one normal cloud are 2.7 apart, and those of an evenly spread one 3.5."
     )
     cut = if_cut(len(shown), len(borders), "Shown are the {n} clearest of {total} borders.")
-    headers = columns("Class", "Neighbour", "Evidence", "Gap")
+    headers = columns("Class", "Neighbour", "Distance", "Needed", "Gap")
     return table_of("borders", "The borders between the classes", headers, rows, rule, cut)
 
 
 def methods(view: ClassView) -> list[Text]:
     typology, data = view.typology, view.typology.data
-    sizes = len(typology.search.tree.rows), len(typology.sample)
+    refined = not np.array_equal(typology.cut.stretch, np.eye(typology.pca.kept))
+    sizes = (
+        len(typology.search.tree.rows),
+        len((typology.search if refined else typology).sample),
+    )
     classes = headed(
         "Classes.",
         say(
@@ -101,16 +109,21 @@ def methods(view: ClassView) -> list[Text]:
             "starts k-means, and each observation belongs to the nearest center. Classes are "
             "numbered along the first component."
         ),
+        say_if(
+            refined,
+            "Since they are natural, k-means is run once more, with each variable scaled by its "
+            "spread within them.",
+        ),
         say_if(data.weighting, "In the tree, observations are repeated to match their weights."),
         say_if(sizes[0] < data.n_rows, "The tree rests on a random {n} of them.", n=sizes[0]),
         say_if(sizes[1] < data.n_rows, "The centers rest on a random {n}.", n=sizes[1]),
     )
     gaps = say(
-        "Observations are counted along the line between two neighbouring centers. The evidence "
-        "is the root of the likelihood ratio statistic for a stretch between them being thinner "
-        "than both ends, by at least a third. Counts are discounted for weights and for dependent "
-        "rows, and answers on a scale of few steps are spread over their step. The thresholds "
-        "rest on simulation, not on a citation."
+        "Each variable is scaled by its spread within the classes. Each observation is placed on "
+        "the line from its class's center, found without it, to the neighbour's. Answers on a "
+        "short scale are spread over their step. A gap takes a greater distance in small classes, "
+        "beside outliers, on short scales, and where other borders have none. These thresholds "
+        "rest on simulation."
     )
     overlap = say(
         "It is a class's mean Jaccard overlap with the class most like it in {n} seeded bootstrap "
