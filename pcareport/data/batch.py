@@ -39,7 +39,9 @@ class Batch:
     rows: Ints  # each row's number among the source's rows
     texts: Mapping[int, pl.Series] = field(default_factory=dict)  # where the wording matters
     flaws: Mapping[int, Flaws] = field(default_factory=dict)  # of the columns that have any
+    typed: Mapping[int, pl.Series] = field(default_factory=dict)  # the texts that were tidied
     labels: pl.Series | None = None
+    keys: pl.DataFrame | None = None  # the cells that identify each row in the source
     voice: Callable[[str], str] = str  # how a label reads in a sentence
     extras: Mapping[str, NDArray[Any]] = field(default_factory=dict)  # "lines", "steps", …
     place: str = "row #"  # how a message names a row
@@ -74,6 +76,11 @@ class Batch:
             return self.texts[column]
         return number_texts(self.numbers[:, column])
 
+    def as_typed(self, column: int) -> pl.Series:
+        """The same with its padding, as the source has it."""
+        text = self.text(column)
+        return self.typed[column].fill_null(text) if column in self.typed else text
+
     def cell(self, row: int, column: int) -> Occurrence:
         line = self.extras["lines"][row] if "lines" in self.extras else self.rows[row]
         text = (
@@ -91,7 +98,9 @@ class Batch:
             rows=self.rows[rows],
             texts={column: text[rows] for column, text in self.texts.items()},
             flaws={column: flaws[rows] for column, flaws in self.flaws.items()},
+            typed={column: text[rows] for column, text in self.typed.items()},
             labels=None if self.labels is None else self.labels[rows],
+            keys=None if self.keys is None else self.keys[rows],
             extras={name: extra[rows] for name, extra in self.extras.items()},
             borrowed=self.borrowed and isinstance(rows, slice),
         )
@@ -120,6 +129,10 @@ def joined(batches: Sequence[Batch]) -> Batch:
                 [batch.flaws.get(column, np.zeros(len(batch), np.int8)) for batch in batches]
             )
             for column in {column for batch in batches for column in batch.flaws}
+        },
+        {
+            column: pl.concat([batch.as_typed(column) for batch in batches])
+            for column in {column for batch in batches for column in batch.typed}
         },
         extras={
             name: np.concatenate([batch.extras[name] for batch in batches])

@@ -158,6 +158,7 @@ def labelling(source: Any, table: SourceTable, keys: Keys, reshaped: bool) -> di
     return {
         "id_column": keys.id_name(table),
         "label_header": " ".join(filter(None, map(table.given_name, columns))) or None,
+        "key_columns": {table.names[j]: j in table.stored_as_text for j in keys.exported},
         "headers": tuple(table.names),
         "source": source,
         "index": source.index if own and not reshaped else None,

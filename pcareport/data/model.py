@@ -79,6 +79,9 @@ class Labels(Protocol):
 
     def take(self, rows: Ints) -> list[str]: ...
 
+    def key(self, column: str, rows: Ints) -> list[str]:
+        """The cells in one of a Dataset's `key_columns`, as the source has them."""
+
     def spoken(self, rows: Ints) -> list[str]:
         """For sentences and figures, where a bare number would not read as a row."""
 
@@ -203,6 +206,8 @@ class Dataset:
     gaps: Ints | None = None  # how many cells of each variable are empty, if any is
     id_column: str | None = None  # None when the rows are labelled by their numbers or dates
     label_header: str | None = None
+    # The columns by which results merge back onto the source, and whether it stores each as text.
+    key_columns: Mapping[str, bool] = field(default_factory=dict)
     headers: tuple[str, ...] = ()  # the names of all the columns, whatever their roles
     named_rows: bool = False  # by names or dates, and not by numbers or codes
     time: Timeline | None = None

@@ -48,6 +48,7 @@ class Heading:
 class SourceTable(Heading):
     batches: Batches
     keys: Collection[int] = ()  # the columns that may identify rows, whose text is kept
+    stored_as_text: Collection[int] = ()  # by a source that knows text from numbers
     styles: Mapping[int, Style] = field(default_factory=dict)  # of the columns read as text
 
     @cached_property

@@ -33,7 +33,7 @@ def write(sheet: Sheet, kind: str, stream: BinaryIO) -> None:
     exact = [
         name for name, head in zip(names, sheet.headers, strict=True) if head in sheet.verbatim
     ]
-    keys = frame.drop(exact).select(pl.col(pl.String))
+    keys = frame.drop(exact).select(pl.col(pl.String).str.strip_chars())
     frame = frame.with_columns(
         key.cast(pl.Float64) for key in keys if key.str.contains(_WHOLE).all()
     )

@@ -5,9 +5,9 @@ from typing import TypeAlias
 
 import numpy as np
 
-from pcareport.arrays import Floats
+from pcareport.arrays import Floats, Ints
 from pcareport.core.components import Components
-from pcareport.data.keys.verbatim import VerbatimKeys
+from pcareport.data import words
 from pcareport.data.model import Block, Dataset
 from pcareport.document.nodes import Sheet
 from pcareport.document.numbers import Kind
@@ -60,15 +60,45 @@ def keyed(
     kinds: Mapping[str, Kind | None],
     columns: Callable[[Block], Iterable[Sequence[str] | Floats]],
 ) -> Sheet:
-    """Each row's key, such that it merges back onto the source, and then these columns."""
-    keys, header = VerbatimKeys.of(data), label_header(data)
+    """Each row's keys, and then these columns."""
 
     def batches() -> Iterator[list[Sequence[str] | Floats]]:
         for block in data.rows:
-            yield [keys.take(block), *columns(block)]
+            yield [*row_keys(data, block, np.arange(len(block))).values(), *columns(block)]
 
-    verbatim = (header,) if keys else ()
-    return Sheet(name, (header, *kinds), (None, *kinds.values()), batches, about, verbatim)
+    return after_keys(name, about, data, list(kinds.items()), batches)
+
+
+def after_keys(
+    name: str,
+    about: str,
+    data: Dataset,
+    columns: Sequence[tuple[str, Kind | None]],
+    batches: Callable[[], Iterator[list[Sequence[str] | Floats]]],
+) -> Sheet:
+    """A sheet whose batches hold `row_keys`, and then columns of these headers and kinds."""
+    headers, kinds = zip(*((header, None) for header in key_headers(data)), *columns, strict=True)
+    verbatim = tuple(header for header, is_text in data.key_columns.items() if is_text)
+    return Sheet(name, headers, kinds, batches, about, verbatim)
+
+
+def key_headers(data: Dataset) -> list[str]:
+    """A panel's label is left out if it only joins the entity and the date."""
+    joins = len(data.key_columns) > 1 and data.label_header == " ".join([*data.key_columns][:2])
+    return list(dict.fromkeys([*([] if joins else [label_header(data)]), *data.key_columns]))
+
+
+def row_keys(data: Dataset, block: Block, rows: Ints) -> dict[str, list[str]]:
+    """What identifies these rows, by header, such that they merge back onto the source."""
+    found = {header: block.labels.key(header, rows) for header in data.key_columns}
+    labels = block.labels.take(rows)
+    if typed := found.get(data.id_column or ""):  # unless more was added to tell it from others
+        pairs = zip(typed, labels, strict=True)
+        labels = [
+            key if key == label or words.tidy(key) == label else label for key, label in pairs
+        ]
+    found[label_header(data)] = labels
+    return {header: found[header] for header in key_headers(data)}
 
 
 def score_sheet(

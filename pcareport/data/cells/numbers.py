@@ -49,7 +49,7 @@ class CellReader:
         # A column that repeats a few names, as a long table's do, is read by its distinct cells.
         few = [j for j in texts if j in self.repetitive and cells.stored is None]
         groups = [{j: texts.pop(j)} for j in few] + [texts] * bool(texts)
-        kept, flaws = {}, {}
+        kept, flaws, typed = {}, {}, {}
         for group in groups if len(frame) else ():
             rows: Ints | slice = slice(None)
             if (j := next(iter(group))) in few:
@@ -67,13 +67,15 @@ class CellReader:
                 if flawed[k]:
                     flaws[j] = found[:, k].copy()[rows]
                 if flawed[k] or not read[k] or j in self.worded:
-                    text = _whole(_tidy(group[j]), values[:, k])
+                    if (text := _tidy(group[j])) is not group[j]:
+                        typed[j] = group[j][rows]
+                    text = _whole(text, values[:, k])
                     kept[j] = text.cast(CODED)[rows] if j in few else text
         # Long codes do not survive as floats.
         kept |= {
             j: frame.to_series(j).cast(pl.String) for j in self.worded if kinds[j].is_integer()
         }
-        return Batch(numbers, np.arange(len(frame)), kept, flaws, extras=extras)
+        return Batch(numbers, np.arange(len(frame)), kept, flaws, typed, extras=extras)
 
     def _parse(self, texts: Mapping[int, pl.Series]) -> tuple[Floats, Flaws, Ints]:
         """The numbers, why the other cells gave none, and how many of each row had flags."""

@@ -49,6 +49,7 @@ def read_cells(columns: Columns, options: DataOptions, usual: Dialect) -> Source
         **vars(heading),
         batches=columns.batches(reader.read, plain),
         keys=keys,
+        stored_as_text=() if columns.typed_by_hand else {*texts},
         styles=styles,
     )
     if columns.typed_by_hand:

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field, replace
+from functools import partial
 
 import numpy as np
 import polars as pl
@@ -10,7 +11,7 @@ from pcareport.data import words
 from pcareport.data.cells.dates import period_columns, read_dates
 from pcareport.data.cells.kinds import Kind
 from pcareport.data.keys import timing
-from pcareport.data.keys.labels import exclude_rows, label_column, label_rows
+from pcareport.data.keys.labels import exclude_rows, label_column, label_rows, with_keys
 from pcareport.data.keys.private import concealed, number_values, private_columns
 from pcareport.data.keys.structure import Keys, find_structure
 from pcareport.data.keys.voice import Voice, are_codes
@@ -59,7 +60,7 @@ def identify(
     found = replace(found, window=Window.of(table, found.periods, options))
 
     told = len(table.notes)
-    _label(table, found, private)
+    distinct = _label(table, found, private)
     labelled, naming = len(table.notes), [*keys.label_columns, *(j for j in private if j == usual)]
     exclude_rows(table, options.exclude_rows, naming)
     shown = {*keys.label_columns, *table.find_all([options.cluster, options.group])}
@@ -69,6 +70,7 @@ def identify(
         _label(table, found, private)
     if private & {*naming, min(keys.kinds, default=-1)}:
         table.notes[:] = [concealed(n) if n.code in _QUOTE_LABELS else n for n in table.notes]
+    found = replace(found, keys=_with_exported(table, found.keys, options, distinct, private))
     return replace(found, named=bool(naming) and not _coded(table, keys, private), private=private)
 
 
@@ -109,13 +111,26 @@ def _coded(table: SourceTable, keys: Keys, private: Collection[int]) -> bool:
     return first not in table.profile.sample or are_codes(table.profile.sample[first])
 
 
-def _label(table: SourceTable, found: RowIdentity, private: Collection[int]) -> None:
+def _label(table: SourceTable, found: RowIdentity, private: Collection[int]) -> bool:
     keys, periods, word = found.keys, found.periods, None
     if keys.label_columns and _coded(table, keys, private):
         header = table.given_name(keys.label_columns[0])
         word = header if header and not words.says(header, "row_number", "counter") else "row"
     dates = {periods.printed[s]: said for s, said in periods.spoken.items()} if periods else {}
-    label_rows(table, keys, Voice(word, dates), private)
+    return label_rows(table, keys, Voice(word, dates), private)
+
+
+def _with_exported(
+    table: SourceTable, keys: Keys, options: DataOptions, distinct: bool, private: Collection[int]
+) -> Keys:
+    """The label, and a panel's entity and date. If those are not `distinct`, every code too."""
+    own = [keys.label] if keys.label is not None and keys.id_name(table) else []
+    own += [] if keys.entity is None else [keys.entity, keys.time[0]]
+    codes = [j for j, kind in keys.kinds.items() if kind == "code" and table.given_name(j)]
+    others = {*codes, *table.find_all([options.strata, options.cluster])} - {*private}
+    if columns := dict.fromkeys([*own, *([] if distinct else sorted(others))]):
+        table.batches.apply(partial(with_keys, {j: table.names[j] for j in columns}, keys.time))
+    return replace(keys, exported=tuple(columns))
 
 
 def _numbered(table: SourceTable, found: RowIdentity, columns: list[int]) -> RowIdentity:

@@ -1,6 +1,6 @@
 """Row labels: making them, keeping them distinct, and leaving rows out by them."""
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Self
@@ -25,10 +25,30 @@ class RowLabels:
     rows: Ints  # their numbers in the source, which label the rows if there are no texts
     texts: pl.Series | None
     voice: Callable[[str], str] = str
+    keys: pl.DataFrame | None = None
 
     @classmethod
     def of(cls, batch: Batch) -> Self:
-        return cls(batch.rows, batch.labels, batch.voice)
+        return cls(batch.rows, batch.labels, batch.voice, batch.keys)
+
+    @classmethod
+    def joined(cls, parts: Sequence[Self]) -> Self:
+        texts = [part.texts for part in parts if part.texts is not None]
+        keys = [part.keys for part in parts if part.keys is not None]
+        rows, voice = np.concatenate([part.rows for part in parts]), parts[0].voice
+        return cls(
+            rows, pl.concat(texts) if texts else None, voice, pl.concat(keys) if keys else None
+        )
+
+    def part(self, rows: Ints) -> Self:
+        texts = None if self.texts is None else self.texts[rows]
+        keys = None if self.keys is None else self.keys[rows]
+        return replace(self, rows=self.rows[rows], texts=texts, keys=keys)
+
+    def key(self, column: str, rows: Ints) -> list[str]:
+        assert self.keys is not None
+        cells = self.keys[column][rows]
+        return cells.set(are_contacts(cells), "").fill_null("").to_list()
 
     def take(self, rows: Ints) -> list[str]:
         if self.texts is None:
@@ -44,10 +64,13 @@ class RowLabels:
         )
 
 
-def label_rows(table: SourceTable, keys: Keys, voice: Voice, private: Collection[int]) -> None:
-    """Label rows by their keys. A repeated label gets another column's text, or its number."""
+def label_rows(table: SourceTable, keys: Keys, voice: Voice, private: Collection[int]) -> bool:
+    """Label rows by their keys, and say whether that alone tells them apart.
+
+    A repeated label gets another column's text, or its number.
+    """
     if not (columns := keys.label_columns):
-        return
+        return False
 
     def plain(batch: Batch) -> Batch:
         labels = batch.text(columns[0])
@@ -60,7 +83,7 @@ def label_rows(table: SourceTable, keys: Keys, voice: Voice, private: Collection
     table.batches.apply(plain)
     repeated = _repeated(table)
     if not len(repeated):
-        return
+        return True
     example = table.batches.fold(partial(_examples, repeated), merge_examples)[0]
     qualifier = _qualifier(table, keys, columns, private)
     if qualifier is not None:
@@ -71,6 +94,13 @@ def label_rows(table: SourceTable, keys: Keys, voice: Voice, private: Collection
         table.note("numbered_labels", example=example)
     else:
         table.note("repeated_labels", example=example, by=table.names[qualifier])
+    return False
+
+
+def with_keys(names: Mapping[int, str], time: Collection[int], batch: Batch) -> Batch:
+    """Keep these columns for the exports. A date is as it is printed, and the rest as typed."""
+    cells = {name: batch.text(j) if j in time else batch.as_typed(j) for j, name in names.items()}
+    return replace(batch, keys=pl.DataFrame(cells).cast(pl.String))
 
 
 def _labels(batch: Batch) -> pl.Series:

@@ -48,7 +48,8 @@ def number_values(table: SourceTable, columns: Collection[int]) -> None:
 def _numbered(column: int, known: pl.Series, batch: Batch) -> Batch:
     numbers = pl.int_range(1, len(known) + 1, eager=True).cast(pl.String)
     texts = batch.text(column).replace(known, numbers)
-    return replace(batch, texts={**batch.texts, column: texts})
+    typed = {j: cells for j, cells in batch.typed.items() if j != column}
+    return replace(batch, texts={**batch.texts, column: texts}, typed=typed)
 
 
 def concealed(note: Note) -> Note:

@@ -29,6 +29,7 @@ class Keys:
     entity: int | None = None  # of a panel
     repeats: bool = False  # a date comes twice, for one entity if there are any
     label: int | None = None
+    exported: tuple[int, ...] = ()  # the columns by which results merge back onto the source
 
     @property
     def dated(self) -> bool:

@@ -7,7 +7,6 @@ from itertools import accumulate
 from typing import Any
 
 import numpy as np
-import polars as pl
 
 from pcareport.arrays import Floats, Ints
 from pcareport.data import limits
@@ -206,8 +205,7 @@ def taken(block: Block, rows: Ints) -> Block:
     """These rows, as the first of a dataset."""
     assert isinstance(block.labels, RowLabels)
     arrays = {name: x[rows] for name, x in vars(block).items() if isinstance(x, np.ndarray)}
-    texts = None if block.labels.texts is None else block.labels.texts[rows]
-    return Block(0, labels=RowLabels(block.labels.rows[rows], texts, block.labels.voice), **arrays)
+    return Block(0, labels=block.labels.part(rows), **arrays)
 
 
 def _joined(blocks: Sequence[Block]) -> Block:
@@ -218,8 +216,7 @@ def _joined(blocks: Sequence[Block]) -> Block:
         for each in fields(Block)
         if isinstance(getattr(blocks[0], each.name), np.ndarray)
     }
-    parts = [block.labels for block in blocks if isinstance(block.labels, RowLabels)]
-    texts = [part.texts for part in parts if part.texts is not None]
-    rows = np.concatenate([part.rows for part in parts])
-    labels = RowLabels(rows, pl.concat(texts) if texts else None, parts[0].voice)
+    labels = RowLabels.joined(
+        [each.labels for each in blocks if isinstance(each.labels, RowLabels)]
+    )
     return Block(blocks[0].start, labels=labels, **_read_only(arrays))

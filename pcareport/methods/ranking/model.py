@@ -101,9 +101,9 @@ class IndexModel(Savable):
 
     def _scored(self, new: Any, options: dict[str, Any]) -> Sheet:
         data, results, subindices = self._results(new, options)
-        keys, order = export.keys_of(data, data.rows.whole()), np.arange(data.n_rows)
+        order = np.arange(data.n_rows)
         more = export.as_subindices(self._formula.scorer.names[1:], subindices)
-        return export.results_sheet("Scores", "On the saved index", keys, order, results, more)
+        return export.results_sheet("Scores", "On the saved index", data, order, results, more)
 
     def _fields(self) -> dict[str, Any]:
         formula = self._formula

@@ -18,11 +18,11 @@ from pcareport.methods.ranking.fit.study import Study
 from pcareport.methods.ranking.model import IndexModel, earlier_formula
 from pcareport.methods.ranking.options import IndexOptions
 from pcareport.methods.ranking.report.contents import contents, reversed_name
-from pcareport.methods.ranking.report.export import keys_of
 from pcareport.options.report import ReportOptions
 from pcareport.reporting.contract import Contents
 from pcareport.reporting.hypotheses import because
 from pcareport.reporting.presenter import Presenter
+from pcareport.reporting.sheets import row_keys
 from pcareport.results import frames
 from pcareport.results.reportable import Reportable
 from pcareport.results.schema import Schema
@@ -113,10 +113,11 @@ class IndexResult(IndexModel, Reportable):
 
         index, ranges = self._index, self._study.ranges
         table = pd.DataFrame(ranges.columns, self._rows)
-        keys = {} if index.periods is None else keys_of(index.data, index.block).columns
-        for name, take in keys.items():
-            if name not in (*self._rows.names, *table):
-                table[name] = take(np.arange(len(index)))
+        if index.periods is not None:
+            keys = row_keys(index.data, index.block, np.arange(len(index)))
+            table = table.assign(
+                **{h: keys[h] for h in keys if h not in (*self._rows.names, *table)}
+            )
         table = table.take(index.order)
         if ranges.reason:
             table.attrs["reason"] = str(because(Presenter(index.pca), ranges.reason))

@@ -1,15 +1,13 @@
 """An index in full: its sheets for Excel, CSV, Stata and SPSS, and its numbers for JSON."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from functools import partial
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
 from pcareport.arrays import Floats, Ints
 from pcareport.core.naming import key
-from pcareport.data.keys.verbatim import VerbatimKeys
-from pcareport.data.model import Block, Dataset
+from pcareport.data.model import Dataset
 from pcareport.document.nodes import Sheet
 from pcareport.document.numbers import Kind
 from pcareport.document.wording import plain
@@ -17,7 +15,7 @@ from pcareport.methods.pca.report.export import pca_numbers
 from pcareport.methods.ranking.fit.index import Index
 from pcareport.methods.ranking.fit.parts import Parts
 from pcareport.methods.ranking.report.terms import Terms
-from pcareport.reporting.sheets import in_own_units, label_header, sheet
+from pcareport.reporting.sheets import after_keys, in_own_units, row_keys, sheet
 from pcareport.results.provenance import MOST_SCORES, provenance
 
 BATCH_ROWS = 20_000
@@ -42,42 +40,20 @@ _COLUMNS: dict[str, tuple[str, Kind]] = {
 Results = Mapping[str, Floats | Ints]  # in the order of the data, by the names above
 
 
-class ExportKeys(NamedTuple):
-    """What identifies a row."""
-
-    columns: dict[str, Callable[[Ints], list[str]]]  # by header
-    verbatim: tuple[str, ...] = ()  # those that the source holds as text
-
-
-def keys_of(data: Dataset, block: Block) -> ExportKeys:
-    """A panel's entity and date each have their own column."""
-    entity, time, codes = data.cluster, data.time, block.clusters
-    if not (entity and time and codes is not None):
-        exact, header = VerbatimKeys.of(data), label_header(data)
-        return ExportKeys({header: partial(exact.take, block)}, (header,) if exact else ())
-    names = (*entity.levels, "")  # the last, for a new row without an entity
-    found = {
-        entity.column: lambda rows: [names[code] for code in codes[rows]],
-        time.column: lambda rows: [time.labels[step] for step in time.steps[rows].tolist()],
-    }
-    return ExportKeys({data.id_column: block.labels.take, **found} if data.id_column else found)
-
-
 def _by_row(
     name: str,
     about: str,
-    keys: ExportKeys,
+    data: Dataset,
     order: Ints,
     columns: Sequence[tuple[str, Kind]],
     measure: Callable[[Ints], Iterable[Floats]],
 ) -> Sheet:
     def batches() -> Iterator[list[Sequence[str] | Floats]]:
+        block = data.rows.whole()
         for rows in np.array_split(order, len(order) // BATCH_ROWS + 1):
-            yield [*(each(rows) for each in keys.columns.values()), *measure(rows)]
+            yield [*row_keys(data, block, rows).values(), *measure(rows)]
 
-    headers, kinds = zip(*columns, strict=True)
-    texts = [None] * len(keys.columns)
-    return Sheet(name, (*keys.columns, *headers), (*texts, *kinds), batches, about, keys.verbatim)
+    return after_keys(name, about, data, columns, batches)
 
 
 def standings(index: Index) -> Results:
@@ -95,7 +71,7 @@ def standings(index: Index) -> Results:
 def results_sheet(
     name: str,
     about: str,
-    keys: ExportKeys,
+    data: Dataset,
     order: Ints,
     results: Results,
     more: Mapping[str, Floats],
@@ -104,7 +80,7 @@ def results_sheet(
     columns = [*map(_COLUMNS.__getitem__, results), *((header, "fixed") for header in more)]
     values = [*results.values(), *more.values()]
     return _by_row(
-        name, about, keys, order, columns, lambda rows: (x[rows].astype(float) for x in values)
+        name, about, data, order, columns, lambda rows: (x[rows].astype(float) for x in values)
     )
 
 
@@ -117,14 +93,14 @@ def row_sheets(
     terms: Terms, name: str, about: str, order: Ints, results: Results, **more: Floats
 ) -> list[Sheet]:
     """Every row's results, and the parts of its score."""
-    index, keys = terms.index, keys_of(terms.index.data, terms.index.block)
+    index, data = terms.index, terms.index.data
     more |= as_subindices(index.pillars, index.subindices)
     parts, columns = Parts.by_variable(index), list[tuple[str, Kind]]()
     columns += [(label, "fixed") for label in terms.variables]
     split = "What each variable adds to each row's score"
     return [
-        results_sheet(name, about, keys, order, results, more),
-        _by_row("Parts of the score", split, keys, order, columns, lambda rows: parts.of(rows).T),
+        results_sheet(name, about, data, order, results, more),
+        _by_row("Parts of the score", split, data, order, columns, lambda rows: parts.of(rows).T),
     ]
 
 
@@ -145,10 +121,9 @@ def row_numbers(index: Index, order: Ints, results: Results) -> dict[str, Any]:
     """The rows are left to the CSV export when they are very many."""
     numbers: dict[str, Any] = {}
     if len(index) * (len(results) + len(index.pillars)) <= MOST_SCORES:
-        keys = keys_of(index.data, index.block)
         numbers["ranking"] = {
             "labels": index.block.labels.spoken(order),
-            "keys": {header: take(order) for header, take in keys.columns.items()},
+            "keys": row_keys(index.data, index.block, order),
             **{name: values[order] for name, values in results.items()},
             "subindices": dict(zip(index.pillars, index.subindices[order].T, strict=True)),
         }
