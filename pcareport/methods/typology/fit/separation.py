@@ -28,7 +28,7 @@ GAP = 3.8
 FOR_FEW = 5.0  # over the number of independent rows in a class
 FOR_OUTLIERS = 0.6  # for each class of them, since they were cut off the others' tails
 FOR_STEPS = 0.6  # for short scales, on which answers pile up at the ends
-FOR_SOME = 8.0  # over the root of those rows, unless all borders are gaps: one may be wide by luck
+FOR_SOME = 8.0  # over the root of those rows, if another border is no gap: one may be wide by luck
 
 
 class Border(NamedTuple):
@@ -106,9 +106,11 @@ class Separation:
         few = np.array([(1 / large[a].size + 1 / large[b].size) / 2 for a, b in pairs])
         testable &= counted[list(large)].sum() >= (1 - MOST_OUTLIERS) * counted.sum()
         needed = (base if testable else np.inf) + FOR_FEW * few
-        needed += FOR_SOME * np.sqrt(few) * (distances < needed).any()
-        found = zip(pairs, distances.tolist(), needed.tolist(), strict=True)
-        borders = [Border(*pair, *figures) for pair, *figures in found]
+        closed = distances < needed
+        needed += FOR_SOME * np.sqrt(few) * (closed.sum() > closed)
+        borders = [
+            Border(*pair, distances[i].item(), needed[i].item()) for i, pair in enumerate(pairs)
+        ]
         island = np.arange(count)
         for border in borders:
             if not border.is_gap:
