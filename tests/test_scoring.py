@@ -30,7 +30,8 @@ def saved(fit):
 
 def by_command(table, *flags):
     assert main(["score", "model.json", str(table), "-o", "scores.csv", *flags]) == 0
-    return pd.read_csv("scores.csv", index_col=0, converters={0: str})
+    found = pd.read_csv("scores.csv", index_col=0, converters={0: str})
+    return found.loc[:, found.columns.str.match("PC1|Predicted").cumsum() > 0]  # after the keys
 
 
 def assert_own_scores(fit, table, *flags, **options):

@@ -31,7 +31,7 @@ from pcareport.document.rewrite import leaves
 from pcareport.document.text import See, Span, Text, UserText, say
 from pcareport.reporting import notes
 from pcareport.reporting.reproduce import without_labels
-from pcareport.reporting.sheets import key_headers, label_header
+from pcareport.reporting.sheets import label_header
 
 EXTREMES = (str(say("Minimum")), str(say("Maximum")))  # columns of single rows' values
 _LONG, _TAIL = 40, 20  # a label that is shortened in print keeps its end
@@ -151,9 +151,7 @@ class Anonymizer:
         return [_without_extremes(sheet) for sheet in sheets if not self._lists_rows(sheet)]
 
     def _lists_rows(self, sheet: Sheet) -> bool:
-        if {*key_headers(self.data)} <= {*sheet.headers} or label_header(
-            self.data
-        ) in sheet.headers:
+        if label_header(self.data) in sheet.headers:
             return True
         first = next(iter(sheet.batches()), [[]] * len(sheet.kinds))
         texts = [cells[:20] for cells, kind in zip(first, sheet.kinds, strict=True) if not kind]

@@ -77,19 +77,14 @@ def after_keys(
     batches: Callable[[], Iterator[list[Sequence[str] | Floats]]],
 ) -> Sheet:
     """A sheet whose batches hold `row_keys`, and then columns of these headers and kinds."""
-    headers, kinds = zip(*((header, None) for header in key_headers(data)), *columns, strict=True)
+    keys = dict.fromkeys([label_header(data), *data.key_columns])
+    headers, kinds = zip(*keys.items(), *columns, strict=True)
     verbatim = tuple(header for header, is_text in data.key_columns.items() if is_text)
     return Sheet(name, headers, kinds, batches, about, verbatim)
 
 
-def key_headers(data: Dataset) -> list[str]:
-    """A panel's label is left out if it only joins the entity and the date."""
-    joins = len(data.key_columns) > 1 and data.label_header == " ".join([*data.key_columns][:2])
-    return list(dict.fromkeys([*([] if joins else [label_header(data)]), *data.key_columns]))
-
-
 def row_keys(data: Dataset, block: Block, rows: Ints) -> dict[str, list[str]]:
-    """What identifies these rows, by header, such that they merge back onto the source."""
+    """By header: these rows' labels, and the keys by which they merge back onto the source."""
     found = {header: block.labels.key(header, rows) for header in data.key_columns}
     labels = block.labels.take(rows)
     if typed := found.get(data.id_column or ""):  # unless more was added to tell it from others
@@ -97,8 +92,8 @@ def row_keys(data: Dataset, block: Block, rows: Ints) -> dict[str, list[str]]:
         labels = [
             key if key == label or words.tidy(key) == label else label for key, label in pairs
         ]
-    found[label_header(data)] = labels
-    return {header: found[header] for header in key_headers(data)}
+    others = {header: cells for header, cells in found.items() if header != label_header(data)}
+    return {label_header(data): labels, **others}
 
 
 def score_sheet(

@@ -22,7 +22,6 @@ from pcareport.options.report import ReportOptions
 from pcareport.reporting.contract import Contents
 from pcareport.reporting.hypotheses import because
 from pcareport.reporting.presenter import Presenter
-from pcareport.reporting.sheets import row_keys
 from pcareport.results import frames
 from pcareport.results.reportable import Reportable
 from pcareport.results.schema import Schema
@@ -114,10 +113,9 @@ class IndexResult(IndexModel, Reportable):
         index, ranges = self._index, self._study.ranges
         table = pd.DataFrame(ranges.columns, self._rows)
         if index.periods is not None:
-            keys = row_keys(index.data, index.block, np.arange(len(index)))
-            table = table.assign(
-                **{h: keys[h] for h in keys if h not in (*self._rows.names, *table)}
-            )
+            for name in index.data.key_columns:
+                if name not in (*self._rows.names, *table):
+                    table[name] = index.block.labels.key(name, np.arange(len(index)))
         table = table.take(index.order)
         if ranges.reason:
             table.attrs["reason"] = str(because(Presenter(index.pca), ranges.reason))
