@@ -21,6 +21,12 @@ def spelled(number: int) -> Text:
     return say(_SPELLED[number]) if number < len(_SPELLED) else as_text(number)
 
 
+def capitalized(text: Text) -> Text:
+    """For the start of a sentence or a cell. A user's text stays as it is."""
+    first, *rest = text.spans
+    return Text((first[:1].upper() + first[1:] if isinstance(first, str) else first, *rest))
+
+
 def plural(number: int, one: str, many: str, /, **values: Value) -> Text:
     """The sentence that fits `number`, which it may quote as {n}."""
     return say(one if number == 1 else many, n=spelled(number), **values)

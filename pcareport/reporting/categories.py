@@ -91,7 +91,7 @@ class Levels:
             return None
         note = say(
             "A level has the mean score of its observations, in standard deviations. A category "
-            "has the share of the component's variance that lies between its levels, which is its "
+            "has the share of the component's variation that lies between its levels, which is its "
             "squared correlation ratio."
         )
         cut = if_cut(shown, len(self.levels), "Shown are {n} of the {total} levels.")

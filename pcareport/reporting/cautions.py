@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from pcareport.arrays import Floats
+from pcareport.core.components import leading_variables
 from pcareport.core.stability import DominantRow, Doubt, doubt_about
 from pcareport.document.numbers import share
 from pcareport.document.text import See, Text, join, say
@@ -23,8 +24,6 @@ from pcareport.reporting.presenter import Presenter
 OVERWEIGHT = 0.6  # of the total variance, and three times that of any other variable
 MOST_DOMINANT = 2
 FAR_OUT = 2.0  # times an outlier cutoff
-CHANCE = "‡"
-CHANCE_NOTE = "‡\u00a0Does not stand out from chance."
 
 
 def no_structure(view: Presenter) -> bool:
@@ -73,32 +72,59 @@ def on_units(view: Presenter) -> Text | None:
     )
 
 
-def on_trust(view: Presenter, named: range, quoted: int, counted: bool) -> list[Text | None]:
-    """Of what the lead says: it `named` some components, `quoted` the share of so many, and may
-    have `counted` the dimensions."""
-    dominant = [dominated(view, dominant) for dominant in _dominant(view, named)]
-    inferred = *_on_inference(view, quoted, counted), *view.description.estimated
-    return [*inferred, _unmatched(view), *dominant, curved(view)]
+def on_trust(view: Presenter, shown: range, quoted: int, counted: bool) -> list[Text | None]:
+    """Of a page that has `shown` some components and `quoted` the share of so many. It may have
+    `counted` those that stand out from chance, which says that the variables are related."""
+    inference = view.fit.inference
+    rows = [dominated(view, row) for row in _dominant(view, shown)]
+    rest = *view.description.estimated, _unmatched(view), *rows
+    if inference.descriptive:
+        sentence = (
+            "This is a description of these data, with no tests or margins of error, because "
+            "{reason}. The components' names are therefore tentative."
+        )
+        return [say(sentence, reason=because(view, inference.no_intervals)), *rest]
+    if no_structure(view):
+        return [dependence.trust(view), *rest]
+    related = None if counted else join([evidence.relatedness(view), evidence.dimensions(view)])
+    sampling = evidence.precision(view, quoted), tentative(view, shown), dependence.trust(view)
+    return [related, *sampling, _by_arithmetic(view, shown), *rest]
 
 
 def finer_points(view: Presenter, shown: range) -> list[Text | None]:
     """For the analyst. They do not change the answer, or the report gives them further on."""
-    return [dependence.allowance(view), _stray(view, shown), tentative(view, shown)]
+    numbered = [
+        say(
+            "The extreme observation in {key} is {row}.", key=key_text(row.component), row=row.label
+        )
+        for row in _dominant(view, shown)
+        if not view.named_rows
+    ]
+    return [*numbered, dependence.allowance(view), _stray(view, shown), curved(view)]
 
 
 def _dominant(view: Presenter, shown: range) -> list[DominantRow]:
     return [row for row in view.dominant_rows if row.component in shown][:MOST_DOMINANT]
 
 
-def _on_inference(view: Presenter, quoted: int, counted: bool) -> list[Text | None]:
-    if view.fit.inference.descriptive:
-        sentence = (
-            "This is a description of these data, with no tests or margins of error, because "
-            "{reason}. The components' names are therefore tentative."
-        )
-        return [say(sentence, reason=because(view, view.fit.inference.no_intervals))]
-    related = join([evidence.relatedness(view), None if counted else evidence.dimensions(view)])
-    return [related, evidence.precision(view, quoted), dependence.trust(view)]
+def _by_arithmetic(view: Presenter, shown: range) -> Text | None:
+    """On the first of these components whose leading variables are bound to be related."""
+    places = {each.name: j for j, each in enumerate(view.fit.variables)}
+    found = [(places[twin], [places[original]]) for twin, original in view.namer.twins().items()]
+    for each in view.fit.inference.relations if view.fit.data else ():
+        found.append((each.left_out, [j for j in each.members if j != each.left_out]))
+    for index in shown:
+        leading = {*leading_variables(view.namer.loadings(index))}
+        for derived, sources in found:
+            if len(leading & {derived, *sources}) > 1:
+                return say(
+                    "{key} is partly built into the data, since {derived} can be calculated from "
+                    "{sources}.",
+                    key=key_text(index),
+                    derived=view.namer.short[derived],
+                    sources=listing([view.namer.short[j] for j in sources], 4),
+                )
+    return None
 
 
 def tentative_name(view: Presenter, index: int) -> Text | None:
@@ -115,7 +141,7 @@ def why_tentative(view: Presenter, doubt: Doubt) -> Text:
         return say("the tests cannot show here that the components are stable")
     if view.fit.rotation:
         return say(
-            "a dimension that was dropped is not shown to be smaller than those kept, so another "
+            "a component that was dropped is not shown to be smaller than those kept, so another "
             "sample could give other components"
         )
     return say(
@@ -125,19 +151,25 @@ def why_tentative(view: Presenter, doubt: Doubt) -> Text:
 
 
 def tentative(view: Presenter, shown: range) -> Text | None:
-    doubted = {i: doubt for i in shown if (doubt := doubt_about(view.fit, i))}
-    if not (doubts := list(doubted.values())):
+    doubts = {i: doubt for i in shown if (doubt := doubt_about(view.fit, i))}
+    if not doubts:
         return None
-    mixed = say_if(
-        len({pair for doubt in doubts for pair in doubt.pairs}) > 1,
-        "they are not shown to differ in size from a neighbour, so another sample could mix them",
-    )
+    keys, first = listing(list(map(key_text, doubts))), next(iter(doubts.values()))
+    if first.reason != "tied" or view.fit.rotation:
+        return plural(
+            len(doubts),
+            "{keys} is tentative, because {reason}.",
+            "{keys} are tentative, because {reason}.",
+            keys=keys,
+            reason=why_tentative(view, first),
+        )
     return plural(
         len(doubts),
-        "The name of {keys} is tentative, because {reason}.",
-        "The names of {keys} are tentative, because {reason}.",
-        keys=listing(list(map(key_text, doubted))),
-        reason=mixed or why_tentative(view, doubts[0]),
+        "{keys} is tentative: these data cannot clearly separate it from the next component, so "
+        "new data could change which variables belong to it.",
+        "{keys} are tentative: these data cannot clearly separate them from the components next "
+        "in size, so new data could change which variables belong to each.",
+        keys=keys,
     )
 
 
@@ -153,20 +185,16 @@ def _unmatched(view: Presenter) -> Text | None:
 
 
 def dominated(view: Presenter, row: DominantRow) -> Text:
-    supplies = "One observation, {row}, supplies {part} of the variation in “{name}”."
-    keeps = "Without it the component keeps its pattern, and its share is {share}."
-    changes = (
-        "Without it the component changes its pattern, so it says more about that observation than "
-        "about the rest."
-    )
-    size = say(
-        supplies,
+    return say(
+        "One extreme observation{named:, {row},|} supplies {part} of the variation in {key}"
+        "{survives:, but the pattern holds without it, and then carries {share}|, and the pattern "
+        "does not hold without it}.",
+        named=view.named_rows,
         row=row.label,
         part=share(row.contribution, 0),
-        name=view.name(row.component),
-    )
-    return join(
-        [size, say(keeps if row.survives else changes, share=view.share(row.share_without))]
+        key=key_text(row.component),
+        survives=row.survives,
+        share=view.share(row.share_without),
     )
 
 
@@ -181,9 +209,8 @@ def _stray(view: Presenter, shown: range) -> Text | None:
     if far.sum() != 1 or observations.labels[row] in told:
         return None
     return say(
-        "One observation{named:, {row},|} lies far outside the rest, most of all in "
+        "One observation, {row}, lies far outside the rest, most of all in "
         "{variable}{see:outlier-table}.",
-        named=view.fit.data.named_rows,
         row=observations.labels[row],
         variable=view.label(observations.sums.notables.farthest[row]),
     )

@@ -16,6 +16,7 @@ from pcareport.document.text import Text, as_text, say
 from pcareport.document.wording import whole_tables
 from pcareport.errors import InputError, unknown
 from pcareport.options.report import ReportOptions
+from pcareport.options.steps import step_of
 from pcareport.reporting.anonymous import Anonymizer
 from pcareport.reporting.blocks import bullets, paragraph, section_of
 from pcareport.reporting.first_page import fullest
@@ -157,7 +158,8 @@ def scope(source: Dataset | Matrix) -> Text:
     p = len(by_variable(source.variables))
     if isinstance(source, Matrix):
         return say("A matrix of {p} variables, from {n} observations", p=p, n=source.n)
-    sentence = WORDS[common_step(source.variables)].size
+    changes = all(step_of(each.preprocess).lags for each in source.variables)
+    sentence = WORDS[common_step(source.variables) or ("diff" if changes else None)].size
     size = say(sentence, n=source.n_rows, p=p, predictors=bool(source.target))
     unit = source.cluster.column if source.cluster and source.time else None
     unit = unit or (source.id_column if source.named_rows and not source.time else None)

@@ -8,9 +8,9 @@ from pcareport.core.shapes import LIKENESS
 from pcareport.document.charts import Axis, Guide, Lines, Series
 from pcareport.document.nodes import Figure
 from pcareport.document.text import join, say
-from pcareport.document.wording import plain, say_if
+from pcareport.document.wording import plain
 from pcareport.reporting.blocks import figure_of
-from pcareport.reporting.cautions import CHANCE, CHANCE_NOTE, like_chance
+from pcareport.reporting.cautions import like_chance
 from pcareport.reporting.presenter import Presenter
 
 MOST_MARKERS = 30
@@ -26,21 +26,17 @@ def chart(view: Presenter, curves: Iterable[tuple[str, np.ndarray]], y: Axis, ti
 
 
 def figure(view: Presenter, id: str = "curves") -> Figure:
-    """The first three components, kept or not, each scaled to the same size."""
+    """The first three components, kept or not."""
     count = min(len(LIKENESS), max(view.fit.kept, view.contrasts.stop))
     components = view.fit.extended(count)
-    weights = components.loadings / np.linalg.norm(components.loadings, axis=0)
-    marks = [f" {CHANCE}" * like_chance(view, i) for i in range(count)]
+    label = "{title} ({share}{slight:, no more than chance|})"
     curves = (
-        (f"{view.title(i)} ({view.share(components.shares[i])}){marks[i]}", weights[:, i])
-        for i in range(count)
+        (
+            plain(label, title=view.title(i), share=view.share(each), slight=like_chance(view, i)),
+            components.correlations[:, i],
+        )
+        for i, each in enumerate(components.shares[:count])
     )
-    lines = chart(view, curves, Axis(plain("Weight")), "")
-    alt = join([say("Line chart of the components' weights."), *map(view.meaning, range(count))])
-    note = say(
-        "Each curve shows how a high score moves the variables. In brackets is the component's "
-        "share of the variation."
-    )
-    return figure_of(
-        id, "The shapes of the components", alt, (lines,), note, say_if(any(marks), CHANCE_NOTE)
-    )
+    lines = chart(view, curves, Axis(plain("Correlation")), "")
+    alt = join([say("Line chart of the correlations."), *map(view.meaning, range(count))])
+    return figure_of(id, "How closely the variables follow each component", alt, (lines,))

@@ -98,7 +98,8 @@ def trust(view: Presenter) -> Text | None:
         return None
     few = data.cluster and len(data.cluster.levels) < FEW_CLUSTERS
     narrow = (
-        "Counting each {cluster} once, there are only {clusters}; others could behave differently."
+        "Each {cluster} counts as one case, and with only {clusters} the result may "
+        "not hold for others."
     )
     return _worded(view, narrow if few else None, _on_weights(data, view.fit.inference.dependence))
 

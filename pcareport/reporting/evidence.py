@@ -9,7 +9,6 @@ from pcareport.document.wording import (
     confidence,
     headed,
     if_any,
-    p_equals,
     plural,
     say_if,
     spelled,
@@ -17,7 +16,7 @@ from pcareport.document.wording import (
 from pcareport.reporting.hypotheses import because
 from pcareport.reporting.presenter import Presenter
 
-ROUNDING, ROUGH = 0.0005, 0.1  # of a printed share, and the width of a wide interval
+ROUNDING = 0.0005  # of a printed share
 FEW_OBSERVATIONS = 30
 MOST_RELATIONS = 3  # named in the section on the tests
 
@@ -58,32 +57,14 @@ def relatedness(view: Presenter) -> Text:
         return inconclusive(view)
     dependence = inference.dependence
     seasons = bool(dependence.seasons and dependence.seasons.notable)
-    if dependence.trending and seasons:
-        sentence = (
-            "Trends and seasons apart, the {related:variables' movements are|variables are not "
-            "shown to be} related, with {p}{see:tests}."
-        )
-    elif dependence.trending or seasons:
-        sentence = (
-            "{trends:Trends|Seasons} apart, the {related:variables' movements are|variables are "
-            "not shown to be} related, with {p}{see:tests}."
-        )
-    elif inference.relations:
-        sentence = (
-            "By definition, {tied} depend on one another. Apart from such ties, the "
-            "variables are {related:related|not shown to be related}, with {p}{see:tests}."
-        )
-    elif wilks.rejected:
-        sentence = (
-            "The variables are more closely related than chance would explain, with {p}{see:tests}."
-        )
-    else:
-        sentence = (
-            "Chance alone could explain the correlations among the variables, with {p}{see:tests}."
-        )
-    p = p_equals(wilks.decisive.pvalue)
-    tied = view.labelled(list(inference.relations[0].members), 4) if inference.relations else ""
-    return say(sentence, trends=dependence.trending, related=bool(wilks.rejected), tied=tied, p=p)
+    apart = ("none", "seasons", "trends", "both")[2 * dependence.trending + seasons]
+    return say(
+        "{apart:none=The|trends=Trends apart, the|seasons=Seasons apart, the|both=Trends and "
+        "seasons apart, the} variables are {related:|not shown to be }more closely related than "
+        "chance would explain{see:tests}.",
+        apart=apart,
+        related=bool(wilks.rejected),
+    )
 
 
 def inconclusive(view: Presenter) -> Text:
@@ -119,27 +100,24 @@ def dimensions(view: Presenter) -> Text | None:
     if above is None or fit.inference.wilks.rejected is False:
         return None
     if above == 0:
-        return say("The first component is no larger than unrelated variables can give{see:rules}.")
+        return say("No component stands out from chance{see:rules}.")
     if above < fit.kept:
         return plural(
             above,
-            "Only one dimension stands out: the next is no larger than unrelated variables can "
-            "give{see:rules}.",
-            "Only {n} dimensions stand out: the next is no larger than unrelated variables can "
-            "give{see:rules}.",
+            "Only one component stands out from chance{see:rules}.",
+            "Only {n} components stand out from chance{see:rules}.",
         )
     return if_any(
         above - fit.kept,
-        "One dropped component is also larger than unrelated variables would give{see:rules}.",
-        "Another {n} components, though dropped, are also larger than unrelated variables would "
-        "give{see:rules}.",
+        "One component that was not kept also stands out from chance{see:rules}.",
+        "Another {n} components, though not kept, also stand out from chance{see:rules}.",
     )
 
 
 def precision(view: Presenter, count: int) -> Text | None:
     """Of the share that the first `count` components carry.
 
-    An interval that reaches the most or the least that they could carry says nothing.
+    A limit that is the most or the least that they could carry says nothing.
     """
     fit, inference = view.fit, view.fit.inference
     if inference.no_intervals == "matrix":
@@ -150,27 +128,29 @@ def precision(view: Presenter, count: int) -> Text | None:
     if not inference.jackknife:
         reason = because(view, inference.no_intervals)
         return say("The shares have no margins of error, because {reason}.", reason=reason)
-    small = SMALL_SAMPLE if fit.moments.n < FEW_OBSERVATIONS else None
     if not (limits := inference.share_limits):
-        wide = say(
+        return say(
             "With so many variables for so few observations, the components fit this sample better "
             "than they would fit new data."
         )
-        return join([wide, small])
     lower, upper = limits.lower[count - 1], limits.upper[count - 1]
-    total = view.share(fit.cumulative[count - 1])
-    if np.isfinite(upper) and (upper >= 1 - ROUNDING or lower <= count / fit.rank + ROUNDING):
-        rough = "The share of {total} is only a rough estimate."
-        return join([say_if(upper - lower >= ROUGH, rough, total=total), small])
-    interval = say_if(
-        np.isfinite(upper),
-        "The share of {total} has a {level} confidence interval from {lower} to {upper}.",
-        total=total,
+    if not np.isfinite(upper) or count == fit.rank:
+        return SMALL_SAMPLE if fit.moments.n < FEW_OBSERVATIONS else None
+    floor, ceiling = lower <= count / fit.rank + ROUNDING, upper >= 1 - ROUNDING
+    return say(
+        "These data are too few to put a useful margin of error on the {total}."
+        if floor
+        else "The {total} is a rough estimate, but with {level} confidence the share is at least "
+        "{lower}."
+        if ceiling
+        else "{small:With so few observations, the|The} margin of error on the {total} runs from "
+        "{lower} to {upper}, with {level} confidence.",
+        total=view.share(fit.cumulative[count - 1]),
+        small=fit.moments.n < FEW_OBSERVATIONS,
         level=confidence(fit.options.alpha),
         lower=view.share(lower),
         upper=view.share(upper),
     )
-    return join([interval, small])
 
 
 def methods(view: Presenter) -> list[Text | None]:

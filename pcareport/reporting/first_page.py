@@ -2,15 +2,16 @@
 
 import math
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 
 from pcareport.arrays import Floats
+from pcareport.data import words
 from pcareport.data.keys.private import concealed
 from pcareport.data.model import Dataset, Note
 from pcareport.document.charts import Axis, Bars, Heatmap, Lines, Ranges
 from pcareport.document.nodes import Bullets, Figure, Node, Paragraph, Section, Table
 from pcareport.document.text import Text, as_text, join, say
 from pcareport.document.wording import (
-    TABLE_CHARACTERS,
     brief_listing,
     fitting,
     say_if,
@@ -27,31 +28,34 @@ FIGURE = 15
 COLUMN_CHARACTERS = 130  # of the names of columns that were set aside
 NUMBER = 0.09  # the share of a line that a column of numbers takes
 
-
-NOTHING_LOST = say("No observation or variable was left out.")
-# Columns that are not analysed share one sentence. By note, the reason.
+_CATEGORIES = "text or categories"
+_LABELS = "row_number", "counter", "label", "code", "run_together"  # nobody misses such columns
+# Columns that are not analysed share one sentence. By note, the reason, if a reader needs one.
 _UNUSED = {
-    "row_numbers": "row numbers",
-    "codes": "codes",
-    "dates": "dates",
+    "row_numbers": None,
+    "codes": _CATEGORIES,
+    "dates": None,
     "bookkeeping": "record-keeping",
-    "text_columns": "text or categories",
-    "aggregate_columns": "totals of others",
+    "text_columns": _CATEGORIES,
     "unreadable_column": "mostly not numbers",
-    "empty_columns": "empty",
-    "sparse_columns": "over half empty",
+    "aggregate_columns": "totals of others",
+    "empty_columns": "too many missing values",
+    "sparse_columns": "too many missing values",
     "constant_columns": "no variation",
     "even_columns": "the same change in every period",
-    "first_columns": "no earlier period",
+    "first_columns": None,
+    "first_periods": None,
 }
 
 
 def losses(data: Dataset) -> list[Text]:
-    """What was set aside: the columns in one item, and the rows in another."""
+    """What a reader might miss: the columns in one item, and the rows in another."""
     lost, unused = [note for note in data.notes if note.loss], dict[str, list[str]]()
-    for note in (note for note in lost if note.code in _UNUSED):
-        named = note.facts.get("columns") or [note.facts["column"]]
-        unused.setdefault(_UNUSED[note.code], []).extend(named)
+    for note in lost:
+        if why := _UNUSED.get(note.code):
+            named, plain = note.facts.get("columns") or [note.facts["column"]], why == _CATEGORIES
+            for name in (each for each in named if not (plain and words.says(each, *_LABELS))):
+                unused.setdefault(why, []).append(name)
     unused |= {"on request": [*data.options.exclude]} if data.options.exclude else {}
     room = max(COLUMN_CHARACTERS // max(len(unused), 1), 30)
     reasons = [with_value(brief_listing(names, room), say(why)) for why, names in unused.items()]
@@ -59,18 +63,14 @@ def losses(data: Dataset) -> list[Text]:
         say_if(reasons, "Not analysed: {columns}.", columns=join(reasons, "; ")),
         say_if(data.options.columns, "Only the columns that were asked for are analysed."),
     ]
-    rows = [
-        notes.brief(note if data.named_rows else _unnamed(note))
-        for note in lost
-        if note.code not in _UNUSED
-    ]
-    found = list(filter(None, [join(columns), join(rows)]))
-    return found or [NOTHING_LOST]
+    rows = [told(data, note) for note in lost if note.code not in _UNUSED]
+    return list(filter(None, [join(columns), join(rows)]))
 
 
-def _unnamed(note: Note) -> Note:
+def told(data: Dataset, note: Note) -> Text:
     """Row numbers and codes tell a reader nothing. The section on the data lists them."""
-    return concealed(note) if note.code == "incomplete_rows" else note
+    unnamed = note.code == "incomplete_rows" and not data.named_rows
+    return notes.brief(concealed(note) if unnamed else note)
 
 
 def fullest(
@@ -83,11 +83,6 @@ def fullest(
         if taken + _height(draft) <= PAGE[paper]:
             break
     return draft
-
-
-def rows_with_room(cells: Sequence[Row]) -> int:
-    """How many of these wordy rows a table on the first page can take."""
-    return fitting([" ".join(map(str, row)) for row in cells], TABLE_CHARACTERS)
 
 
 def first_few(labels: Sequence[str], characters: int) -> Text:
@@ -117,6 +112,8 @@ def _height(node: Node) -> float:
             return 4.5 + 1.05 * len(labels) + 0.6 * wrapped + 0.75 * (head + _lines(note, 1.3))
         case Figure(panels=(Bars(labels=labels),)):
             return 4.5 + sum(0.3 + 0.6 * min(_lines(label, 0.4), 2) for label in labels)
+        case Figure(panels=(Lines(), Bars() as bars)):
+            return 9 + _height(replace(node, panels=(bars,))) + 0.8 * _lines(node.note, 1.3)
         case Figure(panels=(Ranges(labels=labels, legend=legend),)):
             return 5 + bool(legend) + sum(0.25 + 0.6 * min(_lines(x, 0.4), 2) for x in labels)
         case Figure(panels=(Lines(x=Axis(scale="years"), series=(_,)),), note=note):
@@ -125,8 +122,8 @@ def _height(node: Node) -> float:
 
 
 def _row_lines(row: Sequence[Entry]) -> int:
-    words = [cell for cell in row if isinstance(cell, Text)]
-    return _lines(join(words), 0.88 - NUMBER * (len(row) - len(words)))
+    texts = [cell for cell in row if isinstance(cell, Text)]
+    return _lines(join(texts), 0.88 - NUMBER * (len(row) - len(texts)))
 
 
 def other_components(

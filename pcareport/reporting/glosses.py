@@ -1,87 +1,39 @@
 """What a high and a low score mean, in a sentence or in two phrases."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
 
 from pcareport.arrays import Floats, largest
-from pcareport.core.components import leading_variables
 from pcareport.data.roles.categories import is_level
 from pcareport.document.text import Text, join, say
-from pcareport.document.wording import fitting, listing, plain, say_if
+from pcareport.document.wording import capitalized, fitting, listing, plain, say_if
 from pcareport.options.steps import step_of
 from pcareport.reporting.namer import Namer
-from pcareport.reporting.names import sides
 
 ROOM, PHRASE_ROOM = 70, 45  # characters of labels at one end
 MOST_TRAITS = 10
 
-_SHAPES = {
-    "level": (
-        "A high score means {up:high|low} values all along the scale, from {first} to {last}.",
-        "High from {first} to {last}",
-        "Low from {first} to {last}",
-    ),
-    "slope": (
-        "A high score means that values near {last} are {up:high|low} relative to those near "
-        "{first}; a low score means the reverse.",
-        "{last} high against {first}",
-        "{first} high against {last}",
-    ),
-    "curvature": (
-        "A high score means a {up:hump|dip} around {middle}, against both ends of the scale; a low "
-        "score means a {up:dip|hump}.",
-        "A hump around {middle}",
-        "A dip around {middle}",
-    ),
-    "size": (
-        "A high score means {up:large|small} totals throughout, as in {examples}.",
-        "Large totals",
-        "Small totals",
-    ),
-}
-# With two ends and with one, by the leading variables' `measure`.
-_MEANINGS = {
-    "levels": (
-        "A high score means high values of {high}; a low score, high values of {low}.",
-        "A high score means {high:high|low} values of {end}.",
-    ),
-    "growth": (
-        "A high score means fast growth in {high}; a low score, fast growth in {low}.",
-        "A high score means {high:fast|slow} growth in {end}.",
-    ),
-    "changes": (
-        "A high score means larger rises in {high}; a low score, larger rises in {low}.",
-        "A high score means {high:larger|smaller} rises in {end}.",
-    ),
-    "mixed": (
-        "A high score means high or rising {high}; a low score, high or rising {low}.",
-        "A high score means {high:high or rising|low or falling} {end}.",
-    ),
-}
-_SHAPES_OF_CHANGES = {
-    "level": "A high score means a {up:rise|fall} all along the scale, from {first} to {last}.",
-    "slope": "A high score means that values near {last} {up:rise|fall} relative to those near "
-    "{first}; a low score means the reverse.",
-    "curvature": "A high score means that values around {middle} {up:rise|fall} relative to both "
-    "ends of the scale; a low score means the reverse.",
-}
-_ENDS_OF_CHANGES = {
-    "level": ("A rise from {first} to {last}", "A fall from {first} to {last}"),
-    "slope": ("{last} rises against {first}", "{first} rises against {last}"),
-    "curvature": ("{middle} rises against both ends", "{middle} falls against both ends"),
-}
-# What the two ends are, by the variables' `measure`.
+# What one end is like: by the variables' `measure`, or by the component's shape.
 _ENDS = {
-    "levels": "{own:High|Low} in {x}",
-    "mixed": "{own:High|Low} in {x}",
-    "changes": "{own:Larger rises|Falls, or smaller rises,} in {x}",
-    "growth": "{own:Fast|Slow} growth in {x}",
+    "levels": "{high:high|low} values of {x}",
+    "growth": "{high:fast|slow} growth in {x}",
+    "changes": "{high:larger rises|falls or smaller rises} in {x}",
+    "mixed": "{high:high or rising|low or falling} values of {x}",
+    "size": "{high:large|small} totals throughout",
+    "level": "{high:high|low} values from {first} to {last}",
+    "slope": "{high:high|low} values near {last} relative to those near {first}",
+    "curvature": "a {high:hump|dip} around {middle}, relative to {first} and {last}",
+}
+_ENDS_OF_CHANGES = _ENDS | {
+    "level": "a general {high:rise|fall} from {first} to {last}",
+    "slope": "a {high:rise|fall} near {last} relative to {first}",
+    "curvature": "a {high:rise|fall} around {middle} relative to {first} and {last}",
 }
 _SOURCES = {
     "themes": "the themes that weigh most",
     "words": "words that the leading variables share",
-    "variables": "the leading variables at each end",
+    "variables": "the leading variables",
 }
 
 
@@ -94,39 +46,24 @@ def measure(namer: Namer, variables: Sequence[int]) -> str:
     return "mixed" if any(lagged) else "levels"
 
 
+def having(kind: str, high: bool, variables: Text) -> Text:
+    """As in "fast growth in wages and rents", for variables of this `measure`."""
+    return say(_ENDS[kind], high=high, x=variables)
+
+
 def meaning(namer: Namer, index: int, labels: Sequence[str]) -> Text:
-    if shaped := _shaped(namer, index, labels):
-        return shaped[0]
-    loadings = namer.loadings(index)
-    if _has_categories(namer, loadings):
-        high, low = _traits(namer, loadings, labels, ROOM)
+    if not namer.shape(index) and _has_categories(namer, index):
+        high, low = _traits(namer, namer.loadings(index), labels, ROOM)
         return say("A high score goes with {high}; a low score, with {low}.", high=high, low=low)
-    kind = measure(namer, namer.leading(index))
-    bare = labels if kind == "levels" else [each.label for each in namer.variables]
-    high, low = (_end(namer, side, loadings, bare) for side in namer.sides(index))
-    both, one = _MEANINGS[kind]
-    return say(both if high and low else one, high=high, low=low, end=high or low)
+    end = _shaped(namer, index, 1) or _end(namer, index, 1, ROOM)
+    return say("A high score means {end}.", end=end)
 
 
 def ends(namer: Namer, index: int, labels: Sequence[str]) -> tuple[Text, Text]:
-    if shaped := _shaped(namer, index, labels):
-        return shaped[1], shaped[2]
-    loadings = namer.loadings(index)
-    if _has_categories(namer, loadings):
-        return _traits(namer, loadings, labels, PHRASE_ROOM)
-    kind, named = measure(namer, namer.leading(index)), namer.named(index)
-    if kind in ("growth", "changes"):
-        labels = [each.label for each in namer.variables]
-    up, down = (
-        _all_of(side, labels)
-        or join(list(_themes_at(namer, side, loadings))[:2], "; ")
-        or _few(side, labels, PHRASE_ROOM, least=len({*side} & {*named}))
-        for side in namer.sides(index)
-    )
-    high, low = (
-        say(_ENDS[kind], own=own, x=own or other) for own, other in ((up, down), (down, up))
-    )
-    return high, low
+    if not namer.shape(index) and _has_categories(namer, index):
+        return _traits(namer, namer.loadings(index), labels, PHRASE_ROOM)
+    high, low = (_shaped(namer, index, s) or _end(namer, index, s, PHRASE_ROOM) for s in (1, -1))
+    return capitalized(high), capitalized(low)
 
 
 def sources(namer: Namer, indices: Iterable[int]) -> Text | None:
@@ -136,38 +73,23 @@ def sources(namer: Namer, indices: Iterable[int]) -> Text | None:
         used,
         "Names come from {sources}{versus:, with “versus” between the two ends|}.",
         sources=listing(used, word="or"),
-        versus=any(all(sides(namer.loadings(i))) for i in indices),
+        versus=any(all(namer.sides(i)) for i in indices),
     )
 
 
-def _shaped(namer: Namer, index: int, labels: Sequence[str]) -> list[Text] | None:
-    """The sentence, and the phrases for the high end and the low."""
+def _shaped(namer: Namer, index: int, end: int) -> Text | None:
     if not (found := namer.shape(index)):
         return None
     (shape, sign), loadings = found, namer.loadings(index)
-    order = np.arange(len(labels)) if namer.order is None else namer.order
-    whole, *parts = _SHAPES[shape]
-    if all(step_of(each.preprocess).lags for each in namer.variables):
-        whole = _SHAPES_OF_CHANGES.get(shape, whole)
-        parts = [*_ENDS_OF_CHANGES.get(shape, parts)]
-    sentence, *phrases = (
-        say(
-            words,
-            up=sign > 0,
-            first=labels[order[0]],
-            last=labels[order[-1]],
-            middle=labels[order[1:-1][np.argmax(sign * loadings[order[1:-1]])]]
-            if shape == "curvature"
-            else "",
-            examples=_few(leading_variables(loadings), labels, ROOM),
-        )
-        for words in (whole, *parts)
-    )
-    return [sentence, *phrases[:: int(sign)]]
+    order = np.arange(len(loadings)) if namer.order is None else namer.order
+    places = order[0], order[1:-1][np.argmax(sign * loadings[order[1:-1]])], order[-1]
+    first, middle, last = (namer.variables[j].label for j in places)
+    words = _ENDS_OF_CHANGES if measure(namer, order.tolist()) in ("growth", "changes") else _ENDS
+    return say(words[shape], high=sign * end > 0, first=first, middle=middle, last=last)
 
 
-def _has_categories(namer: Namer, loadings: Floats) -> bool:
-    return any(namer.variables[j].category for j in leading_variables(loadings))
+def _has_categories(namer: Namer, index: int) -> bool:
+    return any(namer.variables[j].category for j in namer.leading(index))
 
 
 def _traits(namer: Namer, loadings: Floats, labels: Sequence[str], room: int) -> tuple[Text, Text]:
@@ -195,28 +117,27 @@ def _few(
     return listing(shown[: max(fitting(shown, room), least)])
 
 
-def _all_of(side: list[int], labels: Sequence[str]) -> Text | None:
-    return say_if(len(side) == len(labels) > 4, "all {p} variables", p=len(labels))
-
-
-def _themes_at(namer: Namer, side: list[int], loadings: Floats) -> dict[str, list[int]]:
-    """The themes that stand at this end as a whole, with their variables there.
+def _themes_at(namer: Namer, side: list[int], loadings: Floats) -> Iterator[str]:
+    """The themes that stand at this end as a whole.
 
     A theme that is only the stem of its variables' names would add nothing to them.
     """
-    themes, sign = namer.themes, np.sign(loadings[side[:1]].sum())
-    found: dict[str, list[int]] = {}
+    themes, sign = namer.themes, np.sign(loadings[side[0]])
     for t in themes.leading(loadings)[:3]:
         own = [j for j in side if namer.variables[j].theme == themes.names[t]]
         if len(own) > 2 and themes.side(t, loadings) == sign and not namer.only_repeats(t, own[0]):
-            found[themes.names[t]] = own
-    return found
+            yield themes.names[t]
 
 
-def _end(namer: Namer, side: list[int], loadings: Floats, labels: Sequence[str]) -> Text:
-    if themes := _themes_at(namer, side, loadings):
-        examples = ((name, _few(own, labels, ROOM // 3, 2)) for name, own in themes.items())
-        return listing([say("{theme} (such as {x})", theme=name, x=x) for name, x in examples])
-    whole = len(side) <= 5 and fitting([labels[j] for j in side], ROOM) == len(side)
-    few = _few(side, labels, ROOM, 5 if whole else 3)
-    return _all_of(side, labels) or (few if whole else say("{few}, among others", few=few))
+def _end(namer: Namer, index: int, end: int, room: int) -> Text:
+    """What the high end has much of and little of; or the low end, for `end` −1."""
+    loadings, labels, named = namer.loadings(index), namer.short, {*namer.named(index)}
+
+    def phrase(side: list[int], high: bool) -> Text:
+        themes = list(_themes_at(namer, side, loadings))
+        few = _few(side, labels, room, 4, len(named.intersection(side)))
+        every = say_if(len(side) == len(labels) > 4, "all {p} variables", p=len(labels))
+        return having(measure(namer, side), high, every or listing(themes) or few)
+
+    much, little = namer.sides(index)[::end]
+    return join([phrase(side, side is much) for side in (much, little) if side], ", and ")

@@ -15,8 +15,7 @@ _REASONS: dict[str, str] = {
     "matrix": "a matrix alone does not show how the observations are distributed",
     "trending": "series that trend have no lasting variances or correlations to estimate",
     "large-block": "the robust test takes at most {largest} eigenvalues at once",
-    "fragile-column": "the variation in {fragile} comes from too few rows, or too short a "
-    "time, to refit without them",
+    "fragile-column": "all the variation in {fragile} comes from a few rows or a short time",
     "few-units": "there are too few independent observations",
     "few-clusters": "there are too few clusters to compare with one another",
     "short-series": "too few periods follow one another to allow for how each depends on the last",

@@ -129,6 +129,7 @@ def score_map(view: Presenter) -> Figure:
     order = list(dict.fromkeys([*ends, *largest(np.hypot(*spots.T), len(spots))]))
     most = FEW_ROWS if data.n_rows <= FEW_ROWS else MOST_LABELS
     order = order[: fitting([observations.labels[row] for row in order[:most]], 150 + 10 * most)]
+    order = order if data.named_rows else []
     grouped = data.group is not None and len(data.group.levels) <= MOST_GROUPS
     chart = Scatter(
         *_axes(view),
@@ -140,7 +141,8 @@ def score_map(view: Presenter) -> Figure:
         point_names=_names(view, SAMPLE_SIZE),
     )
     note = [
-        say("Scores are in standard deviations. Labels go to the outermost observations first."),
+        say("Scores are in standard deviations."),
+        say_if(order, "Labels go to the outermost observations first."),
         _sample_note(view),
     ]
     alt = say("Scatter plot of the observations' scores on {plane}.", plane=_plane(view))

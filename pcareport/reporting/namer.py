@@ -4,14 +4,13 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import product
 from typing import Literal, NamedTuple
 
 import numpy as np
 
 from pcareport.arrays import Floats, Ints
 from pcareport.core.categories import Folding
-from pcareport.core.components import RUNNER_UP, leading_variables
+from pcareport.core.components import leading_variables
 from pcareport.core.naming import key
 from pcareport.core.shapes import LIKENESS, Shape, order_of, shape_of
 from pcareport.core.themes import LEANING, Themes
@@ -21,13 +20,11 @@ from pcareport.document.text import join
 from pcareport.document.wording import listing, plain
 from pcareport.options.steps import step_of
 from pcareport.reporting.labels import abridged, clipped, shared_words
-from pcareport.reporting.names import sides
 
 LONGEST = 45  # characters
 COMMON = 0.8  # of the variables, all leading with one sign
 FEWEST_COMMON, FEWEST_IF_ALL = 10, 4
 SLIGHT = 0.1  # an end with less of the leading variables' squared loadings stays out of a name
-OPPOSED = 0.7  # of the largest loading, for the other end to be quoted before stronger variables
 
 Source = Literal["given", "size", "common", "themes", "words", "variables"] | Shape
 
@@ -53,6 +50,7 @@ class Namer:
     given: Mapping[int, str]
     is_size: Callable[[], bool]  # whether the first component is that of totals
     moving: bool  # the rows are one series of dates
+    twins: Callable[[], Mapping[str, str]] = dict  # the variables that restate others, by name
     _found: list[Name] = field(default_factory=list, init=False)
 
     @cached_property
@@ -86,7 +84,7 @@ class Namer:
             found[folding.split] *= np.sign((found[~folding.split] ** 3).sum()) or 1
             return found
 
-        return Namer(folding.variables, loadings, {}, bool, False)
+        return Namer(folding.variables, loadings, {}, bool, False, self.twins)
 
     def name(self, index: int) -> Name:
         while (turn := len(self._found)) <= index:
@@ -107,15 +105,13 @@ class Namer:
         return [j for j, each in enumerate(self.variables) if each.name in spelt]
 
     def leading(self, index: int) -> list[int]:
-        """The one list that sentences, cells and figures quote from, as far as they have room.
+        """The one list that names, sentences and cells quote from, the strongest first.
 
-        First come the variables in the name, the strongest, and a strong one from the other end.
+        A variable's logarithm or square does not count beside it.
         """
-        loadings = self.loadings(index)
-        found = leading_variables(loadings)
-        named = sorted(self.named(index), key=lambda j: -abs(loadings[j]).round(9))
-        opposed = [j for j in found if loadings[j] / loadings[found[0]] <= -OPPOSED]
-        return list(dict.fromkeys([*named, found[0], *opposed[:1], *found]))
+        found, twins = leading_variables(self.loadings(index)), self.twins()
+        names = {self.variables[j].name for j in found}
+        return [j for j in found if twins.get(self.variables[j].name) not in names]
 
     def sides(self, index: int) -> tuple[list[int], list[int]]:
         """That list's variables at the high end, and at the low."""
@@ -136,7 +132,7 @@ class Namer:
         if shape := self.shape(index):
             words = _SHAPES.get(shape[0], "{up:Overall size|Small overall size}")
             yield Name(plain(words, up=shape[1] > 0), shape[0])
-        up, down = sides(loadings)
+        up, down = self.sides(index)
         high, low = (loadings[side] @ loadings[side] for side in (up, down))
         up, down = up * int(high > SLIGHT * (high + low)), down * int(low > SLIGHT * (high + low))
         p, n = len(loadings), len(up) + len(down)
@@ -206,34 +202,26 @@ class Namer:
             for side in (up, down)
         ]
         high, low = ([each for each in end if each] for end in ends)
-        if [high, low] == ends and high != low:
+        if [high, low] == ends and not any(a in b or b in a for a in high for b in low):
             yield _phrase(high, low)
 
     def _by_variables(self, up: list[int], down: list[int], loadings: Floats) -> Iterator[Name]:
-        """Three labels, two, or one. Both ends come before a second label at one end."""
-        by_size = sorted([*up[:3], *down[:3]], key=lambda j: -abs(loadings[j]).round(9))
-        ranked = list(dict.fromkeys([*up[:1], *down[:1], *by_size]))
+        """The strongest three, two or one, as they fit. None is passed over for a weaker one."""
+        ranked = sorted([*up[:3], *down[:3]], key=lambda j: -abs(loadings[j]).round(9))[:3]
 
-        def worded(chosen: Sequence[int], label: Callable[[int], str]) -> Name:
-            text = _phrase(*([label(j) for j in chosen if s * loadings[j] > 0] for s in (1, -1)))
+        def worded(count: int, labels: Sequence[str] | Mapping[int, str]) -> Name:
+            chosen = ranked[:count]
+            text = _phrase(*([labels[j] for j in chosen if s * loadings[j] > 0] for s in (1, -1)))
             return Name(text, "variables", tuple(self.variables[j] for j in chosen))
 
-        def stand_ins(j: int) -> list[int]:
-            side = up if loadings[j] > 0 else down
-            return [k for k in side[:4] if k == j or loadings[k] / loadings[j] >= RUNNER_UP]
-
-        for labels in (self._labels, self.short):
-            yield worded(ranked[:3], labels.__getitem__)
-        for chosen in product(*map(stand_ins, ranked[:2])):
-            if len({*chosen}) == len(chosen):
-                yield worded(chosen, self.short.__getitem__)
-        for room in range(LONGEST, 10, -1) if up and down else ():
+        yield worded(3, self._labels)
+        yield from (worded(count, self.short) for count in (3, 2))
+        for room in range(LONGEST, 10, -1) if len({j in up for j in ranked[:2]}) == 2 else ():
             cut = {j: clipped(self.short[j], room) for j in ranked[:2]}
             if len({*cut.values()}) == 2 and all(" " in x or x[-1:] != "…" for x in cut.values()):
-                yield worded(ranked[:2], cut.__getitem__)
-        main = up if by_size[0] in up else down
-        yield from (worded(main[:count], self.short.__getitem__) for count in (2, 1))
-        yield worded(main[:1], lambda j: clipped(self.short[j], LONGEST - 4))
+                yield worded(2, cut)
+        yield worded(1, self.short)
+        yield worded(1, {ranked[0]: clipped(self.short[ranked[0]], LONGEST - 4)})
 
 
 def _phrase(up: Sequence[str], down: Sequence[str]) -> str:

@@ -86,9 +86,9 @@ def extremes(high: Sequence[tuple[str, float]], low: Sequence[tuple[str, float]]
     )
 
 
-def largest_with_room(sizes: Floats, labels: Sequence[str]) -> Ints:
+def largest_with_room(sizes: Floats, labels: Sequence[str], most: int = MOST_BARS) -> Ints:
     """The variables that one bar chart can show, the largest first."""
-    shown = largest(sizes, MOST_BARS)
+    shown = largest(sizes, most)
     return shown[: fitting([labels[j] for j in shown], BAR_CHARACTERS)]
 
 

@@ -74,13 +74,12 @@ WORDING: dict[str, tuple[str, str | None, str | None]] = {
         "{count} extreme figures were treated as gaps.",
         None,
     ),
-    "first_periods_briefly": (
-        "Changes are analysed, so the first row is only a starting point.",
-        "Changes are analysed, so {count} rows are only starting points.",
+    "table_lines_briefly": ("The file’s next table, “{text}”, was not used.", None, None),
+    "slices_briefly": (
+        "The file also has figures for subgroups, under {columns}; only the totals were used.",
+        None,
         None,
     ),
-    "table_lines_briefly": ("The file’s next table, “{text}”, was not used.", None, None),
-    "slices_briefly": ("Only the overall figures were used, not those by {columns}.", None, None),
     "header_lines": ("Lines {lines} were read together as the columns’ names.", None, None),
     "section_lines": (
         "Line {lines} is a heading within the table, and was set aside: “{text}”.",
@@ -298,13 +297,13 @@ WORDING: dict[str, tuple[str, str | None, str | None]] = {
         None,
     ),
     "incomplete_rows": (
-        "One of the {rows} rows ({share}) was left out for gaps in {columns}.",
-        "{count} of the {rows} rows ({share}) were left out for gaps in {columns}.",
+        "One of the {rows} rows was left out for missing values in {columns}.",
+        "{count} of the {rows} rows ({share}) were left out for missing values in {columns}.",
         None,
     ),
     "incomplete_rows_briefly": (
-        "One of the {rows} rows was left out for gaps.",
-        "{count} of the {rows} rows ({share}) were left out for gaps.",
+        "One row was left out for missing values: {labels}.",
+        "{count} of the {rows} rows ({share}) were left out for missing values: {labels}.",
         None,
     ),
     "incomplete_labels": ("That row is {labels}.", "Those rows are {labels}.", None),

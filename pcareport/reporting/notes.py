@@ -44,10 +44,12 @@ def brief(note: Note) -> Text:
     facts, short = note.facts, f"{note.code}_briefly"
     if note.code == "slices":
         facts = {"columns": list(facts["conditions"])}
+    if note.code == "incomplete_rows":
+        facts = {**facts, "distinct": facts["count"]}
+    found = _sentence(short if short in WORDING else note.code, facts, LISTED_BRIEFLY)
     if note.code != "incomplete_rows":
-        return _sentence(short if short in WORDING else note.code, facts, LISTED_BRIEFLY)
-    code = short if len(facts["columns"]) > LISTED_BRIEFLY else note.code
-    return join([_sentence(code, facts, LISTED_BRIEFLY), *_incomplete(facts, LISTED_BRIEFLY)])
+        return found
+    return join([found, *_incomplete(facts, LISTED_BRIEFLY)[1:]])
 
 
 def _incomplete(facts: Any, most: int) -> list[Text]:

@@ -43,8 +43,10 @@ def over_time(view: Presenter) -> list[Node | Text]:
         count = min(count, IN_ONE_FIGURE)
     text = plural(
         count,
-        "The score on the first component is traced from {first} to {last}{see:over-time}.",
-        "The scores on the first {n} components are traced from {first} to {last}{see:over-time}.",
+        "The score on the first component is traced from {first} to {last}, in standard "
+        "deviations{see:over-time}.",
+        "The scores on the first {n} components are traced from {first} to {last}, in standard "
+        "deviations{see:over-time}.",
         **_span(view),
     )
     parts = np.array_split(np.arange(count), -(-count // IN_ONE_FIGURE))
@@ -66,7 +68,7 @@ def figure(view: Presenter, shown: Sequence[int], id: str, caption: Text) -> Fig
     data = view.fit.require_rows("scores")
     assert data.time
     paths, entities = TimeAxis.of(data), data.cluster.levels if data.cluster else ()
-    x, y = Axis(scale="years"), Axis(plain("Standardized score"))
+    x, y = Axis(scale="years"), Axis(plain("Score (0 = average)"))
     marked, spans = shading(data, paths)
     panels = [
         Lines(
@@ -82,7 +84,6 @@ def figure(view: Presenter, shown: Sequence[int], id: str, caption: Text) -> Fig
     alt = say("Line charts of the components' scores from {first} to {last}.", **_span(view))
     summary = "The line is each period's mean, and the band holds its middle half of scores."
     notes = [
-        say("Zero is the mean of all observations, and the unit is one standard deviation."),
         marked,
         say_if(len(entities) > MOST_LINES, summary),
         say_if(len(paths.years) > len(data.time.periods), "Lines break where dates are missing."),

@@ -24,6 +24,7 @@ from pcareport.core.stability import (
     doubt_about,
     loading_intervals,
 )
+from pcareport.core.twins import twins
 from pcareport.data.model import Dataset, Variable
 from pcareport.document.nodes import Column
 from pcareport.document.numbers import Number, fixed, share, significant
@@ -112,12 +113,18 @@ class Presenter(Recomputed, Generic[Fit]):
 
         sized = cache(lambda: bool(matrix and is_size(matrix)))
         moving = bool(matrix and data and data.time and not data.cluster)
-        return Namer(fit.variables, cache(loadings), fit.given_names, sized, moving)
+        restated = cache(lambda: twins(matrix) if matrix else {})
+        return Namer(fit.variables, cache(loadings), fit.given_names, sized, moving, restated)
 
     @property
     def is_sequence(self) -> bool:
         """Whether the variables are points on a scale, such as maturities or years."""
         return self.namer.order is not None
+
+    @property
+    def named_rows(self) -> bool:
+        """Otherwise they go by numbers or codes, which tell a reader nothing."""
+        return bool(self.fit.data and self.fit.data.named_rows)
 
     def name(self, index: int) -> str:
         return self.namer.name(index).text

@@ -15,6 +15,7 @@ from pcareport.reporting.presenter import Presenter
 FIFTH = 0.2
 MOST_QUOTED = 3
 CELL = 45  # characters
+STEPS = {None, "diff", "logdiff"}  # after which a mean is easy to read
 
 
 def profiles(view: Presenter, count: int) -> list[list[Text]]:
@@ -47,11 +48,18 @@ def _quoted(view: Presenter, index: int) -> list[int]:
     """The variables in the name, and further leading ones if a cell has room."""
     chosen = view.namer.leading(index)[:MOST_QUOTED]
     room = fitting([f"{view.labels[j]} 00.0" for j in chosen], CELL)
-    return chosen[: max(room, len(view.namer.named(index)))]
+    chosen = chosen[: max(room, len(view.namer.named(index)))]
+    return sorted(chosen, key=lambda j: view.namer.loadings(index)[j] < 0)
 
 
 def _mean(view: Presenter, markers: set[int], variable: int, mean: float) -> Text:
-    label, sd = view.label(variable), view.fit.moments.sd[variable]
-    if view.fit.variables[variable].level or variable in markers:
-        return say("{level}\u00a0{part}", level=label, part=share(mean, 0))
-    return say("{variable}:\u00a0{mean}", variable=label, mean=in_units(mean, sd, 2))
+    own, label = view.fit.variables[variable], view.namer.short[variable]
+    if own.preprocess == "logdiff":
+        return say(
+            "{variable}:\u00a0{up:+|}{x}", variable=label, up=mean > 0, x=share(np.expm1(mean))
+        )
+    if own.level or (variable in markers and not own.preprocess):
+        return say("{level}:\u00a0{part}", level=label, part=share(mean, 0))
+    found = in_units(mean, view.fit.moments.sd[variable], 2)
+    rise = bool(own.preprocess and mean > 0)
+    return say("{variable}:\u00a0{up:+|}{x}", variable=label, up=rise, x=found)

@@ -36,6 +36,17 @@ def subject(source: Dataset | Matrix) -> Text:
     )
 
 
+def rows_are(data: Dataset | None, periods: bool) -> Text:
+    """As in "countries", where each row is one and the header of their names says so."""
+    header = "" if not data or data.time or data.cluster else data.id_column or ""
+    known = (x for x in words.listed("plurals") if re.fullmatch(_singular(x), header, re.I))
+    return say("periods" if periods else next(known, "observations"))
+
+
+def _singular(plural: str) -> str:
+    return re.sub("ies$|s$", "(y|ies|s)?([ _]name)?", plural)
+
+
 def _named(file: str) -> str | None:
     """ "oecd-better-life.csv" is "OECD better life", and "export (2).csv" is nothing."""
     parts = re.split(r"[\s_-]+", re.sub(r"(\.[A-Za-z]\w{1,7}){1,2}$", "", file).strip())

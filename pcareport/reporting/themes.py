@@ -41,7 +41,7 @@ def table(view: Presenter) -> Table | None:
         "Each theme's mean R² on each component",
         columns("Theme", "Variables") + view.headers_of(indices),
         map(row, shown),
-        say("A variable's R² is the share of its variance that the component carries."),
+        say("A variable's R² is the share of its variation that the component carries."),
         about_bold("Each component's leading themes are in bold."),
         None if view.brief else on_chance(view, indices),
         if_cut(len(shown), len(themes), _CUT),

@@ -119,7 +119,7 @@ def test_an_exact_dependency_drops_a_component_and_is_named(scale):
     assert_allclose(fit.reconstruct(), table, rtol=1e-7)
     test = fit.wilks_test()
     assert (test.textbook.df, test.rejected) == (21, True)  # of the seven that remain
-    assert "v1, v4 and sum" in " ".join(fit.report().text().split())
+    assert "sum is made up of v1 and v4" in " ".join(fit.report().text().split())
     assert np.isnan(fit.kmo)
 
 

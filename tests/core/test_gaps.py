@@ -114,10 +114,14 @@ def test_a_row_of_negligible_weight_does_not_shape_the_fill():
 
 def test_the_report_says_what_was_estimated_and_keeps_its_tests():
     seen = poorer_report_less(300)
+    seen[seen[:, 0] < np.quantile(seen[:, 0], 0.2), 3] = np.nan
     fit, complete = pr.pca(seen), pr.pca(seen, missing="drop")
     assert fit.wilks_test().rejected and fit.multiplicity_test([1, 2]).robust
     assert fit.conf_int().notna().all(axis=None)
-    assert f"The {np.isnan(seen).sum()} empty cells were estimated" in words(fit)
+    assert (
+        f"The {np.isnan(seen).sum()} missing values, {np.isnan(seen).mean():.1%} of the"
+        in words(fit)
+    )
     share = complete.eigenvalues.share.iloc[0]
     alone = f"{len(complete.scores)} complete rows alone, the largest component carries {share:.1%}"
     assert alone in words(fit)

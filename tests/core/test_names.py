@@ -34,7 +34,7 @@ def test_a_built_name_has_the_leading_labels_and_their_signs():
 def test_a_given_name_appears_wherever_the_component_does(crime):
     built = pr.pca(crime).names["PC1"]
     report = pr.pca(crime, names={"PC1": "Deprivation"}).report()
-    assert built not in report.html()
+    assert f"PC1: {built}" not in report.html() and f"“{built}”" not in report.html()
     for table in ("components", "eigenvalues", "loadings", "weights"):
         assert "Deprivation" in repr(report.tables[table])
     assert "Deprivation" in report.figures["score-map"].axes[0].get_xlabel()

@@ -76,8 +76,10 @@ def test_the_extremes_of_a_table_in_many_blocks():
     values = np.random.default_rng(0).standard_normal((120_000, 2)) @ np.ones((2, 40))
     values += np.random.default_rng(1).standard_normal(values.shape)
     fit = pr.pca(values, keep=2)
-    text = " ".join(fit.report(sections="meaning").text().split())
-    assert re.findall(r"row (\d+) \(", text)[:3] == list(map(str, fit.scores.PC1.nlargest(3).index))
+    found = fit._view.observations
+    highest = [found.labels[row] for row in found.highest(0, 3, 1)]
+    assert highest == [f"row {each}" for each in fit.scores.PC1.nlargest(3).index]
+    assert not re.search(r"row \d", fit.report(sections=["findings", "meaning"]).text())
 
 
 def test_scores_line_up_with_a_frames_own_index():
@@ -87,5 +89,5 @@ def test_scores_line_up_with_a_frames_own_index():
         fit = pr.pca(frame)
         assert fit.scores.index.equals(frame.index.delete(4))
         assert frame.assign(score=fit.scores.PC1).score.abs().idxmax() == frame.index[17]
-        assert re.search(rf"One observation,\s(row\s)?{frame.index[17]},", fit.summary())
+        assert re.search(rf"in PC1 is\s(row\s)?{frame.index[17]}\.", fit.summary())
     assert pr.pca(table.to_numpy()).scores.index.equals(table.index.delete(4))

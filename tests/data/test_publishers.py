@@ -159,11 +159,11 @@ def test_a_variable_label_tells_a_code(read, tmp_path):
     assert read(tmp_path / "t.dta").names == [*"abc", "v2"]
 
 
-def test_whatever_is_set_aside_is_on_the_first_page_and_standard_error(caplog):
+def test_whatever_is_set_aside_is_on_standard_error_and_all_but_labels_on_the_first_page(caplog):
     text = pr.pca(noise(townid=np.arange(24) % 7, area=["N", "S"] * 12)).report().text()
     page, warned = text[: text.index("The data\n")], " ".join(caplog.messages)
-    assert all(name in page and name in warned for name in ("townid", "area"))
-    assert "No observation" not in page
+    assert all(name in text and name in warned for name in ("townid", "area"))
+    assert "area" in page and "townid" not in page
 
 
 def test_yes_and_no_are_one_and_zero(read, tmp_path):

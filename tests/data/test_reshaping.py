@@ -80,7 +80,7 @@ def test_a_further_dimension_takes_its_total_or_is_refused(read, long):
     everyone = pd.concat([*parts, long.assign(Sex="Both sexes")], ignore_index=True)
     found = read(everyone)
     assert found.values.tolist() == read(long).values.tolist()
-    assert "Sex is Both sexes" in found.told and "not those by Sex" in found.losses
+    assert "Sex is Both sexes" in found.told and "subgroups, under Sex" in found.losses
     assert read(everyone, where={"Sex": "Men"}).values == pytest.approx(found.values / 2)
     for options in ({}, {"where": {"Sex": "Women"}}):
         fit = pr.pca(everyone, **options)

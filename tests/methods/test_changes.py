@@ -67,7 +67,7 @@ def test_unrelated_trends_are_not_a_finding(tmp_path):
     assert (
         page.index("growth rates") < page.index("anything in common") < page.index("trends left in")
     )
-    assert "compared by" not in first_page(pr.pca(walks(), preprocess="none"), tmp_path)
+    assert "only their changes" not in first_page(pr.pca(walks(), preprocess="none"), tmp_path)
 
 
 def test_a_name_passes_to_the_changes_only_with_its_pattern():

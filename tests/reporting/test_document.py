@@ -114,7 +114,7 @@ def test_a_default_report_is_short_and_its_findings_fit_one_page(table):
     pages, content = pdf_pages(report)
     assert len(pages) <= 14
     assert max(len(content), len(report.html().encode())) < 2_000_000
-    assert re.search("What was left out", pages[0])
+    assert re.search("How far to trust it", pages[0])
     assert re.match(r"1\s+The data", pages[1])
 
 

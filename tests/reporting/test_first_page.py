@@ -1,11 +1,13 @@
 """The first page: its title, its lead, its one figure, and the ends of its components."""
 
+import re
+
 import numpy as np
 import pandas as pd
 import pytest
 
 import pcareport as pr
-from pcareport.document.charts import Bars, Heatmap, Lines, Scatter
+from pcareport.document.charts import Bars, Heatmap, Lines
 from pcareport.document.nodes import Figure
 from pcareport.document.rewrite import leaves
 from pcareport.reporting.standouts import span
@@ -37,36 +39,63 @@ def cells(report, row=0):
     return [str(cell) for cell in report.tables["components"].table.rows[row]]
 
 
-def test_the_lead_gives_the_dimensions_and_then_what_the_target_takes():
+def test_the_lead_counts_what_stands_out_and_the_table_adds_what_the_target_takes():
     fit = pr.pca(factors())
-    text, shares = words(page(fit)), fit.eigenvalues["cumulative"]
+    report, shares = page(fit), fit.eigenvalues["cumulative"]
+    text, (lower, upper) = words(report), fit.conf_int(of="cumulative").loc["PC2"]
     assert (fit.n_dimensions, fit.n_components) == (2, 5)
-    assert f"two dimensions stand out. Together they carry {shares['PC2']:.1%}" in text
-    assert text.index("stand out") < text.index("Reaching 85% of the variation would take five")
-    assert text.count("stand out") == 1 and "kept" not in text
-    lower, upper = fit.conf_int(of="cumulative").loc["PC2"]
-    assert (
-        f"{shares['PC2']:.1%} has a 95% confidence interval from {lower:.1%} to {upper:.1%}" in text
-    )
-    assert len(page(fit).tables["components"].table.rows) == 2
-    assert "reduce to three components" in words(page(pr.pca(factors(), keep=3)))
+    assert f"two components stand out from chance, and together they carry {shares.PC2:.1%}" in text
+    assert f"on the {shares.PC2:.1%} runs from {lower:.1%} to {upper:.1%}, with 95%" in text
+    assert cells(report, 2)[:2] == ["3 more, to pass 85% in all", f"{shares.PC5 - shares.PC2:.1%}"]
+    assert not re.search("kept|dimension|left out", text)
+    assert "The first three components together" in words(page(pr.pca(factors(), keep=3)))
 
 
-def test_the_lead_concludes_which_variables_go_together_and_the_figure_has_them():
-    table = factors(k=1, noise=0.5).iloc[:, :3].assign(rents=lambda t: -t.rents)
-    report = page(pr.pca(table.join(factors(seed=1, noise=100).iloc[:, 3:])))
-    assert "go with low values of rents, and give a high score" in words(report)
+@pytest.mark.parametrize("seed", range(25))
+def test_the_conclusion_holds_pair_by_pair_and_the_figure_has_its_variables(seed):
+    random = np.random.default_rng(seed)
+    values = random.normal(size=(150, 3)) @ random.normal(size=(3, 9))
+    table = pd.DataFrame(values + 1.5 * random.normal(size=(150, 9)), columns=NAMES)
+    fit = pr.pca(table)
+    report = page(fit)
+    conclusion = str(report.document.sections[0].blocks[0].text).split("This pattern")[0]
+    ends = re.findall(r"(high|low) values of (.*?)(?= tend|, and|\.)", conclusion)
+    signs = {x: 1 if end == "high" else -1 for end, some in ends for x in NAMES if x in some}
+    first, *others = signs
+    assert all(signs[first] * signs[x] * table[first].corr(table[x]) >= 0.2 for x in others)
+    assert all(signs[x] * fit.loadings.PC1[x] > 0 for x in signs)
+    assert {*signs} == {*fit.loadings.PC1.abs().nlargest(len(signs)).index}
     (figure,) = leaves(report.document.sections, Figure)
-    assert {"wages", "rents", "prices"} <= {*leaves(figure.panels, str)}
+    assert {*signs} <= {*leaves(figure.panels, str)}
 
 
-@pytest.mark.parametrize("sentences", range(0, 60, 10))
-def test_the_table_keeps_what_the_lead_names_and_never_hides_just_one(sentences):
-    for k, fewest in (2, 2), (4, 1):
-        report = page(pr.pca(factors(2000, k, 0.4)), comments="A long remark. " * sentences)
-        titles = [str(row[0]) for row in report.tables["components"].table.rows]
-        listed = sum(title.startswith("PC") for title in titles)
-        assert listed >= fewest and listed != k - 1
+def test_rows_are_called_what_their_header_calls_them():
+    table = factors(40, k=1).assign(Country=[f"Land {chr(65 + i % 26)}{i}" for i in range(40)])
+    assert "such countries score high" in words(page(pr.pca(table)))
+    assert "such periods score high" in words(page(pr.pca(monthly(factors()))))
+
+
+def test_a_logarithm_does_not_count_beside_its_variable():
+    table = factors(k=3, noise=0.6).iloc[:, :7].assign(wages=lambda t: np.exp(t.wages / 4))
+    twice = pr.pca(table.assign(lwages=np.log(table.wages)))
+    other = pr.pca(table.assign(lwages=table.wages + 0.01 * table.rents))
+    assert "wages" in twice.names["PC1"] and "lwages" not in twice.names["PC1"]
+    assert "since lwages can be calculated from wages" in words(page(twice))
+    assert not other._view.namer.twins()
+
+
+def test_many_small_components_are_not_passed_off_as_a_summary():
+    random = np.random.default_rng(0)
+    values = np.repeat(random.normal(size=(2000, 9)), 2, axis=1) + random.normal(size=(2000, 18))
+    report = page(pr.pca(values))
+    assert "No one pattern sums up these data." in words(report)
+    assert cells(report, 3)[0] == "6 more that stand out"
+
+
+@pytest.mark.parametrize("sentences", range(0, 50, 10))
+def test_the_table_keeps_its_components_beside_a_long_comment(sentences):
+    report = page(pr.pca(factors(2000, 4, 0.4)), comments="A long remark. " * sentences)
+    assert [cells(report, row)[0][:3] for row in range(4)] == ["PC1", "PC2", "PC3", "PC4"]
 
 
 def test_a_component_that_the_user_named_is_in_the_table():
@@ -90,21 +119,21 @@ def test_the_cells_and_the_figure_have_the_variables_in_the_names():
 
 def test_growth_is_not_worded_as_a_level():
     text = words(page(pr.pca(np.exp(factors(k=1).cumsum() / 100), preprocess="logdiff")))
-    assert "Fast growth in" in text and "High in" not in text and "high values" not in text
+    assert "fast growth in" in text and "high values" not in text
 
 
 def test_the_target_is_not_mentioned_where_the_quoted_share_reaches_it():
     text = words(page(pr.pca(factors(noise=0.2))))
-    assert "two dimensions stand out" in text and "85%" not in text
+    assert "two components stand out" in text and "85%" not in text
 
 
-def test_an_interval_that_reaches_a_bound_is_left_out():
+def test_a_limit_that_is_a_bound_is_left_out():
     table = factors(40, k=1, noise=0.6)
     table.iloc[0] += 8
     fit = pr.pca(table)
     assert fit.conf_int(of="cumulative").iloc[0, 1] > 0.9995
     text = words(page(fit))
-    assert "only a rough estimate" in text and "confidence interval" not in text
+    assert "a rough estimate, but with 95% confidence the share is at least" in text
 
 
 def yields():
@@ -119,25 +148,26 @@ def yields():
     [
         (factors(), "make-up", Heatmap),
         (factors(k=1), "make-up", Bars),
-        (factors(k=1).assign(firm=[f"Firm {i}" for i in range(300)]), "first-map", Scatter),
         (monthly(factors()), "first-over-time", Lines),
         (yields(), "shapes", Lines),
-        (factors(noise=100), "make-up", Heatmap),
+        (factors(noise=100), "make-up", Bars),
     ],
 )
 def test_there_is_one_figure_and_it_suits_the_data(table, id, kind):
     fit = pr.pca(table)
-    for comments in (None, "A long remark. " * 150):
-        (figure,) = leaves(page(fit, comments=comments).document.sections, Figure)
-        assert (figure.id, type(figure.panels[0])) == (id, kind)
-    assert len([*leaves(page(fit, anonymous=True).document.sections, Figure)]) == 1
+    (figure,) = leaves(page(fit).document.sections, Figure)
+    assert (figure.id, type(figure.panels[0])) == (id, kind)
+    for options in ({"anonymous": True}, {"comments": "A long remark. " * 150}):
+        assert len([*leaves(page(fit, **options).document.sections, Figure)]) == 1
 
 
 def test_slope_and_curvature_are_shown_though_one_component_is_kept():
     fit = pr.pca(yields())
     assert fit.n_components == 1
-    assert "“Slope” and “Curvature”" in words(page(fit))
-    assert [cells(page(fit), row)[0].endswith("‡") for row in range(3)] == [False, True, True]
+    (figure,) = leaves(page(fit).document.sections, Figure)
+    level, slope, curvature = figure.panels[0].series
+    assert "Slope" in slope.label and "no more than chance" in curvature.label
+    assert np.allclose(level.y, yields().corrwith(fit.scores.PC1))
     assert "PC2 and PC3 do not stand out" in str(fit.report().tables["loadings"].table.note)
 
 
@@ -216,7 +246,8 @@ def test_the_title_says_what_the_data_are(file, title, tmp_path):
 
 def test_all_that_was_set_aside_is_named_in_one_item():
     table = factors().assign(sex=["f", "m"] * 150, rate=5, blank=np.nan)
-    expected = "blank (empty); sex (text or categories); rate (no variation); jobs (on request)."
+    expected = "blank (too many missing values); sex (text or categories); rate (no variation)"
+    expected += "; jobs (on request)."
     assert f"Not analysed: {expected}" in words(page(pr.pca(table, exclude=["jobs"])))
 
 

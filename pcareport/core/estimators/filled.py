@@ -19,7 +19,7 @@ from pcareport.document.text import Text, join, say
 from pcareport.document.wording import headed, plural, say_if, spelled
 from pcareport.options.model import ComponentOptions
 
-DIFFERENT = 0.01  # between two first shares
+DIFFERENT = 0.03  # between two first shares
 FEWEST_COMPLETE_ROWS = 10
 WIDE_GAPS = 0.05  # of the cells; a wide table with more has no tests
 
@@ -61,7 +61,10 @@ class FilledGaps(Estimator):
         )
         return replace(
             told,
-            estimated=(*told.estimated, join([extent, _without(found, imputation), provisional])),
+            estimated=(
+                *told.estimated,
+                join([_briefly(imputation), _without(found, imputation), provisional]),
+            ),
             warnings=(*told.warnings, join([extent, counted, provisional])),
             methods=(*told.methods, _method(imputation)),
             descriptives_note=say("Means, deviations and skewness allow for the estimated cells."),
@@ -75,6 +78,17 @@ def resting_on_fills(count: int, n_rows: int) -> Text:
         "The scores of one row of {rows} rest on filled cells.",
         "The scores of {n} of the {rows} rows rest on filled cells.",
         rows=n_rows,
+    )
+
+
+def _briefly(imputation: Imputation) -> Text:
+    return plural(
+        int(imputation.gaps[imputation.folding.firsts].sum()),
+        "One missing value was estimated from the rest of its row.",
+        "The {n} missing values{notable:, {part} of the table,|} were estimated from the rest of "
+        "their rows.",
+        notable=imputation.share >= 0.001,
+        part=share(imputation.share),
     )
 
 

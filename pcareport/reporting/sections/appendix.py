@@ -51,8 +51,8 @@ def loadings_table(view: Presenter) -> Table:
         about_bold("Leading variables are in bold."),
         plural(
             fit.kept,
-            "A communality is the share of a variable's variance that the kept component carries.",
-            "A communality is the share of a variable's variance that the {n} kept components "
+            "A communality is the share of a variable's variation that the kept component carries.",
+            "A communality is the share of a variable's variation that the {n} kept components "
             "carry.",
         ),
         None if view.brief else cautions.on_chance(view, shown),

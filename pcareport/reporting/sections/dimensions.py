@@ -66,7 +66,7 @@ def choice(view: Presenter) -> Text:
     if isinstance(keep, float):
         rule = say(
             "The information content of the first components is their share of the total "
-            "variance, and the criterion keeps as few as reach {target}.",
+            "variation, and the criterion keeps as few as reach {target}.",
             target=level(keep),
         )
         more = "More are kept, so that each of the analyst's concepts has its component."
@@ -79,9 +79,9 @@ def choice(view: Presenter) -> Text:
         rule = say("The analyst chose the number of components.")
     result = say_if(fit.kept == fit.rank, "Every component is kept{see:eigenvalues}.") or plural(
         fit.kept,
-        "One of the {rank} components is kept, with {total} of the variance{see:eigenvalues}.",
+        "One of the {rank} components is kept, with {total} of the variation{see:eigenvalues}.",
         "The first {n} of the {rank} components are kept, with {total} of the "
-        "variance{see:eigenvalues}.",
+        "variation{see:eigenvalues}.",
         rank=spelled(fit.rank),
         total=view.kept_share,
     )
@@ -176,7 +176,7 @@ def scree(view: Presenter) -> Figure:
         say_if(limits, whiskers, robust=bool(fit.data), level=confidence(fit.options.alpha)),
         say("The line for unrelated variables is the 95th percentile from parallel analysis."),
     ]
-    alt = join([say("Scree plot, and cumulative share of the variance."), choice(view)])
+    alt = join([say("Scree plot, and cumulative share of the variation."), choice(view)])
     return figure_of("scree", "Eigenvalues and information content", alt, (plot, content), *notes)
 
 

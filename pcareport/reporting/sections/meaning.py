@@ -45,7 +45,7 @@ def _contrast(view: Presenter, index: int) -> Section:
     """A component that is not kept, but says what the first leaves."""
     shares = view.fit.decomposition.shares
     size = say(
-        "This component is not kept. It carries {share} of the variance, which is {part} of what "
+        "This component is not kept. It carries {share} of the variation, which is {part} of what "
         "the first leaves{see}.",
         share=view.share(shares[index]),
         part=share(shares[index] / shares[1:].sum(), 0),
@@ -90,7 +90,7 @@ def _introduction(view: Presenter) -> Text:
         "and any that load nearly as much."
     )
     scores = say("Scores are quoted in standard deviations from the mean.")
-    return join([loadings_are(view), leading, scores if view.fit.data else None])
+    return join([loadings_are(view), leading, scores if view.named_rows else None])
 
 
 def _rotation(view: Presenter) -> Text | None:
@@ -117,7 +117,7 @@ def _component(view: Presenter, index: int) -> Section:
     found = Standouts(view, index)
     text = paragraph(
         evidence(view, index),
-        extremes(found.highest(3), found.highest(3, -1)) if view.fit.data else None,
+        extremes(found.highest(3), found.highest(3, -1)) if view.named_rows else None,
         *(cautions.dominated(view, each) for each in view.dominant_rows if each.component == index),
         cautions.tentative_name(view, index),
     )
@@ -139,7 +139,7 @@ def evidence(view: Presenter, index: int) -> Text:
         part=share(components.contributions[up + down, index].sum(), 0),
     )
     size = say(
-        "This component carries {share} of the variance{see}.",
+        "This component carries {share} of the variation{see}.",
         share=view.share(components.shares[index]),
         see=See(f"loadings-{key(index).lower()}"),
     )
@@ -176,8 +176,9 @@ def _scores_chart(view: Presenter, index: int) -> Bars:
 def _figure(view: Presenter, index: int) -> Figure:
     loadings, name = _loadings_chart(folded(view), index), view.mention(index)
     levels = categories.chart(view, index)
-    panels = (loadings, levels or _scores_chart(view, index)) if view.fit.data else (loadings,)
-    caption = "Loadings and extreme scores of {name}" if view.fit.data else "Loadings of {name}"
+    beside = levels or (_scores_chart(view, index) if view.named_rows else None)
+    panels = (loadings, beside) if beside else (loadings,)
+    caption = "Loadings and extreme scores of {name}" if beside else "Loadings of {name}"
     caption = "Loadings and levels of {name}" if levels else caption
     alt = join([say("Chart of the loadings of {name}.", name=name), evidence(view, index)])
     mixed = isinstance(loadings, Bars) and not np.all(loadings.emphasis)

@@ -63,7 +63,7 @@ def groups(view: Presenter) -> Section | None:
         "Only one group of {column} has observations."
         if len(shown) == 1
         else "The groups of {column} differ most on {component}, where the differences between "
-        "them make up {part} of its variance{see:group-means}. Among the groups in the table, the "
+        "them make up {part} of its variation{see:group-means}. Among the groups in the table, the "
         "mean score is highest for {high} and lowest for {low}.",
         column=group.column,
         component=view.mention(most),

@@ -36,8 +36,8 @@ def contents(view: Presenter, options: ReportOptions | None) -> Contents:
 
 def _contents(view: Presenter, options: ReportOptions | None) -> Contents:
     """A summary, which has no options, is for the analyst, and so has the finer points too."""
-    shown, counted = findings.shown(view), findings.counts_dimensions(view)
     view.fit.prepare_report(view.plane)
+    shown, counted = findings.shown(view), findings.counts(view)
     for advice in dependence.advice(view):
         log.info("%s", advice)
     return Contents(
@@ -51,7 +51,7 @@ def _contents(view: Presenter, options: ReportOptions | None) -> Contents:
         exhibits=partial(exhibits, view, bool(options and options.anonymous)),
         remarks=[("group-differences", "How the groups differ", findings.groups(view))],
         trust=[
-            *cautions.on_trust(view, findings.introduced(view), findings.quoted(view), counted),
+            *cautions.on_trust(view, shown, findings.quoted(view), counted),
             *structure.on_trust(view),
             *([] if options else cautions.finer_points(view, shown)),
         ],

@@ -6,15 +6,14 @@ from typing import TypeVar
 
 from pcareport.document.nodes import Figure, Section, Sheet, Table
 from pcareport.document.rewrite import prefixed
-from pcareport.document.text import Code, Text, join, say
+from pcareport.document.text import Code, Text, say
 from pcareport.document.wording import plain
 from pcareport.inputs import log
 from pcareport.methods.pca.report.export import pca_numbers
 from pcareport.reporting import dependence
 from pcareport.reporting.blocks import section_of
 from pcareport.reporting.contract import Contents, Sentences
-from pcareport.reporting.first_page import NOTHING_LOST
-from pcareport.reporting.over_time import is_dated, over_time
+from pcareport.reporting.over_time import over_time
 from pcareport.reporting.presenter import Presenter
 from pcareport.reporting.reproduce import Recipe
 from pcareport.reporting.sections import appendix, dimensions
@@ -38,27 +37,12 @@ def with_levels(of_changes: Contents, changes: Presenter, levels: Presenter) -> 
         of_changes,
         source=levels.fit.source,
         recipe=Recipe(levels.fit.options, "pca", "pca"),
-        lead=join([_why(changes, levels), of_changes.lead]),
         cautions=_cautions(of_changes, changes),
-        left_out=[
-            _in_levels(levels),
-            *(each for each in of_changes.left_out if each != NOTHING_LOST),
-        ],
+        left_out=[_trends(changes, levels), *of_changes.left_out],
         sections=dict([*body, ("levels", partial(_section, levels)), last]),
         tables=lambda: [*map(_of_changes, filter(None, of_changes.tables())), *_tables(levels)],
         sheets=lambda: [*sheets(levels), *map(_sheet_of_changes, of_changes.sheets())],
         numbers=lambda: {**pca_numbers(levels), "changes": of_changes.numbers()},
-    )
-
-
-def _why(changes: Presenter, levels: Presenter) -> Text:
-    steps = {variable.preprocess for variable in changes.fit.variables}
-    return say(
-        "{some:Some of these series trend, so all|These series trend, so they} are compared by "
-        "their {growth:growth rates|changes} from one {dated:period|row} to the next.",
-        dated=is_dated(levels.fit.data),
-        some=levels.fit.inference.dependence.first_trending != 0,
-        growth=steps == {"logdiff"},
     )
 
 
@@ -69,14 +53,16 @@ def _cautions(of_changes: Contents, changes: Presenter) -> Sentences:
     return [drift if each == dependence.caution(changes) else each for each in of_changes.cautions]
 
 
-def _in_levels(levels: Presenter) -> Text:
+def _trends(changes: Presenter, levels: Presenter) -> Text:
+    ours, theirs = (view.fit.components.shares[0] for view in (changes, levels))
     return say(
-        "Long-run trends were removed, as they make even unrelated series look related. "
-        "With the trends left in, one component{named:, “{name}”,|} would carry "
-        "{share}{see:levels}.",
-        named=0 in levels.fit.given_names,
-        name=levels.name(0),
-        share=levels.share(levels.fit.components.shares[0]),
+        "{some:Some of these|These} series trend, which makes even unrelated ones look related, so "
+        "only their changes were analysed{inflated:: with the trends left in, the {ours} would be "
+        "{theirs}|}{see:levels}.",
+        some=levels.fit.inference.dependence.first_trending != 0,
+        inflated=bool(theirs > ours),
+        ours=changes.share(ours),
+        theirs=changes.share(theirs),
     )
 
 

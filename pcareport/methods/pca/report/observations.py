@@ -27,9 +27,9 @@ def _maps(view: Presenter) -> list[Node]:
         return []
     reading = say(
         "The map places each observation by its scores on {first} and {second}{see:score-map}. "
-        "{overlap:Observations|Together they carry {share} of the variance, and observations} that "
-        "are close on the map are alike in {overlap:those two respects|that part}. The biplot adds "
-        "the variables{see:biplot}.",
+        "{overlap:Observations|Together they carry {share} of the variation, and observations} "
+        "that are close on the map are alike in {overlap:those two respects|that part}. The biplot "
+        "adds the variables{see:biplot}.",
         overlap=view.fit.rotation == "promax",
         first=view.mention(view.plane[0]),
         second=view.mention(view.plane[1]),
@@ -57,9 +57,11 @@ def _outliers(view: Presenter) -> Section:
     shown = observations.outliers(capped(total, MOST_OUTLIERS))
     found = plural(
         total,
-        "One observation, {first}, exceeds a cutoff{see:outlier-table}. It stays in the analysis.",
-        "In all, {n} observations exceed a cutoff{see:outlier-table}. They stay in the analysis. "
-        "The farthest is {first}.",
+        "One observation{named:, {first},|} exceeds a cutoff{see:outlier-table}. It stays in the "
+        "analysis.",
+        "In all, {n} observations exceed a cutoff{see:outlier-table}. They stay in the analysis."
+        "{named: The farthest is {first}.|}",
+        named=view.named_rows,
         first=observations.labels[shown[0]],
     )
     blocks: list[Node] = [paragraph(method, found), _outlier_table(view, shown, total)]

@@ -3,72 +3,92 @@
 import numpy as np
 
 from pcareport.document.text import Text, say
-from pcareport.document.wording import fitting, listing, spelled
-from pcareport.reporting.glosses import measure
+from pcareport.document.wording import capitalized, fitting, listing, spelled
+from pcareport.reporting.glosses import having, measure
 from pcareport.reporting.presenter import Presenter
+from pcareport.reporting.subject import rows_are
 
 CLOSE = 0.5  # a variable's correlation with the component, for it to be quoted
-LINKED, AS_ONE = 0.2, 0.9  # the correlations among those that are
-MOST_QUOTED, ROOM = 4, 90  # variables at one end, and their characters
-FEWEST_FOR_ALL = 4
-
-# With two ends, by how the variables enter.
-_OPPOSED = {
-    "levels": "High values of {high} go with low values of {low}, and give a high score.",
-    "growth": "Fast growth in {high} goes with slow growth in {low}, and gives a high score.",
-    "changes": "Larger rises in {high} go with smaller rises, or falls, in {low}, and give a high "
-    "score.",
-    "mixed": "High or rising values of {high} go with low or falling values of {low}, and give a "
-    "high score.",
-}
+LINKED = 0.2  # and its correlation with the variable that is quoted first
+MOST_QUOTED, ROOM = 6, 110  # variables, and their characters
+# For the variables to go together as a whole, most must follow the component so closely.
+MOST, FEWEST, FOLLOWS = 0.75, 4, 0.7
 
 
-def quoted(view: Presenter) -> tuple[list[int], list[int]] | None:
-    """The variables at each end, if their own correlations bear out the pattern."""
-    fit = view.fit
-    if fit.folding.split.any() or view.namer.shape(0) or view.namer.name(0).source == "themes":
+def conclusion(view: Presenter) -> Text | None:
+    """It describes the rows that score high. None if the variables' own correlations do not bear
+    it out."""
+    if view.fit.folding.split.any():
         return None
-    named, up, down = view.namer.named(0), list[int](), list[int]()
-    for j in view.namer.leading(0):  # none is passed over for a weaker one
-        side = up if fit.loadings[j, 0] > 0 else down
-        room = min(fitting([view.namer.short[k] for k in (*side, j)], ROOM), MOST_QUOTED)
-        if j not in named and (room <= len(side) or abs(fit.components.correlations[j, 0]) < CLOSE):
-            break
-        side.append(j)
-    return (
-        (up, down)
-        if up and len(up + down) > 1 and _links(view, up, down).mean() >= LINKED
-        else None
-    )
+    return _all_together(view) or _some_together(view)
 
 
-def _links(view: Presenter, up: list[int], down: list[int]) -> np.ndarray:
-    """Each pair's correlation, positive where it agrees with the pattern."""
-    signs = np.repeat([1, -1], [len(up), len(down)])
-    agreeing = view.fit.moments.correlation(np.array(up + down)) * np.outer(signs, signs)
-    return agreeing[np.triu_indices(len(signs), 1)]
+def of_changes(view: Presenter) -> bool:
+    return measure(view.namer, range(len(view.labels))) in ("growth", "changes")
 
 
-def conclusion(view: Presenter) -> Text:
-    """With what a high score means."""
-    if not (ends := quoted(view)):
-        return view.meaning(0)
-    (up, down), variables = ends, view.fit.variables
-    every = (
-        len(variables) >= FEWEST_FOR_ALL and view.fit.components.correlations[:, 0].min() >= CLOSE
-    )
-    high, low = (listing([view.namer.short[j] for j in side]) for side in ends)
-    kind = measure(view.namer, range(len(variables)) if every else up + down)
-    if down:
-        return say(_OPPOSED[kind], high=high, low=low)
+def rows(view: Presenter) -> Text:
+    data = view.fit.data
+    return rows_are(data, bool(data and not data.cluster and (data.time or of_changes(view))))
+
+
+def _all_together(view: Presenter) -> Text | None:
+    namer, correlations = view.namer, view.fit.components.correlations[:, 0]
+    high, p = bool(correlations.sum() > 0), len(correlations)
+    order = np.arange(p) if namer.order is None else namer.order
+    follows = correlations[order] if high else -correlations[order]
+    closely = follows >= (CLOSE if view.is_sequence else FOLLOWS)
+    inside, outside = np.flatnonzero(closely), follows[~closely]
+    run = view.is_sequence and 2 * len(inside) > p and np.ptp(inside) < len(inside)
+    if not (run or len(inside) >= max(MOST * p, FEWEST)) or follows.min() <= -CLOSE:
+        return None
+    apart = [namer.short[j] for j in order[~closely]]
+    but = len(apart) <= min(fitting(apart, ROOM // 2), 3) and (outside < CLOSE).all()
+    kind = measure(namer, order[inside].tolist())
     return say(
-        "{which:all=All {p} variables|named=These {n}|some=In it, {high}} {one:move almost as "
-        "one|go together}, and a high score means {kind:levels=high values of|growth=fast growth "
-        "in|changes=larger rises in|mixed=high or rising values of} each.",
-        which="all" if every else "named" if {*up} == {*view.namer.named(0)} else "some",
-        p=spelled(len(variables)),
-        n=spelled(len(up)),
-        high=high,
-        one=not every and bool(_links(view, up, down).min() >= AS_ONE),
-        kind=kind,
+        "{which:run=The variables from {first} to {last}|all=All {p} variables|but=All the "
+        "variables but {apart}|most=Most of the variables} go together: "
+        "{rows} with {one} tend to have {others}.",
+        which="run" if run else "all" if not apart else "but" if but else "most",
+        first=namer.short[order[inside[0]]],
+        last=namer.short[order[inside[-1]]],
+        p=spelled(p),
+        apart=listing(apart),
+        rows=rows(view),
+        one=having(kind, high, say("one")),
+        others=having(kind, high, say("the others")),
+    )
+
+
+def quoted(view: Presenter) -> list[int]:
+    """The leading variables, as far as each is correlated with the first in the way that the
+    component has it. None is passed over for a weaker one."""
+    namer, correlations = view.namer, view.fit.components.correlations[:, 0]
+    found = namer.leading(0)[:MOST_QUOTED]
+    signs = np.sign(correlations[found])
+    links = view.fit.moments.correlation(np.array(found))[0] * signs * signs[0]
+    close = (np.abs(correlations[found]) >= CLOSE) | np.isin(found, namer.named(0))
+    room = max(fitting([namer.short[j] for j in found], ROOM), 2)
+    return found[: min(int(np.cumprod(close & (links >= LINKED)).sum()), room)]
+
+
+def _some_together(view: Presenter) -> Text | None:
+    if len(found := quoted(view)) < 2:
+        return None
+    namer, loadings = view.namer, view.fit.loadings[:, 0]
+
+    def phrase(variables: list[int]) -> Text:
+        names = listing([namer.short[j] for j in variables])
+        return having(measure(namer, variables), bool((loadings[variables] > 0).all()), names)
+
+    alike = [j for j in found[1:] if loadings[j] * loadings[found[0]] > 0]
+    opposed = [j for j in found[1:] if j not in alike]
+    return say(
+        "{rows} with {first} tend to have "
+        "{ends:alike={alike} too|opposed={opposed}|both={alike}, and {opposed}}.",
+        rows=capitalized(rows(view)),
+        first=phrase(found[:1]),
+        ends="both" if alike and opposed else "alike" if alike else "opposed",
+        alike=phrase(alike),
+        opposed=phrase(opposed),
     )
