@@ -146,3 +146,24 @@ def test_a_dated_dask_frame(read, table):
     dated = table[list("acd")].set_index(pd.date_range("2000", periods=3000))
     found = read(dd.from_pandas(dated, npartitions=3), preprocess="diff")
     assert found.values == pytest.approx(dated.diff().to_numpy()[1:])
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_long_table_of_many_pieces_equals_its_pivot(read, tmp_path, monkeypatch, seed):
+    """Names that repeat are held as codes, which must agree from piece to piece."""
+    monkeypatch.setattr(limits, "CHUNK_BYTES", 50_000)
+    rng = np.random.default_rng(seed)
+    keys = [[f"Firm é{i:03}" for i in range(130)], range(2000, 2012), list("abcdef"), ["F", "M"]]
+    lines = pd.MultiIndex.from_product(keys, names=["firm", "year", "indicator", "sex"]).to_frame()
+    lines = lines.assign(value=rng.normal(size=len(lines)).round(4)).sample(
+        frac=0.99, random_state=seed
+    )
+    typed = lines.assign(firm=lines.firm.mask(rng.random(len(lines)) < 0.1, lines.firm + " "))
+    typed.to_csv(tmp_path / "long.csv", index=False)
+    found = read(tmp_path / "long.csv", where={"sex": "F"}, missing="impute")
+    women = lines[lines.sex == "F"].reset_index(drop=True)
+    wide = women.pivot(index=["firm", "year"], columns="indicator", values="value")
+    rows = [f"{firm} {year}" for firm, year in wide.index]
+    wide = wide.set_axis(rows).loc[found.labels, [each.name for each in found.data.variables]]
+    assert len(wide) == 130 * 12
+    np.testing.assert_array_equal(found.block.values, wide)
