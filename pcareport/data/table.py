@@ -57,7 +57,8 @@ class SourceTable(Heading):
 
     @cached_property
     def positions(self) -> dict[str, int]:
-        return {**self.aliases, **{name: j for j, name in reversed(list(enumerate(self.names)))}}
+        backwards = range(len(self.names) - 1, -1, -1)  # so that the first of two namesakes stays
+        return {**self.aliases, **dict(zip(reversed(self.names), backwards, strict=True))}
 
     @cached_property
     def profile(self) -> Profile:

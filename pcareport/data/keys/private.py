@@ -28,8 +28,8 @@ def private_columns(table: SourceTable, options: DataOptions) -> set[int]:
 
 
 def _holds_telephone_numbers(header: str, texts: pl.Series) -> bool:
-    long = texts.str.count_matches(r"\d") >= 7
-    return words.says(header, "telephone") and 2 * long.sum() > texts.count()
+    named = words.says(header, "telephone")
+    return named and 2 * (texts.str.count_matches(r"\d") >= 7).sum() > texts.count()
 
 
 def number_values(table: SourceTable, columns: Collection[int]) -> None:

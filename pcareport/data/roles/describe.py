@@ -30,8 +30,8 @@ def describer(table: SourceTable, roles: Roles, options: DataOptions) -> Callabl
         labels.get(j, names[j]),
         units.get(j),
         steps.get(j),
-        theme=themes.get(j),
-        direction=directions.get(j, 0),
+        themes.get(j),
+        directions.get(j, 0),
     )
 
 
