@@ -45,6 +45,17 @@ def sums_by(groups: Ints, values: Floats, count: int = 0) -> Floats:
     return np.array(sums, np.float64).T
 
 
+def both_ends(length: int, most: int) -> Ints:
+    """The first and the last positions, half of `most` each; all, if there are no more."""
+    places = np.arange(length)
+    return places if length <= most else np.r_[places[: most // 2], places[length - most // 2 :]]
+
+
+def weighted_quantiles(values: Floats, weights: Floats, shares: Floats | float) -> Floats:
+    """The lowest values at or below which these shares of the weight lie."""
+    return np.asarray(np.quantile(values, shares, weights=weights, method="inverted_cdf"))
+
+
 def evenly_spaced(length: int, most: int) -> list[int]:
     return np.unique(np.linspace(0, length - 1, most).round()).astype(int).tolist()
 

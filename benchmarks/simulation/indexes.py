@@ -11,7 +11,6 @@ import pandas as pd
 import pcareport as pr
 from benchmarks.simulation.designs import autoregress
 from examples.wealth import survey, wealth_index
-from pcareport.methods.ranking.report.quantiles import estimates
 
 SURVEYS = [24, 80]  # villages
 EDGES = [
@@ -24,7 +23,7 @@ EDGES = [
 
 def by_group(seed, villages):
     """Groups × (the mean score, and five shares) × (estimate, lower, upper)."""
-    found = estimates(wealth_index(survey(seed, villages))._study.distribution)
+    found = wealth_index(survey(seed, villages))._study.distribution.estimates
     return np.array([found[key] for key in sorted(found)])
 
 

@@ -1,6 +1,6 @@
 """Short ways to build a document's blocks. A part that is None is left out."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 from pcareport.document.charts import Chart
 from pcareport.document.nodes import Bullets, Cell, Column, Figure, Node, Paragraph, Section, Table
@@ -9,7 +9,7 @@ from pcareport.document.text import Text, join, say
 
 Entry = Text | Number | Cell | None
 Row = list[Entry]
-Cells = dict[str, Iterable[Entry] | None]  # columns, by header
+Cells = dict[str | Column, Iterable[Entry] | None]  # columns, by header
 
 
 def _worded(words: str | Text) -> Text:
@@ -49,10 +49,17 @@ def table_of(
     return Table(id, _worded(caption), tuple(headers), cells, join(notes) or None, footer)
 
 
-def by_column(id: str, caption: str | Text, cells: Cells, *notes: Text | None) -> Table:
+def by_column(
+    id: str, caption: str | Text, cells: Cells, *notes: Text | None, footer: int = 0
+) -> Table:
     """A table from its columns, each under its header."""
     kept = {header: column for header, column in cells.items() if column is not None}
-    return table_of(id, caption, columns(*kept), zip(*kept.values(), strict=True), *notes)
+    headers = (Column(say(each)) if isinstance(each, str) else each for each in kept)
+    return table_of(id, caption, headers, zip(*kept.values(), strict=True), *notes, footer=footer)
+
+
+def under(spanner: str | Text, cells: Mapping[str, Iterable[Entry]]) -> Cells:
+    return {Column(say(header), _worded(spanner)): column for header, column in cells.items()}
 
 
 def columns(*headers: str, spanner: Text | None = None) -> tuple[Column, ...]:

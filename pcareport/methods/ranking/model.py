@@ -14,6 +14,7 @@ from pcareport.errors import InputError
 from pcareport.methods.pca.model import PCAModel
 from pcareport.methods.ranking.fit.formula import Formula, on_hundred
 from pcareport.methods.ranking.fit.ranks import periods_of, ranks_of
+from pcareport.methods.ranking.fit.study import Results
 from pcareport.methods.ranking.report import export
 from pcareport.options.declare import accepts
 from pcareport.options.keywords import ScoreKeywords
@@ -81,9 +82,7 @@ class IndexModel(Savable):
         names = [*results, *self._formula.scorer.names[1:]]
         return frames.frame(values, frames.row_index(data), names)
 
-    def _results(
-        self, new: Any, options: Mapping[str, Any]
-    ) -> tuple[Dataset, export.Results, Floats]:
+    def _results(self, new: Any, options: Mapping[str, Any]) -> tuple[Dataset, Results, Floats]:
         formula = self._formula
         data = self._schema.read(new, options, formula.scorer.filled_cells)
         found, periods = stacked(data, formula.scores), periods_of(data)

@@ -1,19 +1,18 @@
 """The result of `PCAResult.index`."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
 import numpy as np
 
 from pcareport.core.naming import key
-from pcareport.document.wording import plural
+from pcareport.document.text import say
 from pcareport.inputs import log
 from pcareport.methods.pca.result import PCAResult
 from pcareport.methods.ranking.fit.formula import Formula
 from pcareport.methods.ranking.fit.index import Index
-from pcareport.methods.ranking.fit.parts import Parts
-from pcareport.methods.ranking.fit.prepare import given_rows
+from pcareport.methods.ranking.fit.readings import Readings, Revision
 from pcareport.methods.ranking.fit.study import Study
 from pcareport.methods.ranking.model import IndexModel, earlier_formula
 from pcareport.methods.ranking.options import IndexOptions
@@ -56,14 +55,13 @@ class IndexResult(IndexModel, Reportable):
         names = view.names if options.component else ()
         in_levels = bool(earlier and not any(v.preprocess for v in earlier.scorer.variables))
         index = Index.of(view.fit, names, options, reversed_name, in_levels)
-        if (more := index.given.n_rows - given_rows(view.fit).n_rows) > 0:
-            taken = plural(
-                more,
-                "The index scores one row that the PCA left out, by estimating its gaps.",
-                "The index scores {n} rows that the PCA left out, by estimating their gaps.",
+        if (more := index.given.n_rows - view.fit.require_given("ranking").n_rows) > 0:
+            taken = (
+                "The index scores {n:one row|# rows} that the PCA left out, by estimating "
+                "{many:their|its} gaps."
             )
-            log.warning("%s", taken)
-        return cls(Study.of(index, earlier))
+            log.warning("%s", say(taken, n=more, many=more > 1))
+        return cls(Study(index, Revision.of(Readings(index), earlier) if earlier else None))
 
     @property
     def _index(self) -> Index:
@@ -79,10 +77,7 @@ class IndexResult(IndexModel, Reportable):
 
     @cached_property
     def _formula(self) -> Formula:  # type: ignore[override]
-        index, names = self._index, ("score", *self._index.pillars)
-        return self._study.formula(
-            replace(self.pca._scorer, components=index.components, names=names)
-        )
+        return self._study.formula(self.pca._scorer)
 
     @property
     def pca(self) -> PCAResult:
@@ -110,15 +105,15 @@ class IndexResult(IndexModel, Reportable):
         """
         import pandas as pd
 
-        index, ranges = self._index, self._study.ranges
-        table = pd.DataFrame(ranges.columns, self._rows)
+        index, reason = self._index, self._study.reason
+        table = pd.DataFrame(self._study.results("ranking"), self._rows)
         if index.periods is not None:
             for name in index.data.key_columns:
                 if name not in (*self._rows.names, *table):
                     table[name] = index.block.labels.key(name, np.arange(len(index)))
         table = table.take(index.order)
-        if ranges.reason:
-            table.attrs["reason"] = str(because(Presenter(index.pca), ranges.reason))
+        if reason:
+            table.attrs["reason"] = str(because(Presenter(index.pca), reason))
         return table
 
     @property
@@ -129,7 +124,7 @@ class IndexResult(IndexModel, Reportable):
     @property
     def contributions(self) -> "DataFrame":
         """Each variable's part of each score, in the order of the data. Rows sum to the scores."""
-        parts = Parts.by_variable(self._index).of(slice(None))
+        parts = self._index.by_variable(self._index.contributions(slice(None)))
         return frames.frame(parts, self._rows.copy(), self.pca.variables)
 
     @property
@@ -162,9 +157,8 @@ class IndexResult(IndexModel, Reportable):
         due to `data` and to `estimation`, and the readings `now`."""
         if not (found := self._study.revision):
             return None
-        values = found.before, found.data, found.estimation, self._index.scores[found.rows]
-        names = ["before", "data", "estimation", "now"]
-        return frames.frame(np.column_stack(values), self._rows[found.rows], names)
+        values = np.column_stack([*found.columns.values()])
+        return frames.frame(values, self._rows[found.rows], [*found.columns])
 
     def _contents(self, options: ReportOptions | None) -> Contents:
         return contents(self._study, options or ReportOptions())

@@ -38,10 +38,11 @@ class Choice:
 
 def choices_of(index: Index) -> list[Choice]:
     """Those that apply, from the one that moves the ranks most."""
+    by_pillar = index.pillars and index.pca.is_general
     variants: dict[ChoiceKind, Variants] = {
         "components": _other_counts(index),
         "equal": iter([(0, index.equal_scores)]),
-        "pillars": _equal_pillars(index),
+        "pillars": iter([(0, index.subindices.mean(axis=1))] if by_pillar else []),
         "ranks": _from_ranks(index),
         "without": _each_left_out(index),
     }
@@ -61,10 +62,6 @@ def _summed_up(index: Index, kind: ChoiceKind, variants: Variants) -> Choice | N
     return farthest and Choice(kind, len(shifts), best, worst, *farthest)
 
 
-def _scores(index: Index, weights: Floats) -> Floats:
-    return project(index.block.values, index.pca.moments.mean, weights[None])[0]
-
-
 def _other_counts(index: Index) -> Variants:
     """Rotations of one component fewer and one more; or else blends of the first few, each
     turned the way that most of its variables count."""
@@ -72,7 +69,7 @@ def _other_counts(index: Index) -> Variants:
     if fit.rotation:
         for count in (fit.kept - 1, fit.kept + 1):
             if count <= fit.rank:
-                yield count, _scores(index, refitted(fit, fit.decomposition, count))
+                yield count, index.scored(refitted(fit, fit.decomposition, count))
     elif fit.is_general:
         most = min(max(fit.kept, fit.chosen[-1] + 2), fit.rank)
         components = fit.extended(most)
@@ -80,12 +77,7 @@ def _other_counts(index: Index) -> Variants:
         signs[fit.chosen] = 1
         for count in sorted({*range(1, min(most, MOST_DESCRIBED)), most}):
             if count > fit.chosen[0] and (first := list(range(count))) != fit.chosen:
-                yield count, _scores(index, blend(components, first, signs[:count]))
-
-
-def _equal_pillars(index: Index) -> Variants:
-    if index.pillars and index.pca.is_general:
-        yield 0, index.subindices.mean(axis=1)
+                yield count, index.scored(blend(components, first, signs[:count]))
 
 
 def _from_ranks(index: Index) -> Variants:
@@ -112,10 +104,10 @@ def _each_left_out(index: Index) -> Variants:
     moments = fit.estimate.reweighted or fit.moments
     for variable in chosen.tolist():
         gone = np.isin(np.arange(len(index.weights)), columns[variable])
-        weights = np.where(gone, 0, index.weights / fit.moments.sd)
+        weights = np.where(gone, 0, index.slopes)
         if cost <= groups.REFIT_BUDGET:
             weights = refitted(fit, _without(moments, fit.decomposition.scale, gone))
-        yield variable, _scores(index, weights)
+        yield variable, index.scored(weights)
 
 
 def _without(moments: Moments, scale: Floats, gone: Mask) -> Decomposition:

@@ -12,7 +12,6 @@ from pcareport.core.categories import Folding
 from pcareport.core.inference.outcomes import critical_t
 from pcareport.core.moments import is_counted
 from pcareport.core.passes import weights_of
-from pcareport.data.model import Categories
 from pcareport.methods.ranking.fit.index import Index
 
 
@@ -22,6 +21,11 @@ class SurveyEstimate(NamedTuple):
     value: float
     lower: float
     upper: float
+
+
+class Breakdown(NamedTuple):
+    column: str
+    groups: list["Subgroup"]  # from the highest mean score
 
 
 @dataclass(frozen=True)
@@ -75,6 +79,10 @@ class Distribution:
         count = self.index.options.quantiles
         return np.bincount(self.quantiles - 1, self.masses, count) / self.masses.sum()
 
+    @property
+    def is_uneven(self) -> bool:
+        return bool(np.abs(self.shares * len(self.shares) - 1).max() > 0.25)
+
     @cached_property
     def clumps(self) -> Floats:
         """The share of each distinct score, from the highest."""
@@ -115,24 +123,33 @@ class Distribution:
         return SurveyDesign(units, strata[firsts], copies)
 
     @cached_property
-    def breakdowns(self) -> list[tuple[Categories, list["Subgroup"]]]:
+    def breakdowns(self) -> list[Breakdown]:
         """By `group`, and by each supplementary category."""
-        data, block = self.index.data, self.index.block
-        found = [(data.group, block.groups)] if data.group and block.groups is not None else []
-        folding = Folding.of(data.supplementary) if data.supplementary else None
-        for i in np.flatnonzero(folding.split if folding else []).tolist():
-            assert folding and block.supplementary is not None
+        data, block, found = self.index.data, self.index.block, []
+        if data.group and block.groups is not None:
+            found.append(self._split(data.group.column, data.group.levels, block.groups))
+        folding = Folding.of(data.supplementary)
+        for i in np.flatnonzero(folding.split).tolist():
+            assert block.supplementary is not None
             levels = tuple(data.supplementary[j].level or "" for j in folding.members(i))
             held = block.supplementary[:, folding.owners == i] == 1
             codes = np.where(held.any(axis=1), held.argmax(axis=1), -1)
-            found.append((Categories(folding.variables[i].label, levels), codes))
-        return [(by, parts) for by, codes in found if (parts := self._split(by, codes[self.rows]))]
+            found.append(self._split(folding.variables[i].label, levels, codes))
+        return [each for each in found if each.groups]
 
-    def _split(self, by: Categories, codes: Ints) -> list["Subgroup"]:
-        """From the highest mean score."""
-        present = np.flatnonzero(np.bincount(codes + 1, self.masses)[1:])
-        parts = [Subgroup(self, by.levels[code], codes, code) for code in present.tolist()]
-        return sorted(parts, key=lambda part: -part.mean_score)
+    def _split(self, column: str, levels: tuple[str, ...], codes: Ints) -> Breakdown:
+        present = np.flatnonzero(np.bincount((codes := codes[self.rows]) + 1, self.masses)[1:])
+        parts = [Subgroup(self, levels[code], codes, code) for code in present.tolist()]
+        return Breakdown(column, sorted(parts, key=lambda part: -part.mean_score))
+
+    @cached_property
+    def estimates(self) -> dict[tuple[str, str], list[SurveyEstimate]]:
+        """By column and level: the mean score, and then the share in each quantile group."""
+        return {
+            (column, group.name): [group.mean, *map(group.share, range(1, len(self.shares) + 1))]
+            for column, groups in self.breakdowns
+            for group in groups
+        }
 
 
 @dataclass(frozen=True)

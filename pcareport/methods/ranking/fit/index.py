@@ -18,11 +18,10 @@ from pcareport.data.model import Block, Dataset
 from pcareport.errors import InputError, unknown
 from pcareport.methods.ranking.fit import direction, prepare
 from pcareport.methods.ranking.fit.direction import CLEAR_LOADING, Lack, OrientedFit
-from pcareport.methods.ranking.fit.formula import fill_errors, on_hundred
-from pcareport.methods.ranking.fit.kind import kind_of
+from pcareport.methods.ranking.fit.formula import fill_errors
 from pcareport.methods.ranking.fit.ranks import percentiles_of, periods_of, quantiles_of, ranks_of
 from pcareport.methods.ranking.fit.weights import blend, project, with_unit_variance
-from pcareport.methods.ranking.options import IndexOptions, Kind, RankingOptions
+from pcareport.methods.ranking.options import IndexOptions, Kind
 
 MOST_ROWS = 5_000_000
 SMALLEST_ALPHA = 0.002  # a wider interval would take more than a thousand refits
@@ -55,10 +54,10 @@ class Index:
         asked = options.component
         chosen = None if asked is None else _ranked_by(fit, names, asked)
         levels = fit = prepare.with_every_row(fit)
-        if kind_of(prepare.given_rows(fit), options) == "series" and not in_levels:
+        if prepare.kind_of(fit.require_given("ranking"), options) == "series" and not in_levels:
             fit = prepare.without_trends(fit)
         differenced = fit is not levels
-        given, limits = prepare.given_rows(fit), None
+        given, limits = fit.require_given("ranking"), None
         if options.winsorize:
             limits = prepare.tails(given, options.winsorize)
             fit = prepare.winsorized(fit, limits)
@@ -74,16 +73,12 @@ class Index:
         return cls(oriented, options, given, declared, lacking, limits, members, differenced)
 
     @property
-    def all_options(self) -> RankingOptions:
-        return RankingOptions(**self.pca.options.given(), **self.options.given())
-
-    @property
     def data(self) -> Dataset:
         return self.pca.require_rows("ranking")
 
     @cached_property
     def kind(self) -> Kind:
-        return kind_of(self.data, self.options)
+        return prepare.kind_of(self.data, self.options)
 
     @cached_property
     def block(self) -> Block:
@@ -127,6 +122,11 @@ class Index:
         return self._standardized(blend(self.pca.components, self.chosen))
 
     @cached_property
+    def slopes(self) -> Floats:
+        """What a rise of one unit adds."""
+        return self.weights / self.pca.moments.sd
+
+    @cached_property
     def correlations(self) -> Floats:
         """Of the variables with the index."""
         return self.correlations_with(self.weights)
@@ -159,9 +159,8 @@ class Index:
     @cached_property
     def listed(self) -> Ints:
         """The columns by the weight of their variable, and a category's best level first."""
-        slopes = self.weights / self.pca.moments.sd
         ordered = (self.columns[i] for i in np.argsort(-self.sizes.round(12), kind="stable"))
-        return np.concatenate([own[np.argsort(-slopes[own])] for own in ordered])
+        return np.concatenate([own[np.argsort(-self.slopes[own])] for own in ordered])
 
     @cached_property
     def signs(self) -> Floats:
@@ -178,10 +177,10 @@ class Index:
         return np.argsort(agreement, kind="stable")[: (agreement < -NO_WEIGHT).sum()].tolist()
 
     @property
-    def undeclared(self) -> int:
-        """How many variables have a direction from neither a declaration nor a concept."""
+    def undeclared(self) -> list[int]:
+        """The variables that have a direction from neither a declaration nor a concept."""
         said = np.any([self.declared, *(each.anchors for each in self.pca.directions)], axis=0)
-        return sum(not said[each].any() for each in self.columns)
+        return [i for i, own in enumerate(self.columns) if not said[own].any()]
 
     # Pillars
 
@@ -210,7 +209,21 @@ class Index:
     @cached_property
     def subindices(self) -> Floats:
         """Rows × pillars."""
-        return self._scored(np.reshape([*self.pillars.values()], (-1, len(self.weights)))).T
+        weights = np.reshape([*self.pillars.values()], (-1, len(self.weights)))
+        return self.scored(weights / self.pca.moments.sd).T
+
+    @cached_property
+    def parts(self) -> list[Ints]:
+        """The columns of each theme, and then of each variable that is in none."""
+        alone = (own for own in self.columns if self.pca.variables[own[0]].theme not in self.themes)
+        return [*self.themes.values(), *alone]
+
+    def by_part(self, values: Floats) -> Floats:
+        """Sums along the last axis, which is that of the columns."""
+        return np.stack([values[..., own].sum(axis=-1) for own in self.parts], axis=-1)
+
+    def by_variable(self, values: Floats) -> Floats:
+        return self.pca.folding.sum(values.T).T
 
     @property
     def components(self) -> Components:
@@ -224,26 +237,21 @@ class Index:
 
     def contributions(self, rows: Ints | slice) -> Floats:
         """Rows × variables. Each row adds up to its score."""
-        moments = self.pca.moments
-        return (self.block.values[rows] - moments.mean) * (self.weights / moments.sd)
+        return (self.block.values[rows] - self.pca.moments.mean) * self.slopes
 
-    def _scored(self, weights: Floats) -> Floats:
-        moments = self.pca.moments
-        return project(self.block.values, moments.mean, weights / moments.sd)
+    def scored(self, weights: Floats) -> Floats:
+        """Under other weights on the centered variables: one set, or one in each row."""
+        found = project(self.block.values, self.pca.moments.mean, np.atleast_2d(weights))
+        return found.reshape(*weights.shape[:-1], len(self))
 
     @cached_property
     def scores(self) -> Floats:
-        return self._scored(self.weights[None])[0]
-
-    @property
-    def on_hundred(self) -> Floats:
-        return on_hundred(self.scores, self.scores.min(), self.scores.max())
+        return self.scored(self.slopes)
 
     @cached_property
     def equal_scores(self) -> Floats:
-        folding = self.pca.folding
-        weights = self.signs / folding.widths[folding.owners] / len(self.signs)
-        return self._scored(weights[None])[0]
+        widths = self.pca.folding.widths[self.pca.folding.owners]
+        return self.scored(self.signs / widths / len(self.signs) / self.pca.moments.sd)
 
     @cached_property
     def filled_cells(self) -> Ints:
@@ -255,8 +263,8 @@ class Index:
         """The standard deviation of what each row's true values would add to its score."""
         errors, found = np.zeros(len(self)), self.pca.estimate.imputation
         if found and self.block.filled is not None:
-            rows, slopes = np.flatnonzero(self.filled_cells), self.weights / self.pca.moments.sd
-            errors[rows] = fill_errors(found.filler, slopes, self.block.filled[rows])
+            rows = np.flatnonzero(self.filled_cells)
+            errors[rows] = fill_errors(found.filler, self.slopes, self.block.filled[rows])
         return errors
 
     # Their order
@@ -268,10 +276,6 @@ class Index:
     @cached_property
     def ranks(self) -> Ints:
         return ranks_of(self.scores, self.periods)
-
-    @cached_property
-    def equal_ranks(self) -> Ints:
-        return ranks_of(self.equal_scores, self.periods)
 
     @cached_property
     def order(self) -> Ints:

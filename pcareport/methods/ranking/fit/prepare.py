@@ -6,25 +6,21 @@ from typing import Any
 
 import numpy as np
 
-from pcareport.arrays import Floats
+from pcareport.arrays import Floats, weighted_quantiles
 from pcareport.core.fit import PCAFit
 from pcareport.core.passes import stacked, weights_of
+from pcareport.data import words
 from pcareport.data.load import load
 from pcareport.data.model import Block, Dataset, Variable
 from pcareport.data.reading import Reading
 from pcareport.data.rows.blocks import ChangedRows
 from pcareport.errors import InputError
+from pcareport.methods.ranking.options import IndexOptions, Kind
 from pcareport.options.data import DataOptions
 from pcareport.options.model import DEFAULT_SHARE
 
+MOST_CODES = 300
 STEADY_DRIFT = 0.8  # the correlation of the first component with time
-
-
-def given_rows(fit: PCAFit) -> Dataset:
-    """With their gaps still empty."""
-    data = fit.estimate.given
-    assert isinstance(data, Dataset)
-    return data
 
 
 def every_row(source: Any, options: DataOptions) -> Dataset:
@@ -34,7 +30,7 @@ def every_row(source: Any, options: DataOptions) -> Dataset:
 
 
 def with_every_row(fit: PCAFit) -> PCAFit:
-    data = given_rows(fit)
+    data = fit.require_given("ranking")
     spared = any(note.code == "incomplete_rows" and note.facts["fillable"] for note in data.notes)
     if not (spared and data.options.missing == "auto"):
         return fit
@@ -44,7 +40,7 @@ def with_every_row(fit: PCAFit) -> PCAFit:
 def without_trends(fit: PCAFit) -> PCAFit:
     """The changes of series whose index would do little but count the years, unless the user has
     said how to transform them."""
-    data = given_rows(fit)
+    data = fit.require_given("ranking")
     if not data.time or data.options.preprocess or any(v.preprocess for v in fit.variables):
         return fit
     drift = np.corrcoef(fit.scores[:, 0], data.time.years)[0, 1]
@@ -67,8 +63,7 @@ def tails(data: Dataset, part: float) -> Floats:
 
     def limits(column: Floats) -> Floats:
         values, masses = column[seen := ~np.isnan(column)], weights[seen]
-        quantile = partial(np.quantile, q=part + 1e-9, weights=masses, method="inverted_cdf")
-        lower, upper = quantile(values), -quantile(-values)
+        lower, upper = (s * weighted_quantiles(s * values, masses, part + 1e-9) for s in (1, -1))
         return np.array([lower, upper] if lower < upper else [-1e299, 1e299])
 
     return np.column_stack(list(map(limits, block.values.T)))
@@ -79,7 +74,7 @@ def clipped(limits: Floats | None, block: Block) -> Block:
 
 
 def winsorized(fit: PCAFit, limits: Floats) -> PCAFit:
-    data = given_rows(fit)
+    data = fit.require_given("ranking")
     rows = ChangedRows(data.rows, partial(clipped, limits))
     return PCAFit.of(replace(data, rows=rows), fit.options)
 
@@ -99,3 +94,28 @@ def members_of(data: Dataset, column: str) -> Floats:
     if not members.any():
         raise InputError(f'No row has any members in "{column}".')
     return members
+
+
+def kind_of(data: Dataset, options: IndexOptions) -> Kind:
+    """Which question the rows ask: who is where, how they are spread, or what is new."""
+    series = bool(data.time and not data.cluster)
+    if not series and (options.kind == "series" or options.previous):
+        raise InputError(
+            "An index over time needs one row for each date. Name the dates in time, and choose "
+            "one entity of a panel with where."
+        )
+    if options.previous and options.kind not in (None, "series"):
+        raise InputError(f"previous explains the revisions of a series, not of a {options.kind}.")
+    if options.kind or series:
+        return options.kind or "series"
+    return "distribution" if _is_nameless(data, options) else "ranking"
+
+
+def _is_nameless(data: Dataset, options: IndexOptions) -> bool:
+    """Whether the rows go by their numbers, by a survey's codes, or by more codes than anyone
+    knows by heart."""
+    count = len(data.cluster.levels) if data.cluster and data.time else data.n_rows
+    column = data.cluster.column if data.cluster and data.time else data.id_column
+    numbered = not column or words.says(column, "row_number")
+    survey = options.members or data.strata or any(each.category for each in data.variables)
+    return not data.named_rows and bool(numbered or survey or count > MOST_CODES)

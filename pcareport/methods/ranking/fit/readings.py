@@ -97,12 +97,12 @@ class Readings:
         """From the errors that the same gaps would have caused in the other periods."""
         index, filled, alpha = self.index, self.index.block.filled, self.index.pca.options.alpha
         assert filled is not None
-        slopes, errors = index.weights / index.pca.moments.sd, list[float]()
+        errors = list[float]()
         for rows, filler in self._held_out:
             tried = rows[~filled[rows][:, filled[row]].any(axis=1)][-TRIED_PERIODS:]
             values = index.block.values[tried]
             guessed = filler.fill(np.where(filled[row] | filled[tried], np.nan, values))
-            errors.extend((values - guessed) @ slopes)
+            errors.extend((values - guessed) @ index.slopes)
         if len(errors) < STRETCHES:
             return float(-special.ndtri(alpha / 2) * index.fill_errors[row])
         return float(critical_t(len(errors), alpha) * np.sqrt(np.mean(np.square(errors))))
@@ -116,6 +116,7 @@ class Revision:
     before: Floats
     data: Floats  # what the earlier model makes of today's values, less `before`
     estimation: Floats  # today's reading, less that
+    now: Floats
 
     @classmethod
     def of(cls, readings: Readings, earlier: Formula) -> Self:
@@ -137,8 +138,10 @@ class Revision:
         if not (known := ~np.isnan(rescored)).any():
             raise InputError("The previous model holds no reading for any of these dates.")
         rows, before, rescored = rows[known], scores[saved][known], rescored[known]
-        return cls(rows, before, rescored - before, index.scores[rows] - rescored)
+        return cls(
+            rows, before, rescored - before, index.scores[rows] - rescored, index.scores[rows]
+        )
 
     @property
-    def total(self) -> Floats:
-        return self.data + self.estimation
+    def columns(self) -> dict[str, Floats]:
+        return {name: getattr(self, name) for name in ("before", "data", "estimation", "now")}

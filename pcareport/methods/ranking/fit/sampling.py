@@ -15,7 +15,7 @@ from pcareport.core.moments import CrossProducts, Moments, is_wide
 from pcareport.data.model import Dataset
 from pcareport.methods.ranking.fit.index import Index
 from pcareport.methods.ranking.fit.ranks import ranks_of
-from pcareport.methods.ranking.fit.weights import blend, project, refitted, with_unit_variance
+from pcareport.methods.ranking.fit.weights import blend, refitted, with_unit_variance
 
 FEWEST_REFITS, MOST_REFITS = 80, 400
 RANKED_BUDGET = 2e7  # rows ranked in all refits together
@@ -33,8 +33,7 @@ class RankIntervals:
 
 def rank_intervals(index: Index) -> RankIntervals:
     """A row with gaps is also moved, in each refit, as far as its true values might move it."""
-    fit, block, alpha = index.pca, index.block, index.pca.options.alpha
-    grouping = fit.inference.grouping
+    fit, alpha, grouping = index.pca, index.pca.options.alpha, index.pca.inference.grouping
     draws = _resampled(fit, grouping, _affordable_refits(fit, index.data))
     found = (decompose(moments, fit.estimate.scale) for moments in draws if moments.n >= 1.5)
     refits = np.array(
@@ -45,16 +44,16 @@ def rank_intervals(index: Index) -> RankIntervals:
     stretch = critical_t(df, alpha) / -special.ndtri(alpha / 2) * np.sqrt(1 + 1 / df)
     estimate = with_unit_variance(fit.decomposition, blend(fit.components, fit.chosen))
     refits = estimate + stretch * (refits - estimate)
-    batches = np.array_split(refits, min(len(refits) * len(block) // BATCH_CELLS + 1, len(refits)))
+    batches = np.array_split(refits, min(len(refits) * len(index) // BATCH_CELLS + 1, len(refits)))
     random, unsure = np.random.default_rng(0), np.flatnonzero(index.fill_errors)
 
     def ranked(scores: Floats) -> Ints:
         scores[unsure] += random.normal(0, index.fill_errors[unsure])
         return ranks_of(scores, index.periods)
 
-    scores = (each for batch in batches for each in project(block.values, fit.moments.mean, batch))
+    scores = (each for batch in batches for each in index.scored(batch))
     depth = max(int((len(refits) + 1) * alpha / 2 + 1e-9), 1)
-    best, worst = _tails(map(ranked, scores), depth, len(block))
+    best, worst = _tails(map(ranked, scores), depth, len(index))
     limits = np.minimum(best, index.ranks), np.maximum(worst, index.ranks)
     return RankIntervals(*limits, len(refits), df + 1)
 

@@ -2,20 +2,10 @@
 
 import numpy as np
 
-from pcareport.arrays import Floats
 from pcareport.core.fit import MOST_DESCRIBED
 from pcareport.core.stability import doubt_about
 from pcareport.document.text import Text, join, say
-from pcareport.document.wording import (
-    brief_listing,
-    fitting,
-    if_any,
-    level,
-    listing,
-    plural,
-    say_if,
-    spelled,
-)
+from pcareport.document.wording import brief_listing, fitting, if_any, level, listing, say_if
 from pcareport.methods.ranking.report.terms import Terms
 from pcareport.reporting import cautions
 from pcareport.reporting.first_page import losses
@@ -23,36 +13,22 @@ from pcareport.reporting.names import sides
 
 
 def make_up(terms: Terms) -> Text:
-    return join([_basis(terms), _leading(terms)])
-
-
-def _basis(terms: Terms) -> Text:
     chosen, given = terms.index.chosen, terms.view.fit.given_names
     names = [f"“{given[i]}”" for i in chosen if i in given]
-    named = len(names) == len(chosen)
-    return plural(
-        len(chosen),
-        "The index is {names}, a weighted sum of {p} variables."
-        if named
-        else "The index is a weighted sum of {p} variables.",
-        "The index combines {names}, {n} dimensions of {p} variables."
-        if named
-        else "The index combines {n} dimensions of {p} variables.",
+    basis = terms.say(
+        "The index {n:is {named:{names}, |}a weighted sum|combines {named:{names}, |}# dimensions} "
+        "of {p} variables.",
+        n=len(chosen),
+        named=len(names) == len(chosen),
         names=brief_listing(names, 100),
-        p=spelled(len(terms.variables)),
     )
-
-
-def _leading(terms: Terms) -> Text:
-    """The variables that weigh most, by their signs."""
-
-    def foremost(side: list[int]) -> Text:
-        labels = [terms.view.labels[j] for j in side[:4]]
-        return listing(labels[: fitting(labels, 70)])
-
-    up, down = map(foremost, sides(terms.index.weights))
-    rises = "It mainly rises with {up}{down:, and falls with {down}|}{see:index-weights}."
-    return say(rises if up else "It mainly falls with {down}{see:index-weights}.", up=up, down=down)
+    heaviest = ([terms.view.labels[j] for j in side[:4]] for side in sides(terms.index.weights))
+    up, down = (listing(labels[: fitting(labels, 70)]) for labels in heaviest)
+    leading = (
+        "It mainly {up:rises with {up}{down:, and falls with {down}|}|falls with {down}}"
+        "{see:index-weights}."
+    )
+    return join([basis, say(leading, up=up, down=down)])
 
 
 def warnings(terms: Terms) -> list[Text | None]:
@@ -68,43 +44,34 @@ def warnings(terms: Terms) -> list[Text | None]:
 def contrary(terms: Terms) -> Text | None:
     """Every declared variable that counts the other way, in the index or in a sub-index."""
     index, labels = terms.index, terms.view.labels
+    main = index.contrary(index.weights)
+    within = [j for each in index.pillars.values() for j in index.contrary(each) if j not in main]
 
-    def against(*weights: Floats) -> list[int]:
-        return [j for each in weights for j in index.contrary(each)]
+    def declared(sign: int) -> Text | None:
+        return say_if(
+            names := [labels[j] for j in main if index.declared[j] == sign],
+            "Though declared {good:good|bad}, {variables} {good:{several:lower|lowers}|"
+            "{several:raise|raises}} the score{see:index-weights}.",
+            good=sign > 0,
+            variables=brief_listing(names, 200),
+            several=len(names) > 1,
+        )
 
-    main = against(index.weights)
-    within = [j for j in against(*index.pillars.values()) if j not in main]
-    sentences = [
-        say_if(
-            good := [labels[j] for j in main if index.declared[j] > 0],
-            "Though declared good, {variables} {several:lower|lowers} the "
-            "score{see:index-weights}.",
-            variables=brief_listing(good, 200),
-            several=len(good) > 1,
-        ),
-        say_if(
-            bad := [labels[j] for j in main if index.declared[j] < 0],
-            "Though declared bad, {variables} {several:raise|raises} the score{see:index-weights}.",
-            variables=brief_listing(bad, 200),
-            several=len(bad) > 1,
-        ),
-        say_if(main, "In these data, that is how the variables go together."),
-        say_if(
-            within,
-            "A sub-index counts {variables} the opposite way to what was declared{see:pillars}.",
-            variables=brief_listing([labels[j] for j in within], 200),
-        ),
-    ]
-    return join(sentences) or None
+    sub = say_if(
+        within,
+        "A sub-index counts {variables} the opposite way to what was declared{see:pillars}.",
+        variables=brief_listing([labels[j] for j in within], 200),
+    )
+    why = say_if(main, "In these data, that is how the variables go together.")
+    return join([declared(1), declared(-1), why, sub]) or None
 
 
 def on_trust(terms: Terms) -> list[Text | None]:
-    undeclared = if_any(
-        terms.index.undeclared,
-        "For one variable, the sign in the index comes from the data, not from a view of what is "
-        "good{see:index-weights}.",
-        "For {n} variables, the signs in the index come from the data, not from a view of what is "
-        "good{see:index-weights}.",
+    undeclared = say_if(
+        n := len(terms.index.undeclared),
+        "For {n:one variable, the sign in the index comes|# variables, the signs in the index "
+        "come} from the data, not from a view of what is good{see:index-weights}.",
+        n=n,
     )
     return [*terms.view.description.estimated, undeclared, _unstable(terms), winsorizing(terms)]
 
@@ -123,27 +90,19 @@ def winsorizing(terms: Terms) -> Text | None:
     if index.limits is None:
         return None
     lower, upper = index.limits
-    return plural(
-        int(((index.given_values < lower) | (index.given_values > upper)).sum()),
-        "To limit the outermost {part} at either end of each variable, one value was pulled in.",
-        "To limit the outermost {part} at either end of each variable, {n} values were pulled in.",
+    return say(
+        "To limit the outermost {part} at either end of each variable, {n:one value was|# values "
+        "were} pulled in.",
+        n=int(((index.given_values < lower) | (index.given_values > upper)).sum()),
         part=level(index.options.winsorize or 0),
     )
 
 
 def left_out(terms: Terms) -> list[Text | None]:
-    rest = join([_other_dimensions(terms), _missed(terms)])
-    return [*losses(terms.index.data), _thin_periods(terms), rest]
-
-
-def _thin_periods(terms: Terms) -> Text | None:
     index = terms.index
-    if index.periods is None or index.order[0] == index.current[0]:
-        return None
-    return say(
-        "After {date} the data cover too few to compare, so only the exports hold those periods.",
-        date=terms.date(index.current[0]),
-    )
+    thin = "After {date} the data cover too few to compare, so only the exports hold those periods."
+    later = terms.say(thin) if index.order[0] != index.current[0] else None
+    return [*losses(index.data), later, join([_other_dimensions(terms), _missed(terms)])]
 
 
 def _other_dimensions(terms: Terms) -> Text | None:

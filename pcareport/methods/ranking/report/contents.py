@@ -10,10 +10,8 @@ from pcareport.methods.pca.report import contents as pca
 from pcareport.methods.ranking.fit.direction import CLEAR_LOADING
 from pcareport.methods.ranking.fit.study import Study
 from pcareport.methods.ranking.options import IndexOptions
-from pcareport.methods.ranking.report import basis, distribution, ranking, series, weights
-from pcareport.methods.ranking.report.export import index_numbers, weights_sheet
-from pcareport.methods.ranking.report.face import IndexReport
-from pcareport.methods.ranking.report.terms import Terms
+from pcareport.methods.ranking.report import basis, distribution, export, ranking, series, weights
+from pcareport.methods.ranking.report.terms import Face, Terms
 from pcareport.options.report import ReportOptions
 from pcareport.reporting.contract import Contents, Outline, scope
 from pcareport.reporting.presenter import Presenter
@@ -33,10 +31,10 @@ def contents(study: Study, options: ReportOptions) -> Contents:
     index = study.index
     view = Presenter(index.pca, options.plane, brief=True)
     view.fit.prepare_report(view.plane)
-    terms = Terms(index, view)
-    face = _FACES["distribution" if options.anonymous else index.kind](study, terms)
+    terms = Terms(study, view)
+    face = _FACES[kind := "distribution" if options.anonymous else index.kind](terms)
     sections: Outline = {
-        **face.sections,
+        kind: face.section,
         "index": partial(weights.section, terms),
         **pca.sections(view),
         "appendix": partial(_appendix, terms, face),
@@ -47,7 +45,7 @@ def contents(study: Study, options: ReportOptions) -> Contents:
         sections["meaning"] = partial(meaning.section, view, with_circle=False)
     return Contents(
         source=index.data,
-        recipe=Recipe(index.all_options, "index", "pca", then=("index", IndexOptions)),
+        recipe=Recipe(study.options, "index", "pca", then=("index", IndexOptions)),
         title=face.title,
         subject=subject(index.data),
         subtitle=scope(index.data),
@@ -58,17 +56,18 @@ def contents(study: Study, options: ReportOptions) -> Contents:
         trust=[*face.trust, *basis.on_trust(terms)],
         left_out=basis.left_out(terms),
         sections=sections,
-        tables=lambda: [
-            *face.tables(),
-            weights.components_table(terms),
-            weights.weights_table(terms),
+        tables=lambda: [*face.tables(), *weights.tables(terms)],
+        sheets=lambda: [
+            *export.row_sheets(terms, kind),
+            *face.sheets(),
+            export.weights_sheet(terms),
+            *sheets(view),
         ],
-        sheets=lambda: [*face.sheets(), weights_sheet(terms), *sheets(view)],
-        numbers=lambda: {**index_numbers(terms), **face.numbers()},
+        numbers=lambda: export.numbers(terms, kind) | face.numbers(),
     )
 
 
-def _appendix(terms: Terms, face: IndexReport) -> Section:
+def _appendix(terms: Terms, face: Face) -> Section:
     """The index has its own scoring formula, so that of the components is left to the exports."""
     choice = say_if(
         terms.index.options.component is None,

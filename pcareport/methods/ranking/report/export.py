@@ -12,8 +12,8 @@ from pcareport.document.nodes import Sheet
 from pcareport.document.numbers import Kind
 from pcareport.document.wording import plain
 from pcareport.methods.pca.report.export import pca_numbers
-from pcareport.methods.ranking.fit.index import Index
-from pcareport.methods.ranking.fit.parts import Parts
+from pcareport.methods.ranking import options
+from pcareport.methods.ranking.fit.study import Results
 from pcareport.methods.ranking.report.terms import Terms
 from pcareport.reporting.sheets import after_keys, in_own_units, row_keys, sheet
 from pcareport.results.provenance import MOST_SCORES, provenance
@@ -37,7 +37,11 @@ _COLUMNS: dict[str, tuple[str, Kind]] = {
     "score_upper": ("Upper limit", "fixed"),
 }
 
-Results = Mapping[str, Floats | Ints]  # in the order of the data, by the names above
+_ROWS = {  # the name of each kind's first sheet, and what it holds
+    "ranking": ("Ranking", "Every row, from first to last"),
+    "distribution": ("Index", "Every row, in the order of the data"),
+    "series": ("Index", "Every period, in time order"),
+}
 
 
 def _by_row(
@@ -54,18 +58,6 @@ def _by_row(
             yield [*row_keys(data, block, rows).values(), *measure(rows)]
 
     return after_keys(name, about, data, columns, batches)
-
-
-def standings(index: Index) -> Results:
-    """Each row's score, and where that puts it among the others."""
-    return {
-        "score": index.scores,
-        "rank": index.ranks,
-        "percentile": index.percentiles,
-        "quantile": index.quantiles,
-        "score_100": index.on_hundred,
-        "filled_cells": index.filled_cells,
-    }
 
 
 def results_sheet(
@@ -89,18 +81,25 @@ def as_subindices(names: Iterable[str], scores: Floats) -> dict[str, Floats]:
     return dict(zip(headers, scores.T, strict=True))
 
 
-def row_sheets(
-    terms: Terms, name: str, about: str, order: Ints, results: Results, **more: Floats
-) -> list[Sheet]:
+def _order(terms: Terms, kind: options.Kind) -> Ints:
+    return terms.index.order if kind == "ranking" else np.arange(len(terms.index))
+
+
+def row_sheets(terms: Terms, kind: options.Kind) -> list[Sheet]:
     """Every row's results, and the parts of its score."""
-    index, data = terms.index, terms.index.data
-    more |= as_subindices(index.pillars, index.subindices)
-    parts, columns = Parts.by_variable(index), list[tuple[str, Kind]]()
-    columns += [(label, "fixed") for label in terms.variables]
-    split = "What each variable adds to each row's score"
+    index, rows = terms.index, (terms.index.data, _order(terms, kind))
+    more = as_subindices(index.pillars, index.subindices)
+    if index.themes and kind == "series":
+        headers = (plain("From {part}", part=name) for name in terms.parts)
+        more = (
+            dict(zip(headers, index.by_part(index.contributions(slice(None))).T, strict=True))
+            | more
+        )
+    columns: list[tuple[str, Kind]] = [(label, "fixed") for label in terms.variables]
+    split = "Parts of the score", "What each variable adds to each row's score"
     return [
-        results_sheet(name, about, data, order, results, more),
-        _by_row("Parts of the score", split, data, order, columns, lambda rows: parts.of(rows).T),
+        results_sheet(*_ROWS[kind], *rows, terms.study.results(kind), more),
+        _by_row(*split, *rows, columns, lambda at: index.by_variable(index.contributions(at)).T),
     ]
 
 
@@ -117,26 +116,22 @@ def weights_sheet(terms: Terms) -> Sheet:
     return sheet("Index weights", unit, "Variable", terms.view.labels, values)
 
 
-def row_numbers(index: Index, order: Ints, results: Results) -> dict[str, Any]:
+def numbers(terms: Terms, kind: options.Kind) -> dict[str, Any]:
     """The rows are left to the CSV export when they are very many."""
-    numbers: dict[str, Any] = {}
+    index, view, order = terms.index, terms.view, _order(terms, kind)
+    results, rows = terms.study.results(kind), dict[str, Any]()
     if len(index) * (len(results) + len(index.pillars)) <= MOST_SCORES:
-        numbers["ranking"] = {
+        rows["ranking"] = {
             "labels": index.block.labels.spoken(order),
             "keys": row_keys(index.data, index.block, order),
             **{name: values[order] for name, values in results.items()},
             "subindices": dict(zip(index.pillars, index.subindices[order].T, strict=True)),
         }
     if len(index) * len(index.weights) <= MOST_SCORES:
-        numbers["contributions"] = index.contributions(order)
-    return numbers
-
-
-def index_numbers(terms: Terms) -> dict[str, Any]:
-    index, view = terms.index, terms.view
+        rows["contributions"] = index.contributions(order)
     directions = zip(index.pca.directions, index.component_weights, strict=True)
     return {
-        **provenance("index", index.data, index.all_options),
+        **provenance("index", index.data, terms.study.options),
         "components": {
             key(each.component): {
                 "name": view.names[each.component],
@@ -151,4 +146,5 @@ def index_numbers(terms: Terms) -> dict[str, Any]:
         "correlations": index.correlations,
         "pillars": index.pillars,
         "pca": pca_numbers(view),
+        **rows,
     }

@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 from functools import partial
-from typing import Any
 
 import numpy as np
 
@@ -15,56 +14,42 @@ from pcareport.document.text import Text, as_text, join, say
 from pcareport.document.wording import (
     brief_listing,
     capped,
-    confidence,
     headed,
     if_cut,
     listing,
     plain,
-    plural,
     say_if,
     with_value,
 )
-from pcareport.methods.ranking.fit.parts import Parts
 from pcareport.methods.ranking.fit.readings import Readings, Revision
-from pcareport.methods.ranking.fit.study import Study
-from pcareport.methods.ranking.report import basis, export
-from pcareport.methods.ranking.report.face import IndexReport
-from pcareport.methods.ranking.report.terms import Terms
+from pcareport.methods.ranking.report import basis
+from pcareport.methods.ranking.report.terms import Face, Terms
 from pcareport.reporting.blocks import Cells, Row, by_column, figure_of, section_of, table_of
 from pcareport.reporting.over_time import shading
-from pcareport.reporting.sheets import Columns, sheet
+from pcareport.reporting.sheets import of_one_kind, sheet
 
 CHARTED, TABLED = 36, 12  # periods
 MOST_LAYERS, MOST_DRIVERS = 6, 12
 NOTABLE_SPAN = 6  # periods; a high or a low of so many is worth a word
 NO_CHANGE = 0.005
+_REVISIONS = "Before", "New or revised data", "Re-estimation", "Now"
 
 
-def face(study: Study, terms: Terms) -> IndexReport:
-    found, revision, index = study.readings, study.revision, study.index
-    news = [
-        _drivers(found, terms),
-        _revised(revision, terms) if revision else None,
-        basis.make_up(terms),
-    ]
-    return IndexReport(
+def face(terms: Terms) -> Face:
+    found, revision = terms.study.readings, terms.study.revision
+    news = [_drivers(found, terms), _revised(terms), basis.make_up(terms)]
+    dates = [terms.date(row) for row in revision.rows] if revision else []
+    return Face(
         title=say("A composite index over time"),
         lead=join([_latest(found, terms), _in_history(found, terms), _scale(terms)]),
         exhibits=lambda: [[_stacked(found, terms)]],
         remarks=[("drivers", "What is behind it", news)],
         trust=[_ragged_edge(found, terms)],
-        sections={"series": partial(_section, study, terms)},
+        section=partial(_section, terms),
         methods=lambda: [_method(found)],
-        tables=lambda: [
-            _readings_table(found, terms),
-            _drivers_table(found, terms),
-            _revision_table(revision, terms) if revision else None,
-        ],
-        sheets=partial(_sheets, study, terms),
-        numbers=lambda: {
-            "revision": revision and _revision_numbers(revision, terms),
-            **export.row_numbers(index, np.arange(len(index)), _results(found)),
-        },
+        tables=partial(_tables, terms),
+        sheets=lambda: [_revision_sheet(revision, dates)] if revision else [],
+        numbers=lambda: {"revision": revision and {"dates": dates, **revision.columns}},
     )
 
 
@@ -108,16 +93,15 @@ def _in_history(found: Readings, terms: Terms) -> Text:
     )
 
 
-def _moves(found: Readings, parts: Parts) -> Floats:
+def _moves(found: Readings) -> Floats:
     """Each part's contribution to the latest reading, the one before, and their difference."""
-    now, before = parts.of(np.array([-1, found.previous[-1]]))
+    now, before = found.index.by_part(found.index.contributions(np.r_[-1, found.previous[-1]]))
     before = before if found.previous[-1] >= 0 else before * np.nan
     return np.array([before, now, now - before])
 
 
 def _drivers(found: Readings, terms: Terms) -> Text | None:
-    parts = Parts.by_theme(found.index)
-    labels, moves = terms.parts(parts), _moves(found, parts)[2]
+    labels, moves = terms.parts, _moves(found)[2]
     if np.isnan(moves).any():
         return None
 
@@ -140,31 +124,28 @@ def _ragged_edge(found: Readings, terms: Terms) -> Text:
         return say("Every series is in for {date}.", date=terms.date(-1))
     names = [terms.variables[i] for i in np.argsort(-found.index.sizes) if i in found.awaited]
     score, margin = found.index.scores[-1], found.margins[-1]
-    return plural(
-        len(names),
-        "For {date}, one series is not in yet: {names}. When it comes in, the reading should lie "
-        "between {lower} and {upper}, with {level} probability.",
-        "For {date}, {n} series are not in yet: {names}. When they come in, the reading "
-        "should lie between {lower} and {upper}, with {level} probability.",
+    return terms.say(
+        "For {date}, {n:one series is|# series are} not in yet: {names}. When {many:they come|it "
+        "comes} in, the reading should lie between {lower} and {upper}, with {level} probability.",
+        n=len(names),
+        many=len(names) > 1,
         date=terms.date(-1),
         names=brief_listing(names, 100),
         lower=fixed(score - margin),
         upper=fixed(score + margin),
-        level=confidence(found.index.pca.options.alpha),
     )
 
 
-def _revised(revision: Revision, terms: Terms) -> Text:
+def _revised(terms: Terms) -> Text | None:
+    if not (revision := terms.study.revision):
+        return None
     return say(
         "The reading for {date} is revised from {before} to {now}: {data} from new or revised "
         "data, and {estimation} from estimating the index again{see:revision-table}."
         if max(abs(revision.data[-1]), abs(revision.estimation[-1])) >= NO_CHANGE
         else "The reading for {date} is not revised, and stays at {now}{see:revision-table}.",
         date=terms.date(revision.rows[-1]),
-        before=fixed(revision.before[-1]),
-        now=fixed(revision.before[-1] + revision.total[-1]),
-        data=fixed(revision.data[-1]),
-        estimation=fixed(revision.estimation[-1]),
+        **{name: fixed(values[-1]) for name, values in revision.columns.items()},
     )
 
 
@@ -176,9 +157,8 @@ def _line(found: Readings, label: str, values: Floats, rows: Ints) -> Series:
 
 
 def _stacked(found: Readings, terms: Terms) -> Figure:
-    index, parts = found.index, Parts.by_theme(found.index)
-    rows, labels = np.arange(len(index))[-CHARTED:], terms.parts(parts)
-    values, years = parts.of(rows), found.time.years[rows]
+    index, labels, rows = found.index, terms.parts, np.arange(len(found.index))[-CHARTED:]
+    values, years = index.by_part(index.contributions(rows)), found.time.years[rows]
     most = len(labels) if len(labels) <= MOST_LAYERS + 2 else MOST_LAYERS
     shown = largest(np.abs(values).mean(axis=0).round(12), most)
     layers, names = values[:, shown], [labels[j] for j in shown]
@@ -242,8 +222,7 @@ def _readings_table(found: Readings, terms: Terms) -> Table:
 
 
 def _drivers_table(found: Readings, terms: Terms) -> Table:
-    parts = Parts.by_theme(found.index)
-    labels, moves = terms.parts(parts), _moves(found, parts)
+    labels, moves = terms.parts, _moves(found)
     sizes = np.abs(moves[2] if found.previous[-1] >= 0 else moves[1])
     shown = largest(sizes.round(12), capped(len(labels), MOST_DRIVERS))
     named = [(as_text(labels[j]), moves[:, j]) for j in shown]
@@ -261,13 +240,8 @@ def _drivers_table(found: Readings, terms: Terms) -> Table:
 
 def _revision_table(revision: Revision, terms: Terms) -> Table:
     last = slice(-capped(len(revision.rows), TABLED), None)
-    cells: Cells = {
-        "Date": [as_text(terms.date(row)) for row in revision.rows[last]],
-        "Before": map(fixed, revision.before[last]),
-        "New or revised data": map(fixed, revision.data[last]),
-        "Re-estimation": map(fixed, revision.estimation[last]),
-        "Now": map(fixed, (revision.before + revision.total)[last]),
-    }
+    cells: Cells = {"Date": [as_text(terms.date(row)) for row in revision.rows[last]]}
+    cells |= zip(_REVISIONS, (map(fixed, x[last]) for x in revision.columns.values()), strict=True)
     note = say(
         "The part due to the data is what the previous model makes of today's values, less its "
         "reading then. The rest is due to new means, scales and weights."
@@ -275,24 +249,23 @@ def _revision_table(revision: Revision, terms: Terms) -> Table:
     return by_column("revision-table", "Revisions since the previous model", cells, note)
 
 
-def _section(study: Study, terms: Terms) -> Section:
-    found, revision = study.readings, study.revision
+def _tables(terms: Terms) -> list[Table | None]:
+    found, revision = terms.study.readings, terms.study.revision
+    revised = _revision_table(revision, terms) if revision else None
+    return [_readings_table(found, terms), _drivers_table(found, terms), revised]
+
+
+def _section(terms: Terms) -> Section:
+    found, (readings, drivers, revised) = terms.study.readings, _tables(terms)
     latest = join([_latest(found, terms), _ragged_edge(found, terms)])
     return section_of(
         "series",
         "The index over time",
         *_history(found, terms),
-        section_of("latest", "The latest readings", latest, _readings_table(found, terms)),
-        section_of(
-            "sources", "Contributions", _drivers(found, terms), _drivers_table(found, terms)
-        ),
-        _revisions(revision, terms) if revision else None,
+        section_of("latest", "The latest readings", latest, readings),
+        section_of("sources", "Contributions", _drivers(found, terms), drivers),
+        section_of("revisions", "Revisions", _revised(terms), revised) if revised else None,
     )
-
-
-def _revisions(revision: Revision, terms: Terms) -> Section:
-    blocks = _revised(revision, terms), _revision_table(revision, terms)
-    return section_of("revisions", "Revisions", *blocks)
 
 
 def _method(found: Readings) -> Text | None:
@@ -304,38 +277,6 @@ def _method(found: Readings) -> Text | None:
     return headed("The band.", method) if len(found.awaited) else None
 
 
-def _results(found: Readings) -> export.Results:
-    index = found.index
-    return {
-        "score": index.scores,
-        "change": found.changes,
-        "average": found.averages,
-        "score_lower": index.scores - found.margins,
-        "score_upper": index.scores + found.margins,
-        **export.standings(index),
-    }
-
-
-def _revision_numbers(revision: Revision, terms: Terms) -> dict[str, Any]:
-    return {
-        "dates": [terms.date(row) for row in revision.rows],
-        "before": revision.before,
-        "data": revision.data,
-        "estimation": revision.estimation,
-    }
-
-
-def _sheets(study: Study, terms: Terms) -> list[Sheet]:
-    index, parts, more = study.index, Parts.by_theme(study.index), dict[str, Floats]()
-    if index.themes:
-        headers = (plain("From {part}", part=name) for name in terms.parts(parts))
-        more = dict(zip(headers, parts.of(slice(None)).T, strict=True))
-    order, about = np.arange(len(index)), "Every period, in time order"
-    sheets = export.row_sheets(terms, "Index", about, order, _results(study.readings), **more)
-    if revision := study.revision:
-        values = {"Before": revision.before, "New or revised data": revision.data}
-        values |= {"Re-estimation": revision.estimation, "Now": index.scores[revision.rows]}
-        dates, about = [terms.date(row) for row in revision.rows], "Since the previous model"
-        columns: Columns = {header: ("fixed", each) for header, each in values.items()}
-        sheets.append(sheet("Revisions", about, "Date", dates, columns))
-    return sheets
+def _revision_sheet(revision: Revision, dates: list[str]) -> Sheet:
+    values = of_one_kind("fixed", _REVISIONS, np.column_stack([*revision.columns.values()]))
+    return sheet("Revisions", "Since the previous model", "Date", dates, values)

@@ -1,17 +1,20 @@
-"""What the reports on an index call its rows, its parts and its groups."""
+"""What the reports on an index call its rows, its parts and its groups, and how they differ."""
 
 import re
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Literal
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from pcareport.arrays import Ints
-from pcareport.document.text import Text, say
-from pcareport.document.wording import fitting, listing, plain
+from pcareport.document.nodes import Node, Section, Sheet, Table
+from pcareport.document.text import Text, Value, say
+from pcareport.document.wording import confidence, fitting, listing, plain, spelled
 from pcareport.methods.ranking.fit.index import Index
-from pcareport.methods.ranking.fit.parts import Parts
+from pcareport.methods.ranking.fit.study import Study
+from pcareport.reporting.contract import Sentences
 from pcareport.reporting.names import variable_labels
 from pcareport.reporting.presenter import Presenter
 
@@ -21,25 +24,48 @@ _HOUSEHOLD = re.compile(r"household|\bhh", re.IGNORECASE)
 
 @dataclass(frozen=True)
 class Terms:
-    index: Index
+    study: Study
     view: Presenter
+
+    @property
+    def index(self) -> Index:
+        return self.study.index
+
+    def say(self, sentence: str, /, **values: Value) -> Text:
+        """With the words that many sentences need. A {date} is that of the current rows."""
+        index, panel = self.index, self.index.periods is not None
+        weighted = "weight" if index.data.weighting else "rows"
+        homes = index.options.members and not index.data.named_rows
+        common: dict[str, Value] = {
+            "panel": panel,
+            "date": self.date(index.current[0]) if panel else "",
+            "p": spelled(len(self.variables)),
+            "level": confidence(index.pca.options.alpha),
+            "Quantile": say(group := _QUANTILES.get(index.options.quantiles, "Group")),
+            "quantile": say(group.lower()),
+            "counted": "people" if index.options.members else weighted,
+            "homes": bool(homes or _HOUSEHOLD.search(index.data.id_column or "")),
+        }
+        return say(sentence, **common | values)
 
     # Rows
 
-    def names(self, rows: Ints) -> list[str]:
+    @property
+    def named_by(self) -> str | None:
         """A panel's rows go by their entity alone."""
+        data = self.index.data
+        return data.cluster.column if data.cluster and data.time else data.id_column
+
+    def names(self, rows: Ints) -> list[str]:
         data, block = self.index.data, self.index.block
-        if self.index.periods is None:
-            return block.labels.spoken(rows)
-        assert data.cluster and block.clusters is not None
-        return [data.cluster.levels[each] for each in block.clusters[rows]]
+        if data.cluster and data.time and block.clusters is not None:
+            return [data.cluster.levels[each] for each in block.clusters[rows]]
+        return block.labels.spoken(rows)
 
     def name(self, row: int) -> str:
         """For a sentence, in which a bare number would be taken for a rank."""
-        name, data = self.names(np.array([row]))[0], self.index.data
-        column = data.cluster.column if data.cluster and data.time else data.id_column
-        numbered = name.isdigit() and column
-        return plain("{column} {number}", column=column or "", number=name) if numbered else name
+        name, column = self.names(np.array([row]))[0], self.named_by
+        return plain("{column} {n}", column=column, n=name) if column and name.isdigit() else name
 
     def listed(self, rows: Ints) -> Text:
         """The first few of these rows, and how many more there are."""
@@ -51,13 +77,6 @@ class Terms:
         assert time
         return time.periods[time.steps[row]]
 
-    @property
-    def households(self) -> bool:
-        return bool(
-            (self.index.options.members and not self.index.data.named_rows)
-            or _HOUSEHOLD.search(self.index.data.id_column or "")
-        )
-
     # Variables and themes
 
     @cached_property
@@ -65,24 +84,25 @@ class Terms:
         """A category is one."""
         return variable_labels(self.view.fit.folding.variables)
 
-    def parts(self, parts: Parts) -> list[str]:
-        alone = {own[0]: name for own, name in zip(self.index.columns, self.variables, strict=True)}
-        pairs = zip(parts.themes, parts.columns, strict=True)
-        return [theme or alone[own[0]] for theme, own in pairs]
+    @cached_property
+    def parts(self) -> list[str]:
+        owners, themes = self.view.fit.folding.owners, self.index.themes
+        return [
+            *themes,
+            *(self.variables[owners[own[0]]] for own in self.index.parts[len(themes) :]),
+        ]
 
-    # Quantile groups
 
-    @property
-    def counted(self) -> Literal["people", "weight", "rows"]:
-        weighted = self.index.data.weighting
-        return "people" if self.index.options.members else "weight" if weighted else "rows"
+class Face(NamedTuple):
+    """What sets one kind of report apart. All the rest is shared."""
 
-    @property
-    def group(self) -> Text:
-        """For a heading."""
-        return say(_QUANTILES.get(self.index.options.quantiles, "Group"))
-
-    @property
-    def quantile(self) -> Text:
-        """For a sentence."""
-        return say(_QUANTILES.get(self.index.options.quantiles, "Group").lower())
+    title: Text
+    lead: Text
+    exhibits: Callable[[], Iterable[Sequence[Node]]]  # of the first page, the fullest first
+    remarks: Sequence[tuple[str, str, Sentences]]
+    trust: Sentences
+    section: Callable[[], Section]
+    methods: Callable[[], Sentences]
+    tables: Callable[[], Iterable[Table | None]]  # of the summary
+    sheets: Callable[[], Iterable[Sheet]]  # after those of the rows
+    numbers: Callable[[], dict[str, Any]]

@@ -9,7 +9,6 @@ from pcareport.document.text import Text, as_text, say
 from pcareport.document.wording import (
     brief_listing,
     capped,
-    if_any,
     if_cut,
     listing,
     plural,
@@ -17,7 +16,6 @@ from pcareport.document.wording import (
     say_if,
 )
 from pcareport.methods.ranking.fit.direction import Direction
-from pcareport.methods.ranking.fit.parts import Parts
 from pcareport.methods.ranking.report import basis
 from pcareport.methods.ranking.report.terms import Terms
 from pcareport.reporting.blocks import Cells, by_column, paragraph, section_of
@@ -42,13 +40,14 @@ def section(terms: Terms) -> Section:
         "Scores have a mean of 0 and a standard deviation of 1. On the scale from 0 to 100, the "
         "lowest of them is 0 and the highest is 100."
     )
+    components, weights = tables(terms)
     return section_of(
         "index",
         "How the index is built",
         paragraph(_construction(terms), _reversals(terms)),
-        components_table(terms),
+        components,
         paragraph(formula, recoded, scale, basis.winsorizing(terms), basis.contrary(terms)),
-        weights_table(terms),
+        weights,
         _pillars(terms),
     )
 
@@ -80,17 +79,16 @@ def _source(terms: Terms, direction: Direction) -> Text:
 
 def _reversals(terms: Terms) -> Text | None:
     turned = [key_text(each.component) for each in terms.index.pca.directions if each.reversed]
-    return if_any(
-        len(turned),
-        "So that a higher score is better, {keys} is reversed throughout this report: its signs "
-        "are opposite to those of a plain analysis.",
-        "So that a higher score is better, {keys} are reversed throughout this report: their signs "
-        "are opposite to those of a plain analysis.",
+    return say_if(
+        turned,
+        "So that a higher score is better, {keys} {several:are|is} reversed throughout this "
+        "report: {several:their|its} signs are opposite to those of a plain analysis.",
         keys=listing(turned),
+        several=len(turned) > 1,
     )
 
 
-def components_table(terms: Terms) -> Table | None:
+def _components(terms: Terms) -> Table | None:
     index, view = terms.index, terms.view
     if len(index.chosen) == 1:
         return None
@@ -109,8 +107,8 @@ def _by_answers(terms: Terms) -> bool:
     return terms.index.by_answers and not terms.index.pca.estimate.recoding
 
 
-def weights_table(terms: Terms) -> Table:
-    return _points(terms) if _by_answers(terms) else _weights(terms)
+def tables(terms: Terms) -> list[Table | None]:
+    return [_components(terms), _points(terms) if _by_answers(terms) else _weights(terms)]
 
 
 def _weights(terms: Terms) -> Table:
@@ -135,11 +133,9 @@ def _weights(terms: Terms) -> Table:
 
 def _points(terms: Terms) -> Table:
     """A scorecard, with the levels of a category together and the best of them first."""
-    index, view, mean = terms.index, terms.view, terms.index.pca.moments.mean
-    slopes = index.weights / index.pca.moments.sd
-    without, alone = np.empty(len(mean)), np.empty(len(mean), bool)
-    for own in index.columns:
-        without[own], alone[own] = -slopes[own] @ mean[own], len(own) == 1
+    index, view, folding = terms.index, terms.view, terms.view.fit.folding
+    mean, slopes = index.pca.moments.mean, index.slopes
+    without, alone = -folding.sum(slopes * mean)[folding.owners], ~folding.split[folding.owners]
     shown = index.listed[: capped(len(mean), room_for(view.labels, MOST_ANSWERS))]
     binary, numbers = index.binary, ~index.binary[shown]
     cells: Cells = {
@@ -164,8 +160,7 @@ def _pillars(terms: Terms) -> Section | None:
     index = terms.index
     if not index.pillars:
         return None
-    names, parts = list(index.pillars), Parts.by_theme(index)
-    shares = parts.summed(index.shares)[: len(names)]
+    names, shares = list(index.pillars), index.by_part(index.shares)[: len(index.pillars)]
     shown = largest(shares.round(12), capped(len(names), MOST_PILLARS))
     correlations = np.array(list(index.pillars.values())) @ index.correlations
     sizes = [sum(own[0] in each for own in index.columns) for each in index.themes.values()]

@@ -2,39 +2,38 @@
 
 from collections.abc import Iterator
 from functools import partial
-from typing import Any
 
 import numpy as np
 
 from pcareport.document.nodes import Node, Section
 from pcareport.document.text import Text, join, say
-from pcareport.document.wording import if_any, say_if, spelled
-from pcareport.methods.ranking.fit.study import Study
-from pcareport.methods.ranking.report import basis, export, quantiles
-from pcareport.methods.ranking.report.face import IndexReport
+from pcareport.document.wording import say_if, spelled
+from pcareport.methods.ranking.report import basis, quantiles
 from pcareport.methods.ranking.report.ranking import certainty, moves, standings
-from pcareport.methods.ranking.report.terms import Terms
+from pcareport.methods.ranking.report.terms import Face, Terms
 from pcareport.reporting.blocks import paragraph, section_of
 
 
-def face(study: Study, terms: Terms) -> IndexReport:
-    index, ranges = study.index, study.ranges
-    panel, about = index.periods is not None, "Every row, from first to last"
-    return IndexReport(
+def face(terms: Terms) -> Face:
+    study, panel = terms.study, terms.index.periods is not None
+    return Face(
         title=say("A ranking by a composite index"),
-        lead=join([_ends(terms), moves.lead(study, terms), basis.make_up(terms)]),
-        exhibits=partial(_exhibits, study, terms),
-        remarks=[("movers", "Who moved, and why", moves.remarks(study, terms))] * panel,
-        trust=[*certainty.trust(ranges, terms), _marked(terms)],
-        sections={"ranking": partial(_section, study, terms)},
-        methods=partial(certainty.methods, ranges),
-        tables=lambda: [
-            standings.table(study, terms),
-            *moves.tables(study, terms)[:1],
-            certainty.choices_table(ranges, terms),
-        ],
-        sheets=lambda: export.row_sheets(terms, "Ranking", about, index.order, ranges.columns),
-        numbers=partial(_numbers, study),
+        lead=join([_ends(terms), moves.lead(terms), basis.make_up(terms)]),
+        exhibits=partial(_exhibits, terms),
+        remarks=[("movers", "Who moved, and why", moves.remarks(terms))] * panel,
+        trust=[*certainty.trust(terms), _marked(terms)],
+        section=partial(_section, terms),
+        methods=partial(certainty.methods, study),
+        tables=lambda: [standings.table(terms), *moves.tables(terms)[:1], certainty.table(terms)],
+        sheets=list,
+        numbers=lambda: {
+            "intervals": {
+                "level": 1 - terms.index.pca.options.alpha,
+                "refits": study.sampling.refits if study.sampling else 0,
+                "reason": study.reason,
+                "mean_moves": {choice.kind: choice.shift for choice in study.choices},
+            }
+        },
     )
 
 
@@ -42,44 +41,37 @@ def _ends(terms: Terms) -> Text:
     rows = terms.index.current
     ranks = terms.index.ranks[rows]
     first, last = rows[ranks == 1], rows[ranks == ranks[-1]]
-    sentence = {
-        (False, False): "{panel:In {date}, of {n} ranked,|Of {n} observations,} {first} ranks "
-        "first and {last} last.",
-        (True, False): "{panel:In {date}, of {n} ranked,|Of {n} observations,} {first} share "
-        "first place, and {last} ranks last.",
-        (False, True): "{panel:In {date}, of {n} ranked,|Of {n} observations,} {first} ranks "
-        "first, and {last} share last place.",
-        (True, True): "{panel:In {date}, of {n} ranked,|Of {n} observations,} {first} share "
-        "first place, and {last} share last.",
-    }[len(first) > 1, len(last) > 1]
-    panel = terms.index.periods is not None
-    if ranks[-1] == 1:
-        sentence = "In {date}, the latest period, nothing ranks below {first}."
-    ends = {"first": terms.listed(first), "last": terms.listed(last)}
-    return say(
-        sentence, n=len(rows), panel=panel, date=terms.date(rows[0]) if panel else "", **ends
+    return terms.say(
+        "In {date}, the latest period, nothing ranks below {first}."
+        if ranks[-1] == 1
+        else "{panel:In {date}, of {n} ranked,|Of {n} observations,} {first} {top:share first "
+        "place, and {last} {bottom:share|ranks} last|ranks first{bottom:, and {last} share last "
+        "place| and {last} last}}.",
+        n=len(rows),
+        first=terms.listed(first),
+        last=terms.listed(last),
+        top=len(first) > 1,
+        bottom=len(last) > 1,
     )
 
 
 def _marked(terms: Terms) -> Text | None:
-    index = terms.index
-    rows = index.current[index.filled_cells[index.current] > 0]
-    return if_any(
-        len(rows),
-        "The rank of {rows} rests partly on estimated values, and is marked with an asterisk.",
-        "The ranks of {rows} rest partly on estimated values, and are marked with an asterisk.",
-        rows=terms.listed(rows),
+    rows = terms.index.current[terms.index.filled_cells[terms.index.current] > 0]
+    sentence = (
+        "The {many:ranks|rank} of {rows} {many:rest|rests} partly on estimated values, and "
+        "{many:are|is} marked with an asterisk."
     )
+    return say_if(len(rows), sentence, rows=terms.listed(rows), many=len(rows) > 1)
 
 
-def _exhibits(study: Study, terms: Terms) -> Iterator[list[Node]]:
-    yield [standings.ends_figure(study.ranges, terms)]
-    yield [standings.table(study, terms, "ends", standings.ends(terms, 2))]
+def _exhibits(terms: Terms) -> Iterator[list[Node]]:
+    yield [standings.ends_figure(terms)]
+    yield [standings.table(terms, "ends", standings.ends(terms, 2))]
     yield []
 
 
-def _section(study: Study, terms: Terms) -> Section:
-    index = study.index
+def _section(terms: Terms) -> Section:
+    index = terms.index
     sharing = np.bincount(index.ranks[index.current])
     tied = int(sharing[sharing > 1].sum())
     ties = "Equal scores share the best of their ranks, which applies to {n} observations."
@@ -101,24 +93,11 @@ def _section(study: Study, terms: Terms) -> Section:
         "ranking",
         "The ranking",
         introduction,
-        standings.table(study, terms),
-        moves.section(study, terms),
-        certainty.section(study.ranges, terms),
+        standings.table(terms),
+        moves.section(terms),
+        certainty.section(terms),
         standings.pillars(terms),
         standings.explained(terms),
-        quantiles.section(study.distribution, terms),
-        *quantiles.by_groups(study.distribution, terms),
+        quantiles.section(terms),
+        *quantiles.by_groups(terms),
     )
-
-
-def _numbers(study: Study) -> dict[str, Any]:
-    index, ranges = study.index, study.ranges
-    return {
-        "intervals": {
-            "level": 1 - index.pca.options.alpha,
-            "refits": ranges.sampling.refits if ranges.sampling else 0,
-            "reason": ranges.reason,
-            "mean_moves": {choice.kind: choice.shift for choice in ranges.choices},
-        },
-        **export.row_numbers(index, index.order, ranges.columns),
-    }

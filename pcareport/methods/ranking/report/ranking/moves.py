@@ -5,24 +5,18 @@ import numpy as np
 from pcareport.document.nodes import Column, Section, Table
 from pcareport.document.numbers import count, fixed
 from pcareport.document.text import Text, as_text, join, say
-from pcareport.document.wording import plural, say_if
+from pcareport.document.wording import say_if
 from pcareport.methods.ranking.fit.moves import Moves
-from pcareport.methods.ranking.fit.parts import Parts
-from pcareport.methods.ranking.fit.study import Study
 from pcareport.methods.ranking.report.terms import Terms
 from pcareport.reporting.blocks import Row, columns, section_of, table_of
 
 MOST_MOVERS = 5  # in each direction
 
 
-def _since(moves: Moves, terms: Terms) -> str:
-    return terms.date(moves.before[0])
-
-
-def lead(study: Study, terms: Terms) -> Text | None:
-    if not study.moves:
+def lead(terms: Terms) -> Text | None:
+    if not terms.study.moves:
         return None
-    moves = study.moves[0]
+    moves = terms.study.moves[0]
     up, down = (
         moves.now[moves.places == each] for each in (moves.places.max(), moves.places.min())
     )
@@ -30,7 +24,7 @@ def lead(study: Study, terms: Terms) -> Text | None:
         "Since {date}, {up} rose most, and {down} fell most."
         if moves.places.min() < 0 < moves.places.max()
         else "No two have changed places since {date}.",
-        date=_since(moves, terms),
+        date=terms.date(moves.before[0]),
         up=terms.listed(up),
         down=terms.listed(down),
     )
@@ -38,18 +32,17 @@ def lead(study: Study, terms: Terms) -> Text | None:
 
 def _cause(moves: Moves, terms: Terms, mover: int) -> tuple[str, float] | None:
     """The variable that pushed it furthest its way, beyond the average entity."""
-    parts = Parts.by_variable(terms.index)
-    gains, sign = parts.summed(moves.gains[mover]), np.sign(moves.places[mover])
+    gains, sign = terms.index.by_variable(moves.gains[mover]), np.sign(moves.places[mover])
     j = int(np.argmax(sign * gains))
     return (terms.variables[j], gains[j]) if sign * gains[j] > 0 else None
 
 
 def _story(moves: Moves, terms: Terms, mover: int) -> Text:
     cause, places, ranks = _cause(moves, terms, mover), int(moves.places[mover]), terms.index.ranks
-    return plural(
-        abs(places),
-        "{row} {up:gained|lost} one place, to rank {rank}{cause:, above all through {cause}|}.",
-        "{row} {up:gained|lost} {n} places, to rank {rank}{cause:, above all through {cause}|}.",
+    return say(
+        "{row} {up:gained|lost} {n:one place|# places}, to rank {rank}{cause:, above all through "
+        "{cause}|}.",
+        n=abs(places),
         row=terms.name(moves.now[mover]),
         up=places > 0,
         rank=int(ranks[moves.now[mover]]),
@@ -57,17 +50,17 @@ def _story(moves: Moves, terms: Terms, mover: int) -> Text:
     )
 
 
-def remarks(study: Study, terms: Terms) -> list[Text | None]:
+def remarks(terms: Terms) -> list[Text | None]:
     found: list[Text | None] = []
-    for moves in (each for each in study.moves if each.places.any()):
+    for moves in (each for each in terms.study.moves if each.places.any()):
         stories = [_story(moves, terms, i) for sign in (1, -1) for i in moves.farthest(sign, 1)]
-        since = say("Since {date}{see:moves}:", date=_since(moves, terms))
+        since = say("Since {date}{see:moves}:", date=terms.date(moves.before[0]))
         found.append(join([since, *stories]))
     return found
 
 
-def tables(study: Study, terms: Terms) -> list[Table]:
-    named = zip(("movers-table", "movers-overall"), study.moves, strict=False)
+def tables(terms: Terms) -> list[Table]:
+    named = zip(("movers-table", "movers-overall"), terms.study.moves, strict=False)
     return [_table(id, moves, terms) for id, moves in named if moves.places.any()]
 
 
@@ -81,10 +74,9 @@ def _table(id: str, moves: Moves, terms: Terms) -> Table:
         name = as_text(terms.names(np.array([now]))[0])
         return [name, *map(count, counts), fixed(moves.gains[mover].sum()), *why]
 
-    dates = _since(moves, terms), terms.date(moves.now[0])
-    assert index.data.cluster
+    dates = terms.date(moves.before[0]), terms.date(moves.now[0])
     headers = (
-        Column(as_text(index.data.cluster.column)),
+        Column(as_text(terms.named_by or "")),
         *(Column(as_text(date), say("Rank")) for date in dates),
         *columns("Places", "Score", spanner=say("Gain")),
         *columns("Variable", "Its part", spanner=say("Main cause")),
@@ -104,18 +96,18 @@ def _table(id: str, moves: Moves, terms: Terms) -> Table:
     return table_of(id, caption, headers, map(row, shown), *notes)
 
 
-def section(study: Study, terms: Terms) -> Section | None:
-    if not (found := tables(study, terms)):
+def section(terms: Terms) -> Section | None:
+    if not (found := tables(terms)):
         return None
     scores = terms.index.scores
     drifts = [
         say(
             "Since {date}, the average score has {up:risen|fallen} by {size}.",
-            date=_since(moves, terms),
+            date=terms.date(moves.before[0]),
             up=bool((drift := np.mean(scores[moves.now] - scores[moves.before])) >= 0),
             size=fixed(float(abs(drift))),
         )
-        for moves in study.moves
+        for moves in terms.study.moves
     ]
     relative = say("A change that all share moves no rank, so the causes are measured against it.")
     return section_of("moves", "Who moved", join([*drifts, relative]), *found)

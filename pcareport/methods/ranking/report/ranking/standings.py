@@ -1,20 +1,20 @@
 """Who stands where: the table, the charts, the pillars, and what makes the extreme scores."""
 
+from dataclasses import replace
+
 import numpy as np
 
-from pcareport.arrays import Floats, Ints
+from pcareport.arrays import Floats, Ints, both_ends
 from pcareport.document import charts
 from pcareport.document.charts import Axis, Bars
 from pcareport.document.nodes import Column, Figure, Section, Table
 from pcareport.document.numbers import count, fixed
 from pcareport.document.text import Text, as_text, join, say
-from pcareport.document.wording import capped, confidence, if_cut, plain, say_if
-from pcareport.methods.ranking.fit.parts import Parts
-from pcareport.methods.ranking.fit.ranges import RankRanges
+from pcareport.document.wording import capped, if_cut, plain, say_if
+from pcareport.methods.ranking.fit.formula import on_hundred
 from pcareport.methods.ranking.fit.ranks import ranks_of
-from pcareport.methods.ranking.fit.study import Study
 from pcareport.methods.ranking.report.terms import Terms
-from pcareport.reporting.blocks import Entry, columns, figure_of, section_of, table_of
+from pcareport.reporting.blocks import Cells, by_column, figure_of, section_of, under
 from pcareport.reporting.names import largest_with_room
 
 IN_FULL = 60  # a ranking up to this long is printed whole, if its labels are short
@@ -26,8 +26,7 @@ MOST_PILLARS = 6
 def ends(terms: Terms, each: int, slack: int = 0) -> Ints:
     """The first and the last rows of the ranking; all of them if they are few."""
     rows = terms.index.current
-    whole = capped(len(rows), 2 * each, slack) == len(rows)
-    return rows if whole else np.r_[rows[:each], rows[-each:]]
+    return rows[both_ends(len(rows), capped(len(rows), 2 * each, slack))]
 
 
 def printed(terms: Terms) -> Ints:
@@ -49,64 +48,50 @@ def _notes(terms: Terms, shown: Ints) -> list[Text | None]:
     ]
 
 
-def _dated(terms: Terms, caption: str) -> Text:
-    panel = terms.index.periods is not None
-    return say(caption, date=terms.date(terms.index.current[0]) if panel else "", panel=panel)
-
-
 def _table(
-    terms: Terms,
-    id: str,
-    caption: str,
-    shown: Ints,
-    cells: dict[Column, list[Entry]],
-    *notes: Text | None,
+    terms: Terms, id: str, caption: str, shown: Ints, cells: Cells, *notes: Text | None
 ) -> Table:
-    data = terms.index.data
-    named_by = (
-        data.id_column if terms.index.periods is None else data.cluster and data.cluster.column
-    )
-    stub = Column(as_text(named_by) if named_by else say("Observation"))
-    rows = list(zip(map(as_text, _marked(terms, shown)), *cells.values(), strict=True))
-    if len(shown) < len(terms.index.current):
-        rows.insert(len(shown) // 2, (say("…"), *[None] * len(cells)))
-    return table_of(id, _dated(terms, caption), [stub, *cells], rows, *_notes(terms, shown), *notes)
+    stub = Column(as_text(terms.named_by or say("Observation")))
+    cells = {stub: map(as_text, _marked(terms, shown)), **cells}
+    table = by_column(id, terms.say(caption), cells, *_notes(terms, shown), *notes)
+    gap = [(say("…"), *[None] * (len(table.columns) - 1))] * (len(shown) < len(terms.index.current))
+    half = len(shown) // 2
+    return replace(table, rows=(*table.rows[:half], *gap, *table.rows[half:]))
 
 
-def table(study: Study, terms: Terms, id: str = "ranks", rows: Ints | None = None) -> Table:
-    index, ranges, shown = study.index, study.ranges, printed(terms) if rows is None else rows
-    cells: dict[Column, list[Entry]] = {
-        Column(say("Score")): list(map(fixed, index.scores[shown])),
-        Column(say("0–100")): [fixed(each, 1) for each in index.on_hundred[shown]],
+def table(terms: Terms, id: str = "ranks", rows: Ints | None = None) -> Table:
+    index, study, shown = terms.index, terms.study, printed(terms) if rows is None else rows
+
+    def limits(spanner: Text, best: Ints, worst: Ints) -> Cells:
+        return under(spanner, {"Best": map(count, best[shown]), "Worst": map(count, worst[shown])})
+
+    cells: Cells = {
+        "Score": map(fixed, index.scores[shown]),
+        "0–100": (fixed(each, 1) for each in on_hundred(index.scores[shown], *study.span)),
+        "Rank": map(count, index.ranks[shown]),
     }
-    counts = {Column(say("Rank")): index.ranks}
-    if ranges.choices and ranges.limits:
-        counts |= zip(columns("Best", "Worst", spanner=say("Range")), ranges.limits, strict=True)
-    if found := ranges.sampling:
-        sampling = say("{level} interval", level=confidence(index.pca.options.alpha))
-        limits = found.best, found.worst
-        counts |= zip(columns("Best", "Worst", spanner=sampling), limits, strict=True)
-    counts[Column(terms.group)] = index.quantiles
-    cells |= {header: list(map(count, each[shown])) for header, each in counts.items()}
+    if study.choices and study.limits:
+        cells |= limits(say("Range"), *study.limits)
+    if found := study.sampling:
+        cells |= limits(terms.say("{level} interval"), found.best, found.worst)
+    cells[Column(terms.say("{Quantile}"))] = map(count, index.quantiles[shown])
     for moves in study.moves[:1]:
         earlier = dict(zip(moves.now.tolist(), index.ranks[moves.before], strict=True))
         header = Column(say("Rank in {date}", date=terms.date(moves.before[0])))
         cells[header] = [count(earlier.get(row, np.nan)) for row in shown.tolist()]
-    legend = [
-        say("Scores are in standard deviations from the mean."),
-        say_if(
-            ranges.choices and ranges.sampling,
-            "The interval allows for sampling, and the range also for the method's choices.",
-        ),
-        say("{group} {top} is the highest.", group=terms.group, top=index.options.quantiles),
-    ]
-    return _table(terms, id, "The ranking{panel: in {date}|}", shown, cells, *legend)
+    legend = terms.say(
+        "Scores are in standard deviations from the mean. {both:The interval allows for sampling, "
+        "and the range also for the method's choices. |}{Quantile} {top} is the highest.",
+        both=bool(study.choices and study.sampling),
+        top=index.options.quantiles,
+    )
+    return _table(terms, id, "The ranking{panel: in {date}|}", shown, cells, legend)
 
 
-def _panels(ranges: RankRanges, terms: Terms, shown: Ints, most: int) -> list[charts.Ranges]:
+def _panels(terms: Terms, shown: Ints, most: int) -> list[charts.Ranges]:
     """The two ends of a long ranking are too far apart for one axis."""
-    index = terms.index
-    whole, (best, worst) = len(shown) == len(index.current), ranges.limits or (index.ranks,) * 2
+    index, (best, worst) = terms.index, terms.study.limits or (terms.index.ranks,) * 2
+    whole = len(shown) == len(index.current)
     axis = Axis(plain("Rank"), "integer", (0, len(shown) + 1) if whole else None)
 
     def chart(rows: Ints) -> charts.Ranges:
@@ -118,28 +103,25 @@ def _panels(ranges: RankRanges, terms: Terms, shown: Ints, most: int) -> list[ch
     return list(map(chart, np.array_split(shown, 1 if whole and len(shown) <= most else 2)))
 
 
-def ends_figure(ranges: RankRanges, terms: Terms) -> Figure:
+def ends_figure(terms: Terms) -> Figure:
     shown = ends(terms, ON_FIRST_PAGE, slack=4)
     if max(map(len, terms.names(shown))) > SHORT_LABEL:  # each takes two lines
         shown = ends(terms, ON_FIRST_PAGE // 2)
-    caption = (
-        "The ranking{panel: in {date}|}, with the range of each rank"
-        if ranges.limits
-        else "The ranking{panel: in {date}|}"
+    caption = terms.say(
+        "The ranking{panel: in {date}|}{ranges:, with the range of each rank|}",
+        ranges=bool(terms.study.limits),
     )
     alt = "Chart of the first and the last ranks."
-    panels = _panels(ranges, terms, shown, 12)
-    return figure_of("ends", _dated(terms, caption), alt, panels, *_notes(terms, shown))
+    return figure_of("ends", caption, alt, _panels(terms, shown, 12), *_notes(terms, shown))
 
 
-def figure(ranges: RankRanges, terms: Terms) -> Figure | None:
+def figure(terms: Terms) -> Figure | None:
     """Only if it adds to the one on the first page."""
-    shown = printed(terms)
-    shown = shown if len(shown) <= IN_FULL else np.r_[shown[: IN_FULL // 2], shown[-IN_FULL // 2 :]]
-    if len(shown) <= 2 * ON_FIRST_PAGE + 4:
+    shown = (rows := printed(terms))[both_ends(len(rows), IN_FULL)]
+    if len(shown) <= 2 * ON_FIRST_PAGE + 4 or not terms.study.limits:
         return None
-    caption, alt = _dated(terms, "The range of each rank{panel: in {date}|}"), "Chart of the ranks."
-    panels = _panels(ranges, terms, shown, IN_FULL // 2)
+    caption, alt = terms.say("The range of each rank{panel: in {date}|}"), "Chart of the ranks."
+    panels = _panels(terms, shown, IN_FULL // 2)
     return figure_of("rank-chart", caption, alt, panels, *_notes(terms, shown))
 
 
@@ -148,11 +130,11 @@ def pillars(terms: Terms) -> Section | None:
     if not index.pillars:
         return None
     names = list(index.pillars)[: capped(len(index.pillars), MOST_PILLARS)]
-    cells: dict[Column, list[Entry]] = {Column(say("Index")): list(map(count, index.ranks[shown]))}
+    cells: Cells = {"Index": map(count, index.ranks[shown])}
     leaders = []
     for name, scores in zip(names, index.subindices.T, strict=False):
         ranks = ranks_of(scores, index.periods)
-        cells[Column(as_text(name), say("Pillar"))] = list(map(count, ranks[shown]))
+        cells[Column(as_text(name), say("Pillar"))] = map(count, ranks[shown])
         first = terms.listed(index.current[ranks[index.current] == 1])
         leaders.append(say("First place in {pillar} goes to {rows}.", pillar=name, rows=first))
     cut = if_cut(len(names), len(index.pillars), "The exports hold all {total} pillars.")
@@ -162,10 +144,9 @@ def pillars(terms: Terms) -> Section | None:
 
 
 def explained(terms: Terms) -> Section:
-    index, parts = terms.index, Parts.by_theme(terms.index)
-    labels, rows = terms.parts(parts), index.current
+    index, labels, rows = terms.index, terms.parts, terms.index.current
     rows = np.r_[rows[:2], rows[-2:]] if len(rows) >= 4 else rows[[0, -1]]
-    values = parts.of(rows)
+    values = index.by_part(index.contributions(rows))
     shown = largest_with_room(np.abs(values).max(axis=0).round(12), labels)
 
     def largest_part(place: int, sign: int) -> Text | None:
