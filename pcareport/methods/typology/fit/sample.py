@@ -5,7 +5,7 @@ from typing import Self
 
 import numpy as np
 
-from pcareport.arrays import Floats, Ints
+from pcareport.arrays import Floats, Ints, weighted_quantiles
 from pcareport.core.components import Components
 from pcareport.core.passes import lots, positions, weights_of
 from pcareport.data.model import Block, Dataset
@@ -55,5 +55,5 @@ class Sample:
 
 def in_proportion(weights: Floats, count: int) -> Ints:
     """Rows, each as often as its share of the weight asks. They stand in for weighted ones."""
-    totals = np.cumsum(weights)
-    return np.searchsorted(totals, (np.arange(count) + 0.5) * totals[-1] / count)
+    shares = (np.arange(count) + 0.5) / count
+    return weighted_quantiles(np.arange(len(weights)) * 1.0, weights, shares).astype(np.int64)

@@ -6,7 +6,7 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from pcareport.arrays import Floats, Ints
+from pcareport.arrays import Floats, Ints, first_of_each
 from pcareport.core.fit import PCAFit
 from pcareport.core.moments import is_counted
 from pcareport.core.passes import Recomputed, gather
@@ -23,6 +23,7 @@ from pcareport.methods.typology.options import ClassOptions, TypologyOptions
 SEARCH_ROWS, SEARCH_STEPS = 5_000, 20
 TREE_ROWS = 3_000  # Ward's method takes time and memory by the square of the rows
 MOST_SOUGHT = 10
+TYPICAL = 5
 MOST_MOVED = 0.1  # of the rows; a second consolidation that moves more has found other classes
 FEWEST_COMPONENTS = 5  # by default. Two classes may differ on a component that 85% leaves out
 CONVENIENT = range(3, 7)  # the numbers of classes into which one cloud is cut
@@ -167,27 +168,23 @@ class Typology(Recomputed):
         return np.concatenate([classifier.classify(scores(b.values))[0] for b in self.data.rows])
 
     @cached_property
-    def sampled_classes(self) -> Ints:
-        return self.cut.classes_of(self.sample.points)
+    def members(self) -> list[Ints]:
+        """Each class's rows in the sample, the nearest to its center first."""
+        classes, distances = self.classifier.classify(self.sample.scores)
+        order = np.argsort(distances.round(9), kind="stable")
+        return [order[classes[order] == c] for c in range(len(self))]
 
-    @cached_property
-    def entities(self) -> Ints:
-        """Of every row of a panel; otherwise zeros."""
-        found = (
-            np.zeros(len(b), int) if b.clusters is None else b.clusters for b in self.data.rows
-        )
-        return np.concatenate(list(found))
+    def typical(self, c: int) -> Ints:
+        """The first of them, no two of one entity."""
+        units = self.sample.units if self.data.cluster else self.sample.positions
+        return first_of_each(self.members[c], units)[:TYPICAL]
 
     # Whether to believe it
 
     @property
-    def islands(self) -> tuple[tuple[int, ...], ...]:
-        return self.cut.separation.islands
-
-    @property
     def tiny(self) -> list[int]:
         """The classes that are too small to be judged."""
-        return sorted({*range(len(self))}.difference(*self.islands))
+        return sorted({*range(len(self))}.difference(*self.cut.separation.islands))
 
     @property
     def natural(self) -> bool:

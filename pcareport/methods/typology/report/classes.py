@@ -4,19 +4,19 @@ import numpy as np
 
 from pcareport.document.nodes import Column, Section, Table
 from pcareport.document.numbers import share
-from pcareport.document.text import Strong, Text, as_text, say
+from pcareport.document.text import Strong, Text, as_text, join, say
 from pcareport.document.wording import (
     about_bold,
     capped,
     if_cut,
     listing,
-    plural,
     room_for,
     say_if,
+    with_value,
 )
 from pcareport.methods.typology.report import figures
 from pcareport.methods.typology.report.view import CLEAR, ClassView, leading
-from pcareport.reporting.blocks import Row, bold_if, columns, paragraph, section_of, table_of
+from pcareport.reporting.blocks import Cells, bold_if, by_column, paragraph, section_of
 from pcareport.reporting.presenter import MOST_VARIABLES
 from pcareport.reporting.sections.data import unit_cells
 
@@ -28,87 +28,64 @@ def section(view: ClassView) -> Section:
     return section_of(
         "kinds",
         "What the classes are like",
-        *(paragraph(_heading(view, c), *_told(view, c)) for c in view),
+        *(
+            paragraph(as_text(Strong(say("{title}.", title=view.title(c)))), _told(view, c))
+            for c in view
+        ),
         profiles_table(view),
         figures.profile_bars(view, MOST_BARS, "deviations"),
         _groups_table(view),
     )
 
 
-def _heading(view: ClassView, c: int) -> Text:
-    return as_text(Strong(say("{title}.", title=view.title(c))))
-
-
-def _told(view: ClassView, c: int) -> list[Text | None]:
+def _told(view: ClassView, c: int) -> Text:
     typology, rows = view.typology, int(view.typology.tally.rows[c])
     if view.is_withheld(c):
-        return [say("It is too small to describe without showing single observations.")]
-    chosen = leading(view.deviations[c, : len(view.pca.labels)], 4)
-
-    def compared(sign: int) -> Text:
-        return listing(
-            [
-                say(
-                    "{name} ({own} against {all})",
-                    name=view.label(j),
-                    own=view.level(c, j),
-                    all=view.level(-1, j),
-                )
-                for j in chosen
-                if sign * view.deviations[c, j] > 0
-            ]
-        )
-
-    up, down = compared(1), compared(-1)
-    apart = (
-        "It is above the average in {up}{down:, and below it in {down}|}."
-        if up
-        else "It is below the average in {down}."
-        if down
-        else "It is near the average in every variable."
+        return say("It is too small to describe without showing single observations.")
+    sides: dict[bool, list[Text]] = {True: [], False: []}
+    for j in leading(view.deviations[c, : len(view.pca.labels)], 4):
+        means = say("{own} against {all}", own=view.level(c, j), all=view.level(-1, j))
+        sides[view.deviations[c, j] > 0].append(with_value(view.label(j), means))
+    apart = say(
+        "It is {up:above the average in {up}{down:, and below it in {down}|}|{down:below the "
+        "average in {down}|near the average in every variable}}.",
+        up=listing(sides[True]),
+        down=listing(sides[False]),
     )
-    told = [say_if(rows > 1, "It has {n} members.", n=rows), say(apart, up=up, down=down)]
-    if not view.has_labels:
-        return [*told]
-    if typology.data.n_rows <= MOST_LISTED and not typology.data.time:
-        sample, own = typology.sample, np.flatnonzero(typology.sampled_classes == c)
-        distances = typology.classifier.classify(sample.scores[own])[1]
-        members = sample.labels[own[np.argsort(distances.round(9), kind="stable")]]
-        many = "Its members, the most typical first, are {each}."
-        return [
-            *told,
-            plural(rows, "Its one member is {each}.", many, each=listing([*members], rows)),
-        ]
-    many = "Its most typical members are {each}."
-    return [*told, plural(rows, "Its one member is {each}.", many, each=listing(view.typical(c)))]
+    whole = typology.data.n_rows <= MOST_LISTED and not typology.data.time
+    names = [*typology.sample.labels[typology.members[c]]] if whole else view.typical(c)
+    members = say_if(
+        view.has_labels,
+        "Its {many:{whole:members, the most typical first,|most typical members} are|one member "
+        "is} {names}.",
+        many=rows > 1,
+        whole=whole,
+        names=listing(names, len(names)),
+    )
+    return join([say_if(rows > 1, "It has {n} members.", n=rows), apart, members])
 
 
 def profiles_table(view: ClassView) -> Table:
     typology, p = view.typology, len(view.pca.labels)
     main = view.telling(capped(p, room_for(view.pca.labels, MOST_VARIABLES)))
     extra = range(p, p + capped(len(typology.data.supplementary), 8))
-    shown = [*main, *extra]
-    units = unit_cells([typology.columns[j] for j in shown])
-
-    def row(place: int, j: int) -> Row:
-        means = (bold_if(abs(view.deviations[c, j]) >= CLEAR, view.level(c, j)) for c in view)
-        rest = view.level(-1, j), share(typology.profiles.explained[j], 0)
-        return [view.label(j), *(units[place : place + 1] if units else ()), *means, *rest]
-
-    headers = columns("Variable", "Unit")[: 1 + bool(units)] + view.headers
+    shown, clear = [*main, *extra], np.abs(view.deviations) >= CLEAR
+    cells: Cells = {
+        "Variable": map(view.label, shown),
+        "Unit": unit_cells([typology.columns[j] for j in shown]) or None,
+        **view.by_class(lambda c: [bold_if(clear[c, j], view.level(c, j)) for j in shown]),
+        "All": (view.level(-1, j) for j in shown),
+        "Explained": (share(each, 0) for each in typology.profiles.explained[shown]),
+    }
     logged = any(typology.columns[j].preprocess == "log" for j in shown)
-    return table_of(
-        "profiles",
-        "The means of the classes",
-        headers + columns("All", "Explained"),
-        (row(*each) for each in enumerate(shown)),
+    notes = [
         say("“Explained” is the share of a variable's variation that lies between the classes."),
         about_bold("Means that stand well apart from the overall one are in bold."),
         say_if(logged, "A variable that enters as a logarithm has its geometric mean."),
         say_if(extra, "The variables below the rule had no part in forming the classes."),
         if_cut(len(main), p, "Shown are {n} of {total} variables. The exports hold them all."),
-        footer=len(extra),
-    )
+    ]
+    return by_column("profiles", "The means of the classes", cells, *notes, footer=len(extra))
 
 
 def _groups_table(view: ClassView) -> Table | None:
@@ -116,17 +93,12 @@ def _groups_table(view: ClassView) -> Table | None:
         return None
     weights = view.typology.tally.groups.T
     shown = np.sort(np.argsort(-weights.sum(axis=1))[: capped(len(weights), MOST_LEVELS)])
-    rows: list[Row] = [
-        [as_text(group.levels[g]), *(share(each, 0) for each in weights[g] / weights[g].sum())]
-        for g in shown
-        if weights[g].any()
-    ]
-    rows.append([say("All"), *(share(each, 0) for each in view.typology.shares)])
-    return table_of(
-        "classes-by-group",
-        "How each group divides among the classes",
-        (Column(as_text(group.column)), *view.headers),
-        rows,
-        if_cut(len(shown), len(weights), "Shown are the {n} largest of {total} groups."),
-        footer=1,
-    )
+    cut = if_cut(len(shown), len(weights), "Shown are the {n} largest of {total} groups.")
+    shown = shown[weights[shown].any(axis=1)]
+    shares = [*(weights[g] / weights[g].sum() for g in shown), view.typology.shares]
+    cells: Cells = {
+        Column(as_text(group.column)): [*(as_text(group.levels[g]) for g in shown), say("All")],
+        **view.by_class(lambda c: [share(each[c], 0) for each in shares]),
+    }
+    caption = "How each group divides among the classes"
+    return by_column("classes-by-group", caption, cells, cut, footer=1)

@@ -33,7 +33,7 @@ def class_map(view: ClassView) -> Figure:
     if flat := len(plane) == 1:
         points = np.column_stack([points, classes])
         axes.append(Axis(plain("Class"), categories=tuple(str(c + 1) for c in view)))
-    typical = [member.position for each in typology.tally.typical.members for member in each[:1]]
+    typical = typology.sample.positions[np.concatenate([each[:1] for each in typology.members])]
     labelled = view.has_labels and len(typology) <= MOST_PANELS
     named = np.flatnonzero(np.isin(sample.positions, typical) & labelled)
     chart = Scatter(

@@ -5,16 +5,8 @@ import numpy as np
 from pcareport.arrays import largest
 from pcareport.document.nodes import Node, Table
 from pcareport.document.numbers import count, fixed, share
-from pcareport.document.text import Text, Value, join, say
-from pcareport.document.wording import (
-    SMALL_SAMPLE,
-    if_any,
-    if_cut,
-    listing,
-    plural,
-    say_if,
-    spelled,
-)
+from pcareport.document.text import Text, join, say
+from pcareport.document.wording import SMALL_SAMPLE, if_cut, listing, say_if, spelled
 from pcareport.methods.typology.fit.stability import DISSOLVED, STABLE
 from pcareport.methods.typology.report import figures, moves
 from pcareport.methods.typology.report.view import ClassView
@@ -39,42 +31,35 @@ def lead(view: ClassView) -> Text:
 
 
 def verdict(view: ClassView) -> Text:
-    typology = view.typology
-    values: dict[str, Value] = {"k": spelled(len(typology)), "n": spelled(len(typology.islands))}
+    typology, islands = view.typology, view.typology.cut.separation.islands
     if typology.natural:
-        return say(
+        sentence = (
             "The observations fall into {n} natural classes, with gaps between them{tiny:, and a "
-            "few outliers|}.",
-            tiny=bool(typology.tiny),
-            **values,
+            "few outliers|}."
         )
-    if typology.search.trending:
-        return say(
+    elif typology.search.trending:
+        sentence = (
             "These series trend, so they show no natural classes. The {k} classes here are "
-            "stretches of their path, and the split is a convenience.",
-            **values,
+            "stretches of their path, and the split is a convenience."
         )
-    if len(typology.islands) > 1:
-        joined = [view.numbered(island) for island in typology.islands if len(island) > 1]
-        return say(
+    elif len(islands) > 1:
+        sentence = (
             "Gaps part the observations into {n} natural groups, which are split here into {k} "
-            "classes. There is no gap among {joined}, so that split is a convenience.",
-            joined=listing(joined, word="or among"),
-            **values,
+            "classes. There is no gap among {joined}, so that split is a convenience."
         )
-    if typology.n_natural > 1:
-        return say(
-            "Gaps part the observations into {found} natural groups, but the {k} classes asked "
-            "for do not follow them, so this split is a convenience.",
-            found=spelled(typology.n_natural),
-            **values,
+    elif typology.n_natural > 1:
+        sentence = (
+            "Gaps part the observations into {n} natural groups, but the {k} classes asked "
+            "for do not follow them, so this split is a convenience."
         )
-    return say(
-        "These data show no natural classes: the observations form one cloud{tiny: with a few "
-        "outliers|}, and any split is a convenience. This one has {k} classes.",
-        tiny=bool(typology.tiny),
-        **values,
-    )
+    else:
+        sentence = (
+            "These data show no natural classes: the observations form one cloud{tiny: with a few "
+            "outliers|}, and any split is a convenience. This one has {k} classes."
+        )
+    joined = listing([view.numbered(each) for each in islands if len(each) > 1], word="or among")
+    n = spelled(len(islands) if len(islands) > 1 else typology.n_natural)
+    return say(sentence, n=n, k=spelled(len(typology)), tiny=bool(typology.tiny), joined=joined)
 
 
 def classes_table(view: ClassView, most: int | None = None) -> Table:
@@ -120,7 +105,14 @@ def on_trust(view: ClassView) -> list[Text | None]:
     )
     small = SMALL_SAMPLE if typology.pca.moments.n < FEW_OBSERVATIONS else None
     size = join([weak, small]) or None
-    return [_stability(view), _tiny(view), explained, size, *view.pca.description.estimated]
+    tiny = say_if(
+        typology.tiny,
+        "{many:Classes|Class}\u00a0{each} {many:have|has} too few members to count as "
+        "{many:kinds|a kind}.",
+        many=len(typology.tiny) > 1,
+        each=listing([c + 1 for c in typology.tiny], 20),
+    )
+    return [_stability(view), tiny, explained, size, *view.pca.description.estimated]
 
 
 def _stability(view: ClassView) -> Text | None:
@@ -137,34 +129,18 @@ def _stability(view: ClassView) -> Text | None:
         )
     gone = [c for c in weak if typology.stability[c].round(2) < DISSOLVED]
     loose = [c for c in weak if c not in gone]
-    return join(
-        [
-            say_if(gone, "Another sample might not give {each} again.", each=view.numbered(gone)),
-            say_if(
-                loose,
-                "The borders of {each} shift from one resample to the next.",
-                each=view.numbered(loose),
-            ),
-        ]
-    )
-
-
-def _tiny(view: ClassView) -> Text | None:
-    tiny = view.typology.tiny
-    return if_any(
-        len(tiny),
-        "Class\u00a0{each} has too few members to count as a kind.",
-        "Classes\u00a0{each} have too few members to count as kinds.",
-        each=listing([c + 1 for c in tiny], 20),
-    )
+    lost = say_if(gone, "Another sample might not give {each} again.", each=view.numbered(gone))
+    shifting = "The borders of {each} shift from one resample to the next."
+    return join([lost, say_if(loose, shifting, each=view.numbered(loose))])
 
 
 def left_out(view: ClassView) -> list[Text | None]:
     fit = view.pca.fit
-    dropped = plural(
-        fit.kept,
-        "The classes rest on one component, which carries {share} of the variation.",
-        "The classes rest on {n} components, which carry {share} of the variation.",
+    dropped = say_if(
+        fit.kept < fit.rank,
+        "The classes rest on {n:one component, which carries|# components, which carry} {share} of "
+        "the variation.",
+        n=int(fit.kept),
         share=view.pca.kept_share,
     )
-    return [*losses(view.typology.data), dropped if fit.kept < fit.rank else None]
+    return [*losses(view.typology.data), dropped]

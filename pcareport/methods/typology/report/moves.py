@@ -1,18 +1,19 @@
 """Dated rows: who is in which class at the end, and who or what changed class."""
 
 from collections import Counter
-from itertools import groupby
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
-from pcareport.arrays import evenly_spaced
+from pcareport.arrays import evenly_spaced, largest
+from pcareport.data.model import Timeline
 from pcareport.document.nodes import Section, Table
 from pcareport.document.numbers import count
 from pcareport.document.text import Strong, Text, as_text, join, say
 from pcareport.document.wording import capped, from_to, if_cut, listing, say_if
 from pcareport.methods.typology.report.view import ClassView
-from pcareport.reporting.blocks import Row, columns, paragraph, section_of, table_of
+from pcareport.reporting.blocks import Cells, Row, by_column, columns, section_of, table_of
 
 MOST_ROWS = 24
 MOST_ENTITIES = 200  # to list by name
@@ -23,48 +24,45 @@ class Spell(NamedTuple):
     """Consecutive rows in one class."""
 
     of: int
-    first: int  # steps of the timeline
-    last: int
+    dates: tuple[str, str]
+    last: int  # a step of the timeline
     length: int
 
 
-def _spells(view: ClassView) -> list[list[Spell]]:
-    """Each entity's, in order. A single series is one entity."""
-    typology, data = view.typology, view.typology.data
-    assert data.time
-    classes, steps, entities = typology.classes, data.time.steps, typology.entities
-    starts = np.flatnonzero(np.diff(classes, prepend=-1) | np.diff(entities, prepend=-1))
-    ends = np.append(starts[1:], len(classes))
-    parts = entities[starts], classes[starts], steps[starts], steps[ends - 1], ends - starts
-    found = groupby(zip(*(part.tolist() for part in parts), strict=True), lambda each: each[0])
-    by_entity = {entity: [Spell(*each[1:]) for each in spells] for entity, spells in found}
-    return [by_entity[entity] for entity in sorted(by_entity)]
-
-
-def _span(view: ClassView, spell: Spell) -> Text:
-    time = view.typology.data.time
-    assert time
-    return from_to(time.periods[spell.first], time.periods[spell.last])
+def _spells(view: ClassView) -> dict[str, list[Spell]]:
+    """Each entity's, in order. A single series is one entity, and undated rows have none."""
+    data = view.typology.data
+    if not (time := data.time):
+        return {}
+    codes = [np.zeros(len(b), int) if b.clusters is None else b.clusters for b in data.rows]
+    classes, entities = view.typology.classes, np.concatenate(codes)
+    starts = np.flatnonzero(np.diff(classes, prepend=-1) | np.diff(entities, prepend=-1)).tolist()
+    found: dict[str, list[Spell]] = {
+        name: [] for name in (data.cluster.levels if data.cluster else [""])
+    }
+    names = list(found)
+    for start, end in pairwise([*starts, len(classes)]):
+        first, last = time.steps[[start, end - 1]].tolist()
+        dates = time.periods[first], time.periods[last]
+        found[names[entities[start]]].append(Spell(int(classes[start]), dates, last, end - start))
+    return {name: spells for name, spells in found.items() if spells}
 
 
 def finding(view: ClassView) -> Text | None:
-    data = view.typology.data
-    if not data.time:
+    if not (spells := [*_spells(view).values()]):
         return None
-    spells = _spells(view)
-    if not data.cluster:
+    if not view.typology.data.cluster:
         last = spells[0][-1]
         return say_if(
             not view.anonymous,
             "The latest {long:stretch|observation}, {span}, is in {name}.",
             long=last.length > 1,
-            span=_span(view, last),
+            span=from_to(*last.dates),
             name=view.mention(last.of),
         )
     if not (movers := [each for each in spells if len(each) > 1]):
         return say("None of the {n} entities ever changed class.", n=len(spells))
-    moves = Counter((each[0].of, each[-1].of) for each in movers)
-    (start, end), most = moves.most_common(1)[0]
+    (start, end), most = Counter((each[0].of, each[-1].of) for each in movers).most_common(1)[0]
     return say(
         "Of the {n} entities, {moved} changed class{common:, and {most} of those went from "
         "class\u00a0{start} to class\u00a0{end}|}{see:movers}.",
@@ -78,71 +76,58 @@ def finding(view: ClassView) -> Text | None:
 
 
 def section(view: ClassView) -> Section | None:
-    data = view.typology.data
+    data, spells = view.typology.data, _spells(view)
     if not data.time or (view.anonymous and not data.cluster):
         return None
-    spells = _spells(view)
     if not data.cluster:
-        return section_of("moves", "The classes over time", _stretches(view, spells[0]))
+        return section_of("moves", "The classes over time", _stretches(view, spells[""]))
     each_year = say("An entity is classed anew in each period, against the same centers.")
-    return section_of(
-        "moves",
-        "The classes over time",
-        paragraph(each_year, finding(view)),
-        _sizes(view),
-        *(() if view.anonymous else (_latest(view, spells), _movers(view, spells))),
-    )
+    named = () if view.anonymous else (_latest(view, data.time, spells), _movers(spells))
+    blocks = join([each_year, finding(view)]), _sizes(view, data.time), *named
+    return section_of("moves", "The classes over time", *blocks)
 
 
 def _stretches(view: ClassView, spells: list[Spell]) -> Table:
-    longest = sorted(spells, key=lambda spell: -spell.length)[: capped(len(spells), MOST_ROWS)]
+    longest = largest(np.array([each.length for each in spells]), capped(len(spells), MOST_ROWS))
+    shown = (spells[i] for i in sorted(longest))
     rows: list[Row] = [
-        [view.title(spell.of), _span(view, spell), count(spell.length)]
-        for spell in sorted(longest, key=lambda spell: spell.first)
+        [view.title(each.of), from_to(*each.dates), count(each.length)] for each in shown
     ]
     cut = if_cut(len(rows), len(spells), "Shown are the {n} longest of {total} stretches.")
     headers = columns("Class", "Dates", "Observations")
     return table_of("stretches", "Stretches of time in one class", headers, rows, cut)
 
 
-def _sizes(view: ClassView) -> Table:
-    time = view.typology.data.time
-    assert time
-    steps, period = np.unique(time.steps, return_inverse=True)
-    sizes = np.zeros((len(steps), len(view.typology)))
-    np.add.at(sizes, (period, view.typology.classes), 1)
-    shown = evenly_spaced(len(steps), capped(len(steps), 12))
-    rows: list[Row] = [[as_text(time.periods[int(steps[i])]), *map(count, sizes[i])] for i in shown]
+def _sizes(view: ClassView, time: Timeline) -> Table:
+    steps, classes = np.unique(time.steps), view.typology.classes
+    shown = steps[evenly_spaced(len(steps), capped(len(steps), 12))].tolist()
+    cells: Cells = {
+        "Period": [as_text(time.periods[step]) for step in shown],
+        **view.by_class(lambda c: [count((classes[time.steps == at] == c).sum()) for at in shown]),
+    }
     cut = if_cut(len(shown), len(steps), "Shown are {n} of the {total} periods.")
-    headers = columns("Period") + view.headers
-    return table_of("sizes", "The number of entities in each class", headers, rows, cut)
+    return by_column("sizes", "The number of entities in each class", cells, cut)
 
 
-def _latest(view: ClassView, spells: list[list[Spell]]) -> Section | None:
-    data = view.typology.data
-    assert data.cluster and data.time
-    end, names = max(data.time.periods), data.cluster.levels
-    if len(names) > MOST_ENTITIES:
+def _latest(view: ClassView, time: Timeline, spells: dict[str, list[Spell]]) -> Section | None:
+    if len(spells) > MOST_ENTITIES:
         return None
-    last = {name: each[-1] for name, each in zip(names, spells, strict=True)}
-    members = [[name for name, s in last.items() if (s.of, s.last) == (c, end)] for c in view]
+    end, last = max(time.periods), {name: each[-1] for name, each in spells.items()}
     told = [
         say("{name}: {each}.", name=Strong(view.title(c)), each=listing(each, len(each)))
-        for c, each in enumerate(members)
-        if each
+        for c in view
+        if (each := [name for name, spell in last.items() if (spell.of, spell.last) == (c, end)])
     ]
-    return section_of("latest", say("Members in {date}", date=data.time.periods[end]), *told)
+    return section_of("latest", say("Members in {date}", date=time.periods[end]), *told)
 
 
-def _movers(view: ClassView, spells: list[list[Spell]]) -> Section | None:
+def _movers(spells: dict[str, list[Spell]]) -> Section | None:
     """Those that ended in another class than they began in come first."""
-    cluster = view.typology.data.cluster
-    assert cluster
-    movers = [(name, each) for name, each in zip(cluster.levels, spells, strict=True) if each[1:]]
+    movers = [(name, each) for name, each in spells.items() if each[1:]]
     movers.sort(key=lambda mover: mover[1][0].of == mover[1][-1].of)
 
     def path(each: list[Spell]) -> Text:
-        steps = [say("{n} ({span})", n=s.of + 1, span=_span(view, s)) for s in each]
+        steps = [say("{n} ({span})", n=s.of + 1, span=from_to(*s.dates)) for s in each]
         shown = [steps[0], say("…"), *steps[-2:]] if len(steps) > MOST_SPELLS else steps
         return join(shown, ", ")
 

@@ -10,7 +10,7 @@ from pcareport.methods.typology.fit import stability
 from pcareport.methods.typology.fit.typology import CONVENIENT
 from pcareport.methods.typology.report import figures
 from pcareport.methods.typology.report.view import ClassView
-from pcareport.reporting.blocks import Row, bold_if, columns, paragraph, section_of, table_of
+from pcareport.reporting.blocks import Cells, bold_if, by_column, paragraph, section_of
 
 MOST_BORDERS = 15
 
@@ -35,41 +35,30 @@ def section(view: ClassView) -> Section:
 
 
 def _choice(view: ClassView) -> Text:
-    typology = view.typology
+    typology, most = view.typology, min(CONVENIENT[-1], max(view.typology.search.cuts))
     if typology.options.classes:
         sentence = "The analyst asked for {k} classes{see:cuts}."
     elif typology.n_natural > 1:
         sentence = "It takes {k} classes to follow all the gaps{see:cuts}."
+    elif most <= CONVENIENT[0]:
+        sentence = "No cut shows a gap, and so few observations allow only {k} classes{see:cuts}."
     else:
         sentence = (
             "No cut shows a gap{see:cuts}. Of the cuts into {least} to {most} classes, that into "
             "{k} gains most on the one before it."
         )
-    most = min(CONVENIENT[-1], max(typology.search.cuts))
-    if not typology.options.classes and most <= CONVENIENT[0] and typology.n_natural == 1:
-        sentence = "No cut shows a gap, and so few observations allow only {k} classes{see:cuts}."
     return say(sentence, k=spelled(len(typology)), least=spelled(CONVENIENT[0]), most=spelled(most))
 
 
 def cuts_table(view: ClassView) -> Table:
     typology = view.typology
-    cuts = dict(sorted(typology.cuts.items()))
-    measures = {
-        "Variation explained": [share(cut.explained, 0) for cut in cuts.values()],
-        "Groups parted by gaps": [count(len(cut.separation.islands) or 1) for cut in cuts.values()],
-    }
-    rows: list[Row] = [
-        [say(name), *(bold_if(k == len(typology), each) for k, each in zip(cuts, row, strict=True))]
-        for name, row in measures.items()
-    ]
-    return table_of(
-        "cuts",
-        "Other numbers of classes",
-        columns("Classes", *map(str, cuts)),
-        rows,
-        say("The variation is that of the kept components. One group is a single cloud."),
-        about_bold("This report's cut is in bold."),
-    )
+    cells: Cells = {"Classes": [say("Variation explained"), say("Groups parted by gaps")]}
+    for k, cut in sorted(typology.cuts.items()):
+        measures = share(cut.explained, 0), count(len(cut.separation.islands) or 1)
+        cells[str(k)] = [bold_if(k == len(typology), each) for each in measures]
+    note = say("The variation is that of the kept components. One group is a single cloud.")
+    bold = about_bold("This report's cut is in bold.")
+    return by_column("cuts", "Other numbers of classes", cells, note, bold)
 
 
 def _borders_table(view: ClassView) -> Table | None:
@@ -78,21 +67,19 @@ def _borders_table(view: ClassView) -> Table | None:
     if not borders or np.isinf(borders[0].needed):
         return None
     shown = sorted(borders[: capped(len(borders), MOST_BORDERS)])
-    rows: list[Row] = [
-        [
-            *map(view.title, (each.first, each.second)),
-            *map(fixed, (each.distance, each.needed)),
-            say("Yes" if each.is_gap else "No"),
-        ]
-        for each in shown
-    ]
+    cells: Cells = {
+        "Class": (view.title(each.first) for each in shown),
+        "Neighbour": (view.title(each.second) for each in shown),
+        "Distance": (fixed(each.distance) for each in shown),
+        "Needed": (fixed(each.needed) for each in shown),
+        "Gap": (say("Yes" if each.is_gap else "No") for each in shown),
+    }
     rule = say(
         "Distances are between the centers, in standard deviations within the two classes. The "
         "halves of one normal cloud are 2.7 apart, and those of an evenly spread one 3.5."
     )
     cut = if_cut(len(shown), len(borders), "Shown are the {n} clearest of {total} borders.")
-    headers = columns("Class", "Neighbour", "Distance", "Needed", "Gap")
-    return table_of("borders", "The borders between the classes", headers, rows, rule, cut)
+    return by_column("borders", "The borders between the classes", cells, rule, cut)
 
 
 def methods(view: ClassView) -> list[Text]:

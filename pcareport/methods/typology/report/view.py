@@ -1,8 +1,8 @@
 """The one place that names a typology's classes and chooses what to print of them."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 
@@ -11,8 +11,9 @@ from pcareport.core.passes import Recomputed
 from pcareport.document.nodes import Column
 from pcareport.document.numbers import Number, share
 from pcareport.document.text import Text, as_text, say
-from pcareport.document.wording import in_units, listing, plain, plural
+from pcareport.document.wording import in_units, listing, plain
 from pcareport.methods.typology.fit.typology import Typology
+from pcareport.reporting.blocks import Cells, Entry
 from pcareport.reporting.names import variable_label
 from pcareport.reporting.presenter import Presenter
 
@@ -21,18 +22,12 @@ SLIGHT, CLEAR, STRONG = 0.3, 0.6, 1.5  # standard deviations from the overall me
 NEARLY_ALL = 0.8
 FEWEST_SHOWN = 3  # the means of fewer rows would give their values away
 
-_GRADES = {
-    "often": ("More often {up}", "Less often {down}", "More often {up}, less {down}"),
-    "slight": ("Rather high {up}", "Rather low {down}", "Rather high {up}, low {down}"),
-    "clear": ("High {up}", "Low {down}", "High {up}, low {down}"),
-    "strong": ("Very high {up}", "Very low {down}", "Very high {up}, low {down}"),
-}
-_LOW_FIRST = {
-    "often": "Less often {down}, more {up}",
-    "slight": "Rather low {down}, high {up}",
-    "clear": "Low {down}, high {up}",
-    "strong": "Very low {down}, high {up}",
-}
+# Of the variables that deviate as the `top` one does, and of those that deviate the other way.
+_NAME = (
+    "{often:{top:More|Less} often {main}{other:, {top:less|more} {other}|}|{grade:slight=Rather "
+    "{top:high|low}|clear={top:High|Low}|strong=Very {top:high|low}} {main}{other:, {top:low|high} "
+    "{other}|}}"
+)
 
 
 @dataclass(frozen=True)
@@ -76,11 +71,11 @@ class ClassView(Recomputed):
     def numbered(self, classes: Sequence[int]) -> Text:
         """As in "classes 1 and 3"."""
         numbers = listing([c + 1 for c in classes], 20)
-        return plural(len(classes), "class\u00a0{each}", "classes\u00a0{each}", each=numbers)
+        return say("{many:classes|class}\u00a0{each}", many=len(classes) > 1, each=numbers)
 
-    @property
-    def headers(self) -> tuple[Column, ...]:
-        return tuple(Column(self.title(c)) for c in self)
+    def by_class(self, values: Callable[[int], Iterable[Entry]]) -> Cells:
+        """A column for each class."""
+        return {Column(self.title(c)): values(c) for c in self}
 
     # Rows
 
@@ -90,16 +85,11 @@ class ClassView(Recomputed):
         return self.typology.data.named_rows and not self.anonymous
 
     def typical(self, c: int) -> list[str]:
-        return [member.label for member in self.typology.tally.typical.members[c]]
+        return self.typology.sample.labels[self.typology.typical(c)].tolist()
 
     def is_withheld(self, c: int) -> bool:
         """Under `anonymous`, of a class that is just a row or two, or an entity or two."""
-        typology = self.typology
-        if not self.anonymous:
-            return False
-        units = typology.sample.units[typology.sampled_classes == c]
-        count = len(np.unique(units)) if typology.data.cluster else typology.tally.rows[c]
-        return count < FEWEST_SHOWN
+        return self.anonymous and len(self.typology.typical(c)) < FEWEST_SHOWN
 
     def _shown(self, values: Floats) -> Floats:
         values = values.copy()
@@ -157,19 +147,17 @@ def _name(deviations: Floats, labels: list[str], levels: list[bool]) -> str:
         return plain("Near the average")
     top = deviations[chosen[0]]
     grade = "strong" if abs(top) >= STRONG else "clear" if abs(top) >= CLEAR else "slight"
-    grade = "often" if levels[chosen[0]] else grade
-    chosen = [j for j in chosen if levels[j] == levels[chosen[0]]]
+    often = levels[chosen[0]]
+    chosen = [j for j in chosen if levels[j] == often]
+    worded = partial(plain, _NAME, often=often, grade=grade, top=bool(top > 0))
     alike = deviations * np.sign(top) >= max(SLIGHT, abs(top) / 2)
     if not any(levels) and len(labels) > 4 and alike.mean() >= NEARLY_ALL:
         every = say("in every variable" if alike.all() else "in most variables")
-        return plain(_GRADES[grade][int(top < 0)], up=every, down=every)
+        return worded(main=every, other=Text())
 
-    def worded(some: list[int]) -> str:
-        up = listing([labels[j] for j in some if deviations[j] > 0])
-        down = listing([labels[j] for j in some if deviations[j] < 0])
-        both = _GRADES[grade][2] if top > 0 else _LOW_FIRST[grade]
-        return plain(both if up and down else _GRADES[grade][not up], up=up, down=down)
+    def side(count: int, sign: int) -> Text:
+        return listing([labels[j] for j in chosen[:count] if sign * top * deviations[j] > 0])
 
-    names = [worded(chosen[:count]) for count in range(len(chosen), 0, -1)]
+    names = [worded(main=side(n, 1), other=side(n, -1)) for n in range(len(chosen), 0, -1)]
     shortest = names[-1][: NAME_LENGTH - 1].rstrip() + "…"
     return next((name for name in names if len(name) <= NAME_LENGTH), shortest)
