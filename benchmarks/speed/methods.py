@@ -13,6 +13,8 @@ import pcareport as pr
 from benchmarks.speed.measure import Contestant, Cost, call, race, steady, table, write_csv
 from benchmarks.speed.peers import Row, has_r_package
 
+FRED_MD = Path(__file__).parents[3] / "shared/data/published/fred-md.csv"
+
 PLS = """
 suppressMessages(library(pls))
 table <- matrix(readBin(commandArgs(TRUE)[1], "double", 51e5), ncol = 51, byrow = TRUE)
@@ -44,24 +46,26 @@ def _in_r(script: str, path: Path) -> Contestant:
     return lambda: Cost(float(subprocess.check_output(["Rscript", "-e", script, path]).split()[-1]))
 
 
+def _macro_table(seed: int) -> tuple[str, np.ndarray]:
+    """FRED-MD after its own codes or, without the file, a table with its size and late starts."""
+    if FRED_MD.exists():
+        return "FRED-MD", np.array(pr.dataset(FRED_MD).rows.whole().values)
+    late = table(seed, 727, 128)
+    for j, start in enumerate([398, 168, 154, 109, 42, *[12] * 5], 1):
+        late[:start, -j] = np.nan
+    return "a table like FRED-MD", late
+
+
 def gaps(seed: int, folder: Path) -> Iterator[Row]:
-    """The first has FRED-MD's size and pattern: a few series start late."""
-    late, holed = table(seed, 727, 128), table(seed, 100_000, 40)
-    for j, start in enumerate([398, 168, 154, 109, 42, *[12] * 5]):
-        late[:start, j] = np.nan
+    (name, late), holed = _macro_table(seed), table(seed, 100_000, 40)
     holed[np.random.default_rng(seed).random(holed.shape) < 0.1] = np.nan
-    for x, what, target in [(late, "10 late series", "2"), (holed, "10% gaps", "4")]:
+    for x, what, target in [(late, name, "2"), (holed, "100,000 × 40 with 10% missing", "4")]:
         ours, peer = race(
             3,
             steady(lambda x=x: pr.pca(x).eigenvalues),
             call(lambda x=x: PCA(x, ncomp=8, missing="fill-em")),
         )
-        yield (
-            f"Eigenvalues, {len(x):,} × {x.shape[1]} with {what}, against fill-em",
-            ours,
-            peer,
-            target,
-        )
+        yield f"Eigenvalues with gaps, {what}, against fill-em", ours, peer, target
 
 
 def categories(seed: int, folder: Path) -> Iterator[Row]:
@@ -159,8 +163,9 @@ def _refitting_loop(x: np.ndarray, y: np.ndarray, first: int) -> list[float]:
 
 
 def backtest(seed: int, folder: Path) -> Iterator[Row]:
-    """A table of FRED-MD's size."""
-    values = table(seed, 721, 123)
+    """The first series, on the others that have no gaps."""
+    name, values = _macro_table(seed)
+    values = values[:721, ~np.isnan(values[:721]).any(axis=0)]
     frame = pd.DataFrame(values).add_prefix("x")
     frame["date"] = pd.date_range("1960-01", periods=len(frame), freq="MS")
     ours, peer = race(
@@ -168,7 +173,7 @@ def backtest(seed: int, folder: Path) -> Iterator[Row]:
         steady(lambda: pr.pcr(frame, "x0", horizon=12, keep=5).backtest),
         steady(lambda: _refitting_loop(values[:, 1:], values[:, 0], 119)),
     )
-    yield "A backtest over 590 origins of 122 series, against a numpy loop", ours, peer, "3"
+    yield f"A backtest over 590 origins of {name}, against a numpy loop", ours, peer, "3"
 
 
 RACES = gaps, categories, polychoric, typology, regression, effects, backtest, tensor

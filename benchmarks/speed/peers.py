@@ -5,6 +5,7 @@ import subprocess
 from collections.abc import Iterator
 from pathlib import Path
 
+import numpy as np
 import polars as pl
 from sklearn.decomposition import PCA
 from sklearn.preprocessing import StandardScaler
@@ -36,6 +37,8 @@ import sys
 import pandas
 pandas.read_csv(sys.argv[1]).pivot(index=["firm", "year"], columns="indicator", values="value")
 """
+
+GRADES = dict(enumerate(["poor", "fair", "good", "fine"]))
 
 FACTOMINER = """
 library(FactoMineR)
@@ -75,7 +78,7 @@ def small(seed: int, folder: Path) -> Iterator[Row]:
 
 def large(seed: int, folder: Path) -> Iterator[Row]:
     yield _command(seed, folder, 1_000_000, 100, "HTML", 3, "1.25, in half the memory")
-    yield _command(seed, folder, 20_000, 2_000, "HTML", 1, "1, in no more memory")
+    yield _command(seed, folder, 20_000, 2_000, "HTML", 3, "1, in no more memory")
 
 
 def stream(seed: int, folder: Path) -> Iterator[Row]:
@@ -83,6 +86,17 @@ def stream(seed: int, folder: Path) -> Iterator[Row]:
         path = write_parquet(folder / "table.parquet", seed, n, 100)
         (ours,) = race(1, process("-m", "pcareport", "pca", path, "-o", folder / "report.html"))
         yield f"{n:,} × 100 Parquet to HTML", ours, None, "Under 1.5 GB, linear"
+    for n in (100_000, 1_000_000):
+        values = frame(table(seed, n, 20))
+        holes = np.random.default_rng(seed).random(values.shape) < 0.1
+        worded = (pl.nth(range(10, 20)).rank("ordinal") * 4 // (n + 1)).replace_strict(GRADES)
+        for what, rows, flags in [
+            ("10% gaps", frame(np.where(holes, np.nan, values)).fill_nan(None), []),
+            ("10 categories", values.with_columns(worded), ["--categorical", "all"]),
+        ]:
+            rows.write_csv(path := folder / "table.csv", float_precision=4)
+            (ours,) = race(1, process("-m", "pcareport", "pca", path, *flags))
+            yield f"{n:,} × 20 CSV with {what} to a summary", ours, None, "Linear"
 
 
 def has_r_package(name: str) -> bool:
@@ -108,7 +122,7 @@ def long_table(seed: int, folder: Path) -> Iterator[Row]:
     panel = values.with_columns(firm=pl.format("Firm {}", row // 50), year=1970 + row % 50)
     lines = panel.unpivot(index=["firm", "year"], variable_name="indicator")
     lines.write_csv(path, float_precision=4)
-    ours, peer = race(1, process("-m", "pcareport", "pca", path), process("-c", PIVOT, path))
+    ours, peer = race(3, process("-m", "pcareport", "pca", path), process("-c", PIVOT, path))
     yield "A long table of 10,000,000 lines to a summary, against pandas' pivot", ours, peer, "2"
 
 
