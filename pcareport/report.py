@@ -6,7 +6,7 @@ from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from pcareport import output
+from pcareport import output, render
 from pcareport.console import Printable, printable
 from pcareport.document.nodes import Document, Figure, Table
 from pcareport.errors import InputError, unknown
@@ -41,9 +41,7 @@ class ReportTable:
         >>> "toprule" in table.latex()
         True
         """
-        from pcareport.render import latex_tables
-
-        return latex_tables.standalone(self.table)
+        return render.latex_tables.standalone(self.table)
 
     def frame(self) -> "pd.DataFrame":
         """The table's unrounded numbers, indexed by its first column.
@@ -60,9 +58,7 @@ class ReportTable:
         >>> len(table.frame())
         8
         """
-        from pcareport.render import exports
-
-        return exports.frame(self.table)
+        return render.exports.frame(self.table)
 
     def __repr__(self) -> str:
         return printable(text.table(self.table))
@@ -160,9 +156,7 @@ class Report:
         >>> "<title>Firms</title>" in report.html()
         True
         """
-        from pcareport.render import html
-
-        return html.render(self.document, self.images)
+        return render.html.render(self.document, self.images)
 
     def text(self) -> str:
         """The report as plain text, without its figures.
@@ -184,10 +178,8 @@ class Report:
     @cached_property
     def figures(self) -> Mapping[str, "matplotlib.figure.Figure"]:
         """The figures by id. Each look-up draws a new one, which is yours to change."""
-        from pcareport.render.figures import draw
-
         nodes = (node for node in self.document.walk() if isinstance(node, Figure))
-        return _Catalogue("figure", {node.id: partial(draw, node) for node in nodes})
+        return _Catalogue("figure", {node.id: partial(render.figures.draw, node) for node in nodes})
 
     @cached_property
     def tables(self) -> Mapping[str, ReportTable]:
@@ -199,12 +191,9 @@ class Report:
         return f"<Report: {plain(self.document.title)}>"
 
     def _repr_html_(self) -> str:
-        from pcareport.render import html
-
-        return html.fragment(self.document, self.images)
+        return render.html.fragment(self.document, self.images)
 
     def _rendered(self, path: Path) -> Mapping[Path, output.Content]:
-        """Each renderer is imported only when it is needed."""
         document = self.document
         match output.format_of(path):
             case "html":
@@ -212,32 +201,18 @@ class Report:
             case "txt":
                 return {path: self.text().encode()}
             case "pdf":
-                from pcareport.render import pdf
-
-                return {path: pdf.render(document, self.images)}
+                return {path: render.pdf.render(document, self.images)}
             case "docx":
-                from pcareport.render import word
-
-                return {path: word.render(document, self.images)}
+                return {path: render.word.render(document, self.images)}
             case "tex":
-                from pcareport.render import latex
-
-                return latex.files(document, self.images, path)
+                return render.latex.files(document, self.images, path)
             case "xlsx":
-                from pcareport.render import excel
-
-                return {path: partial(excel.write, document)}
+                return {path: partial(render.excel.write, document)}
             case "csv" | "dta" | "sav" if not document.sheets:
                 raise InputError(f'This report has no rows to write to "{path}". Try .xlsx.')
             case "dta" | "sav" as kind:
-                from pcareport.render import statistical
-
-                return {path: partial(statistical.write, document.sheets[0], kind)}
+                return {path: partial(render.exports.write_statistical, document.sheets[0], kind)}
             case "csv":
-                from pcareport.render.exports import write_csv
-
-                return {path: partial(write_csv, document.sheets[0])}
+                return {path: partial(render.exports.write_csv, document.sheets[0])}
             case _:
-                from pcareport.render.exports import as_json
-
-                return {path: as_json(self.numbers())}
+                return {path: render.exports.as_json(self.numbers())}

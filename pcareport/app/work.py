@@ -15,7 +15,7 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 from multiprocessing.connection import Connection
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal
+from typing import Any, Literal
 
 import pcareport
 from pcareport import output
@@ -31,11 +31,8 @@ from pcareport.errors import InputError
 from pcareport.options.data import DataOptions
 from pcareport.options.declare import only
 from pcareport.options.report import ReportOptions
-from pcareport.render import Images
+from pcareport.render import Image, Images
 from pcareport.report import Report
-
-if TYPE_CHECKING:
-    from pcareport.render import Image
 
 STAGES = "Starting", "Reading the table", "Analysing", "Writing the report", "Done"
 DONE = len(STAGES) - 1
@@ -141,12 +138,7 @@ def _headers(table: Path, options: dict[str, Any]) -> Sequence[str]:
 
 def _write(report: Report, path: Path) -> Path:
     """LaTeX comes as one archive."""
-    from pcareport.render import html
-
-    if path.suffix == ".html":
-        path.write_bytes(html.render(report.document, _DRAWN).encode())
-        return path
-    output.write(files := report.files(path))
+    output.write(files := replace(report, images=_DRAWN).files(path))
     if len(files) == 1:
         return path
     with zipfile.ZipFile(path.with_suffix(".zip"), "w") as archive:
@@ -163,7 +155,7 @@ class _Drawn(Images):
     def __init__(self) -> None:
         self._images: dict[bytes, Image] = {}
 
-    def get(self, figure: Figure, kind: Literal["svg", "pdf", "png"]) -> "Image":
+    def get(self, figure: Figure, kind: Literal["svg", "pdf", "png"]) -> Image:
         key = hashlib.sha256(pickle.dumps((figure.id, figure.panels, kind))).digest()
         known = key in self._images
         self._images[key] = self._images.pop(key) if known else Images().get(figure, kind)

@@ -12,7 +12,7 @@ class Axis:
     # "percent" takes fractions of 1, and "years" decimal years.
     scale: Literal["linear", "log", "percent", "integer", "years"] = "linear"
     limits: tuple[float, float] | None = None
-    categories: tuple[str, ...] = ()  # names for the positions 0, 1, 2, …
+    categories: tuple[str, ...] = ()  # names for the positions 0, 1, 2, … along x
 
 
 @dataclass(frozen=True)

@@ -1,11 +1,19 @@
-"""A document in each format. A renderer, with its libraries, is imported when it is needed."""
+"""A document in each format. A renderer, such as `render.pdf`, is imported on first use."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Literal, NamedTuple
+from typing import TYPE_CHECKING, Literal, NamedTuple
+
+import lazy_loader
 
 from pcareport.document.nodes import Figure
+
+if TYPE_CHECKING:
+    from pcareport.render import excel, exports, figures, html, latex, latex_tables, pdf, word
+
+__all__ = ["excel", "exports", "figures", "html", "latex", "latex_tables", "pdf", "word"]
+__getattr__ = lazy_loader.attach(__name__, __all__)[0]
 
 
 class Spot(NamedTuple):

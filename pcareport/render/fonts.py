@@ -1,14 +1,18 @@
-"""The fonts that come with matplotlib, and installed ones for the characters they lack."""
+"""The fonts that come with matplotlib and go into a page, and installed ones for the rest."""
 
+import io
 import logging
 import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
+from importlib.resources import files
 from pathlib import Path
 
 import matplotlib
 from matplotlib.ft2font import FaceFlags, FT2Font
+
+from pcareport.render.runs import glyph_widths
 
 logger = logging.getLogger("pcareport")
 
@@ -19,15 +23,17 @@ class Font:
     path: Path
     index: int = 0  # position in a collection (.ttc)
     bold: bool = False
+    role: str = ""  # of one that a page may carry, such as "serif-bold"
 
 
 _FOLDER = Path(matplotlib.get_data_path(), "fonts", "ttf")
 
-SERIF = Font("STIXGeneral", _FOLDER / "STIXGeneral.ttf")
-SERIF_BOLD = Font("STIXGeneral", _FOLDER / "STIXGeneralBol.ttf", bold=True)
-SANS = Font("DejaVu Sans", _FOLDER / "DejaVuSans.ttf")
-MONO = Font("DejaVu Sans Mono", _FOLDER / "DejaVuSansMono.ttf")
+SERIF = Font("STIXGeneral", _FOLDER / "STIXGeneral.ttf", role="serif")
+SERIF_BOLD = Font("STIXGeneral", _FOLDER / "STIXGeneralBol.ttf", bold=True, role="serif-bold")
+SANS = Font("DejaVu Sans", _FOLDER / "DejaVuSans.ttf", role="sans")
+MONO = Font("DejaVu Sans Mono", _FOLDER / "DejaVuSansMono.ttf", role="mono")
 BUNDLED = (SERIF, SERIF_BOLD, SANS, MONO)
+READY_CUT = (SERIF, SERIF_BOLD, MONO)  # to Latin, Greek and Cyrillic, in templates/fonts/
 
 # By the first word of a character's Unicode name.
 _SUGGESTIONS = {
@@ -158,3 +164,44 @@ def _suggestion(character: str) -> str:
     if unicodedata.category(character) == "So":
         return "Noto Emoji" if ord(character) >= 0x2600 else "Noto Sans Symbols 2"
     return "a font that has them, such as one of the Noto family,"
+
+
+def embedded(text: str) -> list[tuple[Font, bytes]]:
+    """The bundled fonts that `text` needs, as WOFF files."""
+    rare = "".join({c for c in set(text) if not c.isascii()})
+    found = []
+    for font in READY_CUT:
+        beyond = set(rare) - glyph_widths()[font.role].keys()
+        if beyond - lacking(font, "".join(beyond)):
+            data = cut(font, text)
+        else:
+            data = files("pcareport.templates").joinpath(f"fonts/{font.role}.woff").read_bytes()
+        found.append((font, data))
+    left = "".join(lacking(SERIF, rare) | lacking(SERIF_BOLD, rare))
+    if set(left) - lacking(SANS, left):
+        found.append((SANS, cut(SANS, left)))
+    return found
+
+
+def cut(source: Font, text: str) -> bytes:
+    """A WOFF file with the characters of `text`. WeasyPrint is slow to unpack WOFF2."""
+    from fontTools import subset
+    from fontTools.ttLib import TTFont
+
+    font = TTFont(source.path, recalcTimestamp=False)
+    # Without ligatures, text copied from the PDF is the text that was typed.
+    features = ["kern", "mark", "init", "medi", "fina", "rlig"]
+    options = subset.Options(layout_features=features, hinting=False, name_IDs=[0])
+    options.drop_tables += ["FFTM"]
+    subsetter = subset.Subsetter(options)
+    subsetter.populate(text=text)
+    subsetter.subset(font)
+    # The licences reserve the fonts' names for unmodified copies.
+    style = "Bold" if source.bold else "Regular"
+    family = f"Report {source.role.removesuffix('-bold').title()}"
+    full = f"{family} {style}"
+    for name_id, name in {1: family, 2: style, 3: full, 4: full, 6: full.replace(" ", "")}.items():
+        font["name"].setName(name, name_id, 3, 1, 0x409)
+    font.flavor = "woff"
+    font.save(file := io.BytesIO())
+    return file.getvalue()

@@ -13,7 +13,7 @@ from markupsafe import Markup, escape
 from pcareport.document.nodes import Document, Figure
 from pcareport.document.numbers import fixed, significant
 from pcareport.document.text import Text
-from pcareport.render import Images, Spot, embedding, templating
+from pcareport.render import Images, Spot, templating
 from pcareport.render.panels import GAP, TablePanel
 from pcareport.render.paper import TABLE_TYPE, TEXT_WIDTH, page_panels, paper_of, running_title
 from pcareport.render.runs import Numbers, Run, heading_number, plain, printable, runs
@@ -42,7 +42,7 @@ def render(document: Document, images: Images, figures: Figures = "pointed") -> 
             faces=_faces(text),
             has_spots=" data-spots='" in body,
             installed_fonts=[font.family for font in fallback_fonts(text)],
-            stylesheet=Markup(embedding.stylesheet(document.layout)),
+            stylesheet=Markup(templating.stylesheet(document.layout)),
         )
 
 
@@ -57,15 +57,15 @@ def fragment(document: Document, images: Images | None = None) -> str:
             body=Markup(body),
             faces=_faces("".join(set(body))) if has_figures else [],
             prefix=_STAND_IN,
-            stylesheet=Markup(embedding.stylesheet(document.layout)),
+            stylesheet=Markup(templating.stylesheet(document.layout)),
         )
     return html.replace(_STAND_IN, f"r{hashlib.sha256(html.encode()).hexdigest()[:8]}-")
 
 
 def _faces(text: str) -> list[tuple["Font", str]]:
-    from pcareport.render.webfonts import embedded
+    from pcareport.render.fonts import embedded
 
-    return [(font, embedding.data_url(data, "font/woff")) for font, data in embedded(text)]
+    return [(font, templating.data_url(data, "font/woff")) for font, data in embedded(text)]
 
 
 def _equip(
@@ -129,7 +129,7 @@ def _svg(figure: Figure, images: Images, prefix: str, form: Figures) -> Markup:
     spots = f" data-spots='{_spots(image.spots)}'" if form == "pointed" and image.spots else ""
     opening = f'<div class="image" style="--points:{points}"{spots}>'
     if form == "linked":
-        address = embedding.data_url(image.data, "image/svg+xml")
+        address = templating.data_url(image.data, "image/svg+xml")
         return Markup(f'{opening}<img src="{address}" alt="{alt}"></div>')
     svg = image.data.decode().replace(">", f' role="img"><title>{alt}</title>', 1)
     if prefix:

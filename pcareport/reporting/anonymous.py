@@ -26,8 +26,7 @@ from pcareport.document.nodes import (
     Sheet,
     Table,
 )
-from pcareport.document.omit import without
-from pcareport.document.rewrite import leaves
+from pcareport.document.rewrite import leaves, without
 from pcareport.document.text import See, Span, Text, UserText, say
 from pcareport.reporting import notes
 from pcareport.reporting.reproduce import without_labels

@@ -5,7 +5,7 @@ from typing import Any
 from pcareport.data.keys.private import CONCEALED
 from pcareport.data.model import Note
 from pcareport.document.numbers import share
-from pcareport.document.omit import without
+from pcareport.document.rewrite import without
 from pcareport.document.text import Code, Text, UserText, Value, join, say
 from pcareport.document.wording import listing
 from pcareport.options.data import DataOptions

@@ -4,6 +4,7 @@ from abc import ABC, abstractmethod
 from functools import partial
 from typing import Unpack
 
+from pcareport import render
 from pcareport.console import Printable
 from pcareport.document.nodes import Document
 from pcareport.options.declare import accepts
@@ -31,9 +32,7 @@ class Summary(Printable):
         return str(self)
 
     def _repr_html_(self) -> str:
-        from pcareport.render import html
-
-        return html.fragment(self.document)
+        return render.html.fragment(self.document)
 
 
 class Reportable(ABC):

@@ -12,7 +12,6 @@ from fontTools.subset import parse_unicodes
 from fontTools.ttLib import TTFont
 
 from pcareport.render import fonts
-from pcareport.render.webfonts import FACES, cut
 
 HERE = Path(__file__).parent
 CODES = parse_unicodes(
@@ -26,11 +25,11 @@ CODES = parse_unicodes(
 
 def main() -> None:
     widths = {}
-    for face in FACES:
-        data = cut(face, "".join(map(chr, CODES)))
-        (HERE / f"{face.name}.woff").write_bytes(data)
+    for face in fonts.READY_CUT:
+        data = fonts.cut(face, "".join(map(chr, CODES)))
+        (HERE / f"{face.role}.woff").write_bytes(data)
         font = TTFont(io.BytesIO(data))
-        widths[face.name] = {
+        widths[face.role] = {
             chr(code): round(font["hmtx"][glyph][0] / font["head"].unitsPerEm, 3)
             for code, glyph in sorted(font.getBestCmap().items())
         }

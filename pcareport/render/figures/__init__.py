@@ -5,7 +5,7 @@ import logging
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import fields, is_dataclass
+from dataclasses import replace
 from functools import cache
 from typing import Any, Literal
 
@@ -15,6 +15,7 @@ from matplotlib.font_manager import fontManager
 
 from pcareport.document.charts import Scatter
 from pcareport.document.nodes import Figure
+from pcareport.document.rewrite import leaves
 from pcareport.render import Image
 from pcareport.render.figures import style, svg
 from pcareport.render.figures.layout import arrange
@@ -62,7 +63,8 @@ def export(figure: Figure, format: Literal["svg", "pdf", "png"]) -> Image:
 @contextmanager
 def _own_settings(figure: Figure) -> Iterator[None]:
     """Our style, and fonts for every character of the figure, until the block ends."""
-    text = "".join(_strings(figure.panels))
+    drawn = (replace(c, point_names=()) if isinstance(c, Scatter) else c for c in figure.panels)
+    text = "".join(leaves(tuple(drawn), str))
     rare = [SANS.family] if lacking(SERIF, text) or lacking(SERIF_BOLD, text) else []
     families = [SERIF.family, *rare, *map(_register, fallback_fonts(text))]
     defaults, current = matplotlib.rcParamsDefault, matplotlib.rcParams
@@ -73,17 +75,6 @@ def _own_settings(figure: Figure) -> Iterator[None]:
         # `fallback_fonts` has said so already, and which font to install.
         warnings.filterwarnings("ignore", "Glyph .* missing from font")
         yield
-
-
-def _strings(value: object) -> Iterator[str]:
-    if isinstance(value, str):
-        yield value
-    elif isinstance(value, tuple):
-        for item in value:
-            yield from _strings(item)
-    elif is_dataclass(value):
-        drawn = (field.name for field in fields(value) if field.name != "point_names")
-        yield from _strings(tuple(getattr(value, name) for name in drawn))
 
 
 @cache

@@ -7,11 +7,9 @@ import numpy as np
 from pcareport.arrays import Floats, Mask
 from pcareport.document.charts import Arrow, Scatter
 from pcareport.render.figures import style
-from pcareport.render.figures.axes import set_axes
-from pcareport.render.figures.frame import Align, Frame
-from pcareport.render.figures.geometry import cut, spread, untangle
+from pcareport.render.figures.frame import Align, Frame, set_axes
 from pcareport.render.figures.lettering import Wrapped, fit_all
-from pcareport.render.figures.placement import Placer, PointLabel
+from pcareport.render.figures.placement import Placer, PointLabel, cut, spread, untangle
 from pcareport.render.figures.style import LABEL_SIZE, Pen
 from pcareport.render.figures.ticks import Limits
 

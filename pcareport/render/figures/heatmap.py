@@ -9,10 +9,9 @@ from matplotlib.patches import Patch
 from pcareport.document.charts import Heatmap
 from pcareport.document.numbers import fixed
 from pcareport.render.figures import style
-from pcareport.render.figures.axes import add_legend, name_columns, name_ticks
-from pcareport.render.figures.frame import Frame
-from pcareport.render.figures.geometry import rectangles
+from pcareport.render.figures.frame import Frame, add_legend, name_columns, name_ticks
 from pcareport.render.figures.lettering import LEADING, Wrapped, fit, fit_all, measure
+from pcareport.render.figures.placement import rectangles
 from pcareport.render.figures.style import GAP, LABEL_SIZE, SMALL_SIZE, Pen
 
 _SHADES = 10  # on each side of zero

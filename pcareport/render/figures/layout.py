@@ -1,30 +1,22 @@
 """Arranging a figure's charts in rows.
 
 A new chart is a node in `document/charts.py`, and a function `draw(frame, chart)` in `_KINDS`. That
-function calls `axes.set_axes`, and then draws on `frame.axes` with any of matplotlib's methods.
+function calls `set_axes`, and then draws on `frame.axes` with any of matplotlib's methods.
 """
 
 import math
 from collections.abc import Callable, Iterator, Sequence
 from itertools import groupby
-from typing import Any, NamedTuple
+from typing import Any
 
 from matplotlib import rc_context
 from matplotlib.backend_bases import RendererBase
 from matplotlib.figure import Figure
 from matplotlib.transforms import Affine2D
 
-from pcareport.document.charts import (
-    Bars,
-    Chart,
-    Dendrogram,
-    Heatmap,
-    Lines,
-    Ranges,
-    Scatter,
-    Stacks,
-)
-from pcareport.render.figures import heatmap, lines, rows, scatter, stacks, svg, tree
+from pcareport.document import charts as kinds
+from pcareport.document.charts import Chart
+from pcareport.render.figures import bars, heatmap, lines, scatter, svg
 from pcareport.render.figures.frame import Frame, Room, font
 from pcareport.render.figures.lettering import fit_all, measure
 from pcareport.render.figures.style import LABEL_SIZE, PAGE_WIDTH, TITLE_SIZE
@@ -35,20 +27,15 @@ _BORDER = 2.0
 _CLEARANCE = 5.0  # half a tick label stands above a frame
 _TALLEST_FIGURE = 540.0
 
-
-class _Kind(NamedTuple):
-    draw: Callable[[Frame, Any], None]
-    is_wide: Callable[[Any], bool] = lambda _: False  # whether it needs a row to itself
-
-
-_KINDS: dict[type, _Kind] = {
-    Lines: _Kind(lines.draw, lines.is_wide),
-    Scatter: _Kind(scatter.draw, scatter.is_wide),
-    Heatmap: _Kind(heatmap.draw, heatmap.is_wide),
-    Dendrogram: _Kind(tree.draw, lambda _: True),
-    Bars: _Kind(rows.draw_bars),
-    Ranges: _Kind(rows.draw_ranges),
-    Stacks: _Kind(stacks.draw, lambda _: True),
+# For each kind of chart: what draws it, and whether one needs a row to itself.
+_KINDS: dict[type, tuple[Callable[[Frame, Any], None], Callable[[Any], bool]]] = {
+    kinds.Lines: (lines.draw, lines.is_wide),
+    kinds.Scatter: (scatter.draw, scatter.is_wide),
+    kinds.Heatmap: (heatmap.draw, heatmap.is_wide),
+    kinds.Dendrogram: (lines.draw_tree, lambda _: True),
+    kinds.Bars: (bars.draw_bars, lambda _: False),
+    kinds.Ranges: (bars.draw_ranges, lambda _: False),
+    kinds.Stacks: (bars.draw_stacks, lambda _: True),
 }
 
 
@@ -78,14 +65,15 @@ def arrange(charts: tuple[Chart, ...]) -> Figure:
 def _stack(charts: tuple[Chart, ...], room: float) -> Figure:
     """Frames line up along each row, below their titles."""
     figure, renderer = _Figure(figsize=(1, 1), dpi=72), svg.Renderer()
-    plan, shared = list(_rows(charts)), bool(rows.shared_labels(charts))
+    plan, shared = list(_rows(charts)), bool(bars.shared_labels(charts))
     placed, top, width = [], _BORDER, 1.0
     for row, columns in plan:
         cell = PAGE_WIDTH if shared else (PAGE_WIDTH - _GUTTER * (columns - 1)) / columns
         offer = Room(cell, max(room / len(plan) - 55, 50), row, charts, columns)
         frames = [Frame(figure.add_axes((0, 0, 1, 1), autoscale_on=False), offer) for _ in row]
         for frame, chart in zip(frames, row, strict=True):
-            _KINDS[type(chart)].draw(frame, chart)
+            draw, _ = _KINDS[type(chart)]
+            draw(frame, chart)
         top += _add_titles(row, frames, shared) + _CLEARANCE
         left = 0.0
         for frame in frames:
@@ -107,10 +95,10 @@ def _stack(charts: tuple[Chart, ...], room: float) -> Figure:
 
 def _rows(charts: Sequence[Chart]) -> Iterator[tuple[tuple[Chart, ...], int]]:
     """Each row's charts, and the number of columns that it has room for."""
-    for wide, group in groupby(charts, lambda chart: _KINDS[type(chart)].is_wide(chart)):
+    for wide, group in groupby(charts, lambda chart: _KINDS[type(chart)][1](chart)):
         run = tuple(group)
         columns = 1 if wide else min(len(run), 2)
-        if labels := rows.shared_labels(charts):
+        if labels := bars.shared_labels(charts):
             most = 4 if max(measure(label, LABEL_SIZE) for label in labels) < 90 else 3
             columns = math.ceil(len(run) / math.ceil(len(run) / most))
         yield from ((run[i : i + columns], columns) for i in range(0, len(run), columns))

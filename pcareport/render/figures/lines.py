@@ -1,20 +1,19 @@
-"""Line charts."""
+"""Line charts, and dendrograms."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
 from matplotlib.lines import Line2D
 
 from pcareport.arrays import Floats
-from pcareport.document.charts import Guide, Lines, Series
+from pcareport.document.charts import Axis, Dendrogram, Lines, Series
 from pcareport.render.figures import style
-from pcareport.render.figures.axes import RIGHT, add_legend, set_axes
-from pcareport.render.figures.frame import Frame
-from pcareport.render.figures.geometry import spread
+from pcareport.render.figures.frame import RIGHT, Frame, add_legend, set_axes
 from pcareport.render.figures.lettering import Wrapped, fit_all
-from pcareport.render.figures.placement import Placer
+from pcareport.render.figures.placement import Placer, spread
 from pcareport.render.figures.style import LABEL_SIZE, Marker, Pen
-from pcareport.render.figures.ticks import Limits, guide_values, limits_for
+from pcareport.render.figures.ticks import Limits, guide_values, limits_for, zero_line
 
 _MOST_IN_LEGEND = 4  # more lines than this are named at their ends
 _MOST_MARKERS = 150
@@ -49,9 +48,8 @@ def draw(frame: Frame, chart: Lines) -> None:
         frame.axes.axvspan(start, stop, color=style.GREY, alpha=0.22, linewidth=0, zorder=0)
     placer, looks = Placer(frame), _looks(chart.series)
     pairs = list(zip(chart.series, looks, strict=True))
-    lines = [_add_series(placer, series, *look) for series, look in reversed(pairs)][::-1]
-    zero = [Guide("y", 0)] * bool(min(y_limits) < -0.06 * max(y_limits))
-    placer.add_guides([*zero, *chart.guides])
+    lines = [add_series(placer, series, *look) for series, look in reversed(pairs)][::-1]
+    placer.add_guides([*zero_line("y", y_limits), *chart.guides])
     placer.finish()
     if ends:
         _name_ends(frame, lines, ends)
@@ -96,12 +94,12 @@ def _looks(all_series: tuple[Series, ...]) -> list[tuple[Pen, Marker | None]]:
     return looks
 
 
-def _add_series(placer: Placer, series: Series, pen: Pen, marker: Marker | None) -> Line2D:
+def add_series(placer: Placer, series: Series, pen: Pen, marker: Marker | None) -> Line2D:
     frame, values = placer.frame, np.column_stack([series.x, series.y])
     if series.lower is not None or series.upper is not None:
         lower, upper = (series.y if b is None else b for b in (series.lower, series.upper))
         if marker:
-            _add_whiskers(placer, values, (lower, upper), pen.colour)
+            _add_whiskers(placer, values, (lower, upper), marker)
         else:
             limits = frame.axes.get_ylim()
             low, high = np.clip([lower, upper], min(limits), max(limits))
@@ -121,7 +119,7 @@ def _add_series(placer: Placer, series: Series, pen: Pen, marker: Marker | None)
     return line
 
 
-def _add_whiskers(placer: Placer, values: Floats, bounds: tuple[Floats, Floats], hue: str) -> None:
+def _add_whiskers(placer: Placer, values: Floats, bounds: Sequence[Floats], marker: Marker) -> None:
     frame, stems, caps = placer.frame, [], []
     half = min(2.0, frame.width / max(len(values), 1) / 4)
     for bound in bounds:
@@ -134,7 +132,7 @@ def _add_whiskers(placer: Placer, values: Floats, bounds: tuple[Floats, Floats],
                 caps.append([(x - half, barb), (x, stop), (x + half, barb)])
                 placer.avoid_line(np.array(stems[-1]), 4)
     if stems:
-        pen = Pen(style.tint(hue, 0.7), 0.7)
+        pen = Pen(style.tint(marker.colour, 1 if marker.fill else 0.7), 0.7)
         frame.stroke([*frame.values(stems), *frame.values(caps)], pen, clip_on=False)
 
 
@@ -153,3 +151,16 @@ def _name_ends(frame: Frame, lines: list[Line2D], names: list[Wrapped]) -> None:
         leaders.append([(min(x + 3, frame.width), y), (frame.width, y), (left - 2, level)])
         frame.write(name, left, level, "left", style.darken(colour))
     frame.stroke(map(frame.values, leaders), style.LEADER_PEN, clip_on=False)
+
+
+def draw_tree(frame: Frame, chart: Dendrogram) -> None:
+    across, up = (-0.7, len(chart.links) + 0.7), (0, 1.04 * chart.links[..., 1].max())
+    set_axes(frame, Axis(categories=chart.leaves), across, chart.height, up, 170)
+    frame.axes.xaxis.set_tick_params(bottom=False, labelbottom=bool(chart.leaves))
+    frame.stroke(chart.links[chart.groups < 0], Pen(style.GREY, 0.8))
+    pens = [Pen(style.nth_pen(i, 1).colour, 1.0) for i in range(len(chart.group_names))]
+    for i, pen in enumerate(pens):
+        frame.stroke(chart.links[chart.groups == i], pen)
+    frame.rule("y", chart.cut, Pen(style.INK, 0.6, style.DASHED))
+    drawn = [i for i in range(len(pens)) if i in chart.groups]
+    add_legend(frame, [(Line2D([], [], **pens[i].style), chart.group_names[i]) for i in drawn], 14)

@@ -12,9 +12,8 @@ from pcareport.arrays import Floats, Ints, Mask
 from pcareport.document.charts import Guide, Scatter
 from pcareport.render import Spot
 from pcareport.render.figures import arrows, style
-from pcareport.render.figures.axes import add_legend, set_axes
 from pcareport.render.figures.density import densest, ellipse
-from pcareport.render.figures.frame import Frame
+from pcareport.render.figures.frame import Frame, add_legend, set_axes
 from pcareport.render.figures.lettering import Wrapped, fit_all, measure
 from pcareport.render.figures.placement import Placer, PointLabel
 from pcareport.render.figures.style import LABEL_SIZE, Marker

@@ -2,9 +2,11 @@
 # mypy: allow-untyped-calls
 
 import math
-from collections.abc import Iterable, Sequence
-from datetime import UTC, datetime, timedelta
+from collections.abc import Callable, Iterable, Sequence
+from datetime import UTC, datetime
+from functools import partial
 from itertools import pairwise
+from typing import Literal
 
 import matplotlib.axis
 import numpy as np
@@ -19,9 +21,11 @@ from pcareport.render.figures.style import LABEL_SIZE
 Limits = tuple[float, float]
 
 _MONTHS = ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec")
+_YEARS = np.arange(2, 9991)
+_NEW_YEARS = dates.date2num((_YEARS - 1970).astype("M8[Y]"))
 
 
-def limits_for(axis: Axis, *values: ArrayLike, margin: float = 0.05) -> Limits:
+def limits_for(axis: Axis, *values: ArrayLike | None, margin: float = 0.05) -> Limits:
     """The axis's own limits, or ones that hold every finite value with a margin."""
     log = axis.scale == "log"
     if axis.limits and axis.limits[0] != axis.limits[1]:
@@ -29,7 +33,7 @@ def limits_for(axis: Axis, *values: ArrayLike, margin: float = 0.05) -> Limits:
             return axis.limits
     elif axis.categories:
         return -0.5, len(axis.categories) - 0.5
-    every = np.concatenate([[], *map(np.ravel, values)])
+    every = np.concatenate([[], *(np.ravel(each) for each in values if each is not None)])
     finite = np.log10(every[(every > 0) & (every < np.inf)]) if log else every[np.isfinite(every)]
     low, high = (float(finite.min()), float(finite.max())) if finite.size else (0.0, 1.0)
     room = (high - low) * margin
@@ -46,6 +50,11 @@ def guide_values(guides: Iterable[Guide], axis: str) -> list[float]:
     return [guide.value for guide in guides if guide.axis == axis]
 
 
+def zero_line(axis: Literal["x", "y"], limits: Limits) -> list[Guide]:
+    """A guide at zero, if the axis reaches well below it."""
+    return [Guide(axis, 0)] if min(limits) < -0.06 * max(limits) else []
+
+
 def set_ticks(target: matplotlib.axis.Axis, scale: str, length: float) -> dict[float, str]:
     """Give an axis of this length as many ticks as can be read. Return them, with their labels."""
     low, high = sorted(target.get_view_interval())
@@ -53,7 +62,8 @@ def set_ticks(target: matplotlib.axis.Axis, scale: str, length: float) -> dict[f
     countable = scale == "integer" and high - low < 16
     most = length / 13 if countable else min(length / 24, 10) if level else min(length / 20, 7)
     by_date = scale == "years" and high - low < 2 and 2 < low < 9990
-    target.set_major_formatter(formatter := _Dates() if by_date else _Numbers(scale))
+    formatter = _Labels(_dates if by_date else partial(_numbers, scale))
+    target.set_major_formatter(formatter)
     for count in range(max(int(most), 4), 0, -1):
         if by_date:
             locator: ticker.Locator = _Calendar(count)
@@ -98,66 +108,59 @@ class _Calendar(ticker.Locator):
 
     def __call__(self) -> Sequence[float]:
         assert self.axis
-        first, last = map(_moment, sorted(self.axis.get_view_interval()))
+        first, last = _moments(sorted(self.axis.get_view_interval()))
         # Over a few days the locator would turn to hours.
         finder = self._dates if (last - first).days > 4 else dates.DayLocator(tz=UTC)
-        days = dates.num2date(finder.tick_values(first, last), UTC)
-        return [d.year + (d - _new_year(d.year)) / _length(d.year) for d in days]
+        return np.interp(finder.tick_values(first, last), _NEW_YEARS, _YEARS).tolist()
 
 
-class _Dates(ticker.Formatter):
-    def __call__(self, x: float, pos: int | None = None) -> str:
-        return self.format_ticks([x])[0]
+class _Labels(ticker.Formatter):
+    """Labels that depend on one another, as in their number of decimals."""
 
-    def format_ticks(self, values: list[float]) -> list[str]:
-        days = [_moment(value + 1e-6) for value in values]
-        monthly = all(day.day == 1 for day in days)
-        return [f"{d.day} " * (not monthly) + f"{_MONTHS[d.month - 1]} {d.year}" for d in days]
-
-
-def _new_year(year: int) -> datetime:
-    return datetime(year, 1, 1, tzinfo=UTC)
-
-
-def _length(year: int) -> timedelta:
-    return _new_year(year + 1) - _new_year(year)
-
-
-def _moment(years: float) -> datetime:
-    year, part = divmod(min(max(years, 2), 9990), 1)
-    return _new_year(int(year)) + part * _length(int(year))
-
-
-class _Numbers(ticker.Formatter):
-    """Numbers as the tables print them, with the fewest digits that tell the ticks apart."""
-
-    def __init__(self, scale: str) -> None:
-        self._scale = scale
+    def __init__(self, label_all: Callable[[list[float]], list[str]]) -> None:
+        self._label_all = label_all
 
     def __call__(self, x: float, pos: int | None = None) -> str:
-        return self.format_ticks([x])[0]
+        return self._label_all([x])[0]
 
     def format_ticks(self, values: list[float]) -> list[str]:
-        size = max(map(abs, values), default=0)
-        if self._scale == "log":
-            plain = size < 1e8 and min(values, default=0) > 1e-6
-            return [self._label(v, _last_digit([v]), plain) for v in values]
-        power = _last_digit(values)
-        plain = size == 0 or (size >= 1e-4 and (size < 1e8 or power < 4))
-        return [self._label(value, power, plain) for value in values]
+        return self._label_all(values)
 
-    def _label(self, value: float, power: int, plain: bool) -> str:
-        if self._scale == "years":
-            return f"{value:z.{max(-power, 0)}f}".replace("-", MINUS)
-        if self._scale == "percent":
-            return str(share(value, max(-power - 2, 0)))
-        if plain:
-            return str(fixed(value, max(-power, 0)))
-        if abs(value) < 10.0**power / 2:
-            return "0"
-        digits = max(math.floor(math.log10(abs(value)) + 1e-9) - power, 0)
-        mantissa, exponent = f"{value:.{digits}e}".split("e")
-        return f"{mantissa}e{int(exponent)}".replace("-", MINUS)
+
+def _moments(years: Sequence[float]) -> list[datetime]:
+    return dates.num2date(np.interp(years, _YEARS, _NEW_YEARS), UTC)
+
+
+def _dates(years: list[float]) -> list[str]:
+    days = _moments([year + 1e-6 for year in years])
+    monthly = all(day.day == 1 for day in days)
+    return [f"{d.day} " * (not monthly) + f"{_MONTHS[d.month - 1]} {d.year}" for d in days]
+
+
+def _numbers(scale: str, values: list[float]) -> list[str]:
+    """As the tables print them, with the fewest digits that tell the ticks apart."""
+    size = max(map(abs, values), default=0)
+    if scale == "log":
+        plain = size < 1e8 and min(values, default=0) > 1e-6
+        return [_number(value, _last_digit([value]), plain) for value in values]
+    power = _last_digit(values)
+    if scale == "years":
+        return [str(fixed(value, max(-power, 0))).replace(",", "") for value in values]
+    if scale == "percent":
+        return [str(share(value, max(-power - 2, 0))) for value in values]
+    plain = size == 0 or (size >= 1e-4 and (size < 1e8 or power < 4))
+    return [_number(value, power, plain) for value in values]
+
+
+def _number(value: float, power: int, plain: bool) -> str:
+    """Down to the digit for this power of ten."""
+    if plain:
+        return str(fixed(value, max(-power, 0)))
+    if abs(value) < 10.0**power / 2:
+        return "0"
+    digits = max(math.floor(math.log10(abs(value)) + 1e-9) - power, 0)
+    mantissa, exponent = f"{value:.{digits}e}".split("e")
+    return f"{mantissa}e{int(exponent)}".replace("-", MINUS)
 
 
 def _last_digit(values: Sequence[float]) -> int:
