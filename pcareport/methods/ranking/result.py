@@ -124,7 +124,7 @@ class IndexResult(IndexModel, Reportable):
     @property
     def contributions(self) -> "DataFrame":
         """Each variable's part of each score, in the order of the data. Rows sum to the scores."""
-        parts = self._index.by_variable(self._index.contributions(slice(None)))
+        parts = self._index.by_variable(self._index.contributions())
         return frames.frame(parts, self._rows.copy(), self.pca.variables)
 
     @property

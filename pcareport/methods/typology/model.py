@@ -40,7 +40,7 @@ class TypologyModel(Savable):
     @property
     def n_classes(self) -> int:
         """How many classes there are."""
-        return len(self._classifier)
+        return len(self._classifier.centers)
 
     @property
     def names(self) -> dict[int, str]:

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Self
 
 from pcareport.core.fit import PCAFit
 from pcareport.methods.pca.result import PCAResult
@@ -20,7 +20,7 @@ from pcareport.results.reportable import Reportable
 from pcareport.results.schema import Schema
 
 if TYPE_CHECKING:
-    from pandas import DataFrame, Index, Series
+    from pandas import DataFrame, Series
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -55,12 +55,6 @@ class TypologyResult(TypologyModel, Reportable):
         return tuple(self._view.names)
 
     @property
-    def _numbers(self) -> "Index[Any]":
-        import pandas as pd
-
-        return pd.RangeIndex(1, self.n_classes + 1, name="class")
-
-    @property
     def classes(self) -> "Series[int]":
         """Each row's class, from 1. Classes are numbered along the first component."""
         numbers = self._typology.classes + 1.0
@@ -79,13 +73,16 @@ class TypologyResult(TypologyModel, Reportable):
     @property
     def stability(self) -> "Series[float]":
         """How well each class comes back in a resample: its mean Jaccard overlap, from 0 to 1."""
-        return frames.series(self._typology.stability, self._numbers, "stability")
+        return frames.series(self._typology.stability, [*self.names], "stability").rename_axis(
+            "class"
+        )
 
     @property
     def profiles(self) -> "DataFrame":
         """Classes by variables: the means in own units, and geometric means for logarithms."""
+        means = self._typology.profiles.levels[:-1]
         names = [column.name for column in self._typology.columns]
-        return frames.frame(self._typology.levels[:-1], self._numbers, names)
+        return frames.frame(means, [*self.names], names).rename_axis("class")
 
     @property
     def typical(self) -> dict[int, list[str]]:

@@ -42,11 +42,13 @@ def declared_pattern(fit: PCAFit, options: IndexOptions) -> Floats:
 
 
 def direction_of(fit: PCAFit, component: int, declared: Floats, combined: bool) -> Direction:
-    """Of a component that was asked for. One without a direction is refused."""
-    found = _oriented(fit, component, declared)
-    if isinstance(found, Direction):
-        return found
-    raise _refusal(fit, component, declared, combined)
+    """Of a component that was asked for: by the declared variables, or else by its concept."""
+    votes = _votes(fit, component, declared)
+    weaker, stronger = sorted([votes[votes > 0].sum(), -votes[votes < 0].sum()])
+    if weaker < OVERRULED * stronger or (not stronger and component in fit.matched):
+        return _turned(fit, component, declared, np.sign(votes.sum()) or 1)
+    alone = ' To rank by one component alone, name it: component="PC1".' if combined else ""
+    raise InputError(_lack_of_direction(fit, component, declared) + alone)
 
 
 def standing_out(fit: PCAFit, declared: Floats) -> tuple[list[Direction], dict[int, Lack]]:
@@ -82,13 +84,13 @@ def standing_out(fit: PCAFit, declared: Floats) -> tuple[list[Direction], dict[i
     chosen = np.flatnonzero(signs).tolist()
     # Variables that belong elsewhere are too weak a reason to turn a dimension either way.
     if not (belongs[said][:, chosen].any() or fit.matched.keys() & chosen):
-        raise _refusal(fit, 0, declared * (not chosen), combined=False)
+        raise InputError(_lack_of_direction(fit, 0, declared * (not chosen)))
 
     def lack(i: int) -> Lack:
-        found = _oriented(fit, i, declared * belongs[:, i])
-        if not is_separate(i, [j for j in chosen if j < i]):
+        votes = _votes(fit, i, declared * belongs[:, i])
+        if votes.min() < 0 < votes.max() or not is_separate(i, [j for j in chosen if j < i]):
             return "contrast"
-        return "reflected" if isinstance(found, Direction) else found
+        return "reflected" if votes.any() else "undeclared"
 
     directions = [_turned(fit, i, declared, signs[i]) for i in chosen]
     return directions, {i: lack(i) for i in range(count) if not signs[i]}
@@ -123,17 +125,6 @@ def _votes(fit: PCAFit, component: int, declared: Floats) -> Floats:
     return declared * fit.components.standardized_loadings[:, component] * _heard(fit, component)
 
 
-def _oriented(fit: PCAFit, component: int, declared: Floats) -> Direction | Lack:
-    """By the good and bad variables, or by a concept if none of them loads clearly."""
-    votes = _votes(fit, component, declared)
-    if not votes.any():
-        return _turned(fit, component, declared, 1) if component in fit.matched else "undeclared"
-    weaker, stronger = sorted([votes[votes > 0].sum(), -votes[votes < 0].sum()])
-    if weaker >= OVERRULED * stronger:
-        return "contrast"
-    return _turned(fit, component, declared, np.sign(votes.sum()))
-
-
 def _turned(fit: PCAFit, component: int, declared: Floats, sign: float) -> Direction:
     anchors = declared * (sign * _votes(fit, component, declared) > 0)
     if by_concept := component in fit.matched and not anchors.any():
@@ -143,46 +134,28 @@ def _turned(fit: PCAFit, component: int, declared: Floats, sign: float) -> Direc
     return Direction(component, bool(sign < 0), anchors, by_concept)
 
 
-def _refusal(fit: PCAFit, component: int, declared: Floats, combined: bool) -> InputError:
-    votes = _votes(fit, component, declared)
-    explained = _contradictory if votes.min() < 0 < votes.max() else _undeclared
-    alone = ' To rank by one component alone, name it: component="PC1".' if combined else ""
-    return InputError(explained(fit, component, declared) + alone)
-
-
-def _undeclared(fit: PCAFit, component: int, declared: Floats) -> str:
-    leading = leading_variables(fit.components.loadings[:, component])
-    names = [f'"{fit.variables[j].name}"' for j in leading[:4]]
-    causes = ["None of the good or bad variables loads clearly on it."] if declared.any() else []
-    causes += [
-        f'The concept "{match.name}" does not match it well enough.'
-        for match in fit.matches
-        if match.component == component
-    ]
-    return " ".join(
-        [
-            f"Nobody has said which way is up for {key(component)}, so the ranking could come out "
-            "upside down.",
-            *causes,
-            f"It is led by {', '.join(names)}. Declare one of these good or bad, as in "
-            f"good=[{names[0]}] or bad=[{names[0]}] (--good or --bad on the command line), or "
-            "define a concept that matches it.",
-        ]
-    )
-
-
-def _contradictory(fit: PCAFit, component: int, declared: Floats) -> str:
-    loadings = fit.components.standardized_loadings[:, component]
-    votes = _votes(fit, component, declared)
-    first, second = (
-        f'"{fit.variables[j].name}" is {"good" if declared[j] > 0 else "bad"} and loads '
-        f"{loadings[j]:.2f}"
-        for j in sorted([votes.argmax(), votes.argmin()])
-    )
+def _lack_of_direction(fit: PCAFit, component: int, declared: Floats) -> str:
+    votes, names = _votes(fit, component, declared), [f'"{each.name}"' for each in fit.variables]
+    if votes.min() < 0 < votes.max():
+        first, second = (
+            f"{names[j]} is {'good' if declared[j] > 0 else 'bad'} and loads "
+            f"{votes[j] * declared[j]:.2f}"
+            for j in sorted([votes.argmax(), votes.argmin()])
+        )
+        return (
+            f"The direction of {key(component)} is contradictory: {first}, but {second}, so "
+            "neither end of it is the better one. Declare only the variable that should decide"
+            + ("." if fit.rotation else ', or separate them with rotation="varimax".')
+        )
+    leading = [names[j] for j in leading_variables(fit.components.loadings[:, component])[:4]]
+    causes = ["None of the good or bad variables loads clearly on it. "] * bool(declared.any())
+    near = (match.name for match in fit.matches if match.component == component)
+    causes += [f'The concept "{name}" does not match it well enough. ' for name in near]
     return (
-        f"The direction of {key(component)} is contradictory: {first}, but {second}, so neither "
-        "end of it is the better one. Declare only the variable that should decide"
-        + ("." if fit.rotation else ', or separate them with rotation="varimax".')
+        f"Nobody has said which way is up for {key(component)}, so the ranking could come out "
+        f"upside down. {''.join(causes)}It is led by {', '.join(leading)}. Declare one of these "
+        f"good or bad, as in good=[{leading[0]}] or bad=[{leading[0]}] (--good or --bad on the "
+        "command line), or define a concept that matches it."
     )
 
 

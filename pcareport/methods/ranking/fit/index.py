@@ -66,7 +66,9 @@ class Index:
             fit = prepare.without_noise(fit)
             found, lacking = direction.standing_out(fit, declared)
         else:
-            wanted = range(fit.kept) if chosen is None else [_kept(fit, chosen)]
+            wanted = range(fit.kept) if chosen is None else [chosen]
+            if (i := wanted[0]) >= fit.kept:
+                raise InputError(f"{key(i)} is not kept. Set keep to {i + 1} to rank by it.")
             found = [direction.direction_of(fit, i, declared, len(wanted) > 1) for i in wanted]
         members = prepare.members_of(given, options.members) if options.members else None
         oriented = OrientedFit.along(fit, found, opposite)
@@ -108,23 +110,20 @@ class Index:
         found = self.pca.estimate
         return decompose(found.moments, found.scale) if found.reweighted else self.pca.decomposition
 
-    def _standardized(self, weights: Floats) -> Floats:
-        return with_unit_variance(self._covariances, weights) * self.pca.moments.sd
-
     def correlations_with(self, weights: Floats) -> Floats:
         found = self._covariances
         along = (weights / found.spread) @ found.vectors
         return found.vectors @ (found.values * along) / found.spread
 
     @cached_property
-    def weights(self) -> Floats:
-        """What a rise of one standard deviation in each variable adds to the score."""
-        return self._standardized(blend(self.pca.components, self.chosen))
+    def slopes(self) -> Floats:
+        """What a rise of one unit in each variable adds to the score."""
+        return with_unit_variance(self._covariances, blend(self.pca.components, self.chosen))
 
     @cached_property
-    def slopes(self) -> Floats:
-        """What a rise of one unit adds."""
-        return self.weights / self.pca.moments.sd
+    def weights(self) -> Floats:
+        """What a rise of one standard deviation adds."""
+        return self.slopes * self.pca.moments.sd
 
     @cached_property
     def correlations(self) -> Floats:
@@ -201,7 +200,7 @@ class Index:
             axes = decompose(moments, fit.decomposition.scale[own])
             weights: Floats = np.zeros(len(self.weights))
             weights[own] = axes.vectors[:, 0] / axes.scale
-            weights = self._standardized(weights)
+            weights = with_unit_variance(self._covariances, weights) * fit.moments.sd
             leaning = np.round(weights @ self.declared, 9) or weights @ self.correlations
             found[name] = weights * np.copysign(1, leaning)
         return found
@@ -235,7 +234,7 @@ class Index:
 
     # The rows
 
-    def contributions(self, rows: Ints | slice) -> Floats:
+    def contributions(self, rows: Ints | slice = slice(None)) -> Floats:
         """Rows × variables. Each row adds up to its score."""
         return (self.block.values[rows] - self.pca.moments.mean) * self.slopes
 
@@ -328,10 +327,4 @@ def _ranked_by(fit: PCAFit, names: Sequence[str], asked: str) -> int | None:
                     f"{match.congruence:.2f}: rank by that, and declare variables good or bad."
                 )
         raise unknown("component", asked, [*fit.given_names.values(), *map(key, range(fit.kept))])
-    return index
-
-
-def _kept(fit: PCAFit, index: int) -> int:
-    if index >= fit.kept:
-        raise InputError(f"{key(index)} is not kept. Set keep to {index + 1} to rank by it.")
     return index

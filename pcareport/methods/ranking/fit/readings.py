@@ -66,10 +66,10 @@ class Readings:
     # The ragged edge
 
     @property
-    def awaited(self) -> Ints:
+    def awaited(self) -> list[int]:
         """The variables that the latest reading lacks."""
-        filled = self.index.block.filled
-        return np.flatnonzero([] if filled is None else filled[-1, self.index.pca.folding.firsts])
+        filled, firsts = self.index.block.filled, self.index.pca.folding.firsts
+        return [] if filled is None else np.flatnonzero(filled[-1, firsts]).tolist()
 
     @cached_property
     def margins(self) -> Floats:

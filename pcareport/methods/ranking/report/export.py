@@ -91,10 +91,7 @@ def row_sheets(terms: Terms, kind: options.Kind) -> list[Sheet]:
     more = as_subindices(index.pillars, index.subindices)
     if index.themes and kind == "series":
         headers = (plain("From {part}", part=name) for name in terms.parts)
-        more = (
-            dict(zip(headers, index.by_part(index.contributions(slice(None))).T, strict=True))
-            | more
-        )
+        more = dict(zip(headers, index.by_part(index.contributions()).T, strict=True)) | more
     columns: list[tuple[str, Kind]] = [(label, "fixed") for label in terms.variables]
     split = "Parts of the score", "What each variable adds to each row's score"
     return [

@@ -14,6 +14,7 @@ from pcareport.document.text import Text, as_text, join, say
 from pcareport.document.wording import (
     brief_listing,
     capped,
+    from_to,
     headed,
     if_cut,
     listing,
@@ -120,7 +121,7 @@ def _drivers(found: Readings, terms: Terms) -> Text | None:
 
 
 def _ragged_edge(found: Readings, terms: Terms) -> Text:
-    if not len(found.awaited):
+    if not found.awaited:
         return say("Every series is in for {date}.", date=terms.date(-1))
     names = [terms.variables[i] for i in np.argsort(-found.index.sizes) if i in found.awaited]
     score, margin = found.index.scores[-1], found.margins[-1]
@@ -170,11 +171,9 @@ def _stacked(found: Readings, terms: Terms) -> Figure:
     axes = Axis(scale="years"), Axis(plain("Standard deviations"))
     width = 0.8 * float(np.diff(years).min())
     chart = Stacks(*axes, years, width, layers, tuple(names), total=total)
-    span = {"first": terms.date(rows[0]), "last": terms.date(-1)}
-    caption = say("The index and its contributions, {first} to {last}", **span)
-    band = say_if(
-        len(found.awaited), "Whiskers show how far a reading may move when the rest is in."
-    )
+    span = from_to(terms.date(rows[0]), terms.date(-1))
+    caption = say("The index and its contributions, {span}", span=span)
+    band = say_if(found.awaited, "Whiskers show how far a reading may move when the rest is in.")
     alt = join([say("Stacked bar chart, with the index as a line."), _latest(found, terms)])
     return figure_of("index-parts", caption, alt, [chart], band)
 
@@ -197,10 +196,8 @@ def _history(found: Readings, terms: Terms) -> list[Text | Figure]:
     note, spans = shading(found.index.data, TimeAxis.of(found.index.data))
     chart = Lines(Axis(scale="years"), Axis(plain("Standard deviations")), lines, shaded=spans)
     caption = say("The index since {first}", first=terms.date(0))
-    return [
-        text,
-        figure_of("index-history", caption, join([say("Line chart."), text]), [chart], note),
-    ]
+    alt = join([say("Line chart."), text])
+    return [text, figure_of("index-history", caption, alt, [chart], note)]
 
 
 def _readings_table(found: Readings, terms: Terms) -> Table:
@@ -213,29 +210,26 @@ def _readings_table(found: Readings, terms: Terms) -> Table:
         "Change": map(fixed, found.changes[rows]),
         "Three-period average": map(fixed, found.averages[rows]),
         "Series missing": map(count, filled) if filled.any() else None,
-        "May move by": map(fixed, margins) if len(found.awaited) else None,
+        "May move by": map(fixed, margins) if found.awaited else None,
     }
-    cut = if_cut(
-        len(rows), len(index), "Shown are the last {n} of {total}. The exports hold them all."
-    )
-    return by_column("readings", "The latest readings", cells, cut)
+    cut = "Shown are the last {n} of {total}. The exports hold them all."
+    return by_column("readings", "The latest readings", cells, if_cut(len(rows), len(index), cut))
 
 
 def _drivers_table(found: Readings, terms: Terms) -> Table:
     labels, moves = terms.parts, _moves(found)
     sizes = np.abs(moves[2] if found.previous[-1] >= 0 else moves[1])
     shown = largest(sizes.round(12), capped(len(labels), MOST_DRIVERS))
-    named = [(as_text(labels[j]), moves[:, j]) for j in shown]
-    if len(shown) < len(labels):
-        named.append((say("All others"), moves.sum(axis=1) - moves[:, shown].sum(axis=1)))
-    named.append((say("Index"), moves.sum(axis=1)))
-    rows: list[Row] = [[name, *map(fixed, values)] for name, values in named]
+    values = [*moves.T[shown], moves.sum(axis=1) - moves[:, shown].sum(axis=1), moves.sum(axis=1)]
+    names = [*(as_text(labels[j]) for j in shown), say("All others"), say("Index")]
+    rows: list[Row] = [[name, *map(fixed, each)] for name, each in zip(names, values, strict=True)]
+    if len(shown) == len(labels):
+        del rows[-2]
     before = as_text(terms.date(-2)) if found.previous[-1] >= 0 else say("Before")
     heads = map(Column, (say("Source"), before, as_text(terms.date(-1)), say("Change")))
+    caption = "Contributions to the latest reading"
     note = say("Contributions add up to the index, but for rounding.")
-    return table_of(
-        "driver-table", "Contributions to the latest reading", heads, rows, note, footer=1
-    )
+    return table_of("driver-table", caption, heads, rows, note, footer=1)
 
 
 def _revision_table(revision: Revision, terms: Terms) -> Table:
@@ -274,7 +268,7 @@ def _method(found: Readings) -> Text | None:
         "blanked in the earlier periods and predicted out of sample, and the band follows from the "
         "errors. It does not allow for revisions to the values that are in."
     )
-    return headed("The band.", method) if len(found.awaited) else None
+    return headed("The band.", method) if found.awaited else None
 
 
 def _revision_sheet(revision: Revision, dates: list[str]) -> Sheet:

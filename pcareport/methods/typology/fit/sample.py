@@ -45,12 +45,10 @@ class Sample:
     def __len__(self) -> int:
         return len(self.positions)
 
-    def take(self, rows: Ints) -> Self:
-        return replace(self, **{each.name: getattr(self, each.name)[rows] for each in fields(self)})
-
     def thinned(self, most: int) -> Self:
         """At most so many rows, at random."""
-        return self.take(np.sort(np.argsort(lots(self.positions))[:most]))
+        rows = np.sort(np.argsort(lots(self.positions))[:most])
+        return replace(self, **{each.name: getattr(self, each.name)[rows] for each in fields(self)})
 
 
 def in_proportion(weights: Floats, count: int) -> Ints:

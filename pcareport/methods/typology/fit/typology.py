@@ -1,7 +1,7 @@
 """A typology: how many classes, which rows, and whether they are natural."""
 
 from dataclasses import dataclass, replace
-from functools import cached_property, partial
+from functools import cached_property
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -9,12 +9,12 @@ import numpy as np
 from pcareport.arrays import Floats, Ints, first_of_each
 from pcareport.core.fit import PCAFit
 from pcareport.core.moments import is_counted
-from pcareport.core.passes import Recomputed, gather
+from pcareport.core.passes import Recomputed
 from pcareport.core.scorer import Scorer
 from pcareport.data.model import Dataset, Variable
 from pcareport.errors import InputError
 from pcareport.methods.typology.fit.partition import Tree, consolidated, k_means, nearest
-from pcareport.methods.typology.fit.profiles import Classifier, Profiles, Tally, columns_of, tally
+from pcareport.methods.typology.fit.profiles import Classifier, Profiles
 from pcareport.methods.typology.fit.sample import Sample, in_proportion
 from pcareport.methods.typology.fit.separation import Separation, Variables
 from pcareport.methods.typology.fit.stability import stability
@@ -32,13 +32,9 @@ CONVENIENT = range(3, 7)  # the numbers of classes into which one cloud is cut
 class Cut(NamedTuple):
     """The tree, cut into so many classes and consolidated."""
 
-    centers: Floats
-    stretch: Floats  # to the coordinates in which each row belongs to the nearest center
+    classifier: Classifier  # of points
     separation: Separation
     explained: float  # the share of the components' variation that lies between the classes
-
-    def classes_of(self, points: Floats) -> Ints:
-        return nearest(points @ self.stretch, self.centers @ self.stretch)
 
 
 @dataclass(frozen=True)
@@ -66,7 +62,7 @@ class Search:
         tree = Tree.of(sample.points, order[in_proportion(weights[order], leaves)])
         values = next(iter(data.rows)).values[:SEARCH_ROWS]
         variables = Variables.of(values, fit.components)
-        first = _as_scores(fit, np.eye(fit.kept))[:, 0]
+        first = np.linalg.inv(_to_points(fit))[:, 0]
         trending = bool(data.time and not data.cluster and fit.inference.dependence.trending)
         return cls(replace(sample, weights=weights), variables, first, tree, trending)
 
@@ -89,7 +85,7 @@ class Search:
         within = weights @ ((points - centers[classes]) ** 2).sum(axis=1)
         total = weights @ ((points - np.average(points, 0, weights)) ** 2).sum(axis=1)
         separation = Separation.of(self.sample, classes, self.variables, not self.trending)
-        return Cut(centers, stretch, separation, 1 - within / total)
+        return Cut(Classifier(stretch, centers), separation, 1 - within / total)
 
     @cached_property
     def cuts(self) -> dict[int, Cut]:
@@ -148,7 +144,7 @@ class Typology(Recomputed):
         return cls(fit, asked, sample, search, search.cuts | settled, settled[count])
 
     def __len__(self) -> int:
-        return len(self.cut.centers)
+        return len(self.cut.classifier.centers)
 
     @property
     def data(self) -> Dataset:
@@ -156,10 +152,9 @@ class Typology(Recomputed):
 
     @cached_property
     def classifier(self) -> Classifier:
-        return Classifier(
-            self.pca.components.projected(np.eye(self.pca.kept)) @ self.cut.stretch,
-            _as_scores(self.pca, self.cut.centers),
-        )
+        """Of scores."""
+        (stretch, centers), turn = self.cut.classifier, _to_points(self.pca)
+        return Classifier(turn @ stretch, centers @ np.linalg.inv(turn))
 
     @cached_property
     def classes(self) -> Ints:
@@ -197,8 +192,10 @@ class Typology(Recomputed):
 
     @cached_property
     def stability(self) -> Floats:
-        stretched = replace(self.sample, points=self.sample.points @ self.cut.stretch)
-        return stability(stretched, self.cut.centers @ self.cut.stretch)
+        stretch, centers = self.cut.classifier
+        return stability(
+            replace(self.sample, points=self.sample.points @ stretch), centers @ stretch
+        )
 
     # What the classes are like
 
@@ -207,33 +204,14 @@ class Typology(Recomputed):
         return *self.data.variables, *self.data.supplementary
 
     @cached_property
-    def _in_own_units(self) -> tuple[Dataset, Scorer]:
-        """The rows before any recoding into ranks, and what scores them."""
-        fit, found = self.pca, self.pca.estimate
-        scorer = Scorer(fit.variables, fit.components, ())
-        if not (found.recoding and isinstance(found.given, Dataset)):
-            return self.data, scorer
-        filler = found.filler(fit.decomposition)
-        return found.given, replace(scorer, filler=filler, recoding=found.recoding)
-
-    @cached_property
-    def _origin(self) -> Floats:
-        """Sums of squares lose no digits around a value from among the data."""
-        return np.nan_to_num(columns_of(next(iter(self._in_own_units[0].rows)))[0])
-
-    @cached_property
-    def tally(self) -> Tally:
-        n_groups = len(self.data.group.levels) if self.data.group else 0
-        data, scorer = self._in_own_units
-        return gather(data, partial(tally, self.classifier, scorer, self._origin, n_groups))
-
-    @property
-    def shares(self) -> Floats:
-        return self.tally.weights / self.tally.weights.sum()
-
-    @cached_property
     def profiles(self) -> Profiles:
-        return Profiles.of(self.tally, self._origin)
+        """From the rows before any recoding into ranks."""
+        fit, found, data = self.pca, self.pca.estimate, self.data
+        scorer = Scorer(fit.variables, fit.components, ())
+        if found.recoding:
+            filler, data = found.filler(fit.decomposition), fit.require_given("classes")
+            scorer = replace(scorer, filler=filler, recoding=found.recoding)
+        return Profiles.of(data, self.classifier, scorer)
 
     @property
     def explained(self) -> float:
@@ -241,14 +219,6 @@ class Typology(Recomputed):
         parts = self.profiles.explained[: len(self.data.variables)]
         return float(np.average(parts, weights=self.pca.spread**2))
 
-    @cached_property
-    def levels(self) -> Floats:
-        """The classes' means, and last the overall one. Logarithms are turned back into units."""
-        means = np.vstack([self.profiles.means, self.profiles.overall])
-        logged = [column.preprocess == "log" for column in self.columns]
-        means[:, logged] = np.exp(means[:, logged])
-        return means
 
-
-def _as_scores(fit: PCAFit, points: Floats) -> Floats:
-    return points @ np.linalg.inv(fit.components.projected(np.eye(fit.kept)))
+def _to_points(fit: PCAFit) -> Floats:
+    return fit.components.projected(np.eye(fit.kept))

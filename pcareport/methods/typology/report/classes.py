@@ -39,7 +39,7 @@ def section(view: ClassView) -> Section:
 
 
 def _told(view: ClassView, c: int) -> Text:
-    typology, rows = view.typology, int(view.typology.tally.rows[c])
+    typology, rows = view.typology, int(view.typology.profiles.rows[c])
     if view.is_withheld(c):
         return say("It is too small to describe without showing single observations.")
     sides: dict[bool, list[Text]] = {True: [], False: []}
@@ -91,11 +91,11 @@ def profiles_table(view: ClassView) -> Table:
 def _groups_table(view: ClassView) -> Table | None:
     if not (group := view.typology.data.group):
         return None
-    weights = view.typology.tally.groups.T
+    weights = view.typology.profiles.groups.T
     shown = np.sort(np.argsort(-weights.sum(axis=1))[: capped(len(weights), MOST_LEVELS)])
     cut = if_cut(len(shown), len(weights), "Shown are the {n} largest of {total} groups.")
     shown = shown[weights[shown].any(axis=1)]
-    shares = [*(weights[g] / weights[g].sum() for g in shown), view.typology.shares]
+    shares = [*(weights[g] / weights[g].sum() for g in shown), view.typology.profiles.shares]
     cells: Cells = {
         Column(as_text(group.column)): [*(as_text(group.levels[g]) for g in shown), say("All")],
         **view.by_class(lambda c: [share(each[c], 0) for each in shares]),

@@ -42,8 +42,8 @@ def class_sheets(view: ClassView) -> list[Sheet]:
     typology = view.typology
     titles = [str(view.title(c)) for c in view]
     sizes: Columns = {
-        "Members": ("count", typology.tally.rows.astype(float)),
-        "Share": ("share", typology.shares),
+        "Members": ("count", typology.profiles.rows.astype(float)),
+        "Share": ("share", typology.profiles.shares),
         "Stability": ("fixed", typology.stability),
     }
     means = of_one_kind("significant", [*titles, plain("All")], view.levels.T)
@@ -70,10 +70,10 @@ def typology_numbers(view: ClassView) -> dict[str, Any]:
             {
                 "class": c + 1,
                 "name": view.names[c],
-                "members": int(typology.tally.rows[c]),
-                "share": typology.shares[c],
+                "members": int(typology.profiles.rows[c]),
+                "share": typology.profiles.shares[c],
                 "stability": typology.stability[c],
-                "center": view.centers[c],
+                "center": view.shown(typology.classifier.centers)[c],
                 "means": view.levels[c],
                 "typical": {"labels": view.typical(c)},
             }

@@ -26,7 +26,7 @@ def class_map(view: ClassView) -> Figure:
     """On one component, each class has a line to itself."""
     typology, pca = view.typology, view.pca
     sample, components = typology.sample.thinned(MOST_POINTS), pca.fit.components
-    classes = typology.cut.classes_of(sample.points)
+    classes = typology.cut.classifier.classify(sample.points)[0]
     plane = [i for i in pca.plane if i < pca.fit.kept] or [0]
     axes = [Axis(str(with_value(pca.title(i), pca.share(components.shares[i])))) for i in plane]
     points = components.z_scores(sample.scores)[:, plane]
@@ -61,7 +61,7 @@ def profile_bars(view: ClassView, most: int, id: str = "contrasts") -> Figure:
     shown = shown[: fitting([view.labels[j] for j in shown], 400)]
     labels, axis = tuple(view.labels[j] for j in shown), Axis(plain("Std. deviations"))
     classes = [c for c in view if not view.is_withheld(c)] or [0]
-    drawn = sorted(sorted(classes, key=lambda c: -view.typology.shares[c])[:MOST_PANELS])
+    drawn = sorted(sorted(classes, key=lambda c: -view.typology.profiles.shares[c])[:MOST_PANELS])
     values = view.deviations[:, shown]
     panels = [
         Bars(labels, values[c], axis, np.abs(values[c]) >= SLIGHT, str(view.title(c)))
@@ -82,7 +82,7 @@ def tree(view: ClassView) -> Figure:
     n, count = len(found.rows), len(typology)
     merges = found.merges.copy()
     merges[:, 2] = found.losses[::-1]
-    branches, classes = found.cut(count), typology.cut.classes_of(found.points)
+    branches, classes = found.cut(count), typology.cut.classifier.classify(found.points)[0]
     colours = [np.bincount(classes[branches == each]).argmax() for each in range(count)]
     of_node: Ints = np.concatenate([np.take(colours, branches), np.full(n - 1, -1)])
     for node, child in enumerate(merges[: n - count, 0].astype(int), n):

@@ -19,14 +19,16 @@ FEW_TO_JUDGE = 100  # independent rows; below this only wide gaps can be seen
 
 def lead(view: ClassView) -> Text:
     typology = view.typology
-    first = int(typology.shares.argmax())
+    first = int(typology.profiles.shares.argmax())
     size = say(
         "The largest is {name}, with {share} of the {weighted:weight|observations}.",
         name=view.mention(first),
-        share=share(typology.shares[first], 0),
+        share=share(typology.profiles.shares[first], 0),
         weighted=bool(typology.data.weighting and typology.data.weighting.kind == "sampling"),
     )
-    alone = (typology.shares.round(9) == typology.shares.max().round(9)).sum() == 1
+    alone = (
+        typology.profiles.shares.round(9) == typology.profiles.shares.max().round(9)
+    ).sum() == 1
     return join([verdict(view), size if alone else None, moves.finding(view)])
 
 
@@ -64,11 +66,11 @@ def verdict(view: ClassView) -> Text:
 
 def classes_table(view: ClassView, most: int | None = None) -> Table:
     typology = view.typology
-    shown = sorted(largest(typology.shares, most or len(typology)).tolist())
+    shown = sorted(largest(typology.profiles.shares, most or len(typology)).tolist())
     cells: Cells = {
         "Class": map(view.title, shown),
-        "Members": map(count, typology.tally.rows[shown]),
-        "Share": (share(each, 0) for each in typology.shares[shown]),
+        "Members": map(count, typology.profiles.rows[shown]),
+        "Share": (share(each, 0) for each in typology.profiles.shares[shown]),
         "Stability": [None if c in typology.tiny else fixed(typology.stability[c]) for c in shown],
         "Typical members": [first_few(view.typical(c)[:3], 50) for c in shown]
         if view.has_labels

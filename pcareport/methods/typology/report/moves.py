@@ -83,8 +83,8 @@ def section(view: ClassView) -> Section | None:
         return section_of("moves", "The classes over time", _stretches(view, spells[""]))
     each_year = say("An entity is classed anew in each period, against the same centers.")
     named = () if view.anonymous else (_latest(view, data.time, spells), _movers(spells))
-    blocks = join([each_year, finding(view)]), _sizes(view, data.time), *named
-    return section_of("moves", "The classes over time", *blocks)
+    text = join([each_year, finding(view)])
+    return section_of("moves", "The classes over time", text, _sizes(view, data.time), *named)
 
 
 def _stretches(view: ClassView, spells: list[Spell]) -> Table:

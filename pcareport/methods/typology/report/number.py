@@ -84,7 +84,7 @@ def _borders_table(view: ClassView) -> Table | None:
 
 def methods(view: ClassView) -> list[Text]:
     typology, data = view.typology, view.typology.data
-    refined = not np.array_equal(typology.cut.stretch, np.eye(typology.pca.kept))
+    refined = not np.array_equal(typology.cut.classifier.axes, np.eye(typology.pca.kept))
     sizes = (
         len(typology.search.tree.rows),
         len((typology.search if refined else typology).sample),

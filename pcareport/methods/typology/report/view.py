@@ -91,7 +91,8 @@ class ClassView(Recomputed):
         """Under `anonymous`, of a class that is just a row or two, or an entity or two."""
         return self.anonymous and len(self.typology.typical(c)) < FEWEST_SHOWN
 
-    def _shown(self, values: Floats) -> Floats:
+    def shown(self, values: Floats) -> Floats:
+        """Figures by class, without those that are withheld."""
         values = values.copy()
         values[[c for c in self if self.is_withheld(c)]] = np.nan
         return values
@@ -100,15 +101,11 @@ class ClassView(Recomputed):
 
     @cached_property
     def deviations(self) -> Floats:
-        return self._shown(self.typology.profiles.deviations)
+        return self.shown(self.typology.profiles.deviations)
 
     @cached_property
     def levels(self) -> Floats:
-        return self._shown(self.typology.levels)
-
-    @cached_property
-    def centers(self) -> Floats:
-        return self._shown(self.typology.classifier.centers)
+        return self.shown(self.typology.profiles.levels)
 
     @cached_property
     def labels(self) -> list[str]:

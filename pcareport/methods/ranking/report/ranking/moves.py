@@ -8,7 +8,7 @@ from pcareport.document.text import Text, as_text, join, say
 from pcareport.document.wording import say_if
 from pcareport.methods.ranking.fit.moves import Moves
 from pcareport.methods.ranking.report.terms import Terms
-from pcareport.reporting.blocks import Row, columns, section_of, table_of
+from pcareport.reporting.blocks import Cells, by_column, section_of, under
 
 MOST_MOVERS = 5  # in each direction
 
@@ -65,23 +65,18 @@ def tables(terms: Terms) -> list[Table]:
 
 
 def _table(id: str, moves: Moves, terms: Terms) -> Table:
-    index = terms.index
-
-    def row(mover: int) -> Row:
-        now, before, cause = moves.now[mover], moves.before[mover], _cause(moves, terms, mover)
-        counts = index.ranks[before], index.ranks[now], moves.places[mover]
-        why: Row = [as_text(cause[0]), fixed(cause[1])] if cause else [None, None]
-        name = as_text(terms.names(np.array([now]))[0])
-        return [name, *map(count, counts), fixed(moves.gains[mover].sum()), *why]
-
-    dates = terms.date(moves.before[0]), terms.date(moves.now[0])
-    headers = (
-        Column(as_text(terms.named_by or "")),
-        *(Column(as_text(date), say("Rank")) for date in dates),
-        *columns("Places", "Score", spanner=say("Gain")),
-        *columns("Variable", "Its part", spanner=say("Main cause")),
-    )
     shown = [*moves.farthest(1, MOST_MOVERS), *moves.farthest(-1, MOST_MOVERS)[::-1]]
+    dates = {"first": terms.date(moves.before[0]), "last": terms.date(moves.now[0])}
+    causes, ranks = [_cause(moves, terms, mover) for mover in shown], terms.index.ranks
+    gains = map(count, moves.places[shown]), map(fixed, moves.gains[shown].sum(axis=1))
+    cells: Cells = {
+        Column(as_text(terms.named_by or "")): map(as_text, terms.names(moves.now[shown])),
+        Column(as_text(dates["first"]), say("Rank")): map(count, ranks[moves.before[shown]]),
+        Column(as_text(dates["last"]), say("Rank")): map(count, ranks[moves.now[shown]]),
+        **under("Gain", {"Places": gains[0], "Score": gains[1]}),
+        Column(say("Variable"), say("Main cause")): (c and as_text(c[0]) for c in causes),
+        Column(say("Its part"), say("Main cause")): (c and fixed(c[1]) for c in causes),
+    }
     notes = [
         say("A gain in score is the change beyond the average change, in standard deviations."),
         say_if(
@@ -90,10 +85,8 @@ def _table(id: str, moves: Moves, terms: Terms) -> Table:
             n=len(moves.now),
         ),
     ]
-    caption = say(
-        "The largest rises and falls from {first} to {last}", first=dates[0], last=dates[1]
-    )
-    return table_of(id, caption, headers, map(row, shown), *notes)
+    caption = say("The largest rises and falls from {first} to {last}", **dates)
+    return by_column(id, caption, cells, *notes)
 
 
 def section(terms: Terms) -> Section | None:

@@ -88,8 +88,8 @@ def table(terms: Terms, id: str = "ranks", rows: Ints | None = None) -> Table:
     return _table(terms, id, "The ranking{panel: in {date}|}", shown, cells, legend)
 
 
-def _panels(terms: Terms, shown: Ints, most: int) -> list[charts.Ranges]:
-    """The two ends of a long ranking are too far apart for one axis."""
+def _chart(terms: Terms, id: str, caption: Text, alt: str, shown: Ints, most: int) -> Figure:
+    """Beyond `most` rows, the two ends are too far apart for one axis."""
     index, (best, worst) = terms.index, terms.study.limits or (terms.index.ranks,) * 2
     whole = len(shown) == len(index.current)
     axis = Axis(plain("Rank"), "integer", (0, len(shown) + 1) if whole else None)
@@ -100,7 +100,8 @@ def _panels(terms: Terms, shown: Ints, most: int) -> list[charts.Ranges]:
         ranks, lower, upper = (each[rows].astype(float) for each in (index.ranks, best, worst))
         return charts.Ranges(labels, ranks, lower, upper, axis)
 
-    return list(map(chart, np.array_split(shown, 1 if whole and len(shown) <= most else 2)))
+    panels = map(chart, np.array_split(shown, 1 if whole and len(shown) <= most else 2))
+    return figure_of(id, caption, alt, panels, *_notes(terms, shown))
 
 
 def ends_figure(terms: Terms) -> Figure:
@@ -111,8 +112,7 @@ def ends_figure(terms: Terms) -> Figure:
         "The ranking{panel: in {date}|}{ranges:, with the range of each rank|}",
         ranges=bool(terms.study.limits),
     )
-    alt = "Chart of the first and the last ranks."
-    return figure_of("ends", caption, alt, _panels(terms, shown, 12), *_notes(terms, shown))
+    return _chart(terms, "ends", caption, "Chart of the first and the last ranks.", shown, 12)
 
 
 def figure(terms: Terms) -> Figure | None:
@@ -121,8 +121,7 @@ def figure(terms: Terms) -> Figure | None:
     if len(shown) <= 2 * ON_FIRST_PAGE + 4 or not terms.study.limits:
         return None
     caption, alt = terms.say("The range of each rank{panel: in {date}|}"), "Chart of the ranks."
-    panels = _panels(terms, shown, IN_FULL // 2)
-    return figure_of("rank-chart", caption, alt, panels, *_notes(terms, shown))
+    return _chart(terms, "rank-chart", caption, alt, shown, IN_FULL // 2)
 
 
 def pillars(terms: Terms) -> Section | None:
