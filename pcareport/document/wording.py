@@ -6,19 +6,17 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 
 from pcareport.document.numbers import SMALLEST_PVALUE, Number, fixed, pvalue, share, significant
-from pcareport.document.text import AboutBold, Strong, Text, Value, as_text, join, say
+from pcareport.document.text import SPELLED, AboutBold, Strong, Text, Value, as_text, join, say
 
 TABLE_CHARACTERS = 700  # of text in one table; long labels take more lines
 
 _WHOLE = ContextVar("whole_tables", default=False)
 
-_SPELLED = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine")
-
 SMALL_SAMPLE = say("The sample is small, so treat every figure as rough.")
 
 
 def spelled(number: int) -> Text:
-    return say(_SPELLED[number]) if number < len(_SPELLED) else as_text(number)
+    return say(SPELLED[number]) if number < len(SPELLED) else as_text(number)
 
 
 def capitalized(text: Text) -> Text:
