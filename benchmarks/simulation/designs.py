@@ -28,6 +28,7 @@ def factor_model(sizes: tuple[int, ...], loading: float = 0.8, overlap: float = 
 DISTINCT = factor_model((5, 3, 2), overlap=0.3)  # three distinct eigenvalues, then seven equal
 SEPARATE = factor_model((5, 3, 2))
 TIED = factor_model((6, 2, 2))  # the second and the third are equal
+DOMINANT = factor_model((10,), loading=0.85)
 UNRELATED = np.eye(10)
 WEAK = factor_model((10, 10, 10), loading=0.5)  # the 0.85 rule cuts deep among 27 equal ones
 # Twenty variables whose eigenvalues fall gradually, as in most real tables.
@@ -58,11 +59,11 @@ class Sample:
         return {role: role for role in self.roles}
 
     def dataset(self, mixing: np.ndarray) -> Any:
-        """Reading dates takes longer than the analysis, so each set of them is read once."""
+        """Reading takes about as long as the analysis, so each layout that recurs is read once."""
         frame = self.frame(mixing)
-        if "time" not in self.roles:
+        if "time" not in self.roles and (self.roles or self.spoil is not np.asarray):
             return pr.dataset(frame, **self.options)
-        key = frame.width, *(column.tobytes() for column in self.roles.values())
+        key = frame.shape, *(column.tobytes() for column in self.roles.values())
         if key not in _DATED:
             _DATED[key] = pr.dataset(frame, **self.options)
         block = _DATED[key].rows.whole()
@@ -126,6 +127,13 @@ def clustered(random: Random, n: int, d: int) -> Sample:
     members = np.sort(np.append(np.arange(count), others))
     shocks = random.standard_normal((count, d))[members] + random.standard_normal((n, d))
     return Sample(shocks / np.sqrt(2), {"cluster": members})
+
+
+def giant_clusters(random: Random, n: int, d: int) -> Sample:
+    """As `clustered`, but each cluster has a lognormal scale, as countries do."""
+    sample = clustered(random, n, d)
+    scales = random.lognormal(-1, 1, (n // 5, 1))[sample.roles["cluster"]]
+    return replace(sample, shocks=sample.shocks * scales)
 
 
 def _panel(shocks: np.ndarray) -> Sample:
@@ -234,6 +242,7 @@ DESIGNS: dict[str, Design] = {
     "Walks with drift": random_walk(0.5),
     "Seasonal": seasonal,
     "Clustered": clustered,
+    "Giant clusters": giant_clusters,
     "Panel": panel_with_trend,
     "Panel, period shocks": panel(0.2),
     "Panel, lasting shocks": lasting_shocks,

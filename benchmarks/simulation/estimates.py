@@ -1,16 +1,11 @@
 """Print the table of docs/surveys.md: categories, the other correlations, and strata.
 
-OPENBLAS_NUM_THREADS=1 python -m benchmarks.simulation.estimates [--samples N] [DESIGN ...]
+OPENBLAS_NUM_THREADS=1 python -m benchmarks.simulation.estimates
 """
 
-import argparse
-import logging
-import sys
-import time
-import zlib
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from functools import partial
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -18,6 +13,8 @@ import polars as pl
 from numpy.random import Generator
 
 import pcareport as pr
+from benchmarks.simulation import measures, tables
+from benchmarks.simulation.tables import COVERAGE, SIZE, Experiment, Results, coverage, verdict
 from pcareport.arrays import Floats
 
 P = 8
@@ -81,7 +78,6 @@ class Design:
     observed: Observed
     gaps: Callable[[Generator, Floats], Floats] | None = None
     options: dict[str, Any] = field(default_factory=dict)
-    sizes: tuple[int, ...] = (60, 300)
 
     def fit(self, random: Generator, n: int, loadings: Floats, **options: Any) -> Any:
         shocks, population = self.noise(random, n), n == POPULATION
@@ -103,61 +99,47 @@ CATEGORIES, POLYCHORIC = {"categorical": True}, {"correlation": "polychoric"}
 DESIGNS = {
     "Categories": Design(independent, mixed, None, CATEGORIES),
     "Categories with gaps": Design(independent, mixed, at_random, CATEGORIES),
-    "Strata": Design(stratified, numbers, sizes=(800,)),
-    "Strata and categories": Design(stratified, mixed, None, CATEGORIES, (320,)),
+    "Strata": Design(stratified, numbers),
+    "Strata and categories": Design(stratified, mixed, None, CATEGORIES),
     "Spearman": Design(independent, lognormal, None, {"correlation": "spearman"}),
     "Polychoric": Design(independent, answers, None, POLYCHORIC),
 }
-COLUMNS = ("Eigenvalues", "Kept share", "Loadings", "Wilks", "A tie", "A dimension")
+COLUMNS = {
+    "leading": ("Two leading eigenvalues", COVERAGE),
+    "others": ("The others", COVERAGE),
+    "quoted": ("First page's share", COVERAGE),
+    "share": ("Kept share", COVERAGE),
+    "loadings": ("Loadings", COVERAGE),
+    "Wilks": ("Wilks", SIZE),
+    "pair": ("A tie", SIZE),
+    "dimension": ("A dimension", SIZE),
+}
 
 
-def _covers(limits: Any, truth: Any) -> float:
-    """NaN where no interval is given."""
-    lower, upper = np.atleast_2d(np.asarray(limits, float)).T
-    given = ~np.isnan(lower)
-    return np.mean(((lower <= truth) & (truth <= upper))[given]) if given.any() else np.nan
+@cache
+def population(name: str) -> Any:
+    return DESIGNS[name].fit(np.random.default_rng(0), POPULATION, DISTINCT)
 
 
-def _rejects(test: Any) -> float:
-    return np.nan if test.rejected is None else float(test.rejected)
+def estimates(name: str, n: int, random: Generator) -> Results:
+    """Reports print no intervals for loadings where there are categories."""
+    design, truth = DESIGNS[name], population(name)
+    fit, unrelated = (design.fit(random, n, each) for each in (DISTINCT, UNRELATED))
+    tied = design.noise is not stratified and design.fit(random, n, TIED)._study.inference
+    loadings = design.observed is not mixed and fit.conf_int(of="loadings").loc["PC1"]
+    return measures.sizes(fit, truth.eigenvalues["eigenvalue"].to_numpy(), 2) | {
+        "loadings": np.nan if loadings is False else coverage(loadings, truth.loadings["PC1"]),
+        "Wilks": verdict(unrelated.wilks_test().rejected),
+        "pair": verdict(tied.distinct(range(2))) if tied else np.nan,
+        "dimension": verdict(bool(unrelated.n_dimensions)),
+    }
 
 
-def measure(design: Design, truth: Any, random: Generator, n: int) -> list[float]:
-    fit, unrelated, tied = (design.fit(random, n, each) for each in (DISTINCT, UNRELATED, TIED))
-    kept, true = fit.n_components - 1, truth.eigenvalues
-    loadings = truth.loadings["PC1"].to_numpy()
-    return [
-        _covers(fit.conf_int()[:2], true["eigenvalue"].to_numpy()[:2]),
-        _covers(fit.conf_int(of="cumulative").iloc[kept], true["cumulative"].iloc[kept]),
-        _covers(fit.conf_int(of="loadings").loc["PC1"], loadings),
-        _rejects(unrelated.wilks_test()),
-        np.nan if design.noise is stratified else _rejects(tied.multiplicity_test([1, 2])),
-        np.nan if unrelated.n_dimensions is None else float(unrelated.n_dimensions > 0),
-    ]
-
-
-def _cell(results: Floats) -> str:
-    given = results[~np.isnan(results)]
-    return f"{100 * given.mean():.0f}" if len(given) >= len(results) / 10 else "–"
-
-
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("designs", nargs="*", help="run only those whose names begin so")
-    parser.add_argument("--samples", type=int, default=100)
-    arguments = parser.parse_args()
-    logging.disable(logging.WARNING)
-    print("| Design | n | " + " | ".join(COLUMNS) + " |\n|---|" + "---:|" * (len(COLUMNS) + 1))
-    for name, design in DESIGNS.items():
-        if not name.startswith(tuple(arguments.designs or [""])):
-            continue
-        random = np.random.default_rng(zlib.crc32(name.encode()))
-        draw = partial(measure, design, design.fit(random, POPULATION, DISTINCT), random)
-        for n in design.sizes:
-            results = np.array([draw(n) for _ in range(arguments.samples)])
-            print(f"| {name} | {n:,} | " + " | ".join(map(_cell, results.T)) + " |", flush=True)
-    print(f"{time.process_time():.0f} s of processor time", file=sys.stderr)
-
+STRATIFIED = [name for name, design in DESIGNS.items() if design.noise is stratified]
+EXPERIMENTS = (
+    Experiment("Rows", estimates, [x for x in DESIGNS if x not in STRATIFIED], 150, (60, 300)),
+    Experiment("Strata", estimates, STRATIFIED, 150, (320,)),
+)
 
 if __name__ == "__main__":
-    main()
+    tables.main(EXPERIMENTS, COLUMNS)

@@ -1,23 +1,22 @@
 """What one sample says: whether each interval covers, and whether each test rejects."""
 
-import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import astuple
-from itertools import islice
+from functools import wraps
 from typing import Any
 
 import numpy as np
-import polars as pl
 
 import pcareport as pr
 from benchmarks.simulation import designs
 from benchmarks.simulation.designs import DESIGNS, Sample
+from benchmarks.simulation.tables import Measure, Results, coverage, verdict
 
 SHOCKS = 33  # enough for every population
 
-# Named results: a share of intervals that cover, or a verdict. NaN stands for "declined".
-Results = dict[str, float]
-Measure = Callable[[Sample], Results]
+
+def of_samples(measure: Callable[[Sample], Results]) -> Measure:
+    return wraps(measure)(lambda design, n, random: measure(DESIGNS[design](random, n, SHOCKS)))
 
 
 def _answer(sample: Sample, mixing: np.ndarray, **options: Any) -> Any:
@@ -26,15 +25,8 @@ def _answer(sample: Sample, mixing: np.ndarray, **options: Any) -> Any:
     return fit.changes or fit
 
 
-def _coverage(limits: Any, truth: np.ndarray) -> float:
-    """Among the intervals that are given."""
-    lower, upper = np.asarray(limits).T
-    given = ~np.isnan(lower + upper)
-    return np.mean(((lower <= truth) & (truth <= upper))[given]) if given.any() else np.nan
-
-
 def _rejects(test: Any) -> float:
-    return np.nan if test.rejected is None else float(test.rejected)
+    return verdict(test.rejected)
 
 
 def _more_than(count: int, fit: Any) -> float:
@@ -47,59 +39,63 @@ def _loadings(fit: Any, truth: np.ndarray) -> float:
     truth = (
         truth[:, :count] * np.sign((truth[:, :count] * fit.loadings.iloc[:, :count]).sum()).values
     )
-    return _coverage(fit.conf_int(of="loadings").iloc[: truth.size], truth.T.ravel())
+    return coverage(fit.conf_int(of="loadings").iloc[: truth.size], truth.T.ravel())
 
 
-def _sizes(fit: Any, matrix: np.ndarray) -> Results:
-    values = np.linalg.eigvalsh(matrix)[::-1]
-    limits, last = fit.conf_int(), fit.n_components - 1
-    share = values[: last + 1].sum() / values.sum()
+def sizes(fit: Any, values: np.ndarray, leading: int = 3) -> Results:
+    """The first page quotes the share of the dimensions that stand out, or of the first."""
+    limits, shares = fit.conf_int().to_numpy(), fit.conf_int(of="cumulative").to_numpy()
+    truth, kept, counted = values.cumsum() / values.sum(), fit.n_components, fit.n_dimensions
+    quoted = kept if counted is None else max(counted, 1)
     return {
-        "leading": _coverage(limits.iloc[:3], values[:3]),
-        "others": _coverage(limits.iloc[3:], values[3 : len(limits)]),
-        "share": _coverage(fit.conf_int(of="cumulative").iloc[[last]], share),
+        "leading": coverage(limits[:leading], values[:leading]),
+        "others": coverage(limits[leading:], values[leading : len(limits)]),
+        "quoted": coverage(shares[quoted - 1], truth[quoted - 1]),
+        "share": coverage(shares[kept - 1], truth[kept - 1]),
     }
 
 
 def _intervals(fit: Any, matrix: np.ndarray) -> Results:
     values, vectors = np.linalg.eigh(matrix)
     loadings = (vectors * np.sqrt(values))[:, :-4:-1]
-    return _sizes(fit, matrix) | {"loadings": _loadings(fit, loadings)}
+    return sizes(fit, values[::-1]) | {"loadings": _loadings(fit, loadings)}
 
 
+@of_samples
 def normalized(sample: Sample) -> Results:
     fit, matrix = _answer(sample, designs.DISTINCT), sample.truth(designs.DISTINCT)
     sd = np.sqrt(np.diag(matrix))
-    return _intervals(fit, matrix / np.outer(sd, sd))
+    return _intervals(fit, matrix / np.outer(sd, sd)) | {"extra": _more_than(3, fit)}
 
 
+@of_samples
 def centered(sample: Sample) -> Results:
     fit = pr.pca(sample.dataset(designs.DISTINCT), scale=False)
     return _intervals(fit, sample.truth(designs.DISTINCT))
 
 
+@of_samples
 def weak(sample: Sample) -> Results:
     """Thirty variables, whose three leading eigenvalues are equal and so are the other 27."""
     fit = _answer(sample, designs.WEAK)
-    return _sizes(fit, sample.truth(designs.WEAK)) | {"extra": _more_than(3, fit)}
+    values = np.linalg.eigvalsh(sample.truth(designs.WEAK))[::-1]
+    return sizes(fit, values) | {"extra": _more_than(3, fit)}
 
 
+@of_samples
 def gradual(sample: Sample) -> Results:
     return _intervals(_answer(sample, designs.GRADUAL), sample.truth(designs.GRADUAL))
 
 
-def counted(sample: Sample) -> Results:
-    """The share of the dimensions that stand out, which the first page quotes."""
-    fit, values = (
-        _answer(sample, designs.DISTINCT),
-        np.linalg.eigvalsh(sample.truth(designs.DISTINCT)),
-    )
-    if not (count := fit.n_dimensions):
-        return {"counted": np.nan}
-    limits = fit.conf_int(of="cumulative").iloc[[count - 1]]
-    return {"counted": _coverage(limits, values[-count:].sum() / values.sum())}
+@of_samples
+def dominant(sample: Sample) -> Results:
+    """One factor carries three quarters of the variance."""
+    values = np.linalg.eigvalsh(sample.truth(designs.DOMINANT))[::-1]
+    found = sizes(_answer(sample, designs.DOMINANT), values, 1)
+    return {name: found[name] for name in ("quoted", "share")}
 
 
+@of_samples
 def rotated(sample: Sample) -> Results:
     """Against the same rotation of the population's matrix."""
     found, population = {}, pr.from_matrix(sample.truth(designs.DISTINCT), 10**6)
@@ -111,6 +107,7 @@ def rotated(sample: Sample) -> Results:
     return found
 
 
+@of_samples
 def published(sample: Sample) -> Results:
     """A matrix alone gets the textbook forms."""
 
@@ -122,8 +119,8 @@ def published(sample: Sample) -> Results:
     values = np.linalg.eigvalsh(sample.truth(designs.TIED))[::-1]
     limits = np.column_stack(astuple(tied._study.inference.limits))
     return {
-        "leading": _coverage(limits[:3], values[:3]),
-        "others": _coverage(limits[3:], values[3:]),
+        "leading": coverage(limits[:3], values[:3]),
+        "others": coverage(limits[3:], values[3:]),
         "Wilks": _rejects(noise.wilks_test()),
         "dimension": _more_than(0, noise),
         "pair": _rejects(tied.multiplicity_test([2, 3])),
@@ -131,41 +128,53 @@ def published(sample: Sample) -> Results:
     }
 
 
+@of_samples
 def unrelated(sample: Sample) -> Results:
-    """`dimension` is judged by parallel analysis alone, unless the Wilks test has to allow for
-    relations that hold by construction."""
-    fit = _answer(sample, designs.UNRELATED)
-    wilks, study = fit.wilks_test(), fit._study
-    alone = not (study.inference.relations or study.inference.dependence.trending)
+    """The verdicts on the variables, and those on the rows that the design makes false."""
+    fit = pr.pca(sample.dataset(designs.UNRELATED))
+    study, found = (fit.changes or fit)._study, fit._study.inference.dependence
+    wilks, plain = study.inference.wilks, sample.spoil is np.asarray
     return {
         "Wilks": _rejects(wilks),
-        "textbook": float(wilks.textbook.pvalue < wilks.alpha) if wilks.textbook else np.nan,
-        "dimension": float(fit.retention["parallel"] > 0) if alone else _more_than(0, fit),
+        "textbook": verdict(wilks.textbook and wilks.textbook.pvalue < wilks.alpha),
+        "dimension": _more_than(0, study),
+        "seasonal": np.nan if sample.covariance is not None else verdict(bool(found.seasons)),
+        "identity": verdict(bool(study.inference.relations)) if plain else np.nan,
+        "trending": verdict(found.trending),
     }
 
 
+@of_samples
+def parallel(sample: Sample) -> Results:
+    """As one of the rules for `keep`, without the Wilks test that `n_dimensions` asks for too."""
+    return {"parallel": _answer(sample, designs.UNRELATED)._study.retention.by_rule("parallel") > 0}
+
+
+@of_samples
 def related(sample: Sample) -> Results:
-    return {"Wilks": _rejects(_answer(sample, designs.WEAKLY_RELATED).wilks_test())}
+    return {"power": _rejects(_answer(sample, designs.WEAKLY_RELATED).wilks_test())}
 
 
+@of_samples
 def tied(sample: Sample) -> Results:
     """The second and third eigenvalues are equal, and so are the last seven; the first is not."""
     fit = _answer(sample, designs.TIED)
     apart = fit._study.inference.distinct(range(1, 3))  # the report's verdict
     return {
-        "pair": np.nan if apart is None else float(apart),
+        "pair": verdict(apart),
         "block": _rejects(fit.multiplicity_test(range(4, 11))),
         "distinct": _rejects(fit.multiplicity_test([1, 2])),
     }
 
 
-def draws(measure: Measure, design: str, n: int) -> Iterator[Results]:
-    """One sample after another. The seed depends on nothing but the cell."""
-    random = np.random.default_rng([zlib.crc32(f"{measure.__name__} {design}".encode()), n])
-    while True:
-        yield measure(DESIGNS[design](random, n, SHOCKS))
-
-
-def simulate(measure: Measure, design: str, n: int, samples: int) -> pl.DataFrame:
-    """A row of results for each sample; null where the method declined."""
-    return pl.DataFrame(islice(draws(measure, design, n), samples)).fill_nan(None)
+@of_samples
+def flagged(sample: Sample) -> Results:
+    """The report claims the cutoffs for outliers only for normal samples."""
+    study = pr.pca(sample.dataset(designs.DISTINCT))._study
+    rows = study.observations()
+    found = {
+        "extreme": rows.sums.outlying[0] > 0,
+        "described": rows.sums.outlying[1] > 0,
+        "curved": rows.curved,
+    }
+    return {name: float(each) for name, each in found.items()}

@@ -287,4 +287,4 @@ class PCAFit(Recomputed):
         unknown = self.inference.descriptive or self.inference.dependence.trending
         if unknown or not self.standardized:
             return None
-        return self.inference.dimensions(self.retention.by_rule("parallel"))
+        return self.inference.dimensions(lambda: self.retention.by_rule("parallel"))

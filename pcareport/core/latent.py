@@ -68,6 +68,8 @@ class Latent:
         shares = np.array([part.mass for part in parts])[:, None, None] / whole.mass
         pulls = (matrix - np.array(list(refits))) * (1 - shares)
         pulls -= shares * pulls.sum(axis=0)
+        # A thin table hardly shows its own error, so a pair's thresholds cost degrees of freedom.
+        pulls /= np.sqrt(max(1 - (2 * tables.shape[1] - 1) / whole.n, 0.5))
         scatters = shares * whole.scatter + pulls * np.outer(whole.sd, whole.sd * whole.divisor)
         return [
             replace(whole, mass=part.mass, squared_mass=part.squared_mass, scatter=scatter)

@@ -11,6 +11,7 @@ from pcareport.results.model_file import Fields
 
 def filler_fields(filler: Filler) -> dict[str, Any]:
     frame = {"center": filler.center, "scale": filler.scale}
+    frame |= {} if filler.bounds is None else {"bounds": filler.bounds}
     if isinstance(filler, FactorModel):
         return frame | {"loadings": filler.loadings, "noise": filler.noise}
     assert isinstance(filler, JointNormal)
@@ -19,10 +20,11 @@ def filler_fields(filler: Filler) -> dict[str, Any]:
 
 def filler_of(fields: Fields, p: int) -> Filler:
     frame = fields.numbers("center", p), fields.numbers("scale", p, positive=True)
+    bounds = fields.numbers("bounds", 2, p) if "bounds" in fields.found else None
     if "covariance" in fields.found:
-        return JointNormal(*frame, fields.numbers("covariance", p, p))
+        return JointNormal(*frame, fields.numbers("covariance", p, p), bounds=bounds)
     loadings, noise = fields.numbers("loadings", p, None), fields.numbers("noise", p, positive=True)
-    return FactorModel(*frame, loadings, noise)
+    return FactorModel(*frame, loadings, noise, bounds=bounds)
 
 
 def recoding_fields(recoding: Recoding | None) -> dict[str, Any]:

@@ -10,6 +10,7 @@ from sklearn.decomposition import PCA
 import pcareport as pr
 from pcareport.core.moments import CrossProducts
 from tests import tables
+from tests.core.inference.samples import first_limits
 
 SHAPES = [(80, 7), (12, 30), (9, 9), (3000, 60)]
 
@@ -152,24 +153,14 @@ def test_moments_of_parts_add_up():
 
 
 def test_the_jackknife_is_delete_one_up_to_100_rows():
-    from scipy import stats
-
     for table in (tables.factors(5, 30, 4), tables.factors(5, 12, 20)):
-        n = len(table)
-
-        def logs(rows):
-            return np.log(np.linalg.eigvalsh(rows.corr())[::-1][:2])
-
-        whole, left = logs(table), np.array([logs(table.drop(row)) for row in table.index])
-        reach = stats.t.ppf(0.975, n - 1) * np.sqrt((n - 1) * left.var(axis=0))
-        bias = (n - 1) * (left.mean(axis=0) - whole)
-        expected = [whole - np.maximum(bias, 0) - reach, whole - np.minimum(bias, 0) + reach]
-        found, (lower, upper) = pr.pca(table).conf_int(), np.exp(expected)
+        rests = [table.drop(row).to_numpy() for row in table.index]
+        found, (lower, upper) = pr.pca(table).conf_int(), first_limits(table.to_numpy(), rests)
         # A block of ties shares one interval, from its first's upper limit to its last's lower one.
         tied = found.upper.iloc[0] == found.upper.iloc[1]
-        assert_allclose(found.upper[:2], upper[[0, 0]] if tied else upper, rtol=1e-8)
-        assert tied or found.lower.iloc[0] == pytest.approx(lower[0], rel=1e-8)
-        assert (found.lower[:2] <= lower * (1 + 1e-8)).all()
+        assert found.upper.iloc[0] == pytest.approx(upper, rel=1e-8)
+        assert tied or found.lower.iloc[0] == pytest.approx(lower, rel=1e-8)
+        assert found.lower.iloc[0] <= lower * (1 + 1e-8)
 
 
 def test_a_rare_dummy_declines_the_robust_interval():

@@ -182,3 +182,16 @@ def test_a_model_of_format_1_fills_gaps_as_it_did():
     assert_allclose(
         pr.load(tests / "models" / "pca-gaps-1.json").transform(new), released, atol=1e-8
     )
+
+
+def test_a_trending_level_that_starts_late_is_not_filled_below_zero(tmp_path):
+    random, years = np.random.default_rng(0), np.arange(120)
+    walks = random.normal(1, 0.5, (120, 3)).cumsum(axis=0)
+    frame = pd.DataFrame(walks).add_prefix("x").assign(year=1900 + years)
+    frame["mail"] = np.where(years < 50, np.nan, np.exp(years / 25))
+    fit = pr.pca(frame)
+    filled = fit._study.data.rows.whole().values[:50, -1]
+    assert filled.min() == pytest.approx(0, abs=1e-9)
+    assert fit._study.moments.mean[-1] == pytest.approx(np.exp(years / 25).mean(), rel=0.1)
+    fit.save(tmp_path / "model.json")
+    assert_allclose(pr.load(tmp_path / "model.json").transform(frame), fit.scores, atol=1e-9)

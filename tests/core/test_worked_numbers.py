@@ -6,6 +6,7 @@ from numpy.testing import assert_allclose
 from scipy import linalg, stats
 
 import pcareport as pr
+from tests.core.inference.samples import first_limits
 from tests.tables import signed_like
 
 SMITH_X = [2.5, 0.5, 2.2, 1.9, 3.1, 2.3, 2.0, 1.0, 1.5, 1.1]
@@ -54,7 +55,9 @@ def test_statecrime_intervals(crime):
     fit = pr.pca(crime)
     assert fit.eigenvalues.eigenvalue.PC1 == pytest.approx(4.06198, abs=5e-6)
     assert_allclose(fit.conf_int("textbook").loc["PC1"], [2.91810, 6.68080], atol=5e-6)
-    assert_allclose(fit.conf_int().loc["PC1"], [3.33434, 4.83813], atol=5e-6)
+    rests = [np.delete(crime.to_numpy(), row, axis=0) for row in range(len(crime))]
+    assert_allclose(fit.conf_int().loc["PC1"], first_limits(crime.to_numpy(), rests))
+    assert fit.conf_int().lower.PC1 == pytest.approx(3.33434, abs=5e-6)
 
 
 def test_statecrime_diagonality(crime):

@@ -33,6 +33,8 @@ class FilledGaps(Estimator):
     def estimate(self, so_far: Estimate) -> Estimate:
         assert isinstance(so_far.source, Dataset)
         found = Imputation.of(so_far.source)
+        if so_far.source.time or len(found.census.values) == so_far.source.n_rows:  # in memory
+            found = found.reined_in()
         so_far = replace(so_far, source=found.filled, known=found.moments, imputation=found)
         if found.moments:
             inference = partial(

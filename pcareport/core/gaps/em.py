@@ -39,6 +39,7 @@ class Standardization:
         """The E-step."""
         z, gaps = model.standardized(values)
         doubt, roots = model.expected(z, gaps, weights), np.sqrt(weights)
+        z = model.within_bounds(z, gaps)
         z *= roots[:, None]
         sums = np.empty((len(self.unit) + 1,) * 2)
         sums[0, 0], sums[1:, 1:] = weights.sum(), z.T @ z + doubt

@@ -5,7 +5,7 @@ Both work on z = (x − center) / scale.
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Self
 
@@ -17,7 +17,7 @@ from pcareport.core.decomposition import Decomposition
 CELLS_AT_ONCE = 2**19
 LEAST_VARIANCE = 1e-9  # in any direction, so that exact relations leave the matrix invertible
 MOST_FACTORS, ROWS_PER_FACTOR = 12, 6
-CLEARLY = 1.5
+CLEARLY, SMALL_CELLS = 1.5, 20_000
 POOLED_CELLS = 10  # how many cells' worth of the common noise each variable's estimate borrows
 LEAST_NOISE = 1e-12
 
@@ -26,6 +26,7 @@ LEAST_NOISE = 1e-12
 class Filler(ABC):
     center: Floats
     scale: Floats
+    bounds: Floats | None = field(default=None, kw_only=True)  # of each variable's fills, as z
 
     @abstractmethod
     def expected(self, z: Floats, gaps: Mask, weights: Floats | None) -> Floats:
@@ -40,13 +41,19 @@ class Filler(ABC):
         np.putmask(z, gaps, 0)
         return z, gaps
 
+    def within_bounds(self, z: Floats, gaps: Mask) -> Floats:
+        if self.bounds is None:
+            return z
+        least, most = self.bounds
+        return np.where(gaps, z.clip(least, most), z)
+
     def fill(self, values: Floats) -> Floats:
         """Each gap gets its expected value. The other cells stay exactly as they are."""
         z, gaps = self.standardized(values)
         if not gaps.any():
             return values
         self.expected(z, gaps, None)
-        return np.where(gaps, self.center + self.scale * z, values)
+        return np.where(gaps, self.center + self.scale * self.within_bounds(z, gaps), values)
 
 
 @dataclass(frozen=True)
@@ -112,13 +119,14 @@ class FactorModel(Filler):
 
     @classmethod
     def of(cls, found: Decomposition, n: float) -> Self:
-        """From the normalized components: those that clearly pass the largest eigenvalue which
-        noise of the size of the later ones would give (Marchenko and Pastur's edge)."""
+        """From the normalized components: those that pass the largest eigenvalue which noise of
+        the size of the later ones would give (Marchenko and Pastur's edge). A factor too few
+        weakens the correlations, and one too many costs time, so large tables ask for a margin."""
         p = len(found.scale)
         pieces = max(min(p, round(n) - 1), found.rank)
         values = np.append(found.values, np.zeros(pieces - found.rank))
         later = np.cumsum(values[::-1])[-2::-1] / np.arange(pieces - 1, 0, -1)
-        edge = CLEARLY * (1 + np.sqrt(min(n, p) / max(n, p))) ** 2
+        edge = (CLEARLY if n * p > SMALL_CELLS else 1) * (1 + np.sqrt(min(n, p) / max(n, p))) ** 2
         most = min(MOST_FACTORS, p // 2, max(int(n / ROWS_PER_FACTOR), 1))
         rank = min(int(np.cumprod(values[:-1] > edge * later).sum()), most)
         sizes = np.sqrt(values[:rank] - values[rank:].sum() / (p - rank))

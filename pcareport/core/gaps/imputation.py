@@ -18,9 +18,11 @@ from pcareport.core.decomposition import Decomposition
 from pcareport.core.gaps import em
 from pcareport.core.gaps.fillers import FactorModel, Filler, JointNormal
 from pcareport.core.groups import Grouping, weights_by_group
+from pcareport.core.inference.dependence import diagnose
 from pcareport.core.moments import (
     CrossProducts,
     Moments,
+    accumulate,
     in_range,
     is_counted,
     is_wide,
@@ -34,6 +36,7 @@ from pcareport.parallel import one_blas_thread
 SAMPLED_ROWS = 4_000
 SAMPLED_CELLS = 400  # at least, of each variable
 MOST_PASSES = 12
+UNBOUNDED = 1e100
 # The covariance matrix is left free only where these limits make it well determined and quick.
 MOST_FREE_VARIABLES, MOST_GAPS_PER_ROW = 100, 15
 CELLS_PER_VARIABLE, COMPLETE_ROWS_PER_VARIABLE = 5, 3
@@ -128,6 +131,26 @@ class Imputation:
             model, converged = em.factor_model(frame, census.values, census.weights)
         sums = None if is_wide(data) else _sums(data, frame, model)
         return cls(data, census, frame, model, converged, sums)
+
+    def reined_in(self) -> Self:
+        """Other series can carry a trending level that starts late, or ends early, to absurd
+        values. Where they do, its fills stop where its own pace would take it, give or take a
+        standard deviation, and at zero if it never crosses that."""
+        values, filler = self.census.values, self.filler
+        ends, seen = np.array([np.nanmin(values, 0), np.nanmax(values, 0)]), ~np.isnan(values)
+        reach = (ends[1] - ends[0]) * (1 / seen.mean(axis=0) - 1) + self.frame.unit
+        outwards, filled = np.array([[-1], [1]]), filler.fill(values)
+        bounds = np.where(ends * outwards <= 0, np.minimum(reach, np.abs(ends)), reach)
+        bounds = ends + outwards * bounds
+        strayed = np.array([filled.min(axis=0) < bounds[0], filled.max(axis=0) > bounds[1]])
+        if not strayed.any():
+            return self
+        if not diagnose(self.filled, self.moments or accumulate(self.filled)).trending:
+            return self
+        bounds = np.where(strayed, (bounds - filler.center) / filler.scale, outwards * UNBOUNDED)
+        filler = replace(filler, bounds=bounds)
+        sums = None if self.sums is None else _sums(self.given, self.frame, filler)
+        return replace(self, filler=filler, sums=sums)
 
     @property
     def gaps(self) -> Ints:

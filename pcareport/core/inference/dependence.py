@@ -25,7 +25,8 @@ from pcareport.core.strata import across_strata
 from pcareport.data.model import Dataset, Timeline
 
 TIME_BLOCKS, MOST_TIME_BLOCKS = 5, 20
-BLOCK_PERIODS = 250  # a long series is cut into more stretches, of at least this length
+# A long series is cut into more stretches, each so long, or worth so many independent periods.
+BLOCK_PERIODS, BLOCK_WORTH = 250, 100
 FEW_CLUSTERS = 20  # below this, comparing the clusters has little power
 FEWEST_STRETCHES = 4  # of a panel, for inference across its periods
 STANDING_STILL = 0.25  # of the cells
@@ -89,7 +90,7 @@ def diagnose(data: Dataset, moments: Moments, axes: Decomposition | None = None)
             return Dependence("clustered" if data.cluster else "independent")
         data = leading_rows(data)
         in_order = order_autocorrelation(data.rows.whole().values)
-        if in_order <= max(ORDERED, 2.5 / data.n_rows**0.5):
+        if in_order <= max(ORDERED, 2 / data.n_rows**0.5):
             return Dependence()
     calendar, rows = Calendar.of(data), Standardized(data.rows.whole(), moments.mean, moments.sd)
     if np.mean(calendar.previous >= 0) < 0.5:  # irregular dates: judge by successive ones
@@ -112,8 +113,10 @@ def diagnose(data: Dataset, moments: Moments, axes: Decomposition | None = None)
     # Autocorrelations are biased downwards, by about (1 + 3ρ)/n.
     unbiased = autocorrelations + (1 + 3 * autocorrelations) / calendar.n_periods
     squared = np.mean(np.minimum(unbiased**2, 1))
-    # Undated figures that often stand still belong to groups of rows, and not to periods.
-    grouped = data.time is None and np.mean(np.diff(z, axis=0) == 0) > STANDING_STILL
+    # A sorted file that passes for serial only loses power, but its changes would be nonsense.
+    grouped = in_order is not None and (
+        in_order <= 2.5 / data.n_rows**0.5 or _stands_still(z, autocorrelations)
+    )
     scores -= means_by(calendar.entities, scores)
     return replace(
         found,
@@ -123,6 +126,13 @@ def diagnose(data: Dataset, moments: Moments, axes: Decomposition | None = None)
         seasons=seasons,
         effective_periods=float(calendar.n_periods * (1 - squared) / (1 + squared)),
     )
+
+
+def _stands_still(z: Floats, autocorrelations: Floats) -> bool:
+    """Figures that often repeat the row before belong to groups of rows, and not to periods.
+    It is enough that those which look like trends do."""
+    still, slow = np.mean(np.diff(z, axis=0) == 0, axis=0), autocorrelations > TRENDING[0]
+    return bool(still.mean() > STANDING_STILL or still @ slow > STANDING_STILL * slow.sum())
 
 
 def _is_long(calendar: Calendar) -> bool:
@@ -178,17 +188,19 @@ def jackknife_groups(data: Dataset, moments: Moments, dependence: Dependence) ->
         return groups.by_cluster(data, count)
     if dependence.kind == "serial":
         periods = len(data.time.periods) if data.time else data.n_rows
-        stretches = min(periods // BLOCK_PERIODS, MOST_TIME_BLOCKS, count)
-        return groups.consecutive(data, max(stretches, TIME_BLOCKS))
+        room = max(periods // BLOCK_PERIODS, int(dependence.effective_periods or 0) // BLOCK_WORTH)
+        return groups.consecutive(data, max(min(room, MOST_TIME_BLOCKS, count), TIME_BLOCKS))
     return groups.at_random(data, count, count_units(data, moments))
 
 
-def period_groups(data: Dataset, dependence: Dependence) -> groups.Grouping | None:
+def period_groups(
+    data: Dataset, dependence: Dependence, fewest: int = FEWEST_STRETCHES
+) -> groups.Grouping | None:
     """A panel's second way: stretches of its periods, whose shocks all entities share."""
     if dependence.kind != "clustered" or data.time is None:
         return None
     stretches = groups.consecutive(data, TIME_BLOCKS)
-    return stretches if stretches.count >= FEWEST_STRETCHES else None
+    return stretches if stretches.count >= fewest else None
 
 
 def find_seasons(

@@ -1,7 +1,8 @@
 """Confidence intervals for eigenvalues and for cumulative shares."""
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
 from itertools import pairwise
 from typing import Self
 
@@ -10,11 +11,11 @@ from scipy import special
 
 from pcareport.arrays import Floats, Ints, Mask
 from pcareport.core.decomposition import Decomposition, Scale, eigenvalues, standardizes
-from pcareport.core.inference.outcomes import Limits, critical_t
+from pcareport.core.inference.outcomes import Limits
+from pcareport.core.inference.variances import Variance, two_way
 from pcareport.core.moments import Moments
 from pcareport.parallel import mapped
 
-NORMAL_KURTOSIS = 15  # of the squares of normal data
 # An interval fails when the sample lacks its own large rows, and then only its neighbours show
 # them. So the tails of the replicates are judged over this many leading eigenvalues.
 POOLED = 3
@@ -22,6 +23,9 @@ THREADED_VARIABLES = 60  # smaller refits take less time than handing them to a 
 # Sorting spreads tied eigenvalues apart by a multiple of 1/√n, of which a jackknife sees half. The
 # rest of this factor allows for the error of that estimate.
 SORTING = 2.25
+# Standard errors by which an upper limit rises: for the pulls' skewness (Edgeworth's term at 95%),
+# and for the root of their excess kurtosis.
+SKEWED, HEAVY = 1.45, 3.0
 
 
 def anderson(values: Floats, n: float, alpha: float) -> Limits:
@@ -29,46 +33,40 @@ def anderson(values: Floats, n: float, alpha: float) -> Limits:
     return Limits(values / (1 + h), values / (1 - h) if h < 1 else np.full(len(values), np.inf))
 
 
-def jackknife_bias(estimates: Floats, ways: Sequence[Floats]) -> Floats:
-    return np.sum([(len(way) - 1) * (way.mean(axis=0) - estimates) for way in ways], axis=0)
-
-
 def jackknife_limits(
     estimates: Floats,
     ways: Sequence[Floats],
     alpha: float,
-    bias: Floats | None = None,
-    skewness: Floats | float = 0.0,
-    kurtosis: float = 0.0,
+    tails: float,
+    sorting: Floats | float = 1.0,
+    size: bool = False,
 ) -> Limits:
-    """A t interval, stretched to cover both the estimate and its value less the bias.
+    """A t interval, stretched to cover both the estimate and its value less `sorting` times the
+    bias. Each of the `ways` holds the replicates of one grouping: a panel has two.
 
-    Each of the `ways` holds the replicates of one grouping: a panel has one by entity and one by
-    period. Their variances add, with Satterthwaite's degrees of freedom.
-
-    Where a few groups carry an estimate, its standard error is itself uncertain: the first way's
-    `kurtosis` takes degrees of freedom away. A variance is then also too low in most samples:
-    its `skewness` raises the upper limit. Neither counts below about its value for normal data.
+    Where a few groups carry an estimate, its standard error is itself uncertain: their excess
+    kurtosis, `tails`, takes degrees of freedom away. A `size` is then also too low in most samples,
+    which lack the largest rows, and its standard error with it, so its upper limit rises.
     """
-    count, df = len(ways[0]), np.array([len(way) - 1.0 for way in ways])
-    variances = np.array([(len(way) - 1) * way.var(axis=0) + 1e-300 for way in ways])
-    if (excess := kurtosis - NORMAL_KURTOSIS / count) > 0:
-        df[0] = min(2 / excess, df[0])
-    variance = variances.sum(axis=0)
-    t = critical_t(1 / np.tensordot(1 / df, (variances / variance) ** 2, 1), alpha)
-    bias = jackknife_bias(estimates, ways) if bias is None else bias
-    stretch = 1.25 * t**2 * np.maximum(skewness**2 - 4 / count, 0)
+    own, *periods = map(Variance.of, ways)
+    variance = two_way(replace(own, df=2 / max(tails, 2 / own.df)), *periods)
+    bias = sorting * sum((len(way) - 1) * (way.mean(axis=0) - estimates) for way in ways)
+    reach, skewness = variance.reach(alpha), np.fmax(_pull_moment(ways[0], 3), 0)
+    rise = size * (SKEWED * skewness + HEAVY * np.sqrt(tails)) * np.sqrt(own.value)
     return Limits(
-        estimates - np.maximum(bias, 0) - t * np.sqrt(variance),
-        estimates - np.minimum(bias, 0) + (t + stretch) * np.sqrt(variance),
+        estimates - np.maximum(bias, 0) - reach, estimates - np.minimum(bias, 0) + reach + rise
     )
 
 
-def pull_moment(replicates: Floats, order: int) -> Floats:
-    """Of the groups' pulls on each estimate, if positive. It nears 1 when one group has it all."""
+def _pull_moment(replicates: Floats, order: int) -> Floats:
+    """Of the groups' pulls on each estimate. It nears 1 when one group has it all."""
     pulls = replicates.mean(axis=0) - replicates
-    spread = (pulls**2).sum(axis=0) ** (order / 2) + 1e-300
-    return np.fmax((pulls**order).sum(axis=0) / spread, 0)
+    return (pulls**order).sum(axis=0) / ((pulls**2).sum(axis=0) ** (order / 2) + 1e-300)
+
+
+def excess_kurtosis(replicates: Floats, units: int) -> Floats:
+    """Beyond what the squares of so many normal `units` give, when pooled into these groups."""
+    return np.fmax(_pull_moment(replicates, 4) - 3 / len(replicates) - 12 / units, 0)
 
 
 def runs(joined: Sequence[bool]) -> list[range]:
@@ -91,6 +89,7 @@ class Jackknife:
 
     values: Floats
     ways: list[Floats]  # each is groups × components
+    units: int  # behind the first way's groups, which may pool them
     fragile: Ints  # the variables that are constant in some replicate of the first way
     alpha: float
     normalized: bool
@@ -98,50 +97,56 @@ class Jackknife:
 
     @classmethod
     def of(
-        cls, found: Decomposition, ways: Iterable[Iterable[Moments]], scale: Scale, alpha: float
+        cls,
+        found: Decomposition,
+        ways: Iterable[Iterable[Moments]],
+        units: int,
+        scale: Scale,
+        alpha: float,
     ) -> Self:
         def refit(moments: Moments) -> tuple[Floats, Mask]:
             values = eigenvalues(moments, scale)[: found.rank]
             return np.append(values, np.full(found.rank - len(values), np.nan)), moments.constant
 
-        each = mapped if len(found.scale) > THREADED_VARIABLES else map
+        p = len(found.scale)
+        each = mapped if p > THREADED_VARIABLES else map
         refits = [list(map(np.array, zip(*each(refit, way), strict=True))) for way in ways]
         replicates, fragile = [way[0] for way in refits], np.flatnonzero(refits[0][1].any(axis=0))
-        return cls(found.values, replicates, fragile, alpha, standardizes(scale), len(found.scale))
+        return cls(found.values, replicates, units, fragile, alpha, standardizes(scale), p)
 
-    def _pooled(self, order: int) -> float:
-        return float(pull_moment(np.log(self.ways[0][:, :POOLED]), order).max())
-
-    @property
-    def kurtosis(self) -> float:
-        return self._pooled(4)
+    @cached_property
+    def tails(self) -> float:
+        return float(excess_kurtosis(np.log(self.ways[0][:, :POOLED]), self.units).max())
 
     def _of(self, measure: Callable[[Floats], Floats]) -> tuple[Floats, list[Floats]]:
         return measure(self.values), [measure(way) for way in self.ways]
 
-    def eigenvalues(self, close: Iterable[range] = ()) -> Limits:
+    def _sorting(self, close: Iterable[range]) -> Floats:
+        found = np.ones(len(self.values))
+        found[[index for run in close for index in run]] = SORTING
+        return found
+
+    def eigenvalues(self, close: Sequence[range] = (), alpha: float | None = None) -> Limits:
         """Those that are `close` allow for their sorting. No eigenvalue passes the one before it,
         nor the kth of R a kth of its known trace."""
-        logs = self._of(np.log)
-        bias = jackknife_bias(*logs)
-        for run in close:
-            bias[run] *= SORTING
-        if self.normalized:  # a large row can raise or lower an eigenvalue of correlations
-            limits = jackknife_limits(*logs, self.alpha, bias, kurtosis=self.kurtosis)
-        else:
-            skewness = np.maximum(pull_moment(logs[1][0], 3), self._pooled(3))
-            limits = jackknife_limits(*logs, self.alpha, bias, skewness)
+        found = partial(jackknife_limits, alpha=alpha or self.alpha, sorting=self._sorting(close))
+        logs, trace = self._of(np.log), self.values.sum()
+        limits = found(*logs, tails=self.tails, size=True)
         with np.errstate(over="ignore"):
-            lower, upper = np.exp(limits.lower), np.exp(limits.upper)
-        upper = np.minimum(upper, np.fmin.accumulate(upper))
-        if self.normalized:
-            upper = np.minimum(upper, self.values.sum() / np.arange(1, len(upper) + 1))
-        return Limits(lower, upper)
+            upper = np.exp(limits.upper)
+        if self.normalized:  # the nearer the first is to the trace, the less room it has to rise
+            share = special.expit(found(*self._of(_logits), tails=self.tails, size=True).upper[0])
+            upper[0] = np.fmin(upper[0], share * trace)
+            upper = np.minimum(upper, trace / np.arange(1, len(upper) + 1))
+        else:  # heavy tails make a variance err downwards only
+            limits = found(*logs, tails=0)
+        lower = np.exp(limits.lower)
+        return Limits(lower, np.minimum(upper, np.fmin.accumulate(upper)))
 
     def separations(self) -> Floats:
         """Between neighbours: the logarithm of their ratio, in standard errors."""
         gaps, ways = self._of(lambda each: -np.diff(np.log(each)))
-        return gaps / np.sqrt(sum((len(way) - 1) * way.var(axis=0) + 1e-300 for way in ways))
+        return gaps / np.sqrt(two_way(*map(Variance.of, ways)).value + 1e-300)
 
     def blocks(self, run: range) -> list[range]:
         """Cut a run of close eigenvalues at its widest gap, and so on, for as long as the upper
@@ -150,21 +155,22 @@ class Jackknife:
             return [run] if len(run) == 2 else []
         upper, lower = run[: len(run) // 2], run[len(run) // 2 :]
         ratio = self._of(lambda each: np.log(each[..., upper].mean(-1) / each[..., lower].mean(-1)))
-        bias = SORTING * jackknife_bias(*ratio)
-        if not jackknife_limits(*ratio, self.alpha / 5, bias, kurtosis=self.kurtosis).lower > 0:
+        if not jackknife_limits(*ratio, self.alpha / 5, self.tails, SORTING).lower > 0:
             return [run]
         cut = int(np.argmax(self.values[run[:-1]] / self.values[run[1:]])) + 1
         return self.blocks(run[:cut]) + self.blocks(run[cut:])
 
-    def cumulative_shares(self) -> Limits:
-        """Components fit the sample that chose them. Less twice its jackknife bias, a share is
-        about that which they carry in rows held out, and the lower limit starts below there.
-        The k largest of p eigenvalues hold at least k/p."""
-        logits = self._of(_logits)
-        bias = SORTING * np.maximum(jackknife_bias(*logits), 0)
-        limits = jackknife_limits(*logits, self.alpha, bias, kurtosis=self.kurtosis)
-        least = np.arange(1, len(self.values) + 1) / self.variables
-        return Limits(np.maximum(special.expit(limits.lower), least), special.expit(limits.upper))
+    def cumulative_shares(self, close: Sequence[range]) -> Limits:
+        """Components fit the sample that chose them, and most where the cut parts `close` ones.
+        The k largest of p eigenvalues hold at least k/p, and at least what fewer do."""
+        sorting = self._sorting(run[:-1] for run in close)
+        limits = jackknife_limits(*self._of(_logits), self.alpha, self.tails, sorting, size=True)
+        lower, upper = special.expit(limits.lower), special.expit(limits.upper)
+        if self.normalized and np.isfinite(lower[0]):  # the first is its eigenvalue, rescaled
+            first, trace = self.eigenvalues(close), self.values.sum()
+            lower[0], upper[0] = first.lower[0] / trace, first.upper[0] / trace
+        least = np.fmax(np.fmax.accumulate(lower), np.arange(1, len(lower) + 1) / self.variables)
+        return Limits(np.maximum(lower, least), upper)
 
 
 def _logits(values: Floats) -> Floats:

@@ -5,7 +5,7 @@ import numpy as np
 from pcareport.arrays import Floats
 from pcareport.core.components import Components
 from pcareport.core.decomposition import Decomposition, Scale, scale_of, standardizes
-from pcareport.core.inference.intervals import jackknife_limits, pull_moment
+from pcareport.core.inference.intervals import excess_kurtosis, jackknife_limits
 from pcareport.core.inference.outcomes import Limits
 from pcareport.core.inference.suite import Inference
 from pcareport.core.moments import Moments
@@ -29,14 +29,14 @@ def loading_limits(inference: Inference, loadings: Floats, rotation: str | None)
 
     ways = [np.array(list(map(refit, inference.remainders(way)))) for way in inference.groupings]
     ways = [loadings + (way - loadings) * _widening(inference, count, rotation) for way in ways]
-    alpha, kurtosis = inference.alpha, inference.replicates.kurtosis
+    alpha, tails, units = inference.alpha, inference.replicates.tails, inference.replicates.units
     if inference.scale is not True or rotation == "promax":
         if not standardizes(inference.scale):
-            kurtosis = max(kurtosis, float(np.median(pull_moment(ways[0], 4))))
-        return jackknife_limits(loadings, ways, alpha, kurtosis=kurtosis)
+            tails = max(tails, float(np.median(excess_kurtosis(ways[0], units))))
+        return jackknife_limits(loadings, ways, alpha, tails)
     # These loadings are correlations, and Fisher's transformation makes them nearly normal.
     z, *ways = (np.arctanh(np.clip(each, -NEARLY_ONE, NEARLY_ONE)) for each in (loadings, *ways))
-    limits = jackknife_limits(z, ways, alpha, kurtosis=kurtosis)
+    limits = jackknife_limits(z, ways, alpha, tails)
     return Limits(np.tanh(limits.lower), np.tanh(limits.upper))
 
 

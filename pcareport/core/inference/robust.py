@@ -13,6 +13,7 @@ from pcareport.core import groups
 from pcareport.core.decomposition import Decomposition, decompose
 from pcareport.core.inference import chance, diagonality, multiplicity, series
 from pcareport.core.inference.dependence import (
+    BLOCK_PERIODS,
     MOST_TIME_BLOCKS,
     Dependence,
     jackknife_groups,
@@ -302,7 +303,7 @@ class SerialTests(RobustTests):
 
     def by_chance(self) -> Floats:
         data = self.rows.data
-        long = self._series is not data or self.grouping.count == MOST_TIME_BLOCKS
+        long = self._series is not data or data.n_rows >= MOST_TIME_BLOCKS * BLOCK_PERIODS
         if long and not (data.cluster or is_wide(data)):
             blocks = self.parts(self.grouping)
             return self._of_matrices(chance.of_groups(blocks, self.decomposition.spread, True))

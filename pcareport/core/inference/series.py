@@ -138,12 +138,13 @@ def order_autocorrelation(values: Floats) -> float:
         return 0.0
     steps = np.diff(values, axis=0)
     monotone = (steps >= 0).all(axis=0) | (steps <= 0).all(axis=0)
+    monotone |= np.abs(steps.mean(axis=0)) > steps.std(axis=0)  # steadier than sorted values are
     others = values[:, ~monotone]
     ranks = ranks_among(np.sort(others, axis=0), others).reshape(n, -1)
     cubic = np.linalg.qr(np.vander(np.linspace(-1, 1, n), 4)).Q
     ranks -= cubic @ (cubic.T @ ranks)
     found = _ratio(_dots(ranks[1:], ranks[:-1]), _dots(ranks, ranks)) + 4 / n  # the cubic's bias
-    # One column may be that by which the file is sorted. Others that never turn are trends.
+    # One column may be that by which the file is sorted. Others that hardly turn are trends.
     found = np.append(np.minimum(found, 1), np.ones(max(monotone.sum() - 1, 0)))
     return float(np.median(found)) if len(found) else 0.0
 

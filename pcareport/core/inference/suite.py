@@ -1,7 +1,7 @@
 """Every test and interval of one decomposition, each computed on first use."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import astuple, dataclass, field
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, ClassVar
 
@@ -116,13 +116,12 @@ class Inference:
             return self.verdict.outcome(correction)
         return Outcome(self.alpha, reason=self.singularity)
 
-    def dimensions(self, above_chance: int) -> int | None:
+    def dimensions(self, above_chance: Callable[[], int]) -> int | None:
         """So many components beat parallel analysis. They count only if the variables are related
         by more than construction, and finding none means nothing on thin evidence."""
-        if self.wilks.rejected is False and not self.inconclusive:
-            return 0
-        silent = above_chance == 0 and self.verdict and self.verdict.thin
-        return None if silent else above_chance
+        if self.wilks.rejected is False:
+            return None if self.inconclusive else 0
+        return above_chance() or (None if self.verdict and self.verdict.thin else 0)
 
     def by_chance(self) -> Floats:
         """Thresholds for the eigenvalues. Those of normal data are a floor, because a sample of
@@ -156,8 +155,8 @@ class Inference:
 
     @cached_property
     def replicates(self) -> intervals.Jackknife:
-        ways = map(self.remainders, self.groupings)
-        return intervals.Jackknife.of(self.decomposition, ways, self.scale, self.alpha)
+        ways, units = map(self.remainders, self.groupings), self._robust.grouping.count
+        return intervals.Jackknife.of(self.decomposition, ways, units, self.scale, self.alpha)
 
     @property
     def no_intervals(self) -> Reason | None:
@@ -178,7 +177,10 @@ class Inference:
 
     @cached_property
     def _single_limits(self) -> Limits:
-        return self.replicates.eigenvalues()
+        """For a second look at a pair. A few stretches of time err apart from the test, so the
+        two looks would add up their false alarms unless this one were stricter."""
+        in_time = self.dependence.kind == "serial" or self._robust.stretches
+        return self.replicates.eigenvalues(alpha=self.alpha / (5 if in_time else 1))
 
     @cached_property
     def _close(self) -> list[range]:
@@ -211,12 +213,7 @@ class Inference:
         """For the cumulative shares. Wide data carry too little of them over to new rows."""
         if not self.jackknife or self.singularity == "wide":
             return None
-        found = self.jackknife.cumulative_shares()
-        if self.limits and self.jackknife.normalized and self.decomposition.rank > 1:
-            trace = self.decomposition.values.sum()  # the first share is its eigenvalue, rescaled
-            if not any(run.start == 0 for run in self._close):
-                found.lower[0], found.upper[0] = (end[0] / trace for end in astuple(self.limits))
-        return found
+        return self.jackknife.cumulative_shares(self._close)
 
     # Multiplicity
 

@@ -1,6 +1,6 @@
 """Does a series wander, or return to its mean? The augmented Dickey–Fuller test at 5%."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -8,6 +8,7 @@ from pcareport.arrays import Floats
 from pcareport.core.inference.series import Calendar
 
 FEWEST_CHANGES = 8
+BEYOND_DOUBT = 1.0  # from the 5% critical value to about the 0.2% one
 
 # MacKinnon (2010): the 5% critical value as a polynomial in 1/T, with a constant in the model,
 # for the residuals of a regression on 0 to 11 trending series.
@@ -32,11 +33,16 @@ class UnitRoot:
     statistic: float
     critical_value: float
     lags: int
+    smooth: bool = False  # it never turns back, though the test may take a flattening for that
 
     @property
     def stationary(self) -> bool:
         """A unit root is rejected."""
-        return self.statistic < self.critical_value
+        return self.statistic < self.critical_value and not self.smooth
+
+    @property
+    def surely_stationary(self) -> bool:
+        return self.stationary and self.statistic < self.critical_value - BEYOND_DOUBT
 
 
 def unit_root(series: Floats, calendar: Calendar, regressors: int = 0) -> UnitRoot | None:
@@ -63,7 +69,9 @@ def unit_root(series: Floats, calendar: Calendar, regressors: int = 0) -> UnitRo
             level = series[previous[rows]]
             tests.append(_dickey_fuller(level, changes[np.array(lagged).T], regressors))
     tests.sort(key=lambda test: test.statistic - test.critical_value)
-    return tests[len(tests) // 2] if tests else None
+    turns = (1 - calendar.autocorrelations(series[:, None])[0]) * calendar.n_periods
+    smooth = bool(turns < 1 and not regressors)
+    return replace(tests[len(tests) // 2], smooth=smooth) if tests else None
 
 
 def _dickey_fuller(level: Floats, changes: Floats, regressors: int) -> UnitRoot:

@@ -7,6 +7,7 @@ import numpy as np
 
 from pcareport.arrays import Floats, Ints, sums_by
 from pcareport.core.inference.outcomes import Statistic
+from pcareport.core.inference.variances import Variance, two_way
 from pcareport.core.passes import Standardized, Sums
 
 
@@ -99,8 +100,9 @@ class GroupTerms(Sums):
         sums = UnitSums.of(periods.terms - np.outer(shares, total), shares)
         if not own.statistic or sums.spread <= 1e-20:
             return own
-        spreads = np.array([total @ total / own.statistic, sums.spread * (df + 1) / df])
-        parts = spreads / spreads.sum()
-        directions = (parts @ np.array([own.df, sums.effective_df(len(total))]) ** -0.5) ** -2
-        ratio = own.statistic * parts[0]
-        return Statistic.f(ratio, directions, directions * df / max(parts[1] ** 2, 1e-6), alpha)
+        directions = sums.effective_df(len(total))
+        both = two_way(
+            Variance(total @ total / own.statistic, np.inf, own.df),
+            Variance(sums.spread * (df + 1) / df, directions * df, directions),
+        )
+        return Statistic.f(total @ total / both.value, both.directions, both.df, alpha)

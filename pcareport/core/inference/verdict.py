@@ -12,7 +12,7 @@ from pcareport.core.inference import diagonality
 from pcareport.core.inference.dependence import FEW_CLUSTERS
 from pcareport.core.inference.outcomes import Outcome, Reason, Statistic
 from pcareport.core.inference.relations import FreeColumns, Relation
-from pcareport.core.inference.robust import IndependentTests, RobustTests
+from pcareport.core.inference.robust import ClusteredTests, IndependentTests, RobustTests
 from pcareport.core.inference.series import leading_rows, ranks_among
 from pcareport.core.moments import accumulate
 from pcareport.core.passes import SecondPass
@@ -40,9 +40,14 @@ class Verdict:
     @cached_property
     def ranked(self) -> bool:
         """Whether a few large rows leave so little evidence that the ranks are tested instead."""
-        if not isinstance(tests := self._free, IndependentTests):
-            return False
-        return diagonality.needs_ranks(tests.moments.n, tests.tail_inflation)
+        if isinstance(tests := self._free, IndependentTests):
+            return diagonality.needs_ranks(tests.moments.n, tests.tail_inflation)
+        if not isinstance(tests, ClusteredTests) or tests.dependence.tested_in_time:
+            return False  # the tests in time choose for themselves
+        values = leading_rows(tests.rows.data).rows.whole().values
+        z = (values - tests.moments.mean) / tests.moments.sd
+        inflation = diagonality.paired_squares(z * z, tests.sets).mean()
+        return diagonality.needs_ranks(tests.grouping.count, inflation)
 
     @cached_property
     def tests(self) -> RobustTests | None:

@@ -183,7 +183,8 @@ def _recognise_variables(
             free[j] = (profile.sample[j].str.len_chars() > 8).any()  # or else marks of footnotes
     for code, kinds in _NOTES.items():
         set_aside(code, (j for j, kind in keys.kinds.items() if kind in kinds))
-    if options.missing != "error":
+    # A forecast, the one regression that keeps gaps, judges each series anew at each origin.
+    if options.missing != "error" and not (target and options.missing == "impute"):
         sparse = 2 * profile.filled < profile.rows
         if keys.dated and keys.entity is None and options.missing != "drop" and not target:
             # A series that starts late but is long costs no rows, since its gaps are estimated.

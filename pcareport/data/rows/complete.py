@@ -165,6 +165,7 @@ class _RowFilter:
         gaps = self._gaps(batch, roles.variables)
         if self.missing == "impute":
             sparse = 2 * sum(gaps.values(), nothing.astype(int)) > len(roles.variables)
+            sparse &= roles.target is None  # in a forecast, series that start later have no say
             gaps = {j: rows & sparse for j, rows in gaps.items()}
         gaps |= needed
 

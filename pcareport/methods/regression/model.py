@@ -33,8 +33,8 @@ if TYPE_CHECKING:
     from pandas import DataFrame, Index, Series
 
 _TRENDING = (
-    "The series trend over time and are not shown to keep together, so the errors of later "
-    "periods may be far larger than the fitted ones."
+    "The target may trend over time, and is not clearly shown to keep with the predictors, so the "
+    "errors of later periods may be far larger than the fitted ones. Forecast it with horizon."
 )
 
 

@@ -12,7 +12,7 @@ from statsmodels.datasets import grunfeld
 
 import pcareport as pr
 from benchmarks.simulation.designs import UNRELATED, WEAKLY_RELATED
-from tests.core.inference.samples import draw, first_page, statistics, values
+from tests.core.inference.samples import draw, first_limits, first_page, statistics, values
 
 
 def test_wilks_matches_its_definition_and_every_flip_of_the_signs():
@@ -87,17 +87,8 @@ def test_period_effects_do_not_move_the_wilks_test():
 
 def test_a_panel_adds_the_jackknives_by_entity_and_by_period():
     frame, options = draw("Panel, period shocks", 200)
-
-    def first(rows):
-        return np.log(np.linalg.eigvalsh(np.corrcoef(values(rows).T))[-1])
-
-    whole = first(frame)
-    ways = [[first(frame[key != k]) for k in key.unique()] for key in (frame.cluster, frame.time)]
-    df = np.array([39, 4])
-    variances, bias = df * [np.var(w) for w in ways], df @ [np.mean(w) - whole for w in ways]
-    t = stats.t.ppf(0.975, variances.sum() ** 2 / (variances**2 / df).sum())
-    reach = t * np.sqrt(variances.sum())
-    expected = np.exp([whole - max(bias, 0) - reach, whole - min(bias, 0) + reach])
+    ways = [[values(frame[key != k]) for k in key.unique()] for key in (frame.cluster, frame.time)]
+    expected = first_limits(values(frame), *ways)
     assert_allclose(pr.pca(frame, **options).conf_int().loc["PC1"], expected)
 
 
@@ -143,3 +134,11 @@ def test_the_state_panel_is_48_states(shared):
         in first_page(fit)
     )
     assert np.ptp(fit.conf_int().loc["PC1"]) > 1.5 * np.ptp(rows.conf_int().loc["PC1"])
+
+
+def test_a_few_giant_clusters_do_not_hide_a_relation():
+    random, firms = np.random.default_rng(0), np.arange(300) // 5
+    sizes = random.lognormal(0, 3, (60, 1))[firms] * random.lognormal(0, 0.5, (300, 5))
+    fit = pr.pca(pd.DataFrame(sizes).add_prefix("x").assign(firm=firms), cluster="firm")
+    assert fit._study.inference.verdict.ranked
+    assert fit.wilks_test().rejected

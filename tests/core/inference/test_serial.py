@@ -4,16 +4,16 @@ import numpy as np
 import pandas as pd
 import pytest
 from numpy.testing import assert_allclose
-from scipy import fft, special, stats
+from scipy import fft, signal, special, stats
 from statsmodels.datasets import longley
 
 import pcareport as pr
-from benchmarks.simulation.designs import UNRELATED
+from benchmarks.simulation.designs import DOMINANT, UNRELATED
 from pcareport.core.inference import diagonality
 from pcareport.core.inference.dependence import diagnose
 from pcareport.core.inference.series import TimeAxis
 from pcareport.core.moments import accumulate
-from tests.core.inference.samples import draw, first_page, statistics, values
+from tests.core.inference.samples import draw, first_limits, first_page, statistics, values
 
 
 def dependence_of(frame, **options):
@@ -166,10 +166,30 @@ def test_intervals_leave_out_five_stretches():
     frame, options = draw("AR(0.5)", 100)
     x = values(frame)
     rests = [np.delete(x, slice(start, start + 20), axis=0) for start in range(0, 100, 20)]
-    whole, *parts = [np.log(np.linalg.eigvalsh(np.corrcoef(v.T))[-1]) for v in [x, *rests]]
-    reach, bias = stats.t.ppf(0.975, 4) * 2 * np.std(parts), 4 * (np.mean(parts) - whole)
-    expected = np.exp([whole - max(bias, 0) - reach, whole - min(bias, 0) + reach])
-    assert_allclose(pr.pca(frame, **options).conf_int().loc["PC1"], expected)
+    assert_allclose(pr.pca(frame, **options).conf_int().loc["PC1"], first_limits(x, rests))
+
+
+def test_a_long_series_has_more_stretches_and_a_share_below_the_whole():
+    frame, options = draw("Volatility spells", 1100, DOMINANT)
+    frame.loc[:100, "x0":"x9"] = frame.loc[:100, "x0":"x9"].add(frame.x0[:101], axis=0)
+    fit = pr.pca(frame, **options)
+    assert fit._study.inference.grouping.count == 10
+    assert fit.conf_int(of="cumulative").upper.PC1 < 0.99
+
+
+def test_undated_series_that_rise_steadily_trend_though_they_dip():
+    levels = np.random.default_rng(0).normal(1, 0.6, (180, 4)).cumsum(axis=0)
+    assert (np.diff(levels, axis=0) < 0).any(axis=0).all()
+    assert pr.pca(levels).changes is not None
+
+
+def test_undated_rows_whose_slow_columns_move_in_steps_do_not_trend():
+    random, years = np.random.default_rng(0), np.arange(1600) // 80
+    prices = years[:, None] + random.normal(0, [0, 0.05, 0.05], (1600, 3))
+    budgets = signal.lfilter([1], [1, -0.5], random.standard_normal((1600, 5)), axis=0)
+    frame = pd.DataFrame(np.hstack([np.exp(prices / 10), budgets])).add_prefix("x")
+    assert dependence_of(frame).kind == "serial"
+    assert pr.pca(frame).changes is None
 
 
 @pytest.mark.parametrize("scale", [True, False])

@@ -3,7 +3,7 @@
 import pytest
 
 from benchmarks.simulation import measures
-from benchmarks.simulation.measures import simulate
+from benchmarks.simulation.tables import simulate
 
 
 @pytest.mark.parametrize(

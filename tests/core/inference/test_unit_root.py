@@ -46,3 +46,10 @@ def test_never_lags_across_a_hole_or_an_entity():
     dates = Calendar.of_steps(steps, entities)
     assert dates.previous.tolist() == [-1, 0, -1, 2, 3, -1, 5]
     assert dates.histories(2).tolist() == [[4, 3, 2]]
+
+
+def test_a_trend_that_flattens_is_not_stationary():
+    steps = np.linspace(2, 0.5, 180) + np.random.default_rng(0).normal(0, 0.5, 180)
+    test = unit_root(steps.cumsum(), calendar(180))
+    assert test.statistic < test.critical_value
+    assert not test.stationary

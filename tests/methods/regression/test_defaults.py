@@ -4,9 +4,11 @@ import numpy as np
 import pandas as pd
 import pytest
 from numpy.testing import assert_allclose
+from scipy import stats
 
 import pcareport as pr
 from benchmarks.simulation import regression as simulation
+from benchmarks.simulation.tables import simulate
 from pcareport.cli import main
 
 
@@ -48,7 +50,7 @@ def test_without_ols_only_the_components_have_intervals(table):
 
 
 def test_unrelated_trends_are_judged_by_their_changes():
-    rows = simulation.sample("random walks", 100, seed=1, strength=0)[0]
+    rows = simulation.sample("Walks with drift", 100, seed=1, strength=0)[0]
     model = pr.pcr(rows, "y")
     changes = pr.pcr(rows.diff().assign(year=rows.year)[1:], "y").conf_int()[1:]
     assert_allclose(model.conf_int().lower[1:], np.minimum(changes.lower, model.params[1:]))
@@ -56,10 +58,10 @@ def test_unrelated_trends_are_judged_by_their_changes():
     assert "not shown to predict the changes in y" in first_page(model)
 
 
-@pytest.mark.parametrize("kind", ["undated AR(0.7)", "seasons", "random walks", "period shocks"])
+@pytest.mark.parametrize("kind", ["Undated AR(0.7)", "Seasons", "Random walks", "Period shocks"])
 def test_intervals_cover(kind):
-    found = simulation.measure(kind, 200, 8, [simulation.intervals])
-    assert found["slopes"] >= 0.88
+    found = simulate(simulation.intervals, kind, 200, 8)
+    assert found["slopes"].mean() >= 0.88
 
 
 def test_prediction_intervals_follow_the_spread(tmp_path):
@@ -97,7 +99,7 @@ def test_identities_are_named(table):
 
 
 def test_unrelated_trends_have_no_prediction_limits(tmp_path, capsys):
-    rows = simulation.sample("random walks", 100, seed=1, strength=0)[0]
+    rows = simulation.sample("Walks with drift", 100, seed=1, strength=0)[0]
     model, saved, new = pr.pcr(rows, "y"), tmp_path / "model.json", tmp_path / "new.csv"
     model.save(saved)
     for each in (model, pr.load(saved)):
@@ -109,3 +111,18 @@ def test_unrelated_trends_have_no_prediction_limits(tmp_path, capsys):
     assert main(["score", str(saved), str(new), "-o", str(tmp_path / "out.csv")]) == 0
     assert pd.read_csv(tmp_path / "out.csv").count().tolist() == [100, 100, 0, 0]
     assert "trend over time" in capsys.readouterr().err
+
+
+def test_walks_that_pass_for_stationary_have_no_prediction_limits():
+    fits = (pr.pcr(simulation.sample("Random walks", 60, seed)[0], "y") for seed in range(40))
+    passed = [fit._model for fit in fits if fit._model._slow and not fit._model.spurious]
+    assert len(passed) >= 3
+    assert not any(model.equation.has_errors for model in passed)
+    assert pr.pcr(simulation.sample("Cointegrated", 200, 0)[0], "y")._model.equation.has_errors
+
+
+def test_one_row_does_not_make_the_spread_vary(table):
+    frame = table(200)
+    frame.loc[0, "x0"], frame.loc[0, "y"] = 4 * frame.x0.std(), frame.y.mean() - 9 * frame.y.std()
+    test = pr.pcr(frame, "y", keep="all")._model.diagnostics.heteroscedasticity
+    assert stats.chi2.sf(test.statistic, test.df) < 0.01 < test.pvalue

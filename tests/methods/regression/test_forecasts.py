@@ -10,6 +10,7 @@ from statsmodels.datasets import macrodata
 
 import pcareport as pr
 from benchmarks.simulation import forecasts as simulation
+from benchmarks.simulation.tables import simulate
 from pcareport.cli import main
 from tests.golden_forms import form
 from tests.methods.regression import plain
@@ -120,7 +121,9 @@ def test_the_first_page_says_when_the_components_stopped_helping():
 
 
 def test_the_interval_covers_and_the_test_keeps_its_size():
-    covered, alarms, found = simulation.measure(100, 1, samples=10)
+    covered, alarms, found = (
+        simulate(simulation.forecasts, "Normal, 1 ahead", 100, 10).mean().row(0)
+    )
     assert covered >= 0.85
     assert alarms <= 0.2 < 0.5 < found
 
@@ -182,3 +185,20 @@ def test_fred_md_gives_the_figures_computed_independently(shared):
 def test_the_examples_report_is_unchanged(golden):
     fit = pr.pcr(macrodata.load_pandas().data, "unemp", horizon=4)
     golden("forecast.txt", form(fit.report(), "txt"))
+
+
+def test_a_series_that_ends_early_or_starts_late_changes_no_earlier_forecast():
+    frame = months(300)
+    frame.loc[130:, "x0"] = np.nan
+    late = {f"z{j}": frame.x1.shift(j).where(frame.index >= 200) for j in range(len(frame.columns))}
+    whole, early = (pr.pcr(each, "y", horizon=1) for each in (frame.assign(**late), frame[:160]))
+    shared = whole.backtest.index.intersection(early.backtest.index)
+    assert len(shared) > 30
+    assert_allclose(whole.backtest.loc[shared], early.backtest.loc[shared])
+    assert "x0" not in whole.params
+
+
+def test_a_trending_series_that_starts_late_enters_as_its_changes():
+    frame = months(300)
+    frame["late"] = (1 + frame.x0).cumsum().where(frame.index >= 110)
+    assert "late trends over time" in first_page(pr.pcr(frame, "y", horizon=1))

@@ -89,15 +89,24 @@ class Diagnostics:
 
     @cached_property
     def heteroscedasticity(self) -> ResidualTest | None:
-        """Breusch–Pagan, in Koenker's form. For dependent rows, its p-value is the robust one."""
+        """Breusch–Pagan, in Koenker's form. With skewed data one row can make it reject, so its
+        p-value must hold without the row that adds most, and by groups if rows are dependent."""
         if self.reason:
             return None
-        from statsmodels.stats.diagnostic import het_breuschpagan
+        columns, df = self._columns, self._columns.shape[1] - 1
+        squares = (self.sample.residuals / np.abs(self.sample.residuals).max()) ** 2
 
-        statistic, pvalue, *_ = het_breuschpagan(self.sample.residuals, self._columns)
+        def terms(values: Floats) -> Floats:
+            """What each row adds to n R², in a regression of the values on the columns."""
+            values = values - values.mean()
+            return values * (columns @ (values @ columns)) / max(values @ values, 1e-300)
+
+        found = terms(squares)
+        squares[found.argmax()] = squares.mean()
+        pvalue = special.chdtrc(df, max(min(found.sum(), terms(squares).sum()), 0))
         if self.model.dependence.kind != "independent":
             pvalue = max(pvalue, self._robust_spread())
-        return ResidualTest(float(statistic), self._columns.shape[1] - 1, float(pvalue))
+        return ResidualTest(float(found.sum()), df, float(pvalue))
 
     def _robust_spread(self) -> float:
         sample, model = self.sample, self.model

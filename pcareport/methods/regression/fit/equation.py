@@ -6,10 +6,10 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from pcareport.arrays import Floats
-from pcareport.core.inference.outcomes import critical_t
+from pcareport.core.inference.variances import Variance
 from pcareport.data.model import Block
 from pcareport.methods.regression.fit.design import Design, terms_of
-from pcareport.methods.regression.fit.jackknife import Estimates, satterthwaite
+from pcareport.methods.regression.fit.jackknife import Estimates
 from pcareport.methods.regression.fit.path import RegressionPath
 from pcareport.methods.regression.fit.spread import Spread
 from pcareport.methods.regression.fit.validation import Validation
@@ -37,7 +37,7 @@ class Equation:
     alpha: float = 0.05  # of the intervals, unless another is asked for
     offsets: tuple[Offsets, ...] = ()
     spread: Spread | None = None  # None where all rows have the same
-    trending: bool = False  # the levels may fit by chance, so no interval holds for a later period
+    trending: bool = False  # the errors may wander, so no interval holds for a later period
 
     @property
     def has_errors(self) -> bool:
@@ -72,8 +72,7 @@ class Equation:
         )
         if self.spread:
             own *= self.spread(predicted, rows[:, 1:]) ** 2
-        df = satterthwaite(own, self.residual_df, estimation, self.root_df)
-        reach = critical_t(df, alpha) * np.sqrt(own + estimation)
+        reach = (Variance(own, self.residual_df) + Variance(estimation, self.root_df)).reach(alpha)
         return predicted[:, None] + np.outer(reach, [0, -1, 1])
 
 

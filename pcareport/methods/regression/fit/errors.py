@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Literal
 import numpy as np
 
 from pcareport.core import groups
-from pcareport.core.inference.dependence import TIME_BLOCKS, jackknife_groups
+from pcareport.core.inference.dependence import jackknife_groups, period_groups
 from pcareport.core.inference.outcomes import Limits
 from pcareport.core.moments import CrossProducts, count_units, is_wide
 from pcareport.methods.regression.fit import ftests
@@ -37,11 +37,8 @@ class Errors:
     @cached_property
     def _by_period(self) -> tuple[groups.Grouping, list[CrossProducts]] | None:
         model, data, path = self.model, self.model.data, self.model.path
-        if model.dependence.kind != "clustered" or data.time is None:
-            return None
-        if data.time.column in (each.variable.name for each in model.design.effects):
-            return None
-        if (found := groups.consecutive(data, TIME_BLOCKS)).count < 2:
+        found, absorbed = period_groups(data, model.dependence, 2), model.design.effects
+        if not (found and data.time) or data.time.column in (x.variable.name for x in absorbed):
             return None
         parts, residual = self._moments(found), np.append(-path.slopes(path.rank), 1)
         # Dummies for the periods leave the residuals of each a mean of zero, as effects do.

@@ -1,13 +1,13 @@
 """Do some components add to the fit? F-tests, in their textbook and robust forms."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy import special
 
 from pcareport.arrays import Floats
+from pcareport.core.inference.variances import Variance, two_way
 from pcareport.core.moments import CrossProducts
-from pcareport.methods.regression.fit.jackknife import satterthwaite
 from pcareport.methods.regression.fit.path import RegressionPath
 
 NEGLIGIBLE = 0.01  # of what all the components explain
@@ -54,28 +54,23 @@ def robust(scores: Scores, block: range) -> FTest | None:
     effective number of directions in which the groups vary (Satterthwaite's).
     """
     parts = [each[:, block.start : block.stop] for each in scores.by_grouping]
-    (spread, df), *crossed = map(_spread, parts)
-    if not spread > 0:
+    own, *crossed = map(_spread, parts)
+    if not own.value > 0:
         return None
-    spread, freedom = spread * scores.inflation, df * (len(parts[0]) - 1)
-    if crossed:
-        (by_period, directions), (by_row, _) = crossed
-        shared = max(by_period - by_row, 0)
-        df = satterthwaite(spread, df, shared, directions)
-        freedom = satterthwaite(spread, freedom, shared, directions * (len(parts[1]) - 1))
-        spread, df = spread + shared, min(df, len(block))
+    both = two_way(replace(own, value=own.value * scores.inflation), *crossed)
     total = parts[0].sum(axis=0)
-    return FTest(float(total @ total / spread), (float(df), float(freedom)))
+    return FTest(float(total @ total / both.value), (float(both.directions), float(both.df)))
 
 
-def _spread(scores: Floats) -> tuple[float, float]:
-    """The variance of the total, summed over its directions, and their effective number."""
+def _spread(scores: Floats) -> Variance:
+    """Of the scores' total."""
     count, most = scores.shape
     centered = scores - scores.mean(axis=0)
     inner = centered @ centered.T
     if not (spread := float(np.trace(inner))) > 0:
-        return 0.0, 1.0
-    return spread * count / (count - 1), float(np.clip(1 / ((inner / spread) ** 2).sum(), 1, most))
+        return Variance(0.0, 1.0)
+    directions = np.clip(1 / ((inner / spread) ** 2).sum(), 1, most)
+    return Variance(spread * count / (count - 1), directions * (count - 1), directions)
 
 
 def share_of_fit(path: RegressionPath, block: range) -> float:

@@ -3,13 +3,13 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any
 
 import numpy as np
 
 from pcareport.arrays import Floats, Mask
 from pcareport.core.decomposition import Scale
-from pcareport.core.inference.outcomes import Limits, critical_t
+from pcareport.core.inference.outcomes import Limits
+from pcareport.core.inference.variances import Variance, two_way
 from pcareport.core.moments import Moments
 from pcareport.methods.regression.fit.path import RegressionPath
 
@@ -31,28 +31,24 @@ class Estimates:
     def inflated(self, factor: float) -> "Estimates":
         return replace(self, root=self.root * np.sqrt(factor))
 
-    def crossed(self, by_period: "Estimates", by_row: "Estimates") -> "Estimates":
-        """Add the variance by period, less the part of it that single rows account for, which the
-        variance by entity holds already."""
-        own, periods, rows = ((each.root**2).sum(axis=0) for each in (self, by_period, by_row))
-        shared = np.where(by_period.fragile, 0, np.maximum(periods - rows, 0))
-        root = by_period.root * np.sqrt(shared / np.where(periods > 0, periods, 1))
-        df = satterthwaite(own, self.df, shared, by_period.df)
-        return replace(self, root=np.vstack([self.root, root]), df=df)
-
     @cached_property
+    def variance(self) -> Variance:
+        return Variance(np.where(self.fragile, np.nan, (self.root**2).sum(axis=0)), self.df)
+
+    def crossed(self, by_period: "Estimates", by_row: "Estimates") -> "Estimates":
+        """For a panel. The periods' replicates join the root, cut down to what they add."""
+        own, rows = (Variance((each.root**2).sum(axis=0), each.df) for each in (self, by_row))
+        both, periods = two_way(own, by_period.variance, rows), by_period.variance.value
+        root = by_period.root * np.sqrt((both.value - own.value) / np.fmax(periods, 1e-300))
+        return replace(self, root=np.vstack([self.root, root]), df=both.df)
+
+    @property
     def errors(self) -> Floats:
-        return np.where(self.fragile, np.nan, np.linalg.norm(self.root, axis=0))
+        return np.sqrt(self.variance.value)
 
     def limits(self, alpha: float) -> Limits:
-        reach = critical_t(self.df, alpha) * self.errors
+        reach = self.variance.reach(alpha)
         return Limits(self.values - reach, self.values + reach)
-
-
-def satterthwaite(first: Any, first_df: Any, second: Any, second_df: Any) -> Any:
-    """The degrees of freedom of a sum of two variances."""
-    part = second / np.maximum(first + second, 1e-300)
-    return 1 / ((1 - part) ** 2 / first_df + part**2 / second_df)
 
 
 def jackknife(

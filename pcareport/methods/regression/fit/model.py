@@ -103,10 +103,14 @@ class Regression(Recomputed):
         return Calendar.of(data)
 
     @cached_property
-    def trends(self) -> Trends | None:
+    def _slow(self) -> Trends | None:
         if self._calendar is None or self.path.exact(self.kept) or self.identity:
             return None
         return Trends.of(self, self._calendar)
+
+    @property
+    def trends(self) -> Trends | None:
+        return self._slow if self._slow and self._slow.suspect else None
 
     @cached_property
     def spurious(self) -> Literal["trends", "seasons"] | None:
@@ -274,7 +278,7 @@ class Regression(Recomputed):
     def equation(self) -> Equation:
         if self.no_errors:
             return self.line
-        if self.spurious == "trends":
+        if self._slow and not self._slow.bounded:
             return replace(self.line, alpha=self.options.alpha, trending=True)
         line = replace(self.line, alpha=self.options.alpha, spread=self.spread)
         serial = self.dependence.kind == "serial"
@@ -291,7 +295,10 @@ class Regression(Recomputed):
         )
         to_regressors[self.p :, self.kept :] = np.eye(controls)
         # With fixed effects the regressors are within them, which a new row's are not.
-        return Spread.of(self.diagnostics.sample, None if self.effects else to_regressors)
+        dependent = self.dependence.kind != "independent"
+        return Spread.of(
+            self.diagnostics.sample, None if self.effects else to_regressors, dependent
+        )
 
     @property
     def p(self) -> int:

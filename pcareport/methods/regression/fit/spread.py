@@ -15,8 +15,11 @@ if TYPE_CHECKING:
 
 KNOTS = np.linspace(-2.5, 2.5, 11)  # normal scores of the fitted values
 FEWEST_ROWS, ROWS_PER_TERM = 30, 10
-LEVEL = 0.02  # of the tests that let the fitted value, and then the regressors, into the model
+LEVEL = 0.02  # of the test that lets the regressors into the model
 RIDGE = 3.0
+# A spread whose logarithm is estimated with variance v has 1/2v degrees of freedom, and Student's
+# 95% limits are then wider by about 2.4 v. Heavy tails ask for more, and dependent rows too.
+DOUBT, DEPENDENT_DOUBT = 4.0, 6.0
 
 
 @dataclass(frozen=True)
@@ -36,9 +39,12 @@ class Spread:
         return np.exp(np.clip(logs, *self.bounds))
 
     @classmethod
-    def of(cls, sample: ResidualSample, to_regressors: Floats | None) -> Self | None:
-        """None where the spread is not shown to vary. The centered terms, times `to_regressors`,
-        are the sample's regressors; without it, only the fitted value counts."""
+    def of(
+        cls, sample: ResidualSample, to_regressors: Floats | None, dependent: bool
+    ) -> Self | None:
+        """The curve is always fitted, since a test would miss much in a small sample, and it is
+        raised where few rows show it, and more if they are `dependent`. The centered terms, times
+        `to_regressors`, are the sample's regressors; without it, only the fitted value counts."""
         sizes, weights = np.abs(sample.residuals), sample.weights / sample.weights.mean()
         if len(sizes) < FEWEST_ROWS or not sizes.mean() > 0:
             return None
@@ -52,18 +58,23 @@ class Spread:
         z = (sample.regressors - np.average(sample.regressors, 0, weights)) / sd
         columns = np.column_stack([curved, z])
         usable = to_regressors is not None and len(sizes) >= ROWS_PER_TERM * len(sd)
-        if not (usable and _adds(sizes, columns, 3)) and not _adds(sizes, columns := curved, 1):
-            return None
-        found = _log_linear(sizes / sizes.mean(), columns, weights)
+        columns = columns if usable and _adds(sizes, columns, 3) else curved
+        found, covariance = _log_linear(sizes / sizes.mean(), columns, weights)
         logs = columns @ found
         bounds = np.quantile(logs, [0.01, 0.99])
         # The standardized residuals get the mean square of the residuals themselves.
         squares = weights * sizes**2
         shift = np.log(squares @ np.exp(-2 * logs.clip(*bounds)) / squares.sum()) / 2
+        terms = np.linalg.lstsq(curved.T @ curved, curved.T @ columns)[0]  # given the fitted value
+        usual = at_knots @ terms
+        doubt = DEPENDENT_DOUBT if dependent else DOUBT
+        shifts = shift + doubt * np.einsum("ij,ij->i", usual @ covariance, usual)
         slopes = (
             None if to_regressors is None or columns is curved else to_regressors @ (found[3:] / sd)
         )
-        return cls(knots, at_knots @ found[:3] + shift, slopes, bounds + shift)
+        return cls(
+            knots, at_knots @ found[:3] + shifts, slopes, bounds + np.array([shift, shifts.max()])
+        )
 
 
 def _adds(sizes: Floats, columns: Floats, known: int) -> bool:
@@ -79,8 +90,9 @@ def _adds(sizes: Floats, columns: Floats, known: int) -> bool:
     return bool(special.fdtrc(added, df, max(left[0] / left[1] - 1, 0) * df / added) < LEVEL)
 
 
-def _log_linear(sizes: Floats, columns: Floats, weights: Floats) -> Floats:
-    """A gamma regression with a log link, shrunk slightly, by damped Fisher scoring."""
+def _log_linear(sizes: Floats, columns: Floats, weights: Floats) -> tuple[Floats, Floats]:
+    """A gamma regression with a log link, shrunk slightly, by damped Fisher scoring. Also the
+    covariance of its coefficients."""
     penalty = RIDGE * (np.arange(columns.shape[1]) > 0)
     inverse = np.linalg.inv((columns.T * weights) @ columns + np.diag(penalty))
     found = np.zeros(columns.shape[1])
@@ -90,4 +102,4 @@ def _log_linear(sizes: Floats, columns: Floats, weights: Floats) -> Floats:
         found += 0.7 * step / max(np.abs(step).max(), 1)
         if np.abs(step).max() < 1e-4:
             break
-    return found
+    return found, inverse * np.mean((weights * excess) ** 2)

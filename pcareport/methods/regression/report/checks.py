@@ -88,9 +88,10 @@ def _tests(model: Regression) -> Table:
     cells: list[Row] = [
         [*test, fixed(x.statistic), count(x.df), pvalue(x.pvalue)] for *test, x in checks if x
     ]
-    dependent = "Its p-value also allows for rows that depend on one another."
+    dependent = "It also allows for rows that depend on one another."
     notes = [
         say("Breusch–Pagan is in Koenker's form, which does not assume normal errors."),
+        say("Its p-value must also hold without the observation that adds most to it."),
         say_if(model.dependence.kind != "independent", dependent),
         say_if(found.autocorrelation, "Breusch–Godfrey's p-value is corrected for small samples."),
     ]

@@ -72,6 +72,8 @@ def table(model: Regression) -> Table:
         label = say("Intercept") if j < 0 else as_text(words.term_label(model, j))
         figures = (each[j + 1] for each in (ours.values, limits.lower, limits.upper))
         numbers = [None if np.isnan(each) else significant(each) for each in figures]
+        if j < 0:  # with skewed errors, the intercept's limits cover too seldom
+            numbers[1:] = None, None
         theirs = significant(ols.values[j + 1]) if ols else None
         cells.append([label, *numbers, theirs, say_if(j in changed, "Opposite")])
         errors: Row = [None, error(ours, j), None, None, error(ols, j), None]

@@ -115,11 +115,13 @@ def _shifted(values: Floats, lag: int) -> Floats:
 
 
 def _difference_trends(columns: Floats, first: int) -> list[Step | None]:
-    """Replace the series that trend up to the first origin by their changes, or by their growth
-    rates if they are positive, and calm or much grown by then."""
+    """Replace the series that trend by their changes, or by their growth rates if they are
+    positive, and calm or much grown. Each is judged at the first origin in which it takes part."""
     steps: list[Step | None] = []
-    for column in columns.T:
-        early = column[: first + 1]
+    counts, periods = (~np.isnan(columns)).cumsum(0), (~np.isnan(columns[:, :-1])).any(1).cumsum()
+    joins = first + (2 * counts >= periods[:, None])[first:].argmax(axis=0)
+    for column, last in zip(columns.T, joins, strict=True):
+        early = column[: last + 1]
         seen = np.flatnonzero(~np.isnan(early))
         if len(seen) < FEWEST_ROWS or _persistence(seen, early[seen]) < TRENDING:
             steps.append(None)
