@@ -24,7 +24,7 @@ def predictors(frame):
 
 def test_longley_with_all_components_is_the_certified_ols(longley):
     certified = [-3482258.6346, 15.06187227, -0.03581917929, -2.020229804, -1.033226867]
-    model = pr.pcr(longley, "TOTEMP", columns=SIX, keep="all")
+    model = pr.pcr(longley, "TOTEMP", columns=SIX, keep="all", folds="loo")
     assert_allclose(model.params, [*certified, -0.05110410565, 1829.151465], rtol=1e-9)
     assert list(model.params.index) == ["Intercept", *SIX]
     errors = [1124.62, 1075.56, 503.97, 610.53, 438.23, 424.77]
@@ -49,7 +49,7 @@ def test_every_k_matches_pls(request, longley, r_results, name, target):
     expected, data = r_results[name], longley
     if name == "cement":
         data = request.getfixturevalue("shared") / "data" / "cement.csv"
-    model = pr.pcr(data, target, columns=expected["variables"])
+    model = pr.pcr(data, target, columns=expected["variables"], folds="loo")
     assert_allclose(model.params_by_k.iloc[:, 1:], expected["slopes_by_k"], rtol=1e-8)
     assert_allclose(model.params_by_k.Intercept, expected["intercept_by_k"], rtol=1e-8)
     assert_allclose(model.cross_validation.rmse[1:], expected["loo_rmse_by_k"], rtol=1e-8)
