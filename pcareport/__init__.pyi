@@ -16,7 +16,7 @@ from .methods.tensor.result import TensorResult as TensorResult
 from .methods.typology.model import TypologyModel as TypologyModel
 from .methods.typology.result import TypologyResult as TypologyResult
 from .report import Report as Report
-from .results.hypotheses import HypothesisTest as HypothesisTest
-from .saved.load import load as load
+from .results.inference import HypothesisTest as HypothesisTest
+from .saved import load as load
 
 __version__: str

@@ -10,12 +10,12 @@ from pcareport import output, render
 from pcareport.console import Printable, printable
 from pcareport.document.nodes import Document, Figure, Table
 from pcareport.errors import InputError, unknown
+from pcareport.late import pd
 from pcareport.render import Images, text
 from pcareport.render.runs import plain
 
 if TYPE_CHECKING:
     import matplotlib.figure
-    import pandas as pd
 
 Item = TypeVar("Item")
 

@@ -36,7 +36,7 @@ def score(model: Path, path: str, outputs: tuple[Path, ...], options: dict[str, 
     from pcareport.document.text import as_text
     from pcareport.render.exports import write_csv
     from pcareport.report import Report
-    from pcareport.saved.load import load
+    from pcareport.saved import load
 
     for each in outputs:
         if each.suffix.lower() not in (".csv", ".xlsx", ".dta", ".sav"):

@@ -30,11 +30,10 @@ from pcareport.data.model import (
 )
 from pcareport.data.read import read_table
 from pcareport.data.roles import describe
-from pcareport.data.roles.categories import BINARY, by_level, levels_of
+from pcareport.data.roles.categories import BINARY, by_level, levels_of, nest_clusters
 from pcareport.data.roles.checks import check_enough, check_others
 from pcareport.data.roles.choose import Roles, choose_roles, without_constants
 from pcareport.data.roles.codebook import with_codebook
-from pcareport.data.roles.strata import nest_clusters
 from pcareport.data.rows.blocks import make_rows
 from pcareport.data.rows.complete import RowCounts, keep_complete
 from pcareport.data.rows.preprocess import (

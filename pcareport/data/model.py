@@ -1,11 +1,12 @@
 """What the analysis sees of the data: variables, roles, and rows in blocks."""
 
-from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any, Literal, NamedTuple, Protocol, TypeVar
+from typing import Any, Literal, NamedTuple, Protocol, Self, TypeVar
 
 import numpy as np
+import polars as pl
 
 from pcareport.arrays import Floats, Ints, Mask
 from pcareport.options.data import DataOptions
@@ -66,24 +67,43 @@ class Timeline:
         return Timeline(self.column, steps, self.years[rows], periods, self.labels)
 
 
-class Labels(Protocol):
-    """Row labels, made on demand."""
+@dataclass(frozen=True)
+class RowLabels:
+    """The labels of a block, made into strings on demand."""
 
-    @property
-    def rows(self) -> Ints:
-        """The rows' numbers in the source."""
+    rows: Ints  # their numbers in the source, which label the rows if there are no texts
+    texts: pl.Series | None
+    voice: Callable[[str], str] = str
+    keys: pl.DataFrame | None = None
 
-    @property
-    def texts(self) -> object:
-        """None if the rows go by those numbers."""
+    @classmethod
+    def joined(cls, parts: Sequence[Self]) -> Self:
+        texts = [part.texts for part in parts if part.texts is not None]
+        keys = [part.keys for part in parts if part.keys is not None]
+        rows, voice = np.concatenate([part.rows for part in parts]), parts[0].voice
+        return cls(
+            rows, pl.concat(texts) if texts else None, voice, pl.concat(keys) if keys else None
+        )
 
-    def take(self, rows: Ints) -> list[str]: ...
+    def part(self, rows: Ints) -> Self:
+        texts = None if self.texts is None else self.texts[rows]
+        keys = None if self.keys is None else self.keys[rows]
+        return replace(self, rows=self.rows[rows], texts=texts, keys=keys)
 
     def key(self, column: str, rows: Ints) -> list[str]:
         """The cells in one of a Dataset's `key_columns`, as the source has them."""
+        assert self.keys is not None
+        return self.keys[column][rows].fill_null("").to_list()
+
+    def take(self, rows: Ints) -> list[str]:
+        if self.texts is None:
+            return list(map(str, self.rows[rows].tolist()))
+        return self.texts[np.asarray(rows, np.int64)].to_list()
 
     def spoken(self, rows: Ints) -> list[str]:
         """For sentences and figures, where a bare number would not read as a row."""
+        voice = "row {}".format if self.texts is None else self.voice
+        return list(map(voice, self.take(rows)))
 
 
 @dataclass(frozen=True)
@@ -92,7 +112,7 @@ class Block:
 
     start: int  # the position of the first row among the analysed rows
     values: Floats  # rows × variables; finite, except for NaN in a Dataset's `gaps`
-    labels: Labels
+    labels: RowLabels
     weights: Floats | None = None  # positive; whole numbers for frequencies
     clusters: Ints | None = None
     groups: Ints | None = None  # -1 where the group is missing

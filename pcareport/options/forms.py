@@ -85,8 +85,20 @@ def one_of(*choices: str) -> Form:
     return Form("one of " + ", ".join(map(repr, choices)), "|".join(choices), check)
 
 
-def count(least: int) -> Form:
-    return Form(f"a whole number from {least} up", "N", lambda value: whole(value, least))
+def count(least: int, most: int | None = None) -> Form:
+    def check(value: Any) -> int:
+        require((found := whole(value, least)) <= (most or found))
+        return found
+
+    return Form(f"a whole number from {least} {f'to {most}' if most else 'up'}", "N", check)
+
+
+def number(expected: str, metavar: str, allowed: Callable[[float], bool]) -> Form:
+    def check(value: Any) -> float:
+        require(allowed(float(value)))
+        return float(value)
+
+    return Form(expected, metavar, check)
 
 
 def _existing(value: Any) -> Path:

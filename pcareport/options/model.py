@@ -13,6 +13,7 @@ ScaleOption: TypeAlias = bool | Mapping[str, float] | tuple[float, ...]
 
 DEFAULT_SHARE = 0.85
 RULES = ("kaiser", "broken-stick", "scree", "parallel", "bai-ng")
+_POSITIVE = forms.number("a positive number", "WEIGHT", lambda x: 0 < x < math.inf)
 
 
 def keep_form(*words: str) -> Form:
@@ -36,22 +37,12 @@ def keep_form(*words: str) -> Form:
     return Form(expected + ", ".join(map(repr, words)), "SHARE|N|RULE", check)
 
 
-def _positive(value: Any) -> float:
-    forms.require(0 < float(value) < math.inf)
-    return float(value)
-
-
 def _scale(value: Any) -> ScaleOption:
     if hasattr(value, "items"):
-        return forms.mapping(_positive)(value)
+        return forms.mapping(_POSITIVE.check)(value)
     if getattr(value, "ndim", 0) or isinstance(value, list | tuple):
-        return tuple(map(_positive, value))
+        return tuple(map(_POSITIVE.check, value))
     return forms.switch(value)
-
-
-def _alpha(value: Any) -> float:
-    forms.require(0 < float(value) < 0.5)
-    return float(value)
 
 
 def _name(value: Any) -> str:
@@ -94,7 +85,7 @@ class ComponentOptions(Options):
         forms.one_of("varimax", "promax"), "Rotate the kept components to simplify their loadings."
     )
     alpha: float = option(
-        Form("a number between 0 and 0.5", "LEVEL", _alpha),
+        forms.number("a number between 0 and 0.5", "LEVEL", lambda x: 0 < x < 0.5),
         "The significance level of the tests; intervals cover 1 − alpha.",
         default=0.05,
     )
@@ -114,7 +105,7 @@ class PCAOptions(ComponentOptions):
         "distance, to resist outliers.",
     )
     between_classes: float = option(
-        Form("a positive number", "WEIGHT", _positive),
+        _POSITIVE,
         "With pair weights by class, what a pair from two classes weighs against one from a "
         "single class.",
         default=10.0,

@@ -10,7 +10,7 @@ import tempfile
 from collections.abc import Mapping, Sequence
 from itertools import count
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, BinaryIO
+from typing import Any, BinaryIO
 
 import numpy as np
 import polars as pl
@@ -20,10 +20,8 @@ from pcareport.document.nodes import Cell, Sheet, Table
 from pcareport.document.numbers import Kind, Number
 from pcareport.document.text import Text
 from pcareport.errors import InputError
+from pcareport.late import pd
 from pcareport.render.runs import FORMULA_STARTS
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 _SIGNED_NUMBER = re.compile(r"[-+][0-9]+(\.[0-9]+)?")
 
@@ -93,8 +91,6 @@ def _plain(value: Any) -> Any:
 
 def frame(table: Table) -> "pd.DataFrame":
     """Shares are fractions of 1. Spanners make an upper level of the columns."""
-    import pandas as pd
-
     stub, *columns = table.columns
     headers = pd.Index([str(column.header) for column in columns])
     if any(column.spanner for column in columns):

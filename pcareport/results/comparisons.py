@@ -2,20 +2,18 @@
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 
 import numpy as np
 
 from pcareport.core import reliability
 from pcareport.core.naming import key
 from pcareport.errors import InputError
+from pcareport.late import pd
 from pcareport.options import forms
 from pcareport.reporting.presenter import Presenter
 from pcareport.reporting.sections.structure import class_name
 from pcareport.results import frames
-
-if TYPE_CHECKING:
-    from pandas import DataFrame
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,8 +33,8 @@ class StructureComparison:
         The (component, variable) pairs that are shown to differ, the widest range first.
     """
 
-    congruence: "DataFrame"
-    loadings: "DataFrame"
+    congruence: "pd.DataFrame"
+    loadings: "pd.DataFrame"
     pvalue: float | None
     rejected: bool | None
     differing: list[tuple[str, str]]
@@ -55,8 +53,8 @@ class Reliability:
         of the others, and the scale's `alpha_without` it.
     """
 
-    scales: "DataFrame"
-    items: "DataFrame"
+    scales: "pd.DataFrame"
+    items: "pd.DataFrame"
 
 
 class Comparing(ABC):
@@ -64,7 +62,7 @@ class Comparing(ABC):
     @abstractmethod
     def _view(self) -> Presenter: ...
 
-    def group_test(self) -> "DataFrame":
+    def group_test(self) -> "pd.DataFrame":
         """Do the groups differ in their mean scores?
 
         Returns
@@ -110,8 +108,6 @@ class Comparing(ABC):
         >>> print(fit.structure().congruence.min(axis=None) > 0.95)
         True
         """
-        import pandas as pd
-
         every = self._view.compared.structures
         chosen = between and forms.one_of("groups", "periods").checked("between", between)
         if not (found := every.get(chosen or next(iter(every), ""))):
@@ -151,8 +147,6 @@ class Comparing(ABC):
         >>> items.index[items["reversed"]].tolist()
         ['unit_cost']
         """
-        import pandas as pd
-
         fit = self._view.fit
         chosen = by and forms.one_of("theme", "component").checked("by", by)
         found = reliability.scales(fit, chosen or reliability.usual_by(fit))

@@ -1,16 +1,14 @@
 """Arrays → labelled pandas frames. Each is a new copy, so a result cannot be changed through it."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
 from pcareport.arrays import Floats
 from pcareport.core.naming import key
 from pcareport.data.model import Dataset
-
-if TYPE_CHECKING:
-    import pandas as pd
+from pcareport.late import pd
 
 
 def keys(count: int) -> list[str]:
@@ -18,14 +16,10 @@ def keys(count: int) -> list[str]:
 
 
 def frame(values: Floats, index: Any, columns: Sequence[str]) -> "pd.DataFrame":
-    import pandas as pd
-
     return pd.DataFrame(values, index=index, columns=list(columns), copy=True)
 
 
 def series(values: Floats, index: Any, name: str) -> "pd.Series[float]":
-    import pandas as pd
-
     return pd.Series(values, index=index, name=name, copy=True)
 
 
@@ -34,8 +28,6 @@ def row_labels(data: Dataset) -> list[str]:
 
 
 def row_index(data: Dataset) -> "pd.Index[Any]":
-    import pandas as pd
-
     parts = [block.labels for block in data.rows]
     numbers = np.concatenate([labels.rows for labels in parts])
     if data.index is not None:

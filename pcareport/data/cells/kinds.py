@@ -15,7 +15,10 @@ from pcareport.data.words import says
 
 Kind = Literal["text", "code", "row_number", "date", "date_part", "bookkeeping"]
 DATE_PARTS = {"quarter": 4, "month": 12, "day": 31}
-_TELLING = ("mentions_time", "time", *DATE_PARTS, "stub", "perhaps_entity", "row_number", "counter")
+_TELLING = (
+    *("mentions_time", "time", *DATE_PARTS, "stub", "perhaps_entity", "row_number", "counter"),
+    *("unit_of_study", "rank", "bookkeeping", "paradata", "weight", "telephone"),
+)
 _OLD_INDEX = ("index", "level_0")  # as pandas writes them; "Index" may be a price index
 
 
@@ -23,18 +26,7 @@ def key_columns(heading: Heading, named: Collection[object]) -> set[int]:
     """The columns that may identify rows, so that 007 must stay 007 in them."""
     keys = {j for j, name in enumerate(heading.headers) if name in named}
     keys |= {j for j, label in heading.labels.items() if says(label, "code", "time")}
-    keys |= {
-        *words.saying(
-            heading.headers,
-            *_TELLING,
-            "unit_of_study",
-            "rank",
-            "bookkeeping",
-            "paradata",
-            "weight",
-            "telephone",
-        )
-    }
+    keys |= {*words.saying(heading.headers, *_TELLING)}
     return keys | {*heading.index, *heading.categorical, *heading.dates}
 
 

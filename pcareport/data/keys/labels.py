@@ -1,14 +1,13 @@
 """Row labels: making them, keeping them distinct, and leaving rows out by them."""
 
-from collections.abc import Callable, Collection, Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import replace
 from functools import partial
-from typing import Self
 
 import numpy as np
 import polars as pl
 
-from pcareport.arrays import Ints, Mask
+from pcareport.arrays import Mask
 from pcareport.data import words
 from pcareport.data.batch import Batch, Flaw, mask
 from pcareport.data.cells.kinds import distinct_share
@@ -18,50 +17,6 @@ from pcareport.data.keys.voice import Voice
 from pcareport.data.shape.where import merge_examples
 from pcareport.data.table import SourceTable
 from pcareport.errors import unknown
-
-
-@dataclass(frozen=True)
-class RowLabels:
-    rows: Ints  # their numbers in the source, which label the rows if there are no texts
-    texts: pl.Series | None
-    voice: Callable[[str], str] = str
-    keys: pl.DataFrame | None = None
-
-    @classmethod
-    def of(cls, batch: Batch) -> Self:
-        return cls(batch.rows, batch.labels, batch.voice, batch.keys)
-
-    @classmethod
-    def joined(cls, parts: Sequence[Self]) -> Self:
-        texts = [part.texts for part in parts if part.texts is not None]
-        keys = [part.keys for part in parts if part.keys is not None]
-        rows, voice = np.concatenate([part.rows for part in parts]), parts[0].voice
-        return cls(
-            rows, pl.concat(texts) if texts else None, voice, pl.concat(keys) if keys else None
-        )
-
-    def part(self, rows: Ints) -> Self:
-        texts = None if self.texts is None else self.texts[rows]
-        keys = None if self.keys is None else self.keys[rows]
-        return replace(self, rows=self.rows[rows], texts=texts, keys=keys)
-
-    def key(self, column: str, rows: Ints) -> list[str]:
-        assert self.keys is not None
-        cells = self.keys[column][rows]
-        return cells.set(are_contacts(cells), "").fill_null("").to_list()
-
-    def take(self, rows: Ints) -> list[str]:
-        if self.texts is None:
-            return list(map(str, self.rows[rows].tolist()))
-        return self.texts[np.asarray(rows, np.int64)].to_list()
-
-    def spoken(self, rows: Ints) -> list[str]:
-        labels = self.take(rows)
-        return (
-            [f"row {number}" for number in labels]
-            if self.texts is None
-            else list(map(self.voice, labels))
-        )
 
 
 def label_rows(table: SourceTable, keys: Keys, voice: Voice, private: Collection[int]) -> bool:
@@ -100,7 +55,8 @@ def label_rows(table: SourceTable, keys: Keys, voice: Voice, private: Collection
 def with_keys(names: Mapping[int, str], time: Collection[int], batch: Batch) -> Batch:
     """Keep these columns for the exports. A date is as it is printed, and the rest as typed."""
     cells = {name: batch.text(j) if j in time else batch.as_typed(j) for j, name in names.items()}
-    return replace(batch, keys=pl.DataFrame(cells).cast(pl.String))
+    shown = (each.set(are_contacts(each), None).alias(name) for name, each in cells.items())
+    return replace(batch, keys=pl.DataFrame(shown))
 
 
 def _labels(batch: Batch) -> pl.Series:
@@ -181,7 +137,7 @@ def exclude_rows(table: SourceTable, labels: Sequence[str] | None, columns: Sequ
 
 
 def first_labels(batch: Batch, found: Mask, count: int) -> list[str]:
-    return list(map(batch.voice, RowLabels.of(batch).take(np.flatnonzero(found)[:count])))
+    return list(map(batch.voice, _labels(batch)[np.flatnonzero(found)[:count]]))
 
 
 def label_column(table: SourceTable, keys: Keys, private: Collection[int]) -> int | None:

@@ -2,13 +2,14 @@
 
 from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
+from dataclasses import replace
 from itertools import groupby
 
 import numpy as np
 import polars as pl
 
 from pcareport.arrays import Ints
-from pcareport.data.batch import Flaw, codes, in_natural_order
+from pcareport.data.batch import Batch, Flaw, codes, in_natural_order
 from pcareport.data.keys.structure import Keys
 from pcareport.data.model import Variable
 from pcareport.data.table import SourceTable, Style
@@ -98,3 +99,19 @@ def by_variable(columns: Iterable[Variable]) -> list[tuple[Variable, tuple[str, 
         whole = members[0]._replace(name=category, label=label, level=None)
         found.append((whole, tuple(str(each.level) for each in members)))
     return found
+
+
+def nest_clusters(table: SourceTable, strata: int, cluster: int) -> None:
+    """If a cluster's name comes in several strata, each stratum's is another cluster."""
+
+    def pairs(batch: Batch) -> pl.DataFrame:
+        found = {"stratum": batch.text(strata), "cluster": batch.text(cluster)}
+        return pl.DataFrame(found).drop_nulls().unique()
+
+    def nested(batch: Batch) -> Batch:
+        names = batch.text(strata) + " / " + batch.text(cluster)
+        return replace(batch, texts={**batch.texts, cluster: names.fill_null(batch.text(cluster))})
+
+    found = table.batches.fold(pairs, lambda a, b: pl.concat([a, b]).unique())
+    if strata != cluster and found["cluster"].is_duplicated().any():
+        table.batches.apply(nested)

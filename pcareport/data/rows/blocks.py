@@ -12,8 +12,7 @@ from pcareport.arrays import Floats, Ints
 from pcareport.data import limits
 from pcareport.data.batch import Batch, codes, fingerprint
 from pcareport.data.batches import Batches
-from pcareport.data.keys.labels import RowLabels
-from pcareport.data.model import Block, Rows, Summary
+from pcareport.data.model import Block, RowLabels, Rows, Summary
 from pcareport.data.roles.categories import level_codes
 from pcareport.data.roles.choose import Roles
 from pcareport.errors import InputError
@@ -69,7 +68,8 @@ class BlockMaker:
             "controls": np.hstack(shown) if shown else None,
             "effects": np.column_stack(effects) if effects else None,
         }
-        return Block(start, labels=RowLabels.of(batch), **_read_only(arrays))
+        labels = RowLabels(batch.rows, batch.labels, batch.voice, batch.keys)
+        return Block(start, labels=labels, **_read_only(arrays))
 
 
 def _columns(numbers: Floats, columns: Sequence[int]) -> Floats:
@@ -203,7 +203,6 @@ def _whole(rows: Rows, cells: int) -> Block:
 
 def taken(block: Block, rows: Ints) -> Block:
     """These rows, as the first of a dataset."""
-    assert isinstance(block.labels, RowLabels)
     arrays = {name: x[rows] for name, x in vars(block).items() if isinstance(x, np.ndarray)}
     return Block(0, labels=block.labels.part(rows), **arrays)
 
@@ -216,7 +215,5 @@ def _joined(blocks: Sequence[Block]) -> Block:
         for each in fields(Block)
         if isinstance(getattr(blocks[0], each.name), np.ndarray)
     }
-    labels = RowLabels.joined(
-        [each.labels for each in blocks if isinstance(each.labels, RowLabels)]
-    )
+    labels = RowLabels.joined([block.labels for block in blocks])
     return Block(blocks[0].start, labels=labels, **_read_only(arrays))

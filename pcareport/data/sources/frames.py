@@ -1,7 +1,7 @@
 """Arrays and data frames: sources whose columns already have types."""
 
 from collections.abc import Callable, Iterable, Iterator
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 import polars as pl
@@ -12,9 +12,7 @@ from pcareport.data.batches import Batches
 from pcareport.data.sources.forms import Cells, Columns
 from pcareport.data.table import Heading
 from pcareport.errors import InputError
-
-if TYPE_CHECKING:
-    import pandas as pd
+from pcareport.late import pd
 
 COPIED_CELLS = 1_000_000  # larger arrays are borrowed from the caller, and watched for changes
 
@@ -64,8 +62,6 @@ def read_polars(frame: pl.DataFrame, **described: Any) -> Columns:
 
 
 def read_pandas(frame: "pd.DataFrame") -> Columns:
-    import pandas as pd
-
     counted = frame.index.name is None and frame.index.equals(pd.RangeIndex(len(frame)))
     heading = pandas_heading(frame, with_index=not counted)
     if counted and all(isinstance(k, np.dtype) and k.kind == "f" for k in set(frame.dtypes)):

@@ -12,6 +12,7 @@ from pcareport.data import limits, words
 from pcareport.data.sources.forms import Columns
 from pcareport.data.sources.frames import in_parts, series
 from pcareport.data.table import Heading
+from pcareport.late import pd
 
 
 def read_parquet(path: Path) -> Columns:
@@ -27,8 +28,6 @@ def read_parquet(path: Path) -> Columns:
         kind = recorded.get(column.name, {}).get("numpy_type") or ""
         if not kind.startswith("period["):
             return column
-        import pandas as pd
-
         ordinals = column.to_physical().fill_null(-(2**63)).to_numpy()
         return series(pd.PeriodIndex.from_ordinals(ordinals, freq=kind[7:-1])).alias(column.name)
 

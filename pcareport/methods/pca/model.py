@@ -1,7 +1,7 @@
 """What a PCA can do without its data. A saved model is this much, and a result is more."""
 
 from collections.abc import Mapping
-from typing import TYPE_CHECKING, Any, Self, Unpack
+from typing import Any, Self, Unpack
 
 import numpy as np
 
@@ -12,6 +12,7 @@ from pcareport.core.passes import stacked
 from pcareport.core.scorer import Scorer
 from pcareport.data.model import Dataset
 from pcareport.document.nodes import Sheet
+from pcareport.late import pd
 from pcareport.options.declare import accepts
 from pcareport.options.keywords import ScoreKeywords
 from pcareport.options.score import ReadingOptions, ScoreOptions
@@ -21,9 +22,6 @@ from pcareport.results.model_file import Fields
 from pcareport.results.preparing import filler_fields, filler_of, recoding_fields, recoding_of
 from pcareport.results.savable import Savable
 from pcareport.results.schema import Schema
-
-if TYPE_CHECKING:
-    from pandas import DataFrame, Series
 
 
 class PCAModel(Savable):
@@ -71,7 +69,7 @@ class PCAModel(Savable):
     def _folded(self) -> FoldedComponents:
         return FoldedComponents.of(self._components, self._scorer.folding)
 
-    def _by_variable(self, values: Floats) -> "DataFrame":
+    def _by_variable(self, values: Floats) -> "pd.DataFrame":
         return frames.frame(values, self.variables, frames.keys(self.n_components))
 
     @property
@@ -85,39 +83,39 @@ class PCAModel(Savable):
         return dict(zip(frames.keys(self.n_components), self._scorer.names, strict=True))
 
     @property
-    def variances(self) -> "Series[float]":
+    def variances(self) -> "pd.Series[float]":
         """Of the kept components' scores. Without a rotation these are the eigenvalues."""
         keys = frames.keys(self.n_components)
         return frames.series(self._components.variances, keys, "variance")
 
     @property
-    def loadings(self) -> "DataFrame":
+    def loadings(self) -> "pd.DataFrame":
         """Eigenvectors times the roots of their eigenvalues, after any rotation. A category has
         the root of its levels' sum of squares."""
         return self._by_variable(self._folded.loadings)
 
     @property
-    def correlations(self) -> "DataFrame":
+    def correlations(self) -> "pd.DataFrame":
         """Of the variables with the components; for a category, the correlation ratio."""
         return self._by_variable(self._folded.correlations)
 
     @property
-    def communalities(self) -> "Series[float]":
+    def communalities(self) -> "pd.Series[float]":
         """The share of each variable's variance that the kept components carry."""
         return frames.series(self._folded.communalities, self.variables, "communality")
 
     @property
-    def contributions(self) -> "DataFrame":
+    def contributions(self) -> "pd.DataFrame":
         """Each variable's share of a component's squared loadings. Columns sum to 1."""
         return self._by_variable(self._folded.contributions)
 
     @property
-    def cos2(self) -> "DataFrame":
+    def cos2(self) -> "pd.DataFrame":
         """The variables' squared cosines: their squared correlations with the components."""
         return self._by_variable(self._folded.correlations**2)
 
     @property
-    def levels(self) -> "DataFrame":
+    def levels(self) -> "pd.DataFrame":
         """Each level's `share` of the rows and their mean z-scores, keyed as in "floor=tile"."""
         found, columns = self._components, self._scorer.variables
         chosen = [
@@ -129,7 +127,7 @@ class PCAModel(Savable):
         return frames.frame(values, names, ["share", *frames.keys(self.n_components)])
 
     @accepts(ScoreOptions, ReadingOptions)
-    def transform(self, new: Any, **options: Unpack[ScoreKeywords]) -> "DataFrame":
+    def transform(self, new: Any, **options: Unpack[ScoreKeywords]) -> "pd.DataFrame":
         """The scores of new rows.
 
         Parameters
@@ -155,7 +153,7 @@ class PCAModel(Savable):
         return frames.frame(scores, frames.row_index(data), frames.keys(self.n_components))
 
     @accepts(ScoreOptions, ReadingOptions)
-    def filled_cells(self, new: Any, **options: Unpack[ScoreKeywords]) -> "Series[float]":
+    def filled_cells(self, new: Any, **options: Unpack[ScoreKeywords]) -> "pd.Series[float]":
         """How many filled cells each row's scores rest on.
 
         Parameters
@@ -207,7 +205,7 @@ class PCAModel(Savable):
             "gaps": filler and filler_fields(filler),
         } | recoding_fields(self._scorer.recoding)
 
-    def _reconstructed(self, scores: "DataFrame") -> "DataFrame":
+    def _reconstructed(self, scores: "pd.DataFrame") -> "pd.DataFrame":
         values = self._components.reconstruct(scores.to_numpy())
         recoding = self._scorer.recoding
         values = recoding.undone(values) if recoding else values
@@ -218,7 +216,7 @@ class PCAModel(Savable):
         return f"<{type(self).__name__}: {shape}>"
 
     @accepts(ScoreOptions, ReadingOptions)
-    def reconstruct(self, new: Any, **options: Unpack[ScoreKeywords]) -> "DataFrame":
+    def reconstruct(self, new: Any, **options: Unpack[ScoreKeywords]) -> "pd.DataFrame":
         """New rows, as far as the components carry them.
 
         Parameters

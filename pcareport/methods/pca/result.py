@@ -13,6 +13,7 @@ from pcareport.core.fit import PCAFit
 from pcareport.core.naming import require_position
 from pcareport.core.scorer import Scorer
 from pcareport.errors import InputError, unknown
+from pcareport.late import pd
 from pcareport.methods.pca.model import PCAModel
 from pcareport.methods.pca.report.contents import contents
 from pcareport.methods.ranking.options import IndexKeywords, IndexOptions
@@ -27,14 +28,11 @@ from pcareport.reporting.contract import Contents
 from pcareport.reporting.presenter import Presenter
 from pcareport.results import frames
 from pcareport.results.comparisons import Comparing
-from pcareport.results.hypotheses import HypothesisTest
-from pcareport.results.intervals import interval_table
+from pcareport.results.inference import HypothesisTest, interval_table
 from pcareport.results.reportable import Reportable
 from pcareport.results.schema import Schema
 
 if TYPE_CHECKING:
-    from pandas import DataFrame, Index, Series
-
     from pcareport.methods.ranking.result import IndexResult
     from pcareport.methods.typology.result import TypologyResult
 
@@ -66,16 +64,16 @@ class PCAResult(PCAModel, Comparing, Reportable):
         )
 
     @cached_property
-    def _rows(self) -> "Index[Any]":
+    def _rows(self) -> "pd.Index[Any]":
         return frames.row_index(self._study.require_rows("scores"))
 
-    def _by_row(self, values: Floats, columns: list[str] | None = None) -> "DataFrame":
+    def _by_row(self, values: Floats, columns: list[str] | None = None) -> "pd.DataFrame":
         return frames.frame(values, self._rows.copy(), columns or frames.keys(self.n_components))
 
     # Components
 
     @property
-    def eigenvalues(self) -> "DataFrame":
+    def eigenvalues(self) -> "pd.DataFrame":
         """`eigenvalue`, `share` and `cumulative` of every non-null component, unrotated."""
         found = self._study.decomposition
         values = np.column_stack([found.values, found.shares, found.cumulative])
@@ -94,7 +92,7 @@ class PCAResult(PCAModel, Comparing, Reportable):
     # Variables
 
     @property
-    def eigenvectors(self) -> "DataFrame":
+    def eigenvectors(self) -> "pd.DataFrame":
         """The unit eigenvectors of the kept components, before any rotation."""
         study = self._study
         axes = study.unrotated(study.kept) if study.rotation else study.components
@@ -103,32 +101,32 @@ class PCAResult(PCAModel, Comparing, Reportable):
     # Observations
 
     @property
-    def scores(self) -> "DataFrame":
+    def scores(self) -> "pd.DataFrame":
         """The rows' coordinates on the kept components."""
         return self._by_row(self._study.scores)
 
     @property
-    def z_scores(self) -> "DataFrame":
+    def z_scores(self) -> "pd.DataFrame":
         """The scores, divided by their standard deviations."""
         return self._by_row(self._study.components.z_scores(self._study.scores))
 
     @property
-    def row_contributions(self) -> "DataFrame":
+    def row_contributions(self) -> "pd.DataFrame":
         """Each row's share of a component's variance. Columns sum to 1."""
         return self._by_row(rowwise.contributions(self._study))
 
     @property
-    def row_cos2(self) -> "DataFrame":
+    def row_cos2(self) -> "pd.DataFrame":
         """How much of each row's squared distance from the mean lies along each component."""
         return self._by_row(rowwise.squared_cosines(self._study))
 
     @property
-    def residuals(self) -> "DataFrame":
+    def residuals(self) -> "pd.DataFrame":
         """The data less their reconstruction, in the variables' own units."""
         return self._by_row(rowwise.residuals(self._study), self._columns)
 
     @property
-    def outliers(self) -> "DataFrame":
+    def outliers(self) -> "pd.DataFrame":
         """Every row's `score_distance` and `residual_distance`, and whether it is an `outlier`."""
         distances, cutoffs = rowwise.distances(self._study), self._study.cutoffs
         table = self._by_row(distances, ["score_distance", "residual_distance"])
@@ -136,7 +134,7 @@ class PCAResult(PCAModel, Comparing, Reportable):
         return table.assign(outlier=far | off)
 
     @accepts(ScoreOptions, ReadingOptions)
-    def reconstruct(self, new: Any = None, **options: Unpack[ScoreKeywords]) -> "DataFrame":
+    def reconstruct(self, new: Any = None, **options: Unpack[ScoreKeywords]) -> "pd.DataFrame":
         """The data, or new rows, as far as the kept components carry them.
 
         Parameters
@@ -159,7 +157,9 @@ class PCAResult(PCAModel, Comparing, Reportable):
         return self._reconstructed(self.scores if new is None else self.transform(new, **options))
 
     @accepts(ScoreOptions, ReadingOptions)
-    def nearest(self, label: Any, count: int = 5, **options: Unpack[ScoreKeywords]) -> "DataFrame":
+    def nearest(
+        self, label: Any, count: int = 5, **options: Unpack[ScoreKeywords]
+    ) -> "pd.DataFrame":
         """An observation's closest peers in the space of the kept components.
 
         Parameters
@@ -207,7 +207,7 @@ class PCAResult(PCAModel, Comparing, Reportable):
         method: Literal["robust", "textbook"] = "robust",
         *,
         of: Literal["eigenvalues", "cumulative", "loadings"] = "eigenvalues",
-    ) -> "DataFrame":
+    ) -> "pd.DataFrame":
         """Confidence intervals for the eigenvalues, the cumulative shares or the loadings.
 
         Parameters
@@ -300,7 +300,7 @@ class PCAResult(PCAModel, Comparing, Reportable):
         return adequacy.overall if adequacy else np.nan
 
     @property
-    def kmo_by_variable(self) -> "Series[float]":
+    def kmo_by_variable(self) -> "pd.Series[float]":
         """Each variable's sampling adequacy; NaN for a singular matrix."""
         adequacy = self._study.inference.adequacy
         values = adequacy.by_variable if adequacy else np.full(len(self.variables), np.nan)

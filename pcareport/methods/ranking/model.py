@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Self, Unpack
+from typing import Any, Self, Unpack
 
 import numpy as np
 
@@ -11,6 +11,7 @@ from pcareport.core.passes import stacked
 from pcareport.data.model import Dataset
 from pcareport.document.nodes import Sheet
 from pcareport.errors import InputError
+from pcareport.late import pd
 from pcareport.methods.pca.model import PCAModel
 from pcareport.methods.ranking.fit.formula import Formula, on_hundred
 from pcareport.methods.ranking.fit.ranks import periods_of, ranks_of
@@ -23,9 +24,6 @@ from pcareport.results import frames, model_file
 from pcareport.results.model_file import Fields
 from pcareport.results.savable import Savable
 from pcareport.results.schema import Schema
-
-if TYPE_CHECKING:
-    from pandas import DataFrame, Series
 
 
 class IndexModel(Savable):
@@ -49,14 +47,14 @@ class IndexModel(Savable):
         return cls(schema, Formula(scorer, limits, span, boundaries, readings))
 
     @property
-    def weights(self) -> "Series[float]":
+    def weights(self) -> "pd.Series[float]":
         """What a rise of one standard deviation in each variable adds to the score."""
         scorer = self._formula.scorer
         names = [variable.name for variable in scorer.variables]
         return frames.series(scorer.components.weights[:, 0], names, "weight")
 
     @accepts(ScoreOptions, ReadingOptions)
-    def transform(self, new: Any, **options: Unpack[ScoreKeywords]) -> "DataFrame":
+    def transform(self, new: Any, **options: Unpack[ScoreKeywords]) -> "pd.DataFrame":
         """New rows on the fitted weights, scale and quantile groups.
 
         Parameters

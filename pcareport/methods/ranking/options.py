@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Literal, TypedDict, get_args
+from typing import Literal, TypedDict, get_args
 
 from pcareport.options import forms
 from pcareport.options.declare import Form, Options, option
@@ -13,16 +13,9 @@ MOST_QUANTILES = 100
 MOST_WINSORIZED = 0.25
 
 Kind = Literal["ranking", "distribution", "series"]
-
-
-def _quantiles(value: object) -> int:
-    forms.require((count := forms.whole(value, 2)) <= MOST_QUANTILES)
-    return count
-
-
-def _tail(value: Any) -> float:
-    forms.require(0 < (part := float(value)) <= MOST_WINSORIZED)
-    return part
+_TAIL = forms.number(
+    f"a share above 0 and up to {MOST_WINSORIZED}", "SHARE", lambda x: 0 < x <= MOST_WINSORIZED
+)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -39,7 +32,7 @@ class IndexOptions(Options):
         forms.COLUMNS, "Variables of which more should mean a worse rank."
     )
     quantiles: int = option(
-        Form(f"a whole number from 2 to {MOST_QUANTILES}", "N", _quantiles),
+        forms.count(2, MOST_QUANTILES),
         "How many groups of equal weight to form. Group 1 has the lowest scores.",
         default=5,
     )
@@ -47,7 +40,7 @@ class IndexOptions(Options):
         forms.COLUMN, "The number of people in each row. The groups then count people."
     )
     winsorize: float | None = option(
-        Form(f"a share above 0 and up to {MOST_WINSORIZED}", "SHARE", _tail),
+        _TAIL,
         "Pull in this share of each variable's values at either end, such as 0.025.",
     )
     sensitivity: bool = option(

@@ -2,13 +2,14 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 
 from pcareport.core.naming import key
 from pcareport.document.text import say
 from pcareport.inputs import log
+from pcareport.late import pd
 from pcareport.methods.pca.result import PCAResult
 from pcareport.methods.ranking.fit.formula import Formula
 from pcareport.methods.ranking.fit.index import Index
@@ -24,10 +25,6 @@ from pcareport.reporting.presenter import Presenter
 from pcareport.results import frames
 from pcareport.results.reportable import Reportable
 from pcareport.results.schema import Schema
-
-if TYPE_CHECKING:
-    import pandas as pd
-    from pandas import DataFrame, Series
 
 
 class LatestReading(NamedTuple):
@@ -85,17 +82,17 @@ class IndexResult(IndexModel, Reportable):
         return PCAResult(self._index.pca)
 
     @property
-    def scores(self) -> "Series[float]":
+    def scores(self) -> "pd.Series[float]":
         """In standard deviations from the mean, in the order of the data. Higher is better."""
         return frames.series(self._index.scores, self._rows.copy(), "score")
 
     @property
-    def ranks(self) -> "Series[int]":
+    def ranks(self) -> "pd.Series[int]":
         """In the order of the data. Rank 1 is the highest score; ties share the best rank."""
         return frames.series(self._index.ranks.astype(float), self._rows.copy(), "rank").astype(int)
 
     @property
-    def table(self) -> "DataFrame":
+    def table(self) -> "pd.DataFrame":
         """The ranking, from first to last. A panel has one for each period, the latest first.
 
         Its columns are `score`, `rank`, the range from `rank_lower` to `rank_upper`, `percentile`,
@@ -103,8 +100,6 @@ class IndexResult(IndexModel, Reportable):
         `sampling_lower` to `sampling_upper`, `score_100` and `filled_cells`, and then a panel's
         entity and date. Where there are no intervals, `attrs["reason"]` says why.
         """
-        import pandas as pd
-
         index, reason = self._index, self._study.reason
         table = pd.DataFrame(self._study.results("ranking"), self._rows)
         if index.periods is not None:
@@ -117,18 +112,18 @@ class IndexResult(IndexModel, Reportable):
         return table
 
     @property
-    def subindices(self) -> "DataFrame":
+    def subindices(self) -> "pd.DataFrame":
         """Each theme's standardized sub-index, in the order of the data."""
         return frames.frame(self._index.subindices, self._rows.copy(), list(self._index.pillars))
 
     @property
-    def contributions(self) -> "DataFrame":
+    def contributions(self) -> "pd.DataFrame":
         """Each variable's part of each score, in the order of the data. Rows sum to the scores."""
         parts = self._index.by_variable(self._index.contributions())
         return frames.frame(parts, self._rows.copy(), self.pca.variables)
 
     @property
-    def component_weights(self) -> "Series[float]":
+    def component_weights(self) -> "pd.Series[float]":
         """Of the components in the index. They sum to 1."""
         index = self._index
         return frames.series(index.component_weights, list(map(key, index.chosen)), "weight")
@@ -152,7 +147,7 @@ class IndexResult(IndexModel, Reportable):
         )
 
     @property
-    def revisions(self) -> "DataFrame | None":
+    def revisions(self) -> "pd.DataFrame | None":
         """Given a `previous` model: its readings `before`, the parts of their revision that are
         due to `data` and to `estimation`, and the readings `now`."""
         if not (found := self._study.revision):

@@ -1,10 +1,10 @@
 """The result of `tensor_pca`."""
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 import numpy as np
 
+from pcareport.late import pd
 from pcareport.methods.tensor.fit.model import TensorFit
 from pcareport.methods.tensor.report.contents import contents
 from pcareport.options.report import ReportOptions
@@ -12,9 +12,6 @@ from pcareport.reporting.contract import Contents
 from pcareport.reporting.presenter import Presenter
 from pcareport.results import frames
 from pcareport.results.reportable import Reportable
-
-if TYPE_CHECKING:
-    from pandas import DataFrame
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -49,7 +46,7 @@ class TensorResult(Reportable):
         return all(term.converged for term in self._study.terms)
 
     @property
-    def components(self) -> "DataFrame":
+    def components(self) -> "pd.DataFrame":
         """Each component's `singular_value`, `share`, `cumulative` share, and if it `converged`."""
         study = self._study
         values = np.column_stack([[t.size for t in study.terms], study.shares, study.cumulative])
@@ -57,21 +54,21 @@ class TensorResult(Reportable):
         return table.assign(converged=np.array([term.converged for term in study.terms]))
 
     @property
-    def scores(self) -> "DataFrame":
+    def scores(self) -> "pd.DataFrame":
         """Of the entities. Each column has a root mean square of 1."""
         return frames.frame(self._study.scores, list(self._study.panel.entities), self._keys)
 
     @property
-    def loadings(self) -> "DataFrame":
+    def loadings(self) -> "pd.DataFrame":
         """Of the indicators, in the units analysed."""
         return frames.frame(self._study.loadings, self.variables, self._keys)
 
     @property
-    def strengths(self) -> "DataFrame":
+    def strengths(self) -> "pd.DataFrame":
         """Of the periods. Each column has a root mean square of 1."""
         return frames.frame(self._study.strengths, list(self._study.panel.dates), self._keys)
 
-    def reconstruct(self) -> "DataFrame":
+    def reconstruct(self) -> "pd.DataFrame":
         """The panel, as far as the components carry it.
 
         Returns
@@ -86,8 +83,6 @@ class TensorResult(Reportable):
         >>> fit.reconstruct().round(6).iloc[-1].tolist()
         [12.0, 24.0]
         """
-        import pandas as pd
-
         panel, values = self._study.panel, self._study.reconstruct().transpose(0, 2, 1)
         index = pd.MultiIndex.from_product(
             [panel.entities, panel.dates], names=["entity", "period"]

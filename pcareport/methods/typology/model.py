@@ -1,11 +1,12 @@
 """What a typology can do without its data. A saved one is this much, and a result is more."""
 
-from typing import TYPE_CHECKING, Any, Self, Unpack
+from typing import Any, Self, Unpack
 
 import numpy as np
 
 from pcareport.core.passes import stacked
 from pcareport.document.nodes import Sheet
+from pcareport.late import pd
 from pcareport.methods.pca.model import PCAModel
 from pcareport.methods.typology.fit.profiles import Classifier
 from pcareport.methods.typology.report.export import class_sheet
@@ -16,9 +17,6 @@ from pcareport.results import frames
 from pcareport.results.model_file import Fields
 from pcareport.results.savable import Savable
 from pcareport.results.schema import Schema
-
-if TYPE_CHECKING:
-    from pandas import Series
 
 
 class TypologyModel(Savable):
@@ -48,7 +46,7 @@ class TypologyModel(Savable):
         return dict(enumerate(self._names, 1))
 
     @accepts(ScoreOptions, ReadingOptions)
-    def predict(self, new: Any, **options: Unpack[ScoreKeywords]) -> "Series[int]":
+    def predict(self, new: Any, **options: Unpack[ScoreKeywords]) -> "pd.Series[int]":
         """The classes of new rows: for each, the one whose center is nearest.
 
         Parameters

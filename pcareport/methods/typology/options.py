@@ -11,11 +11,6 @@ from pcareport.options.model import PCAOptions
 MOST_CLASSES = 20
 
 
-def _classes(value: Any) -> int:
-    forms.require((count := forms.whole(value, 2)) <= MOST_CLASSES)
-    return count
-
-
 def _names(value: Any) -> dict[str, str]:
     """A list names the classes in order."""
     given = value if hasattr(value, "items") else dict(enumerate(forms.texts(value), 1))
@@ -27,7 +22,7 @@ def _names(value: Any) -> dict[str, str]:
 @dataclass(frozen=True, kw_only=True)
 class ClassOptions(Options):
     classes: int | None = option(
-        Form(f"a whole number from 2 to {MOST_CLASSES}", "N", _classes),
+        forms.count(2, MOST_CLASSES),
         "How many classes to form. By default it is chosen.",
     )
     class_names: Mapping[str, str] | None = option(

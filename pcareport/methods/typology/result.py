@@ -2,9 +2,10 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING, Self
+from typing import Self
 
 from pcareport.core.fit import PCAFit
+from pcareport.late import pd
 from pcareport.methods.pca.result import PCAResult
 from pcareport.methods.typology.fit.profiles import Classifier
 from pcareport.methods.typology.fit.typology import Typology
@@ -18,9 +19,6 @@ from pcareport.reporting.presenter import Presenter
 from pcareport.results import frames
 from pcareport.results.reportable import Reportable
 from pcareport.results.schema import Schema
-
-if TYPE_CHECKING:
-    from pandas import DataFrame, Series
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -55,7 +53,7 @@ class TypologyResult(TypologyModel, Reportable):
         return tuple(self._view.names)
 
     @property
-    def classes(self) -> "Series[int]":
+    def classes(self) -> "pd.Series[int]":
         """Each row's class, from 1. Classes are numbered along the first component."""
         numbers = self._typology.classes + 1.0
         return frames.series(numbers, self.pca._rows.copy(), "class").astype(int)
@@ -71,14 +69,14 @@ class TypologyResult(TypologyModel, Reportable):
         return self._typology.n_natural
 
     @property
-    def stability(self) -> "Series[float]":
+    def stability(self) -> "pd.Series[float]":
         """How well each class comes back in a resample: its mean Jaccard overlap, from 0 to 1."""
         return frames.series(self._typology.stability, [*self.names], "stability").rename_axis(
             "class"
         )
 
     @property
-    def profiles(self) -> "DataFrame":
+    def profiles(self) -> "pd.DataFrame":
         """Classes by variables: the means in own units, and geometric means for logarithms."""
         means = self._typology.profiles.levels[:-1]
         names = [column.name for column in self._typology.columns]

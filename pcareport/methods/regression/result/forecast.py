@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING
 
 import numpy as np
 
+from pcareport.late import pd
 from pcareport.methods.pca.result import PCAResult
 from pcareport.methods.regression.fit.forecast.model import Forecast
 from pcareport.methods.regression.options import RegressionOptions
@@ -15,9 +15,6 @@ from pcareport.options.report import ReportOptions
 from pcareport.reporting.contract import Contents
 from pcareport.results import frames
 from pcareport.results.reportable import Reportable
-
-if TYPE_CHECKING:
-    from pandas import DataFrame, Series
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -37,7 +34,7 @@ class ForecastResult(Reportable):
         model = self._model
         return model.data.rows.whole().labels.take(model.history.rows[[model.current.origin]])[0]
 
-    def forecast_interval(self, alpha: float | None = None) -> "Series[float]":
+    def forecast_interval(self, alpha: float | None = None) -> "pd.Series[float]":
         """Limits for the outcome, from the backtest's errors.
 
         Parameters
@@ -63,7 +60,7 @@ class ForecastResult(Reportable):
         return limits
 
     @property
-    def backtest(self) -> "DataFrame":
+    def backtest(self) -> "pd.DataFrame":
         """By origin: the `actual` outcome, the `forecast`, and the lags' own `benchmark`."""
         model, past = self._model, self._model.backtest
         index = frames.row_index(model.data)[model.history.rows[past.origins]].rename("origin")
@@ -71,7 +68,7 @@ class ForecastResult(Reportable):
         return frames.frame(values, index, ["actual", "forecast", "benchmark"])
 
     @property
-    def accuracy(self) -> "Series[float]":
+    def accuracy(self) -> "pd.Series[float]":
         """The backtest's `rmse`, `benchmark_rmse`, their `ratio`, and Clark and West's `pvalue`."""
         past = self._model.backtest
         errors = [past.rmse, past.benchmark_rmse, past.ratio] if len(past) else [np.nan] * 3
@@ -94,7 +91,7 @@ class ForecastResult(Reportable):
         return PCAResult(self._model.pca)
 
     @property
-    def params(self) -> "Series[float]":
+    def params(self) -> "pd.Series[float]":
         """The current equation: `Intercept`, the predictors, the target's lags, the controls."""
         model = self._model
         values = np.append(model.intercept, model.slopes)

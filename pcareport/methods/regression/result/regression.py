@@ -3,13 +3,14 @@
 import logging
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, Literal
+from typing import Any, Literal
 
 import numpy as np
 
 from pcareport.arrays import Floats
 from pcareport.core.naming import key
 from pcareport.core.passes import stacked
+from pcareport.late import pd
 from pcareport.methods.pca.result import PCAResult
 from pcareport.methods.regression.fit.design import INTERCEPT
 from pcareport.methods.regression.fit.equation import Equation
@@ -23,9 +24,6 @@ from pcareport.reporting.contract import Contents
 from pcareport.results import frames
 from pcareport.results.reportable import Reportable
 from pcareport.results.schema import Schema
-
-if TYPE_CHECKING:
-    from pandas import DataFrame, Series
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -52,7 +50,7 @@ class PCRResult(PCRModel, Reportable):
     def _why_no_errors(self) -> str:
         return str(trust.errors(self._model))
 
-    def _by_term(self, values: Floats, name: str) -> "Series[float]":
+    def _by_term(self, values: Floats, name: str) -> "pd.Series[float]":
         return frames.series(values, self._model.design.names, name)
 
     # Components
@@ -75,12 +73,12 @@ class PCRResult(PCRModel, Reportable):
     # Coefficients
 
     @property
-    def params(self) -> "Series[float]":
+    def params(self) -> "pd.Series[float]":
         """The coefficients in the original units: `Intercept`, the predictors, the controls."""
         return self._by_term(self._model.coefficients, "coefficient")
 
     @property
-    def bse(self) -> "Series[float]":
+    def bse(self) -> "pd.Series[float]":
         """Jackknife standard errors. Where one is NaN, `attrs["reason"]` says why."""
         errors = self._by_term(self._model.estimates.errors, "std_error")
         errors.attrs.update(self._missing_errors)
@@ -88,7 +86,7 @@ class PCRResult(PCRModel, Reportable):
 
     def conf_int(
         self, alpha: float | None = None, method: Literal["ols", "components"] | None = None
-    ) -> "DataFrame":
+    ) -> "pd.DataFrame":
         """Confidence intervals for the coefficients.
 
         Parameters
@@ -133,7 +131,7 @@ class PCRResult(PCRModel, Reportable):
         missing = self._model.estimates.fragile.any()
         return {"reason": str(trust.no_intervals(self._model))} if missing else {}
 
-    def cov_params(self) -> "DataFrame":
+    def cov_params(self) -> "pd.DataFrame":
         """The jackknife covariance matrix of the coefficients.
 
         Returns
@@ -155,7 +153,7 @@ class PCRResult(PCRModel, Reportable):
         )
 
     @property
-    def component_params(self) -> "Series[float]":
+    def component_params(self) -> "pd.Series[float]":
         """The equation in the kept components' z-scores and the controls."""
         model = self._model
         controls = model.design.names[1:][model.design.control_columns]
@@ -163,7 +161,7 @@ class PCRResult(PCRModel, Reportable):
         return frames.series(model.component_coefficients, index, "coefficient")
 
     @property
-    def params_by_k(self) -> "DataFrame":
+    def params_by_k(self) -> "pd.DataFrame":
         """The coefficients for every number of components, a row for each."""
         model = self._model
         counts = range(1, model.path.rank + 1)
@@ -171,7 +169,7 @@ class PCRResult(PCRModel, Reportable):
         return table.rename_axis("components")
 
     @property
-    def ols(self) -> "DataFrame | None":
+    def ols(self) -> "pd.DataFrame | None":
         """The OLS `coefficient` and jackknife `std_error`; None where OLS does not exist."""
         found = self._model.ols
         if found is None:
@@ -180,7 +178,7 @@ class PCRResult(PCRModel, Reportable):
         return frames.frame(values, self._model.design.names, ["coefficient", "std_error"])
 
     @property
-    def effects(self) -> "dict[str, Series[float]]":
+    def effects(self) -> "dict[str, pd.Series[float]]":
         """For each absorbed column, what each of its levels adds to a prediction."""
         pairs = zip(self._model.design.effects, self._model.line.offsets, strict=True)
         return {
@@ -191,7 +189,7 @@ class PCRResult(PCRModel, Reportable):
     # The diagnosis and the choice
 
     @property
-    def vif(self) -> "Series[float]":
+    def vif(self) -> "pd.Series[float]":
         """Variance inflation factors: infinite in an exact relation, and NaN for wide data."""
         found, names = self._model.verdicts.collinearity, self.pca.variables
         return frames.series(
@@ -199,7 +197,7 @@ class PCRResult(PCRModel, Reportable):
         )
 
     @property
-    def collinearity(self) -> "DataFrame | None":
+    def collinearity(self) -> "pd.DataFrame | None":
         """Each direction's `condition_index` and variance proportions; None for wide data."""
         found = self._model.verdicts.collinearity
         if found is None:
@@ -210,7 +208,7 @@ class PCRResult(PCRModel, Reportable):
         )
 
     @property
-    def cross_validation(self) -> "DataFrame":
+    def cross_validation(self) -> "pd.DataFrame":
         """The held-out `rmse`, `mse` and its `std_error`, and `rsquared`, from 0 components up."""
         found, path = self._model.validation, self._model.path
         values = [found.rmse, found.errors, found.standard_errors, 1 - path.unexplained]
@@ -219,7 +217,7 @@ class PCRResult(PCRModel, Reportable):
         return table.rename_axis("components")
 
     @property
-    def dropped_tests(self) -> "DataFrame":
+    def dropped_tests(self) -> "pd.DataFrame":
         """F-tests of each dropped component, and of `all` together. Empty where none applies."""
         verdicts = self._model.verdicts
         tests = {key(index): test for index, test in verdicts.each_dropped.items()}
@@ -239,14 +237,14 @@ class PCRResult(PCRModel, Reportable):
         return float(1 - self._model.path.unexplained[self.n_components])
 
     @property
-    def fittedvalues(self) -> "Series[float]":
+    def fittedvalues(self) -> "pd.Series[float]":
         """The equation's value for each analysed row."""
         data, line = self._model.given, self._model.line
         values = stacked(data, line.predict)
         return frames.series(values, frames.row_index(data), "fitted")
 
     @property
-    def resid(self) -> "Series[float]":
+    def resid(self) -> "pd.Series[float]":
         """The target less the fitted values."""
         data, line = self._model.data, self._model.line
         values = stacked(data, line.residuals)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from pcareport.arrays import largest
+from pcareport.arrays import both_ends, largest
 from pcareport.core.naming import key
 from pcareport.document.charts import Axis, Bars, Chart, Label, Scatter
 from pcareport.document.nodes import Section
@@ -75,10 +75,10 @@ def _entities(view: TensorView, index: int) -> Text:
 def _score_bars(view: TensorView, index: int) -> Bars:
     labels, scores = view.fit.panel.entities, view.fit.scores[:, index]
     order = np.argsort(-scores.round(9), kind="stable")
-    long = max(len(labels[i]) for i in (*order[:4], *order[-4:])) >= 30
+    long = max(len(labels[i]) for i in order[both_ends(len(order), 8)]) >= 30
     each, title = 3 if long else 4, say("Scores")
     if len(order) > (2 * each if long else MOST_BARS):
-        order, title = np.r_[order[:each], order[-each:]], say("Highest and lowest scores")
+        order, title = order[both_ends(len(order), 2 * each)], say("Highest and lowest scores")
     shown = tuple(labels[i] for i in order)
     return Bars(shown, scores[order], Axis(plain("Score")), title=str(title))
 

@@ -1,20 +1,51 @@
-"""Files of earlier format versions, brought up to the current one."""
+"""Loading a saved model of any kind, and bringing an earlier format up to the current one."""
 
 from dataclasses import replace
+from pathlib import Path
+from typing import TypeAlias, get_args
 
 import numpy as np
 
 from pcareport.arrays import Floats
+from pcareport.methods.pca.model import PCAModel
+from pcareport.methods.ranking.model import IndexModel
+from pcareport.methods.regression.model import PCRModel
+from pcareport.methods.typology.model import TypologyModel
+from pcareport.output import PathLike
+from pcareport.results import model_file
 from pcareport.results.model_file import Fields
-from pcareport.results.schema import columns_of, numeric, numeric_terms
+from pcareport.results.schema import Schema, columns_of, numeric, numeric_terms
 
-REACH = 4  # standard deviations from the mean to the presumed extremes
+Model: TypeAlias = PCAModel | PCRModel | IndexModel | TypologyModel  # every kind
+_KINDS = {each._kind: each for each in get_args(Model)}
+REACH = 4  # standard deviations from the mean to the extremes that are presumed for version 1
 
 
-def current(fields: Fields) -> Fields:
-    for migrate in _STEPS[fields.get("version", int) - 1 :]:
+def load(path: PathLike) -> Model:
+    """Read a model that `save` wrote. It scores or predicts new rows.
+
+    Parameters
+    ----------
+    path : str or path
+        A file from `save` or `--save-model`, of this or any earlier release.
+
+    Returns
+    -------
+    PCAModel, PCRModel, IndexModel or TypologyModel
+        Whichever was saved.
+
+    Examples
+    --------
+    >>> from pcareport import demo, load, pca
+    >>> pca(demo.enterprises(), keep=2).save("model.json")
+    >>> load("model.json")
+    <PCAModel: 2 components of 8 variables>
+    """
+    fields = model_file.read(Path(path).expanduser())
+    fields.require("kind", (kind := fields.get("kind", str)) in _KINDS)
+    for migrate in _MIGRATIONS[fields.get("version", int) - 1 :]:
         fields = migrate(fields)
-    return fields
+    return _KINDS[kind]._from_fields(Schema.from_fields(fields), fields)
 
 
 def _from_version_1(old: Fields) -> Fields:
@@ -64,4 +95,4 @@ def _deviations(fields: Fields, terms: int) -> Floats | None:
     return errors[0] / errors[1:]
 
 
-_STEPS = [_from_version_1]
+_MIGRATIONS = [_from_version_1]  # each takes a file one version on

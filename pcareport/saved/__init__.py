@@ -1,1 +1,0 @@
-"""Loading a saved model of any kind, and of any format version."""
