@@ -73,16 +73,21 @@ def direction(
     return say(rises if up else "It falls with {down}.", up=up, down=down)
 
 
-def extremes(high: Sequence[tuple[str, float]], low: Sequence[tuple[str, float]]) -> Text:
+def extremes(
+    high: Sequence[tuple[str, float]], low: Sequence[tuple[str, float]], averaged: bool = False
+) -> Text:
     """Who scores highest and lowest, as far as their labels have room."""
 
     def quoted(scored: Sequence[tuple[str, float]]) -> Text:
         scored = scored[: fitting([label for label, _ in scored], 80)]
         return listing([with_value(label, fixed(score)) for label, score in scored])
 
-    highest = "It is highest for {high}{low:, and lowest for {low}|}."
     return say(
-        highest if len(high) else "It is lowest for {low}.", high=quoted(high), low=quoted(low)
+        "{averaged:On average over the periods, it|It} is {high:highest for {high}{low:, and "
+        "lowest for {low}|}|lowest for {low}}.",
+        averaged=averaged,
+        high=quoted(high),
+        low=quoted(low),
     )
 
 

@@ -39,6 +39,15 @@ class Standouts:
             return self._episodes(count, sign)
         return self._entities(count, sign)
 
+    @cached_property
+    def averaged(self) -> bool:
+        """Whether a panel's entities go by their means, since they differ more than they move."""
+        data = self._data
+        if not (data.named_rows and data.cluster and data.time and len(data.time.periods) > 1):
+            return False
+        assert self.block.clusters is not None
+        return self.between_periods < MOSTLY <= self._between(self.block.clusters)
+
     @property
     def _data(self) -> Dataset:
         return self.view.fit.require_rows("scores")
@@ -73,11 +82,11 @@ class Standouts:
         return [Standout(found.labels[row], scores[row]) for row in rows]
 
     def _entities(self, count: int, sign: int) -> list[Standout]:
-        """By their means, if they differ more than they move; or else by their farthest rows."""
+        """By their means, or else by their farthest rows."""
         block, cluster = self.block, self._data.cluster
         assert cluster and block.clusters is not None
         count = min(count, max(len(cluster.levels) // 2, 1))
-        if self._data.named_rows and self._between(block.clusters) >= MOSTLY:
+        if self.averaged:
             weights = weights_of(block)
             sums = np.bincount(block.clusters, weights * self.scores)
             means = sums / np.bincount(block.clusters, weights).clip(min=1e-300)

@@ -117,7 +117,9 @@ def _component(view: Presenter, index: int) -> Section:
     found = Standouts(view, index)
     text = paragraph(
         evidence(view, index),
-        extremes(found.highest(3), found.highest(3, -1)) if view.named_rows else None,
+        extremes(found.highest(3), found.highest(3, -1), found.averaged)
+        if view.named_rows
+        else None,
         *(cautions.dominated(view, each) for each in view.dominant_rows if each.component == index),
         cautions.tentative_name(view, index),
     )
@@ -169,7 +171,7 @@ def _scores_chart(view: Presenter, index: int) -> Bars:
         tuple(each.label for each in shown),
         np.array([each.score for each in shown]),
         Axis(plain("Standard deviations")),
-        title=plain("Highest and lowest scores"),
+        title=plain("Highest and lowest {means:means over time|scores}", means=found.averaged),
     )
 
 

@@ -1,5 +1,8 @@
 """An index over time: the latest reading, the ragged edge and revisions."""
 
+import re
+from functools import partial
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -120,3 +123,24 @@ def test_the_export_is_in_time_order_and_its_themes_add_up(tmp_path):
     written = pd.read_csv(tmp_path / "i.csv")
     assert list(written.month) == list(monthly().month)
     assert list(written.filter(like="From ").sum(axis=1)) == pytest.approx(written.Score, abs=1e-14)
+
+
+@pytest.mark.parametrize(("n", "quantiles"), [(120, 5), (120, 100), (9, 5)])
+def test_an_anonymous_report_has_no_date_reading_or_value(n, quantiles, tmp_path):
+    table = monthly(n=n).assign(spell=["rare", *["usual"] * (n - 1)])
+    table.iloc[-1, 1:3] = np.nan
+    fit = partial(pr.pca, themes=THEMES, group="spell", preprocess="none")
+    fit(table[:-2]).index("PC1", good="goods").save(previous := tmp_path / "before.json")
+    index = fit(table).index("PC1", good="goods", quantiles=quantiles, previous=previous)
+    pulled = fit(table).index("PC1", good="goods", quantiles=quantiles, winsorize=0.2)
+    for found in index, pulled:
+        report = found.report(anonymous=True)
+        written = report.files("r.json").popitem()[1].decode()
+        for sheet in report.document.sheets:
+            written += str([np.array(cells).tolist() for part in sheet.batches() for cells in part])
+        exported = np.array(re.findall(r"-?\d+\.\d{7,}", written), float)
+        single = np.r_[table[COLUMNS].stack().dropna(), found.scores]
+        assert len(exported) > 100 and np.abs(exported[:, None] - single).min() > 1e-9
+        told = report.text() + found.summary(anonymous=True) + written
+        dates = set(re.findall(r"[A-Z][a-z]{2}\s20\d\d|20\d\d-\d\d", told))
+        assert len(dates) == 2 and not re.search(r"reading|\bnan\b", report.text())  # the span

@@ -56,6 +56,7 @@ class Distribution:
     """Of the current rows, in the order of the data."""
 
     index: Index
+    fewest: int = 1  # rows behind a mean that is given
 
     @cached_property
     def rows(self) -> Ints:
@@ -98,10 +99,10 @@ class Distribution:
 
         def means(column: Floats) -> Floats:
             seen = ~np.isnan(own := column[self.rows])
-            terms = weights * np.where(seen, own, 0), weights * seen
-            sums, masses = (np.bincount(self.quantiles - 1, each, count) for each in terms)
-            with np.errstate(invalid="ignore"):
-                return np.append(sums, sums.sum()) / np.append(masses, masses.sum())
+            terms = weights * np.where(seen, own, 0), weights * seen, seen
+            found = np.array([np.bincount(self.quantiles - 1, each, count) for each in terms])
+            sums, masses, rows = np.column_stack([found, found.sum(axis=1)])
+            return sums / np.where((rows >= self.fewest) & (masses > 0), masses, np.nan)
 
         return np.array(list(map(means, values.T)))
 
@@ -139,6 +140,7 @@ class Distribution:
 
     def _split(self, column: str, levels: tuple[str, ...], codes: Ints) -> Breakdown:
         present = np.flatnonzero(np.bincount((codes := codes[self.rows]) + 1, self.masses)[1:])
+        present = present[np.bincount(codes + 1)[present + 1] >= self.fewest]
         parts = [Subgroup(self, levels[code], codes, code) for code in present.tolist()]
         return Breakdown(column, sorted(parts, key=lambda part: -part.mean_score))
 

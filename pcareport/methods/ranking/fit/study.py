@@ -19,6 +19,8 @@ from pcareport.methods.ranking.fit.readings import Readings, Revision
 from pcareport.methods.ranking.fit.sampling import RankIntervals, rank_intervals
 from pcareport.methods.ranking.options import Kind, RankingOptions
 
+FEWEST_SHOWN = 3  # the means of fewer rows would give their values away
+
 Results = dict[str, Floats | Ints]  # of each row, in the order of the data
 
 
@@ -26,6 +28,7 @@ Results = dict[str, Floats | Ints]  # of each row, in the order of the data
 class Study(Recomputed):
     index: Index
     revision: Revision | None
+    anonymous: bool = False
 
     @property
     def options(self) -> RankingOptions:
@@ -37,7 +40,7 @@ class Study(Recomputed):
 
     @cached_property
     def distribution(self) -> Distribution:
-        return Distribution(self.index)
+        return Distribution(self.index, FEWEST_SHOWN if self.anonymous else 1)
 
     @cached_property
     def readings(self) -> Readings:

@@ -1,5 +1,6 @@
 """What the report on an index holds: one of three faces, and the parts that they share."""
 
+from dataclasses import replace
 from functools import partial
 
 from pcareport.document.nodes import Section
@@ -28,7 +29,7 @@ def reversed_name(name: str) -> str:
 
 
 def contents(study: Study, options: ReportOptions) -> Contents:
-    index = study.index
+    index, study = study.index, replace(study, anonymous=True) if options.anonymous else study
     view = Presenter(index.pca, options.plane, brief=True)
     view.fit.prepare_report(view.plane)
     terms = Terms(study, view)

@@ -73,6 +73,7 @@ def _ends(terms: Terms) -> Text | None:
             **dict(zip(("low", "high"), _means(terms, j, ends), strict=True)),
         )
         for j in _telling(found, 1 if found.breakdowns else 2)
+        if np.isfinite(found.profiles[j, ends]).all()
     ]
     return join(sentences) if ends[0] < ends[1] else None
 
@@ -127,7 +128,8 @@ def _margins(terms: Terms) -> Text | None:
 def _histogram(terms: Terms) -> Figure:
     """Narrow bars, so that a clump stands out."""
     found = terms.study.distribution
-    edges = np.histogram_bin_edges(found.scores, int(np.clip(len(found.rows) // 8, 8, MOST_BARS)))
+    span = np.floor(4 * found.scores.min()) / 4, np.ceil(4 * found.scores.max()) / 4  # no row's own
+    edges = np.histogram_bin_edges([], int(np.clip(len(found.rows) // 8, 8, MOST_BARS)), span)
     layers, labels = found.quantiles - 1, [*quantiles.shown(terms).values()]
     if len(found.shares) > quantiles.MOST_QUANTILES:
         layers, labels = 0 * layers, [""]
@@ -151,11 +153,13 @@ def _profile_table(id: str, caption: str, terms: Terms, shown: Ints, *notes: Tex
 def _profiles(terms: Terms) -> Table:
     index, labels = terms.index, terms.view.labels
     shown = index.listed[: capped(len(labels), room_for(labels, MOST_PROFILES))]
+    withheld = terms.study.anonymous and np.isnan(terms.study.distribution.profiles[shown]).any()
     notes = [
         say_if(
             index.binary.any(), "A percentage is the share with that answer, of those who gave one."
         ),
         say_if(not index.binary.all(), "Quantities are means."),
+        say_if(withheld, "A mean of under three observations is not shown."),
         say_if(index.options.members, "This table counts rows, and not the people in them."),
         if_cut(len(shown), len(labels), "Shown are the {n} heaviest of {total}."),
     ]
@@ -167,10 +171,8 @@ def _section(terms: Terms) -> Section:
     found = terms.study.distribution
     filled = say_if(
         n := int(np.count_nonzero(terms.index.filled_cells[found.rows])),
-        "{n:One score rests|In all, # scores rest} partly on estimated values, and the exports "
-        "mark {many:them|it}.",
+        "{n:One score rests|In all, # scores rest} partly on estimated values.",
         n=n,
-        many=n > 1,
     )
     return section_of(
         "distribution",

@@ -89,7 +89,7 @@ def row_sheets(terms: Terms, kind: options.Kind) -> list[Sheet]:
     """Every row's results, and the parts of its score."""
     index, rows = terms.index, (terms.index.data, _order(terms, kind))
     more = as_subindices(index.pillars, index.subindices)
-    if index.themes and kind == "series":
+    if index.themes:
         headers = (plain("From {part}", part=name) for name in terms.parts)
         more = dict(zip(headers, index.by_part(index.contributions()).T, strict=True)) | more
     columns: list[tuple[str, Kind]] = [(label, "fixed") for label in terms.variables]
@@ -105,7 +105,7 @@ def weights_sheet(terms: Terms) -> Sheet:
     values = in_own_units({"Mean": moments.mean, "Std. dev.": moments.sd})
     values |= {"Weight": ("fixed", index.weights), "Correlation": ("fixed", index.correlations)}
     values["Share"] = "share", index.shares
-    if index.limits is not None:
+    if index.limits is not None and not terms.study.anonymous:  # each limit is one row's value
         values |= in_own_units({"Lower limit": index.limits[0], "Upper limit": index.limits[1]})
     for pillar, weights in index.pillars.items():
         values[plain("Weight in {pillar}", pillar=pillar)] = "fixed", weights
