@@ -94,6 +94,22 @@ def test_anonymous_reports_do_not_point_to_rows_by_number_or_date():
     assert "Apr 2001" not in everything(pr.pca(dated).report(anonymous=True))
 
 
+@pytest.mark.parametrize("named", [False, True])
+def test_an_anonymous_forecast_holds_no_period_and_no_reading(named):
+    table = people().assign(date=pd.date_range("2001-01-01", periods=N, freq="MS"))
+    fit = pr.pcr(table if named else table.iloc[:, 2:], "bonus", horizon=1, lags=1, keep=1)
+    reading = f"{fit.report().tables['parts'].frame()['Reading'].iloc[1]:.2f}"
+    report, actual = fit.report(anonymous=True), f"{fit.backtest.actual.iloc[5]:.9f}"[:9]
+    assert actual in everything(fit.report())
+    assert not re.findall(rf"[Zz]q|98,?765\b|{actual}|200[2-5]\b(?![\d.])", report.text())
+    assert not re.findall(rf"Zq|98765|{actual}|2003-|Mar 2003", everything(report))
+    assert "parts" not in report.tables
+    assert f" {reading.replace('-', '−')} " in fit.summary()
+    assert "Reading" not in fit.summary(anonymous=True)
+    assert set(report.figures) <= {"correlations"}
+    assert "accuracy" in report.tables
+
+
 @pytest.mark.parametrize("kind", KINDS)
 def test_an_excluded_column_never_appears(kind):
     table, analyse = KINDS[kind]

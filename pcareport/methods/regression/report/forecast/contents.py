@@ -34,8 +34,8 @@ _TOTALS = {None: "Forecast", "diff": "Forecast change", "logdiff": "Forecast gro
 def contents(model: Forecast, options: ReportOptions | None) -> Contents:
     if options and options.plane:
         raise InputError("A forecast's report has no maps, so plane does not apply.")
-    source, drawn = model.data, not (options and options.anonymous)
-    if not drawn:  # dates label the rows, and a chart over time shows their values
+    source, shows_rows = model.data, not (options and options.anonymous)
+    if not shows_rows:  # dates label the rows, and a chart over time shows their values
         model = replace(model, data=replace(source, time=None))
     if options:
         model.pca.prepare_report()
@@ -48,18 +48,21 @@ def contents(model: Forecast, options: ReportOptions | None) -> Contents:
         subtitle=scope(model.data),
         lead=findings.lead(model),
         cautions=[],
-        exhibits=partial(findings.exhibits, model, drawn),
+        exhibits=partial(findings.exhibits, model, shows_rows),
         trust=findings.trust(model),
         left_out=[*(losses(model.data) if lost or not unused else ()), unused],
         sections=outline(
             model,
-            forecast=_current,
-            backtest=partial(_backtest, drawn=drawn),
+            forecast=partial(_current, shows_rows=shows_rows),
+            backtest=partial(_backtest, shows_rows=shows_rows),
             meaning=lambda model: predictors.components_section(model.pca),
             data=_data,
             appendix=lambda model: appendix_of([], _methods(model)),
         ),
-        tables=lambda: [findings.accuracy(model) if len(model.backtest) else None, _parts(model)],
+        tables=lambda: [
+            findings.accuracy(model) if len(model.backtest) else None,
+            _parts(model) if shows_rows else None,
+        ],
         sheets=partial(_sheets, model),
         numbers=partial(_numbers, model),
     )
@@ -72,7 +75,8 @@ def term_names(model: Forecast) -> list[str]:
     return [INTERCEPT, *used, *lags, *design.names[1:][design.control_columns]]
 
 
-def _current(model: Forecast) -> Section:
+def _current(model: Forecast, shows_rows: bool) -> Section:
+    """The parts of a forecast would give away the last row's scores and target."""
     kept = model.made[:, 3].astype(int)
     equation = say(
         "The forecast rests on {kept:one component|# components} of {p} predictors{lags:, and on "
@@ -83,7 +87,9 @@ def _current(model: Forecast) -> Section:
     )
     varied = "At earlier dates the number ran from {a} to {b}."
     text = paragraph(equation, say_if(np.ptp(kept), varied, a=kept.min(), b=kept.max()))
-    return section_of("forecast", "What drives the forecast", text, _parts(model))
+    return section_of(
+        "forecast", "What drives the forecast", text, _parts(model) if shows_rows else None
+    )
 
 
 def _parts(model: Forecast) -> Table:
@@ -117,7 +123,7 @@ def _parts(model: Forecast) -> Table:
     return table_of("parts", "The parts of the current forecast", headers, rows, *notes, footer=1)
 
 
-def _backtest(model: Forecast, drawn: bool) -> Section | None:
+def _backtest(model: Forecast, shows_rows: bool) -> Section | None:
     past = model.backtest
     if not (test := past.test):
         return None
@@ -139,7 +145,7 @@ def _backtest(model: Forecast, drawn: bool) -> Section | None:
     chart = Lines(findings.time_axis(model), axis, (line,), (Guide("y", 0),))
     note = say("As a share of the squared error of all the forecasts without components.")
     figure = figure_of("gains", "When the components helped", reading, (chart,), note)
-    blocks = (paragraph(tested, reading), figure) if drawn else (tested,)
+    blocks = (paragraph(tested, reading), figure) if shows_rows else (tested,)
     return section_of("backtest", "Did the components help?", *blocks)
 
 

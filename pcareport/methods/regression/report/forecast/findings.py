@@ -141,11 +141,11 @@ def unused(model: Forecast) -> Text | None:
     )
 
 
-def exhibits(model: Forecast, drawn: bool) -> Iterator[list[Node]]:
+def exhibits(model: Forecast, shows_rows: bool) -> Iterator[list[Node]]:
     if len(model.backtest) > 1:
-        if drawn:
+        if shows_rows:
             yield [record(model), accuracy(model)]
-        yield [record(model) if drawn else accuracy(model)]
+        yield [record(model) if shows_rows else accuracy(model)]
     yield []
 
 
