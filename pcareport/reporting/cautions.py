@@ -154,7 +154,9 @@ def tentative(view: Presenter, shown: range) -> Text | None:
     doubts = {i: doubt for i in shown if (doubt := doubt_about(view.fit, i))}
     if not doubts:
         return None
-    keys, first = listing(list(map(key_text, doubts))), next(iter(doubts.values()))
+    names, first = list(map(key_text, doubts)), next(iter(doubts.values()))
+    run = len(names) == max(doubts) - min(doubts) + 1 > 2
+    keys = say("{a} to {b}", a=names[0], b=names[-1]) if run else listing(names)
     if first.reason != "tied" or view.fit.rotation:
         return plural(
             len(doubts),

@@ -16,7 +16,7 @@ from pcareport.document.wording import (
 from pcareport.reporting.hypotheses import because
 from pcareport.reporting.presenter import Presenter
 
-ROUNDING = 0.0005  # of a printed share
+ROUNDING, WIDE = 0.0005, 0.2  # of a printed share, and of its interval
 FEW_OBSERVATIONS = 30
 MOST_RELATIONS = 3  # named in the section on the tests
 
@@ -136,17 +136,19 @@ def precision(view: Presenter, count: int) -> Text | None:
     lower, upper = limits.lower[count - 1], limits.upper[count - 1]
     if not np.isfinite(upper) or count == fit.rank:
         return SMALL_SAMPLE if fit.moments.n < FEW_OBSERVATIONS else None
-    floor, ceiling = lower <= count / fit.rank + ROUNDING, upper >= 1 - ROUNDING
+    if lower <= count / fit.rank + ROUNDING:
+        rough = (
+            "The {total} is a rough estimate: these data are too few to say how low it could be."
+        )
+        return say(rough, total=view.share(fit.cumulative[count - 1]))
     return say(
-        "These data are too few to put a useful margin of error on the {total}."
-        if floor
-        else "The {total} is a rough estimate, but with {level} confidence the share is at least "
-        "{lower}."
-        if ceiling
-        else "{small:With so few observations, the|The} margin of error on the {total} runs from "
-        "{lower} to {upper}, with {level} confidence.",
-        total=view.share(fit.cumulative[count - 1]),
-        small=fit.moments.n < FEW_OBSERVATIONS,
+        "With {level} confidence, the true share of {several:the {n} components together|the "
+        "largest component} {open:is at least {lower}|lies between {lower} and {upper}}"
+        "{small:; the range is wide because the sample is small|}.",
+        several=count > 1,
+        n=spelled(count),
+        open=upper >= 1 - ROUNDING,
+        small=fit.moments.n < FEW_OBSERVATIONS and upper - lower > WIDE,
         level=confidence(fit.options.alpha),
         lower=view.share(lower),
         upper=view.share(upper),

@@ -76,6 +76,6 @@ def because(view: Presenter, reason: Reason | None) -> Text:
     return say(
         _REASONS[reason],
         dependent=join(dependent, "; "),
-        fragile=view.labelled(fragile),
+        fragile=view.labelled(fragile, 3),
         largest=LARGEST_BLOCK,
     )

@@ -18,7 +18,7 @@ _GENERIC = re.compile(
 
 
 def shared_words(labels: Sequence[str], side: Sequence[int], loadings: Floats) -> str | None:
-    """The longest phrase that most of this side's labels have, and few of the others."""
+    """The longest phrase that this side's first label and most of its others have, and few else."""
     side = side[:MOST_READ]
     phrases = {j: _phrases(labels[j]) for j in side}
     weights, counts = Counter[str](), Counter[str]()
@@ -26,13 +26,13 @@ def shared_words(labels: Sequence[str], side: Sequence[int], loadings: Floats) -
         counts.update(own.keys())
         weights.update(dict.fromkeys(own, loadings[j] ** 2))
     needed = SHARED * sum(loadings[j] ** 2 for j in side)
-    common = [each for each in weights if weights[each] >= needed and counts[each] > 1]
-    faint = abs(loadings[side[-1]]) / 2 if side else 0
+    common = [each for each in phrases[side[0]] if weights[each] >= needed and counts[each] > 1]
+    faint = abs(loadings[side[-1]]) / 2
     for phrase in sorted(common, key=lambda each: (-counts[each], -len(each))):
         bearers = loadings[[j for j, label in enumerate(labels) if phrase in label.casefold()]]
         with_it = bearers * loadings[side[0]] / abs(loadings[side[0]]) >= faint
         if 0 < len(bearers) < len(labels) and with_it.mean() >= SHARED:
-            return next(own[phrase] for own in phrases.values() if phrase in own)
+            return phrases[side[0]][phrase]
     return None
 
 

@@ -100,9 +100,13 @@ class Namer:
         return self._found[index]
 
     def named(self, index: int) -> list[int]:
-        """The variables that the component's name spells out."""
-        spelt = {each.name for each in self.name(index).variables}
-        return [j for j, each in enumerate(self.variables) if each.name in spelt]
+        """The variables that the component's name spells out; of a category, the leading level."""
+        sizes, spelt = np.abs(self.loadings(index)), self.name(index).variables
+        owners = (
+            [j for j, v in enumerate(self.variables) if each.name in (v.name, v.category)]
+            for each in spelt
+        )
+        return [max(own, key=sizes.__getitem__) for own in owners if own]
 
     def leading(self, index: int) -> list[int]:
         """The one list that names, sentences and cells quote from, the strongest first.

@@ -45,7 +45,7 @@ def test_the_lead_counts_what_stands_out_and_the_table_adds_what_the_target_take
     text, (lower, upper) = words(report), fit.conf_int(of="cumulative").loc["PC2"]
     assert (fit.n_dimensions, fit.n_components) == (2, 5)
     assert f"two components stand out from chance, and together they carry {shares.PC2:.1%}" in text
-    assert f"on the {shares.PC2:.1%} runs from {lower:.1%} to {upper:.1%}, with 95%" in text
+    assert f"of the two components together lies between {lower:.1%} and {upper:.1%}" in text
     assert cells(report, 2)[:2] == ["3 more, to pass 85% in all", f"{shares.PC5 - shares.PC2:.1%}"]
     assert not re.search("kept|dimension|left out", text)
     assert "The first three components together" in words(page(pr.pca(factors(), keep=3)))
@@ -133,7 +133,7 @@ def test_a_limit_that_is_a_bound_is_left_out():
     fit = pr.pca(table)
     assert fit.conf_int(of="cumulative").iloc[0, 1] > 0.9995
     text = words(page(fit))
-    assert "a rough estimate, but with 95% confidence the share is at least" in text
+    assert "the true share of the largest component is at least" in text
 
 
 def yields():

@@ -101,8 +101,10 @@ def _largest(view: Presenter) -> Text:
 
 def _others(view: Presenter) -> Text | None:
     count = quoted(view)
-    if count == 1:
-        return say_if(counts(view), "It is the only component that stands out from chance.")
+    if count in (1, view.fit.rank):
+        return say_if(
+            counts(view) and count == 1, "It is the only component that stands out from chance."
+        )
     return say(
         "{why:chance=In all, {n} components stand out from chance, and together they|rule=Bai and "
         "Ng's criterion finds {n} components, which together|kept=The first {n} components "
