@@ -104,25 +104,31 @@ def finer_points(view: Presenter, shown: range) -> list[Text | None]:
 
 
 def _dominant(view: Presenter, shown: range) -> list[DominantRow]:
-    return [row for row in view.dominant_rows if row.component in shown][:MOST_DOMINANT]
+    """Beyond the first component, only a row that makes the pattern is worth a mention."""
+    found = (row for row in view.dominant_rows if row.component in shown)
+    return [row for row in found if not (row.component and row.survives)][:MOST_DOMINANT]
 
 
 def _by_arithmetic(view: Presenter, shown: range) -> Text | None:
-    """On the first of these components whose leading variables are bound to be related."""
-    places = {each.name: j for j, each in enumerate(view.fit.variables)}
-    found = [(places[twin], [places[original]]) for twin, original in view.namer.twins().items()]
-    for each in view.fit.inference.relations if view.fit.data else ():
-        found.append((each.left_out, [j for j in each.members if j != each.left_out]))
+    """On the first of these components whose strongest variables are bound to be related."""
+    namer, relations = view.namer, view.fit.inference.relations if view.fit.data else []
+    twins = {original: twin for twin, original in namer.twins().items()}
     for index in shown:
-        leading = {*leading_variables(view.namer.loadings(index))}
-        for derived, sources in found:
-            if len(leading & {derived, *sources}) > 1:
+        strongest, key = namer.leading(index)[: 3 if index else 6], key_text(index)
+        leading = {namer.variables[j].name for j in leading_variables(namer.loadings(index))}
+        for j in (j for j in strongest if twins.get(namer.variables[j].name) in leading):
+            twice = (
+                "The share of {key} is inflated, since {x} is in the data twice: also as {twin}."
+            )
+            return say(twice, key=key, x=namer.short[j], twin=twins[namer.variables[j].name])
+        for each in (x for x in relations if x.kind != "other" or len(x.members) == 2):
+            seen = {*strongest} & {*each.members}
+            if each.left_out in seen and len(seen) >= max(len(each.members) - 1, 2):
                 return say(
-                    "{key} is partly built into the data, since {derived} can be calculated from "
-                    "{sources}.",
-                    key=key_text(index),
-                    derived=view.namer.short[derived],
-                    sources=listing([view.namer.short[j] for j in sources], 4),
+                    "{key} holds partly by definition, since {x} can be calculated from {parts}.",
+                    key=key,
+                    x=namer.short[each.left_out],
+                    parts=listing([namer.short[j] for j in each.members if j != each.left_out]),
                 )
     return None
 
@@ -167,7 +173,7 @@ def tentative(view: Presenter, shown: range) -> Text | None:
         )
     return plural(
         len(doubts),
-        "{keys} is tentative: these data cannot clearly separate it from the next component, so "
+        "{keys} is tentative: its lead over the next component is within the margin of error, so "
         "new data could change which variables belong to it.",
         "{keys} are tentative: these data cannot clearly separate them from the components next "
         "in size, so new data could change which variables belong to each.",

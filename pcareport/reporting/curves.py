@@ -29,7 +29,7 @@ def figure(view: Presenter, id: str = "curves") -> Figure:
     """The first three components, kept or not."""
     count = min(len(LIKENESS), max(view.fit.kept, view.contrasts.stop))
     components = view.fit.extended(count)
-    label = "{title} ({share}{slight:, no more than chance|})"
+    label = "{title} ({share}{slight:, too small to stand out|})"
     curves = (
         (
             plain(label, title=view.title(i), share=view.share(each), slight=like_chance(view, i)),

@@ -9,6 +9,7 @@ from pcareport.document.numbers import count, fixed, share
 from pcareport.document.text import Strong, Text, Value, join, say
 from pcareport.document.wording import listing, say_if, spelled
 from pcareport.reporting.presenter import Presenter
+from pcareport.reporting.subject import several
 
 MOST_SEASONAL = 4  # series that are named
 
@@ -96,12 +97,17 @@ def trust(view: Presenter) -> Text | None:
     """One bullet of the first page, under "How far to trust it"."""
     if not (data := view.fit.data):
         return None
-    few = data.cluster and len(data.cluster.levels) < FEW_CLUSTERS
-    narrow = (
-        "Each {cluster} counts as one case, and with only {clusters} the result may "
-        "not hold for others."
+    cluster, weights = data.cluster, _on_weights(data, view.fit.inference.dependence)
+    narrow = cluster and say_if(
+        len(cluster.levels) < FEW_CLUSTERS,
+        "The data cover only {n} {known:{units}|values of {column}}, so the result may not hold "
+        "for others.",
+        n=spelled(len(cluster.levels)),
+        known=bool(units := several(cluster.column)),
+        units=units or "",
+        column=cluster.column,
     )
-    return _worded(view, narrow if few else None, _on_weights(data, view.fit.inference.dependence))
+    return join([narrow, _worded(view, weights)])
 
 
 def allowance(view: Presenter) -> Text | None:

@@ -16,6 +16,7 @@ from pcareport.document.wording import (
 from pcareport.reporting.hypotheses import because
 from pcareport.reporting.presenter import Presenter
 
+NEAR = 1.05  # times the least share that is possible
 ROUNDING, WIDE = 0.0005, 0.2  # of a printed share, and of its interval
 FEW_OBSERVATIONS = 30
 MOST_RELATIONS = 3  # named in the section on the tests
@@ -115,7 +116,8 @@ def dimensions(view: Presenter) -> Text | None:
 
 
 def precision(view: Presenter, count: int) -> Text | None:
-    """Of the share that the first `count` components carry.
+    """Of the first component's share, if it has an interval of its own; or else of the share that
+    the first `count` carry.
 
     A limit that is the most or the least that they could carry says nothing.
     """
@@ -134,9 +136,13 @@ def precision(view: Presenter, count: int) -> Text | None:
             "than they would fit new data."
         )
     lower, upper = limits.lower[count - 1], limits.upper[count - 1]
+    apart = count > 1 and not (fit.rotation or any(0 in block for block in inference.ties))
+    if apart and inference.jackknife.normalized and (own := inference.limits):
+        trace = fit.decomposition.values.sum()
+        count, lower, upper = 1, own.lower[0] / trace, own.upper[0] / trace
     if not np.isfinite(upper) or count == fit.rank:
         return SMALL_SAMPLE if fit.moments.n < FEW_OBSERVATIONS else None
-    if lower <= count / fit.rank + ROUNDING:
+    if lower <= NEAR * count / fit.rank:
         rough = (
             "The {total} is a rough estimate: these data are too few to say how low it could be."
         )

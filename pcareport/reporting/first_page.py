@@ -49,7 +49,7 @@ _UNUSED = {
 
 
 def losses(data: Dataset) -> list[Text]:
-    """What a reader might miss: the columns in one item, and the rows in another."""
+    """What a reader might miss: the columns in one item, and then the rows."""
     lost, unused = [note for note in data.notes if note.loss], dict[str, list[str]]()
     for note in lost:
         if why := _UNUSED.get(note.code):
@@ -58,13 +58,17 @@ def losses(data: Dataset) -> list[Text]:
                 unused.setdefault(why, []).append(name)
     unused |= {"on request": [*data.options.exclude]} if data.options.exclude else {}
     room = max(COLUMN_CHARACTERS // max(len(unused), 1), 30)
-    reasons = [with_value(brief_listing(names, room), say(why)) for why, names in unused.items()]
+    places = {name: j for j, name in enumerate(data.headers)}
+    reasons = [
+        with_value(brief_listing(sorted(names, key=lambda x: places.get(x, 0)), room), say(why))
+        for why, names in unused.items()
+    ]
     columns = [
         say_if(reasons, "Not analysed: {columns}.", columns=join(reasons, "; ")),
         say_if(data.options.columns, "Only the columns that were asked for are analysed."),
     ]
     rows = [told(data, note) for note in lost if note.code not in _UNUSED]
-    return list(filter(None, [join(columns), join(rows)]))
+    return list(filter(None, [join(columns), *rows]))
 
 
 def told(data: Dataset, note: Note) -> Text:

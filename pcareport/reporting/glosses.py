@@ -17,7 +17,7 @@ MOST_TRAITS = 10
 # What one end is like: by the variables' `measure`, or by the component's shape.
 _ENDS = {
     "levels": "{high:high|low} values of {x}",
-    "growth": "{high:fast|slow} growth in {x}",
+    "growth": "{high:fast|slow or negative} growth in {x}",
     "changes": "{high:larger rises|falls or smaller rises} in {x}",
     "mixed": "{high:high or rising|low or falling} values of {x}",
     "size": "{high:large|small} totals throughout",
@@ -27,7 +27,8 @@ _ENDS = {
 }
 _ENDS_OF_CHANGES = _ENDS | {
     "level": "a general {high:rise|fall} from {first} to {last}",
-    "slope": "a {high:rise|fall} near {last} relative to {first}",
+    "slope": "a {high:larger|smaller} rise, or a {high:smaller|larger} fall, at {last} than at "
+    "{first}",
     "curvature": "a {high:rise|fall} around {middle} relative to {first} and {last}",
 }
 _SOURCES = {
@@ -51,19 +52,22 @@ def having(kind: str, high: bool, variables: Text) -> Text:
     return say(_ENDS[kind], high=high, x=variables)
 
 
+def end(namer: Namer, index: int, labels: Sequence[str], sign: int = 1, room: int = ROOM) -> Text:
+    """What the rows with high scores have; or those with low scores, for `sign` −1."""
+    if shaped := _shaped(namer, index, sign):
+        return shaped
+    if any(namer.variables[j].category for j in namer.leading(index)):
+        return _traits(namer, sign * namer.loadings(index), labels, room)
+    return _variables(namer, index, sign, room)
+
+
 def meaning(namer: Namer, index: int, labels: Sequence[str]) -> Text:
-    if not namer.shape(index) and _has_categories(namer, index):
-        high, low = _traits(namer, namer.loadings(index), labels, ROOM)
-        return say("A high score goes with {high}; a low score, with {low}.", high=high, low=low)
-    end = _shaped(namer, index, 1) or _end(namer, index, 1, ROOM)
-    return say("A high score means {end}.", end=end)
+    return say("A high score means {end}.", end=end(namer, index, labels))
 
 
 def ends(namer: Namer, index: int, labels: Sequence[str]) -> tuple[Text, Text]:
-    if not namer.shape(index) and _has_categories(namer, index):
-        return _traits(namer, namer.loadings(index), labels, PHRASE_ROOM)
-    high, low = (_shaped(namer, index, s) or _end(namer, index, s, PHRASE_ROOM) for s in (1, -1))
-    return capitalized(high), capitalized(low)
+    high, low = (capitalized(end(namer, index, labels, sign, PHRASE_ROOM)) for sign in (1, -1))
+    return high, low
 
 
 def sources(namer: Namer, indices: Iterable[int]) -> Text | None:
@@ -77,7 +81,7 @@ def sources(namer: Namer, indices: Iterable[int]) -> Text | None:
     )
 
 
-def _shaped(namer: Namer, index: int, end: int) -> Text | None:
+def _shaped(namer: Namer, index: int, side: int) -> Text | None:
     if not (found := namer.shape(index)):
         return None
     (shape, sign), loadings = found, namer.loadings(index)
@@ -85,29 +89,18 @@ def _shaped(namer: Namer, index: int, end: int) -> Text | None:
     places = order[0], order[1:-1][np.argmax(sign * loadings[order[1:-1]])], order[-1]
     first, middle, last = (namer.variables[j].label for j in places)
     words = _ENDS_OF_CHANGES if measure(namer, order.tolist()) in ("growth", "changes") else _ENDS
-    return say(words[shape], high=sign * end > 0, first=first, middle=middle, last=last)
+    return say(words[shape], high=sign * side > 0, first=first, middle=middle, last=last)
 
 
-def _has_categories(namer: Namer, index: int) -> bool:
-    return any(namer.variables[j].category for j in namer.leading(index))
-
-
-def _traits(namer: Namer, loadings: Floats, labels: Sequence[str], room: int) -> tuple[Text, Text]:
-    """What the rows at each end have: one level of a category, a Yes or No, or much or little."""
-
-    def end(sign: int) -> Text:
-        found: dict[str, str] = {}
-        for j in largest(np.abs(loadings).round(9), MOST_TRAITS):
-            variable, has = namer.variables[j], bool(sign * loadings[j] > 0)
-            if has or not is_level(variable):
-                words = "{has:|no }{x}" if variable.category else "{has:high|low} {x}"
-                found.setdefault(
-                    variable.category or variable.name, plain(words, has=has, x=labels[j])
-                )
-        traits = list(found.values())
-        return _few(range(len(traits)), traits, room, 4)
-
-    return end(1), end(-1)
+def _traits(namer: Namer, loadings: Floats, labels: Sequence[str], room: int) -> Text:
+    """One level of a category, a Yes or No, or much or little."""
+    found: dict[str, str] = {}
+    for j in largest(np.abs(loadings).round(9), MOST_TRAITS):
+        variable, has = namer.variables[j], bool(loadings[j] > 0)
+        if has or not is_level(variable):
+            words = "{has:|no }{x}" if variable.category else "{has:high|low} {x}"
+            found.setdefault(variable.category or variable.name, plain(words, has=has, x=labels[j]))
+    return _few(range(len(found)), list(found.values()), room, 4)
 
 
 def _few(
@@ -129,8 +122,7 @@ def _themes_at(namer: Namer, side: list[int], loadings: Floats) -> Iterator[str]
             yield themes.names[t]
 
 
-def _end(namer: Namer, index: int, end: int, room: int) -> Text:
-    """What the high end has much of and little of; or the low end, for `end` −1."""
+def _variables(namer: Namer, index: int, sign: int, room: int) -> Text:
     loadings, labels, named = namer.loadings(index), namer.short, {*namer.named(index)}
 
     def phrase(side: list[int], high: bool) -> Text:
@@ -139,5 +131,5 @@ def _end(namer: Namer, index: int, end: int, room: int) -> Text:
         every = say_if(len(side) == len(labels) > 4, "all {p} variables", p=len(labels))
         return having(measure(namer, side), high, every or listing(themes) or few)
 
-    much, little = namer.sides(index)[::end]
+    much, little = namer.sides(index)[::sign]
     return join([phrase(side, side is much) for side in (much, little) if side], ", and ")

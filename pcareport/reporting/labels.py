@@ -4,6 +4,8 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 
+import numpy as np
+
 from pcareport.arrays import Floats
 
 MOST_READ = 30  # labels of one side of a component
@@ -30,8 +32,8 @@ def shared_words(labels: Sequence[str], side: Sequence[int], loadings: Floats) -
     faint = abs(loadings[side[-1]]) / 2
     for phrase in sorted(common, key=lambda each: (-counts[each], -len(each))):
         bearers = loadings[[j for j, label in enumerate(labels) if phrase in label.casefold()]]
-        with_it = bearers * loadings[side[0]] / abs(loadings[side[0]]) >= faint
-        if 0 < len(bearers) < len(labels) and with_it.mean() >= SHARED:
+        along = bearers * np.sign(loadings[side[0]]) / faint
+        if 0 < len(bearers) < len(labels) and (along >= 1).mean() >= SHARED and along.min() > -0.5:
             return phrases[side[0]][phrase]
     return None
 

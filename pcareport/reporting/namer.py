@@ -142,7 +142,7 @@ class Namer:
         p, n = len(loadings), len(up) + len(down)
         common = not (up and down) and n >= (FEWEST_IF_ALL if n == p else FEWEST_COMMON)
         common &= n >= COMMON * p
-        leading = self.themes.leading(loadings)
+        leading = self._leading_themes(loadings)
         if not common or len(leading) < len(self.themes) or len(leading) == 1:
             yield from (Name(text, "themes") for text in self._by_themes(leading, loadings))
         yield from (Name(text, "words") for text in self._by_words(up, down, loadings))
@@ -163,6 +163,17 @@ class Namer:
         """Whether the theme is just the stem of this variable's name."""
         stem = self.themes.names[theme].partition("–")[0].rstrip("0123456789")
         return self._labels[variable].startswith(stem)
+
+    def _leading_themes(self, loadings: Floats) -> list[int]:
+        """A mere stem stands for its variables only if at least half of them lead."""
+        found, leading = self.themes.leading(loadings), leading_variables(loadings)
+        members = {t: self.themes.members[t] for t in found}
+        whole = [
+            t
+            for t, own in members.items()
+            if not self.only_repeats(t, own[0]) or np.isin(own, leading).mean() >= 0.5
+        ]
+        return whole if whole[:1] == found[:1] else []
 
     def _mixes_variables(self, index: int) -> bool:
         """Otherwise the component sets levels against each other, and they are its name."""

@@ -9,6 +9,13 @@ from pcareport.document.text import Text, as_text, say
 from pcareport.document.wording import fitting, listing, spelled
 
 TITLE = 55  # characters
+_PERIODS: dict[tuple[str, float], str] = {
+    ("month", 12): "years",
+    ("month", 3): "quarters",
+    ("month", 1): "months",
+    ("day", 7): "weeks",
+    ("day", 1): "days",
+}
 
 
 def own_title(source: Dataset | Matrix) -> str | None:
@@ -36,11 +43,20 @@ def subject(source: Dataset | Matrix) -> Text:
     )
 
 
-def rows_are(data: Dataset | None, periods: bool) -> Text:
-    """As in "countries", where each row is one and the header of their names says so."""
-    header = "" if not data or data.time or data.cluster else data.id_column or ""
-    known = (x for x in words.listed("plurals") if re.fullmatch(_singular(x), header, re.I))
-    return say("periods" if periods else next(known, "observations"))
+def several(header: str | None) -> Text | None:
+    """As in "countries", for a column of names whose header says what they are."""
+    known = (x for x in words.listed("plurals") if re.fullmatch(_singular(x), header or "", re.I))
+    return next(map(say, known), None)
+
+
+def rows_are(data: Dataset | None, changes: bool) -> Text:
+    """What a sentence calls the rows."""
+    if not data or data.cluster:
+        return say("observations")
+    if not (data.time or changes):
+        return several(data.id_column) or say("observations")
+    pace = data.conventions.frequency
+    return say(_PERIODS.get((pace.unit, pace.length), "periods") if pace else "periods")
 
 
 def _singular(plural: str) -> str:

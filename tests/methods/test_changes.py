@@ -64,9 +64,7 @@ def test_unrelated_trends_are_not_a_finding(tmp_path):
     fit = pr.pca(walks())
     assert fit.eigenvalues["share"]["PC1"] > 0.95
     page = first_page(fit, tmp_path)
-    assert (
-        page.index("growth rates") < page.index("anything in common") < page.index("trends left in")
-    )
+    assert page.index("growth rates") < page.index("No pattern in") < page.index("trends left in")
     assert "only their changes" not in first_page(pr.pca(walks(), preprocess="none"), tmp_path)
 
 

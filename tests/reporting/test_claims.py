@@ -77,8 +77,10 @@ def test_sentences_follow_from_the_numbers(seed):
     first_page = prose(report, "findings")
     assert not re.search("[Α-ω]", first_page + repr(report.tables["components"]))
     rejected = fit.wilks_test().rejected
-    related = re.search("are more closely related|out from chance|weakly related", first_page)
-    assert rejected is None or bool(related) == rejected or fit._study.inference.inconclusive
+    if rejected and fit.n_dimensions != 0:
+        assert "No pattern in" not in first_page
+    elif rejected is False and not fit._study.inference.inconclusive:
+        assert first_page.startswith("No pattern in")
     assert ("The analysis is warranted" in prose(report)) == (rejected is True)
     assert not re.search(r"\bnan\b|\{|  |\(\)| [,.]", prose(report))
 
@@ -113,12 +115,12 @@ def test_a_figure_quoted_beside_a_table_is_in_that_table(seed):
 
 def test_no_structure():
     report = pr.pca(tables.noise(3)).report()
-    assert prose(report, "findings").startswith("These data do not show that the seven variables")
+    assert prose(report, "findings").startswith("No pattern in the seven variables stands out")
     assert "tentative, because the variables are not shown to be related" in prose(report)
 
 
 def test_no_structure_in_wide_data():
-    assert "do not show that the 60 variables" in pr.pca(tables.noise(1, 20, 60)).report().text()
+    assert "No pattern in the 60 variables" in pr.pca(tables.noise(1, 20, 60)).report().text()
 
 
 def test_one_component_is_enough():
@@ -203,7 +205,7 @@ def test_one_huge_row_does_not_hide_the_structure():
     assert fit.wilks_test().rejected
     text = prose(fit.report())
     assert "without power, so it tests the variables" in text
-    assert not re.search("do not show|Chance alone|do not warrant", text)
+    assert not re.search("No pattern in|do not warrant", text)
 
 
 def test_the_first_page_says_that_changes_were_analysed():

@@ -42,11 +42,12 @@ def cells(report, row=0):
 def test_the_lead_counts_what_stands_out_and_the_table_adds_what_the_target_takes():
     fit = pr.pca(factors())
     report, shares = page(fit), fit.eigenvalues["cumulative"]
-    text, (lower, upper) = words(report), fit.conf_int(of="cumulative").loc["PC2"]
+    text, (lower, upper) = words(report), fit.conf_int().loc["PC1"] / 9
     assert (fit.n_dimensions, fit.n_components) == (2, 5)
     assert f"two components stand out from chance, and together they carry {shares.PC2:.1%}" in text
-    assert f"of the two components together lies between {lower:.1%} and {upper:.1%}" in text
-    assert cells(report, 2)[:2] == ["3 more, to pass 85% in all", f"{shares.PC5 - shares.PC2:.1%}"]
+    assert f"of the largest component lies between {lower:.1%} and {upper:.1%}" in text
+    rest = "Next 3 components, too small to stand out (total passes 85%)"
+    assert cells(report, 2)[:2] == [rest, f"{shares.PC5 - shares.PC2:.1%}"]
     assert not re.search("kept|dimension|left out", text)
     assert "The first three components together" in words(page(pr.pca(factors(), keep=3)))
 
@@ -62,7 +63,8 @@ def test_the_conclusion_holds_pair_by_pair_and_the_figure_has_its_variables(seed
     ends = re.findall(r"(high|low) values of (.*?)(?= tend|, and|\.)", conclusion)
     signs = {x: 1 if end == "high" else -1 for end, some in ends for x in NAMES if x in some}
     first, *others = signs
-    assert all(signs[first] * signs[x] * table[first].corr(table[x]) >= 0.2 for x in others)
+    links = [signs[first] * signs[x] * table[first].corr(table[x]) for x in others]
+    assert "sets apart" in conclusion or min(links) >= 0.2
     assert all(signs[x] * fit.loadings.PC1[x] > 0 for x in signs)
     assert {*signs} == {*fit.loadings.PC1.abs().nlargest(len(signs)).index}
     (figure,) = leaves(report.document.sections, Figure)
@@ -72,7 +74,7 @@ def test_the_conclusion_holds_pair_by_pair_and_the_figure_has_its_variables(seed
 def test_rows_are_called_what_their_header_calls_them():
     table = factors(40, k=1).assign(Country=[f"Land {chr(65 + i % 26)}{i}" for i in range(40)])
     assert "such countries score high" in words(page(pr.pca(table)))
-    assert "such periods score high" in words(page(pr.pca(monthly(factors()))))
+    assert "such months score high" in words(page(pr.pca(monthly(factors()))))
 
 
 def test_a_logarithm_does_not_count_beside_its_variable():
@@ -80,7 +82,7 @@ def test_a_logarithm_does_not_count_beside_its_variable():
     twice = pr.pca(table.assign(lwages=np.log(table.wages)))
     other = pr.pca(table.assign(lwages=table.wages + 0.01 * table.rents))
     assert "wages" in twice.names["PC1"] and "lwages" not in twice.names["PC1"]
-    assert "since lwages can be calculated from wages" in words(page(twice))
+    assert "wages is in the data twice: also as lwages" in words(page(twice))
     assert not other._view.namer.twins()
 
 
@@ -89,7 +91,7 @@ def test_many_small_components_are_not_passed_off_as_a_summary():
     values = np.repeat(random.normal(size=(2000, 9)), 2, axis=1) + random.normal(size=(2000, 18))
     report = page(pr.pca(values))
     assert "No one pattern sums up these data." in words(report)
-    assert cells(report, 3)[0] == "6 more that stand out"
+    assert cells(report, 3)[0] == "Next 6 components, also standing out"
 
 
 @pytest.mark.parametrize("sentences", range(0, 50, 10))
@@ -166,7 +168,7 @@ def test_slope_and_curvature_are_shown_though_one_component_is_kept():
     assert fit.n_components == 1
     (figure,) = leaves(page(fit).document.sections, Figure)
     level, slope, curvature = figure.panels[0].series
-    assert "Slope" in slope.label and "no more than chance" in curvature.label
+    assert "Slope" in slope.label and "too small to stand out" in curvature.label
     assert np.allclose(level.y, yields().corrwith(fit.scores.PC1))
     assert "PC2 and PC3 do not stand out" in str(fit.report().tables["loadings"].table.note)
 

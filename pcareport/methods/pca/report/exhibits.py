@@ -9,7 +9,7 @@ from pcareport.arrays import largest_in_turn
 from pcareport.document.charts import Axis, Bars, Heatmap
 from pcareport.document.nodes import Figure, Node, Table
 from pcareport.document.text import Text, join, say
-from pcareport.document.wording import level, plain, plural, spelled
+from pcareport.document.wording import level, plain, spelled
 from pcareport.methods.pca.report import findings, pattern
 from pcareport.reporting import cautions, curves, over_time, profiles, themes
 from pcareport.reporting.blocks import Row, columns, figure_of, table_of
@@ -86,15 +86,15 @@ def _rest(view: Presenter, shown: int) -> Iterator[Row]:
     """The unnamed components that the lead counts, and those that it takes to reach the target."""
     fit, quoted = view.fit, max(findings.quoted(view), shown)
     if quoted > shown:
-        words = "One more{counted: that stands out|}", "{count} more{counted: that stand out|}"
-        more = plural(quoted - shown, *words, count=quoted - shown, counted=findings.counts(view))
+        words = "Next {several:{n} components|component}{counted:, also standing out|}"
+        more = say(
+            words, counted=findings.counts(view), n=quoted - shown, several=quoted > shown + 1
+        )
         yield [more, view.share(fit.extended(quoted).shares[shown:quoted].sum())]
     needed = fit.retention.by_information(fit.target_share)
-    if needed > quoted and findings.counts(view) and not cautions.no_structure(view):
-        words = "One more, to pass {target} in all", "{count} more, to pass {target} in all"
-        more = plural(
-            needed - quoted, *words, count=needed - quoted, target=level(fit.target_share)
-        )
+    if needed > quoted and findings.counts(view) and fit.n_dimensions:
+        words = "Next {several:{n} components|component}, too small to stand out (total passes {x})"
+        more = say(words, x=level(fit.target_share), n=needed - quoted, several=needed > quoted + 1)
         yield [more, view.share(fit.cumulative[needed - 1] - fit.cumulative[quoted - 1])]
 
 
@@ -144,7 +144,7 @@ def _in_words(view: Presenter, indices: range) -> list[int]:
     """The variables in the lead and in the names, with each category as one."""
     named = {v.category or v.name for i in indices for v in view.namer.name(i).variables}
     variables = folded(view).fit.variables
-    quoted = pattern.quoted(view) if pattern.conclusion(view) else []
+    quoted = [] if view.fit.folding.split.any() else pattern.quoted(view)
     quoted += [j for j, each in enumerate(variables) if (each.category or each.name) in named]
     return list(dict.fromkeys(quoted))
 

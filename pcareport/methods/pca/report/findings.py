@@ -53,9 +53,18 @@ def lead(view: Presenter) -> Text:
     fit = view.fit
     if cautions.no_structure(view) or (counts(view) and not fit.n_dimensions):
         return join([_nothing(view), within(fit.data)])
-    weak = fit.components.shares[0] < WEAK and not fit.folding.split.any()
+    weak = bool(fit.components.shares[0] < WEAK) and not fit.folding.split.any()
     opening = say_if(weak, "No one pattern sums up these data.")
-    return join([opening, _largest(view), _others(view), _rotated(view), within(fit.data)])
+    return join(
+        [
+            opening,
+            pattern.conclusion(view, weak),
+            _size(view),
+            _others(view),
+            _rotated(view),
+            within(fit.data),
+        ]
+    )
 
 
 def _values(view: Presenter) -> dict[str, Value]:
@@ -73,30 +82,24 @@ def _values(view: Presenter) -> dict[str, Value]:
 def _nothing(view: Presenter) -> Text:
     dependence = view.fit.inference.dependence
     return say(
-        "{related:The {p} variables are only weakly related|These data do not show that the {p} "
-        "variables have anything in common}. Their strongest pattern, the largest component, "
-        "carries {share} of the variation{changes: in their changes|}, but that may be no more "
-        "than chance{timed: and the passing of time|}.",
-        related=not cautions.no_structure(view),
+        "No pattern in the {p} variables stands out from chance. The strongest is the largest "
+        "component, “{name}”: it carries {share} of the variation{changes: in their changes|}, but "
+        "these data are not enough to rule out chance{timed: and the passing of time|} as its "
+        "cause.",
         timed=bool(dependence.trending or (dependence.seasons and dependence.seasons.notable)),
         **_values(view),
     )
 
 
-def _largest(view: Presenter) -> Text:
-    """The finding, its size, and what a high score means."""
-    if conclusion := pattern.conclusion(view):
-        size = (
-            "This pattern is the largest component{named:, “{name}”|}: it carries {share} of the "
-            "{weighted:weighted |}variation in {changes:the changes of |}the {p} variables, and "
-            "such {rows} score high on it."
-        )
-        return join([conclusion, say(size, rows=pattern.rows(view), **_values(view))])
-    size = (
-        "The strongest pattern, or largest component,{named: is “{name}”. It|} carries {share} of "
-        "the {weighted:weighted |}variation in {changes:the changes of |}the {p} variables."
+def _size(view: Presenter) -> Text:
+    """Of the pattern that was just described, with what a high score means."""
+    return say(
+        "This pattern is the largest component{named:, “{name}”|}: it carries {share} of the "
+        "{weighted:weighted |}variation in {changes:the changes of |}the {p} variables, and such "
+        "{rows} score high on it.",
+        rows=pattern.rows(view),
+        **_values(view),
     )
-    return join([say(size, **_values(view)), view.meaning(0)])
 
 
 def _others(view: Presenter) -> Text | None:

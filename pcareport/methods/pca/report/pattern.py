@@ -2,25 +2,25 @@
 
 import numpy as np
 
-from pcareport.document.text import Text, say
-from pcareport.document.wording import capitalized, fitting, listing, spelled
+from pcareport.document.text import Text, join, say
+from pcareport.document.wording import capitalized, capped, fitting, listing, spelled
+from pcareport.reporting import glosses
 from pcareport.reporting.glosses import having, measure
 from pcareport.reporting.presenter import Presenter
 from pcareport.reporting.subject import rows_are
 
 CLOSE = 0.5  # a variable's correlation with the component, for it to be quoted
-LINKED = 0.2  # and its correlation with the variable that is quoted first
+LINKED, FEWEST_LINKED = 0.2, 3  # its correlation with the one that is quoted first, and how many
 MOST_QUOTED, ROOM = 6, 110  # variables, and their characters
 # For the variables to go together as a whole, most must follow the component so closely.
 MOST, FEWEST, FOLLOWS = 0.75, 4, 0.7
 
 
-def conclusion(view: Presenter) -> Text | None:
-    """It describes the rows that score high. None if the variables' own correlations do not bear
-    it out."""
+def conclusion(view: Presenter, weak: bool) -> Text:
+    """It describes the rows that score high. A `weak` one follows a sentence that says so."""
     if view.fit.folding.split.any():
-        return None
-    return _all_together(view) or _some_together(view)
+        return _set_apart(view, glosses.end(view.namer, 0, view.labels))
+    return _all_together(view) or _some_together(view, weak)
 
 
 def of_changes(view: Presenter) -> bool:
@@ -28,8 +28,7 @@ def of_changes(view: Presenter) -> bool:
 
 
 def rows(view: Presenter) -> Text:
-    data = view.fit.data
-    return rows_are(data, bool(data and not data.cluster and (data.time or of_changes(view))))
+    return rows_are(view.fit.data, of_changes(view))
 
 
 def _all_together(view: Presenter) -> Text | None:
@@ -61,34 +60,41 @@ def _all_together(view: Presenter) -> Text | None:
 
 
 def quoted(view: Presenter) -> list[int]:
-    """The leading variables, as far as each is correlated with the first in the way that the
-    component has it. None is passed over for a weaker one."""
+    """The strongest variables, as far as they have room, and always those in the name."""
     namer, correlations = view.namer, view.fit.components.correlations[:, 0]
-    found = namer.leading(0)[:MOST_QUOTED]
-    signs = np.sign(correlations[found])
-    links = view.fit.moments.correlation(np.array(found))[0] * signs * signs[0]
-    close = (np.abs(correlations[found]) >= CLOSE) | np.isin(found, namer.named(0))
-    room = max(fitting([namer.short[j] for j in found], ROOM), 2)
-    return found[: min(int(np.cumprod(close & (links >= LINKED)).sum()), room)]
+    close = [j for j in namer.leading(0) if abs(correlations[j]) >= CLOSE]
+    count = min(capped(len(close), MOST_QUOTED, 1), fitting([namer.short[j] for j in close], ROOM))
+    return namer.leading(0)[: max(count, len(namer.named(0)), 1)]
 
 
-def _some_together(view: Presenter) -> Text | None:
-    if len(found := quoted(view)) < 2:
-        return None
-    namer, loadings = view.namer, view.fit.loadings[:, 0]
+def _some_together(view: Presenter, weak: bool) -> Text:
+    """The strongest variable goes with the next ones only as far as their own correlations bear
+    that out. If that is not far, the sentence is about the component, and not about pairs."""
+    namer, found = view.namer, quoted(view)
+    signs = np.sign(view.fit.loadings[:, 0])
+    links = view.fit.moments.correlation(np.array(found))[0] * signs[found] * signs[found[0]]
+    linked = int(np.cumprod(links >= LINKED).sum())
 
-    def phrase(variables: list[int]) -> Text:
-        names = listing([namer.short[j] for j in variables])
-        return having(measure(namer, variables), bool((loadings[variables] > 0).all()), names)
+    def phrases(variables: list[int]) -> list[Text]:
+        sides = ([j for j in variables if signs[j] == s * signs[found[0]]] for s in (1, -1))
+        return [
+            having(measure(namer, x), bool(signs[x[0]] > 0), listing([namer.short[j] for j in x]))
+            for x in sides
+            if x
+        ]
 
-    alike = [j for j in found[1:] if loadings[j] * loadings[found[0]] > 0]
-    opposed = [j for j in found[1:] if j not in alike]
+    if linked < max(min(len(found), FEWEST_LINKED), 2):
+        return _set_apart(view, join(phrases(found), ", and "))
     return say(
-        "{rows} with {first} tend to have "
-        "{ends:alike={alike} too|opposed={opposed}|both={alike}, and {opposed}}.",
-        rows=capitalized(rows(view)),
-        first=phrase(found[:1]),
-        ends="both" if alike and opposed else "alike" if alike else "opposed",
-        alike=phrase(alike),
-        opposed=phrase(opposed),
+        "{weak:In the strongest, {rows}|{opening}} with {first} tend to have {others}{too: too|}.",
+        weak=weak,
+        rows=rows(view),
+        opening=capitalized(rows(view)),
+        first=phrases(found[:1])[0],
+        others=join(phrases(found[1:linked]), ", and "),
+        too=bool(np.ptp(signs[found[:linked]]) == 0),
     )
+
+
+def _set_apart(view: Presenter, traits: Text) -> Text:
+    return say("The strongest pattern sets apart {rows} with {x}.", rows=rows(view), x=traits)
