@@ -116,8 +116,9 @@ def _height(node: Node) -> float:
             return 4.5 + 1.05 * len(labels) + 0.6 * wrapped + 0.75 * (head + _lines(note, 1.3))
         case Figure(panels=(Bars(labels=labels),)):
             return 4.5 + sum(0.3 + 0.6 * min(_lines(label, 0.4), 2) for label in labels)
-        case Figure(panels=(Lines(), Bars() as bars)):
-            return 9 + _height(replace(node, panels=(bars,))) + 0.8 * _lines(node.note, 1.3)
+        case Figure(panels=(Lines(low=beside), Bars() as bars), note=note):
+            below = 9 + _height(replace(node, panels=(bars,)))
+            return (FIGURE - 3.5 if beside else below) + 0.8 * _lines(note, 1.3)
         case Figure(panels=(Ranges(labels=labels, legend=legend),)):
             return 5 + bool(legend) + sum(0.25 + 0.6 * min(_lines(x, 0.4), 2) for x in labels)
         case Figure(panels=(Lines(x=Axis(scale="years"), series=(_,)),), note=note):
@@ -127,7 +128,7 @@ def _height(node: Node) -> float:
 
 def _row_lines(row: Sequence[Entry]) -> int:
     texts = [cell for cell in row if isinstance(cell, Text)]
-    return _lines(join(texts), 0.88 - NUMBER * (len(row) - len(texts)))
+    return _lines(join(texts), 0.88 - NUMBER * (len(row) - len(texts) + 2 * row.count(None)))
 
 
 def other_components(

@@ -118,7 +118,7 @@ def _themes_at(namer: Namer, side: list[int], loadings: Floats) -> Iterator[str]
     themes, sign = namer.themes, np.sign(loadings[side[0]])
     for t in themes.leading(loadings)[:3]:
         own = [j for j in side if namer.variables[j].theme == themes.names[t]]
-        if len(own) > 2 and themes.side(t, loadings) == sign and not namer.only_repeats(t, own[0]):
+        if len(own) > 2 and themes.side(t, loadings) == sign and not namer.has_stems:
             yield themes.names[t]
 
 

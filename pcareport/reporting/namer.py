@@ -62,6 +62,13 @@ class Namer:
         return Themes.of(self.variables)
 
     @cached_property
+    def has_stems(self) -> bool:
+        """Whether the themes are just the stems of their variables' names."""
+        stems = (name.partition("–")[0].rstrip("0123456789") for name in self.themes.names)
+        firsts = (self._labels[own[0]] for own in self.themes.members)
+        return all(map(str.startswith, firsts, stems))
+
+    @cached_property
     def _labels(self) -> list[str]:
         return [each.label for each in self.variables]
 
@@ -107,6 +114,10 @@ class Namer:
             for each in spelt
         )
         return [max(own, key=sizes.__getitem__) for own in owners if own]
+
+    def foremost(self, index: int) -> list[int]:
+        """Those in the name, or else the strongest at each end."""
+        return self.named(index) or [side[0] for side in self.sides(index) if side]
 
     def leading(self, index: int) -> list[int]:
         """The one list that names, sentences and cells quote from, the strongest first.
@@ -159,21 +170,13 @@ class Namer:
         phrase = _phrase(first, []) if up else _phrase([], first)
         yield Name(f"{phrase} ({key(index)})", "variables", (self.variables[j],))
 
-    def only_repeats(self, theme: int, variable: int) -> bool:
-        """Whether the theme is just the stem of this variable's name."""
-        stem = self.themes.names[theme].partition("–")[0].rstrip("0123456789")
-        return self._labels[variable].startswith(stem)
-
     def _leading_themes(self, loadings: Floats) -> list[int]:
-        """A mere stem stands for its variables only if at least half of them lead."""
+        """Mere stems stand for their variables only if they have the strongest, and half lead."""
         found, leading = self.themes.leading(loadings), leading_variables(loadings)
-        members = {t: self.themes.members[t] for t in found}
-        whole = [
-            t
-            for t, own in members.items()
-            if not self.only_repeats(t, own[0]) or np.isin(own, leading).mean() >= 0.5
-        ]
-        return whole if whole[:1] == found[:1] else []
+        if not (found and self.has_stems):
+            return found
+        own = np.concatenate([self.themes.members[t] for t in found])
+        return found if leading[0] in own and np.isin(own, leading).mean() >= 0.5 else []
 
     def _mixes_variables(self, index: int) -> bool:
         """Otherwise the component sets levels against each other, and they are its name."""
@@ -199,9 +202,7 @@ class Namer:
             else:  # a theme that pulls both ways stands at neither end
                 yield _phrase([themes.names[t] for t in ranked[:count]], [])
         members = themes.members[leading[0]]
-        for j in members[leading_variables(loadings[members])][:2]:
-            if self.only_repeats(leading[0], j):
-                return
+        for j in () if self.has_stems else members[leading_variables(loadings[members])][:2]:
             words = "{theme}: {up:|low }{variable}"
             theme, rising = themes.names[leading[0]], bool(loadings[j] > 0)
             yield plain(words, theme=theme, up=rising, variable=self.short[j])

@@ -47,7 +47,7 @@ def profiles(view: Presenter, count: int) -> list[list[Text]]:
 def _quoted(view: Presenter, index: int) -> list[int]:
     """The variables in the name, or else the strongest of each end; and more if a cell has room."""
     namer = view.namer
-    needed = namer.named(index) or [side[0] for side in namer.sides(index) if side]
+    needed = namer.foremost(index)
     chosen = list(dict.fromkeys([*needed, *namer.leading(index)]))[:MOST_QUOTED]
     room = fitting([f"{namer.short[j]} 00.0" for j in chosen], CELL)
     return sorted(chosen[: max(room, len(needed))], key=lambda j: namer.loadings(index)[j] < 0)

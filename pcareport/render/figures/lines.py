@@ -21,7 +21,8 @@ _LEADER = 14.0
 
 
 def is_wide(chart: Lines) -> bool:
-    return chart.x.scale == "years" or len(chart.x.categories) > 14 or _is_named_at_ends(chart)
+    dated = chart.x.scale == "years" and not chart.low
+    return dated or len(chart.x.categories) > 14 or _is_named_at_ends(chart)
 
 
 def _is_named_at_ends(chart: Lines) -> bool:

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from pcareport.arrays import largest_in_turn
-from pcareport.document.charts import Axis, Bars, Heatmap
+from pcareport.document.charts import Axis, Bars, Heatmap, Lines
 from pcareport.document.nodes import Figure, Node, Table
 from pcareport.document.text import Text, join, say
 from pcareport.document.wording import level, plain, spelled
@@ -40,8 +40,7 @@ def exhibits(view: Presenter, anonymous: bool) -> Iterator[list[Node]]:
     table = _table(view, _ends(view, indices, kind), kind)
     for most in range(MOST_VARIABLES, FEWEST_VARIABLES - 1, -2):
         yield [table, _figure(view, indices, anonymous, most)]
-    least = _figure(view, range(1), anonymous, FEWEST_VARIABLES)
-    least = replace(least, panels=least.panels[:1])
+    least = _figure(view, range(1), anonymous, FEWEST_VARIABLES, beside=True)
     yield [table, least]
     yield [_table(view, [()] * len(indices), "none"), least]
     yield [least]
@@ -119,13 +118,15 @@ def _ends(view: Presenter, indices: range, kind: str) -> Sequence[Sequence[Text]
 # The figure
 
 
-def _figure(view: Presenter, indices: range, anonymous: bool, most: int) -> Figure:
+def _figure(
+    view: Presenter, indices: range, anonymous: bool, most: int, beside: bool = False
+) -> Figure:
     """The one that answers."""
     if view.is_sequence:
         return curves.figure(view, "shapes")
     if _moves_over_time(view) and not anonymous and not cautions.no_structure(view):
-        return _over_time(view, min(most, 9))
-    spelt_out = any(view.namer.name(i).variables for i in indices)
+        return _over_time(view, min(most, 9), beside)
+    spelt_out = view.namer.has_stems or any(view.namer.name(i).variables for i in indices)
     if len(indices) > 1 and not spelt_out and (by_theme := themes.make_up(view, indices)):
         return by_theme
     if len(indices) > 1:
@@ -135,14 +136,20 @@ def _figure(view: Presenter, indices: range, anonymous: bool, most: int) -> Figu
     return figure_of("make-up", bars.title, alt, [replace(bars, title="")], unsigned(view))
 
 
-def _over_time(view: Presenter, most: int) -> Figure:
-    found = over_time.figure(view, [0], "first-over-time", say("The largest component over time"))
-    return replace(found, panels=(*found.panels, _bars(view, most)))
+def _over_time(view: Presenter, most: int, beside: bool) -> Figure:
+    """With its variables below it or, to save room, `beside` it."""
+    found = over_time.figure(
+        view, [0], "first-over-time", say("PC1, the largest component, over time")
+    )
+    (line,), bars = found.panels, _bars(view, most)
+    assert isinstance(line, Lines)
+    return replace(found, panels=(replace(line, low=beside), bars))
 
 
 def _in_words(view: Presenter, indices: range) -> list[int]:
-    """The variables in the lead and in the names, with each category as one."""
-    named = {v.category or v.name for i in indices for v in view.namer.name(i).variables}
+    """The variables in the lead and in the table, with each category as one."""
+    own = (view.fit.variables[j] for i in indices for j in view.namer.foremost(i))
+    named = {each.category or each.name for each in own}
     variables = folded(view).fit.variables
     quoted = [] if view.fit.folding.split.any() else pattern.quoted(view)
     quoted += [j for j, each in enumerate(variables) if (each.category or each.name) in named]
@@ -172,8 +179,8 @@ def _bars(view: Presenter, most: int) -> Bars:
     rows.sort(key=lambda j: -correlations[j])
     axis = Axis(plain("Correlation"), limits=(-1.0 if correlations[rows].min() < 0 else 0.0, 1.0))
     title = plain(
-        "{some:The {n} variables that follow the largest component most closely|How closely the "
-        "variables follow the largest component}",
+        "{some:The {n} variables that follow PC1 most closely|How closely the variables "
+        "follow PC1}",
         some=len(others) < len(labels),
         n=spelled(len(rows)),
     )

@@ -68,10 +68,12 @@ def lead(view: Presenter) -> Text:
 
 
 def _values(view: Presenter) -> dict[str, Value]:
+    source = view.namer.name(0).source
+    stems = source == "themes" and view.namer.has_stems
     return {
         "p": spelled(n_variables(view)),
         "name": view.name(0),
-        "named": view.namer.name(0).source not in ("variables", "words", "common"),
+        "named": source not in ("variables", "words", "common") and not stems,
         "share": view.share(view.fit.components.shares[0]),
         "total": view.share(view.fit.cumulative[quoted(view) - 1]),
         "weighted": view.description.weighted,
