@@ -248,7 +248,7 @@ def test_the_title_says_what_the_data_are(file, title, tmp_path):
 
 def test_all_that_was_set_aside_is_named_in_one_item():
     table = factors().assign(sex=["f", "m"] * 150, rate=5, blank=np.nan)
-    expected = "blank (too many missing values); sex (text or categories); rate (no variation)"
+    expected = "blank (mostly or wholly empty); sex (text or categories); rate (no variation)"
     expected += "; jobs (on request)."
     assert f"Not analysed: {expected}" in words(page(pr.pca(table, exclude=["jobs"])))
 

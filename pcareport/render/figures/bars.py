@@ -45,7 +45,8 @@ def draw_bars(frame: Frame, chart: Bars) -> None:
     share = 0.55 if columns == 1 else 0.42 if columns <= 3 else 0.3
     names, pitch = _names(chart.labels, share * room.width, room.tallest)
     if columns == 1 < len(room.row):  # rows move apart, within reason, to match their neighbour
-        beside = max(11.5 * len(c.labels) if isinstance(c, Bars) else 135 for c in room.row)
+        other = 105 if any(isinstance(c, Lines) and c.low for c in room.row) else 135
+        beside = max(11.5 * len(c.labels) if isinstance(c, Bars) else other for c in room.row)
         pitch = max(pitch, min(min(beside, room.tallest) / (len(rows) + 0.2), 1.8 * pitch))
     left = _margin(names)
     length = min((room.width - left + _INDENT) / columns - _INDENT - RIGHT, _LONGEST_AXIS)

@@ -179,8 +179,7 @@ def _bars(view: Presenter, most: int) -> Bars:
     rows.sort(key=lambda j: -correlations[j])
     axis = Axis(plain("Correlation"), limits=(-1.0 if correlations[rows].min() < 0 else 0.0, 1.0))
     title = plain(
-        "{some:The {n} variables that follow PC1 most closely|How closely the variables "
-        "follow PC1}",
+        "{some:The {n} variables closest to PC1|How closely the variables follow PC1}",
         some=len(others) < len(labels),
         n=spelled(len(rows)),
     )
