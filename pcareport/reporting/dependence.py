@@ -98,7 +98,9 @@ def trust(view: Presenter) -> Text | None:
     if not (data := view.fit.data):
         return None
     cluster, weights = data.cluster, _on_weights(data, view.fit.inference.dependence)
-    narrow = cluster and say_if(
+    if not cluster:
+        return _worded(view, weights)
+    narrow = say_if(
         len(cluster.levels) < FEW_CLUSTERS,
         "The data cover only {n} {known:{units}|values of {column}}, so the result may not hold "
         "for others.",

@@ -118,7 +118,7 @@ def _height(node: Node) -> float:
             return 4.5 + sum(0.3 + 0.6 * min(_lines(label, 0.4), 2) for label in labels)
         case Figure(panels=(Lines(low=beside), Bars() as bars), note=note):
             below = 9 + _height(replace(node, panels=(bars,)))
-            return (FIGURE - 3.5 if beside else below) + 0.8 * _lines(note, 1.3)
+            return (FIGURE - 4.5 if beside else below) + 0.8 * _lines(note, 1.3)
         case Figure(panels=(Ranges(labels=labels, legend=legend),)):
             return 5 + bool(legend) + sum(0.25 + 0.6 * min(_lines(x, 0.4), 2) for x in labels)
         case Figure(panels=(Lines(x=Axis(scale="years"), series=(_,)),), note=note):

@@ -7,7 +7,7 @@ from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 
 from pcareport.arrays import Floats
-from pcareport.document.charts import Bars, Chart, Ranges, Stacks
+from pcareport.document.charts import Bars, Chart, Lines, Ranges, Stacks
 from pcareport.render.figures import style
 from pcareport.render.figures.frame import (
     RIGHT,
