@@ -214,7 +214,9 @@ def _analysed_rows(
     counts = keep_complete(table, roles, options, time)
     rows = sum(counts.kept.values())
     levels = {j: tuple(in_natural_order(found)) for j, found in counts.levels.items()}
-    levels |= {j: levels_of(table, j, counts.levels[j]) for j in roles.categorical}
+    levels |= {
+        j: levels_of(table, j, counts.levels[j], j in roles.categorical) for j in roles.worded
+    }
     if counts.profile and rows >= 3:
         roles = without_constants(table, roles, counts.profile, levels)
     check_enough(table, roles, rows)

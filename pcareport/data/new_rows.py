@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from pcareport.data import words
-from pcareport.data.batch import Batch, codes, in_natural_order, mask
+from pcareport.data.batch import Batch, in_natural_order, mask
 from pcareport.data.cells.gaps import clear_categories
 from pcareport.data.cells.strays import check_numbers
 from pcareport.data.keys.identify import RowIdentity, identify
@@ -217,7 +217,7 @@ def _check_levels(
     names: Sequence[str], levels: Mapping[int, Sequence[str]], split: Collection[int], batch: Batch
 ) -> None:
     for j, known in levels.items():
-        found = (level_codes if j in split else codes)(batch.text(j), known)
+        found = level_codes(batch.text(j), known)
         if (unseen := (found < 0) & mask(batch.text(j).is_not_null())).any():
             cell = batch.first(unseen, j)
             raise InputError(

@@ -70,8 +70,9 @@ def test_dates_label_new_rows_even_if_unclear(new):
 def test_controls(new):
     found = new("x,y,area\n1,2,NA\n1,2,EU\n1,2,\n", controls=[AREA])
     np.testing.assert_array_equal(found.block.controls, [[1, 0], [0, 0], [np.nan] * 2])
-    with pytest.raises(InputError, match=r'line 2.*no category "eu". Did you mean "EU"'):
-        new("x,y,area\n1,2,eu\n", controls=[AREA])
+    assert new("x,y,area\n1,2,eu\n", controls=[AREA]).block.controls.tolist() == [[0, 0]]
+    with pytest.raises(InputError, match=r'line 2.*no category "EUR". Did you mean "EU"'):
+        new("x,y,area\n1,2,EUR\n", controls=[AREA])
 
 
 def test_columns_that_do_not_match(new):

@@ -179,6 +179,16 @@ def test_spss_missing_codes_and_scales(read, tmp_path):
     assert "labelled values" in found.told
 
 
+def test_a_code_for_no_answer_is_no_point_on_a_scale(read, tmp_path):
+    items = pd.DataFrame({"a": [1, 2, 3, 9, 1], "b": [3, 1, 2, 1, 8], "c": [2, 2, 1, 3, 1]})
+    scale = {1: "Never", 2: "Sometimes", 3: "Often", 8: "Refused", 9: "Don't know"}
+    labels = dict.fromkeys(items, scale)
+    pyreadstat.write_sav(items, tmp_path / "t.sav", variable_value_labels=labels)
+    found = read(tmp_path / "t.sav", missing="drop")
+    assert found.values.tolist() == items[:3].to_numpy().tolist()
+    assert "were read as gaps" in found.told
+
+
 def test_compressed_and_portable_spss_files(read, tmp_path):
     pyreadstat.write_sav(FIRMS, tmp_path / "t.zsav", compress=True)
     pyreadstat.write_por(FIRMS, tmp_path / "t.por")

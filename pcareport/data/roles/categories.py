@@ -47,12 +47,12 @@ def _folded(text: str) -> str:
     return " ".join(text.casefold().split())
 
 
-def levels_of(table: SourceTable, j: int, found: pl.Series) -> tuple[str, ...]:
+def levels_of(table: SourceTable, j: int, found: pl.Series, limited: bool) -> tuple[str, ...]:
     """Those that differ only in case or spacing are one level, in its commonest spelling."""
     varied = len(found) > len({*map(_folded, found)})
     usual = Counter(table.profile.sample.get(j, ()) if varied else ())
     spellings = {_folded(text): text for text in sorted(found, key=lambda t: (usual[t], t))}
-    if len(spellings) > MOST_LEVELS:
+    if limited and len(spellings) > MOST_LEVELS:
         raise InputError(
             f'"{table.names[j]}" has {len(spellings):,} different values, and a category may have '
             f"at most {MOST_LEVELS}. Merge them into fewer, or leave the column out."
@@ -68,7 +68,7 @@ def level_codes(texts: pl.Series, levels: Sequence[str]) -> Ints:
     positions = {_folded(level): i for i, level in enumerate(levels)}
     spellings = texts.drop_nulls().unique().cast(pl.String)
     known = [positions.get(_folded(text), -1) for text in spellings]
-    return np.array([*known, -1])[codes(texts, spellings)]
+    return np.where(found < 0, np.array([*known, -1])[codes(texts, spellings)], found)
 
 
 def by_level(variable: Variable, levels: Sequence[str] | None) -> list[Variable]:

@@ -57,6 +57,12 @@ class Roles:
     def categories(self) -> list[int]:
         return present(self.cluster, self.strata, self.group, *self.dummies, *self.categorical)
 
+    @property
+    def worded(self) -> set[int]:
+        """The categories in which case and spacing mean nothing. In an identifier they may."""
+        named = {*present(self.group), *self.dummies} - {self.cluster, self.strata, *self.absorbed}
+        return named | {*self.categorical}
+
 
 def present(*columns: int | None) -> list[int]:
     return list(dict.fromkeys(j for j in columns if j is not None))

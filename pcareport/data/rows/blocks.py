@@ -38,7 +38,7 @@ class BlockMaker:
         roles, numbers = self.roles, batch.numbers
 
         def coded(column: int | None) -> Any:
-            coding = level_codes if column in roles.categorical else codes
+            coding = level_codes if column in roles.worded else codes
             return None if column is None else coding(batch.cells_of(column), self.levels[column])
 
         def dummies(column: int) -> Floats:

@@ -14,6 +14,7 @@ import pyreadstat
 from pcareport.data import limits, words
 from pcareport.data.batch import Batch, number_texts
 from pcareport.data.batches import Batches
+from pcareport.data.model import Note
 from pcareport.data.sources.forms import Cells, Columns, Plain
 from pcareport.data.sources.frames import read_polars
 from pcareport.errors import InputError
@@ -52,8 +53,10 @@ def read_statistical(path: Path, kind: str, options: DataOptions) -> Columns:
     }
     frame, labelled = _with_answers(frame, labelled)
     categorical, scales = _kinds_of_labels(frame, labelled, meta)
+    frame, notes = _without_refusals(frame, {j: labelled[j] for j in scales})
     columns = read_polars(
         frame,
+        notes=notes,
         title=meta.file_label or None,
         labels={j: label for j, label in enumerate(meta.column_labels) if label},
         dates=set(map(frame.get_column_index, dates)),
@@ -127,6 +130,18 @@ def _kinds_of_labels(frame: pl.DataFrame, labelled: Labelled, meta: Any) -> tupl
         elif said:
             scales.add(j)
     return categorical, scales
+
+
+def _without_refusals(frame: pl.DataFrame, scales: Labelled) -> tuple[pl.DataFrame, list[Note]]:
+    """A code for "Don't know" is a gap, and no point on a scale."""
+    found: dict[str, None] = {}
+    for j, labels in scales.items():
+        column = frame.to_series(j).cast(pl.Float64)
+        for code, label in labels.items():
+            if words.says(label, "missing", "no_answer") and (column == code).any():
+                column, found[f"“{label}”"] = column.replace(code, None), None
+                frame = frame.with_columns(column)
+    return frame, [Note("gap_codes", {"labels": [*found], "count": len(found)})] if found else []
 
 
 def _with_labels(batch: Batch, labelled: Labelled) -> Batch:

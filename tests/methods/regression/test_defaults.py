@@ -126,3 +126,12 @@ def test_one_row_does_not_make_the_spread_vary(table):
     frame.loc[0, "x0"], frame.loc[0, "y"] = 4 * frame.x0.std(), frame.y.mean() - 9 * frame.y.std()
     test = pr.pcr(frame, "y", keep="all")._model.diagnostics.heteroscedasticity
     assert stats.chi2.sf(test.statistic, test.df) < 0.01 < test.pvalue
+
+
+def test_a_controls_levels_are_one_whatever_their_case(table):
+    clean = table(60).assign(region=["North", "North", "North", "South", "South", "East"] * 10)
+    typed = clean.assign(region=["North", "north", "North", "South", "South", "East"] * 10)
+    model = pr.pcr(typed, "y", controls="region")
+    assert_allclose(model.params, pr.pcr(clean, "y", controls="region").params)
+    assert_allclose(model.predict(typed), model.predict(clean))
+    assert pr.dataset(typed, group="region").group.levels == ("East", "North", "South")
