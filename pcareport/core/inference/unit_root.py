@@ -8,6 +8,7 @@ from pcareport.arrays import Floats
 from pcareport.core.inference.series import Calendar
 
 FEWEST_CHANGES = 8
+FEWEST_TURNS = 3  # periods × (1 − autocorrelation); a random walk has about 5
 BEYOND_DOUBT = 1.0  # from the 5% critical value to about the 0.2% one
 
 # MacKinnon (2010): the 5% critical value as a polynomial in 1/T, with a constant in the model,
@@ -70,7 +71,7 @@ def unit_root(series: Floats, calendar: Calendar, regressors: int = 0) -> UnitRo
             tests.append(_dickey_fuller(level, changes[np.array(lagged).T], regressors))
     tests.sort(key=lambda test: test.statistic - test.critical_value)
     turns = (1 - calendar.autocorrelations(series[:, None])[0]) * calendar.n_periods
-    smooth = bool(turns < 1 and not regressors)
+    smooth = bool(turns < FEWEST_TURNS and not regressors)
     return replace(tests[len(tests) // 2], smooth=smooth) if tests else None
 
 
