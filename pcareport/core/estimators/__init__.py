@@ -7,7 +7,7 @@ from pcareport.core.estimators.filled import FilledGaps
 from pcareport.core.estimators.mixed import MixedData
 from pcareport.core.estimators.ordinal import Polychoric, Recoded
 from pcareport.core.estimators.pairs import PairWeights
-from pcareport.core.estimators.plain import Centered, Normalized, OwnScales, Published
+from pcareport.core.estimators.plain import Published, Scaled
 from pcareport.core.matrix import Matrix
 from pcareport.core.moments import Moments
 from pcareport.data.model import Dataset
@@ -15,9 +15,7 @@ from pcareport.options.model import ComponentOptions
 
 # In the order in which they act.
 ESTIMATORS = (
-    Normalized(),
-    Centered(),
-    OwnScales(),
+    Scaled(),
     Published(),
     Recoded(),
     FilledGaps(),

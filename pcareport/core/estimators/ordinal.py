@@ -10,7 +10,7 @@ from pcareport.arrays import Floats
 from pcareport.core import polychoric
 from pcareport.core.estimators.base import Description, Estimate, Estimator, correlation_of
 from pcareport.core.gaps.inference import filled_apart
-from pcareport.core.inference.indirect import IndirectInference
+from pcareport.core.inference.refitted import RefitInference
 from pcareport.core.latent import Latent
 from pcareport.core.matrix import Matrix
 from pcareport.core.moments import is_wide
@@ -115,7 +115,7 @@ class Polychoric(Estimator):
         latent = Latent(data.rows.whole(), recoding, ordered, moments)
         refit, found = partial(latent.parts, so_far.parts), latent.moments
         stand_in = partial(_complete, data)
-        inference = partial(IndirectInference, refit=refit, costly=True, stand_in=stand_in)
+        inference = partial(RefitInference, refit=refit, costly=True, stand_in=stand_in)
         return replace(so_far, known=moments, reweighted=found, shown=found, inference=inference)
 
     def describe(self, told: Description, found: Estimate, labels: Sequence[str]) -> Description:

@@ -16,50 +16,33 @@ _NORMALIZED = say(
     "The variables are standardized, so that each counts equally whatever its unit: this is the "
     "normalized analysis, of the correlation matrix."
 )
+_CENTERED = say(
+    "The variables are centered but keep their units, so those that vary more count more: this is "
+    "the centered analysis, of the covariance matrix."
+)
+_OWN = say(
+    "Each variable is centered and divided by a scale that the analyst chose, so those that vary "
+    "more against their scale count more."
+)
 
 
-class Normalized(Estimator):
-    """The correlation matrix."""
+class Scaled(Estimator):
+    """The covariance matrix of the variables: standardized, in their own units, or each divided
+    by a scale that the user chose."""
 
     def applies(self, source: Dataset | Matrix, options: ComponentOptions) -> bool:
-        return options.scale is True
+        return True
 
     def estimate(self, so_far: Estimate) -> Estimate:
-        return replace(so_far, scale=True, standardized=True)
+        scale = resolve_scale(so_far.options.scale, so_far.source.variables)
+        return replace(so_far, scale=scale, standardized=scale is True)
 
     def describe(self, told: Description, found: Estimate, labels: Sequence[str]) -> Description:
-        return Description(say("Normalized principal component analysis"), _NORMALIZED)
-
-
-class Centered(Estimator):
-    """The covariance matrix, in the variables' own units."""
-
-    def applies(self, source: Dataset | Matrix, options: ComponentOptions) -> bool:
-        return options.scale is False
-
-    def describe(self, told: Description, found: Estimate, labels: Sequence[str]) -> Description:
-        scaling = say(
-            "The variables are centered but keep their units, so those that vary more count more: "
-            "this is the centered analysis, of the covariance matrix."
-        )
-        return Description(say("Centered principal component analysis"), scaling)
-
-
-class OwnScales(Estimator):
-    """The covariance matrix of the variables, each divided by a scale that the user chose."""
-
-    def applies(self, source: Dataset | Matrix, options: ComponentOptions) -> bool:
-        return not isinstance(options.scale, bool)
-
-    def estimate(self, so_far: Estimate) -> Estimate:
-        return replace(so_far, scale=resolve_scale(so_far.options.scale, so_far.source.variables))
-
-    def describe(self, told: Description, found: Estimate, labels: Sequence[str]) -> Description:
-        scaling = say(
-            "Each variable is centered and divided by a scale that the analyst chose, so those "
-            "that vary more against their scale count more."
-        )
-        return Description(say("Scaled principal component analysis"), scaling, shows_scales=True)
+        if found.options.scale is True:
+            return Description(say("Normalized principal component analysis"), _NORMALIZED)
+        if found.options.scale is False:
+            return Description(say("Centered principal component analysis"), _CENTERED)
+        return Description(say("Scaled principal component analysis"), _OWN, shows_scales=True)
 
 
 class Published(Estimator):

@@ -23,16 +23,18 @@ MOST_PERSISTENT = 0.999
 class GapInference(RefitInference):
     imputation: Imputation
     costly: bool = True
+    anderson = True
+    relations = Inference.relations  # the filled rows keep them, and the stand-ins do not
 
     def _tied(self, block: range) -> Statistic | Reason:
         kind = Inference if self.imputation.share < NEGLIGIBLE else RefitInference
         return kind._tied(self, block)
 
     def by_chance(self) -> Floats:
+        of_rows = Inference.by_chance(self)
         if self.imputation.share < NEGLIGIBLE or self.grouping.count < 2:
-            return super().by_chance()
-        columns = np.arange(len(self.moments.sd))
-        return np.maximum(super().by_chance(), self._refitted_chance(columns))
+            return of_rows
+        return np.maximum(of_rows, self._refitted_chance(np.arange(len(self.moments.sd))))
 
 
 def filled_apart(data: Dataset) -> Dataset:

@@ -92,10 +92,6 @@ def group_terms(parts: list[CrossProducts], sets: Ints) -> GroupTerms:
     return GroupTerms(terms, np.array([part.mass for part in parts]) / whole.mass)
 
 
-def of_groups(terms: GroupTerms, alpha: float) -> Statistic:
-    return as_chi2(terms.sign_flip(alpha), alpha)
-
-
 def as_chi2(test: Statistic, alpha: float) -> Statistic:
     """An F test, restated as the χ² with the same p-value, like the other forms."""
     exact = test.denominator_df == np.inf or test.pvalue == 0
@@ -122,15 +118,3 @@ def adequacy(normalized: Decomposition) -> Adequacy:
     both = np.where(plain > 1e-24, plain + partials, np.nan)
     overall = plain.sum() / np.nansum(both) if np.isfinite(both).any() else np.nan
     return Adequacy(float(overall), plain / both)
-
-
-def exact_dependencies(normalized: Decomposition) -> list[list[int]]:
-    """The sets of variables that are tied by exact linear relations."""
-    from scipy.sparse.csgraph import connected_components
-
-    null_space = np.eye(len(normalized.vectors)) - normalized.vectors @ normalized.vectors.T
-    sizes = np.sqrt(np.maximum(np.diag(null_space), 0))
-    involved = np.flatnonzero(sizes > 1e-6)
-    links = np.abs(null_space / np.outer(*[np.maximum(sizes, 1e-6)] * 2)) > 1e-3
-    count, sets = connected_components(links[involved][:, involved], directed=False)
-    return [involved[sets == each].tolist() for each in range(count)]

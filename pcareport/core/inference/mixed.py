@@ -9,13 +9,13 @@ from pcareport.arrays import Floats
 from pcareport.core.categories import Folding
 from pcareport.core.inference import chance, diagonality
 from pcareport.core.inference.dependence import FEW_CLUSTERS
-from pcareport.core.inference.indirect import IndirectInference
 from pcareport.core.inference.outcomes import Outcome, Reason, Statistic
+from pcareport.core.inference.refitted import RefitInference
 from pcareport.core.inference.robust import FEWEST_TESTED_GROUPS
 
 
 @dataclass(frozen=True, kw_only=True)
-class MixedInference(IndirectInference):
+class MixedInference(RefitInference):
     folding: Folding
     adequacy = None
     verdict = None
@@ -34,19 +34,11 @@ class MixedInference(IndirectInference):
         return few and self.wilks.rejected is False
 
     def _textbook(self, correction: int) -> Statistic:
-        """Wilks's test that sets of columns are independent."""
-        sizes, matrix = self.folding.dimensions, self.moments.correlation()
-
-        def logarithm(columns: range) -> float:
-            """Of a determinant, without each category's first level."""
-            chosen = np.intersect1d(columns, free)
-            return np.log(np.maximum(np.linalg.eigvalsh(matrix[chosen][:, chosen]), 1e-16)).sum()
-
-        free = np.setdiff1d(np.arange(len(matrix)), self.folding.firsts[self.folding.split])
-        within = sum(logarithm(self.folding.members(j)) for j in range(len(sizes)))
-        w, p = within - logarithm(range(len(matrix))), int(sizes.sum())
-        statistic = (self.moments.n - (2 * p + correction) / 6) * w
-        return Statistic.chi2(statistic, int(p * p - sizes @ sizes) // 2, self.alpha)
+        """Wilks's test that sets of columns are independent, without each category's first."""
+        free = np.delete(np.arange(len(self.moments.sd)), self.folding.firsts[self.folding.split])
+        matrix, sets = self.moments.correlation(free), self.folding.owners[free]
+        w = diagonality.w_between(np.linalg.eigvalsh(matrix), lambda x: matrix[x][:, x], sets)
+        return diagonality.textbook(w, self.moments.n, sets, correction, self.alpha)
 
     @cached_property
     def _uncorrelated(self) -> Statistic | Reason:

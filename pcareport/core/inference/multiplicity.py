@@ -11,6 +11,7 @@ from pcareport.arrays import Floats
 from pcareport.core.decomposition import Decomposition
 from pcareport.core.inference.outcomes import Limits, Statistic
 from pcareport.core.inference.units import GroupTerms, UnitSums
+from pcareport.core.inference.variances import Variance
 from pcareport.core.passes import Standardized
 
 LARGEST_BLOCK = 12  # the robust test costs the fourth power of a block's size
@@ -98,10 +99,7 @@ def robust(sums: UnitSums, block: range, n: float, alpha: float) -> Statistic:
 def serial(stretches: GroupTerms, block: range, effective: float, alpha: float) -> Statistic:
     """The mean of g over time, against its slowest cosine waves. The series is worth `effective`
     independent rows, which bounds how many waves are as slow as the mean."""
-    sums, count = stretches.sums, len(stretches.terms)
-    waves = max(int(min(0.4 * count ** (2 / 3), effective / 4)), 2)
-    phases = np.outer(np.arange(1, waves + 1), np.arange(count) + 0.5) * np.pi / count
-    spread = 2 * ((np.cos(phases) @ stretches.terms) ** 2).sum() / waves
-    ratio = sums.total @ sums.total / spread if sums.ratio and spread else 0.0
+    sums, spread = stretches.sums, Variance.of_sum(stretches.terms, effective / 4)
+    ratio = sums.total @ sums.total / spread.value if sums.ratio and spread.value else 0.0
     df = sums.effective_df(degrees_of_freedom(block))
-    return Statistic.f((1 - (1 + block.start) / effective) * ratio, df, df * waves, alpha)
+    return Statistic.f((1 - (1 + block.start) / effective) * ratio, df, df * spread.df, alpha)

@@ -13,6 +13,7 @@ from pcareport.core import groups
 from pcareport.core.decomposition import decompose, scale_of
 from pcareport.core.inference import chance, multiplicity
 from pcareport.core.inference.outcomes import Outcome, Reason, Statistic
+from pcareport.core.inference.relations import Relation
 from pcareport.core.inference.robust import FEWEST_TESTED_GROUPS
 from pcareport.core.inference.suite import Inference
 from pcareport.core.inference.units import GroupTerms
@@ -32,6 +33,7 @@ Refit = Callable[[groups.Grouping], list[CrossProducts]]
 
 @dataclass(frozen=True, kw_only=True)
 class RefitInference(Inference):
+    anderson = False
     refit: Refit
     costly: bool = False
     stand_in: Callable[[], Dataset] | None = None  # rows that are unrelated if the variables are
@@ -66,6 +68,10 @@ class RefitInference(Inference):
         moments = accumulate(data)
         rows = partial(SecondPass, data, moments.mean, moments.sd)
         return Inference(moments, decompose(moments, True), True, self.kept, self.alpha, rows)
+
+    @cached_property
+    def relations(self) -> list[Relation]:
+        return self._plain.relations if self.stand_in else []
 
     @cached_property
     def verdict(self) -> Verdict | None:
@@ -110,8 +116,6 @@ class RefitInference(Inference):
         )
 
     def _tied(self, block: range) -> Statistic | Reason:
-        if self.dependence.trending:
-            return "trending"
         if len(block) > multiplicity.LARGEST_BLOCK:
             return "large-block"
         if len(self._pulls[1]) < FEWEST_TESTED_GROUPS:
@@ -129,6 +133,10 @@ class RefitInference(Inference):
             return "short-series"
         terms = self._terms(traceless, self._pulls)
         return multiplicity.serial(terms, block, effective, self.alpha)
+
+    def by_chance(self) -> Floats:
+        columns = np.arange(len(self.decomposition.scale))
+        return np.maximum(self._normal_chance(), self._refitted_chance(columns))
 
     def _refitted_chance(self, owners: Ints) -> Floats:
         """Thresholds from matrices in which each variable's pulls take a random sign in each

@@ -74,13 +74,13 @@ def _combination(
     if len(members) < 2:
         return [], np.empty(0)
     # A column with a coarse step, such as a dummy, is counted and not rounded.
-    steps = _steps(rows[:, members])
+    steps = rounding_steps(rows[:, members])
     rounding = (steps[steps < 1.5 * moments.sd[members]] ** 2).sum() / 12
     adds_up = signs @ moments.covariance(members, members) @ signs <= 2 * rounding
     return (members.tolist(), signs) if adds_up else ([], np.empty(0))
 
 
-def _steps(columns: Floats) -> Floats:
+def rounding_steps(columns: Floats) -> Floats:
     """The last decimal place that each column uses; 0 if it is not rounded."""
     steps = np.zeros(columns.shape[1])
     for decimals in range(MOST_DECIMALS, -1, -1):

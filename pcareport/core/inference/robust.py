@@ -152,8 +152,8 @@ class RobustTests(ABC):
         masses = np.bincount(members, weights)
         mean_leverages = np.bincount(members, weights * leverages)[masses > 0] / masses[masses > 0]
         terms = diagonality.group_terms(parts, self.sets[varying])
-        leverages = np.maximum(terms.leverages, mean_leverages)
-        return diagonality.of_groups(replace(terms, leverages=leverages), self.alpha)
+        terms = replace(terms, leverages=np.maximum(terms.leverages, mean_leverages))
+        return diagonality.as_chi2(terms.sign_flip(self.alpha), self.alpha)
 
     def _innovation_test(self) -> Statistic | Reason:
         """Do the variables' unexpected movements coincide? Periods are the units of evidence."""
@@ -278,7 +278,7 @@ class ClusteredTests(RobustTests):
             return "few-clusters"
         if self.dependence.period_share is None:
             terms = diagonality.group_terms(self.parts(self.grouping), self.sets)
-            return diagonality.of_groups(terms, self.alpha)
+            return diagonality.as_chi2(terms.sign_flip(self.alpha), self.alpha)
         periods, rows = self._calendar.periods, self._whole
         leverages = rows.weights / np.bincount(periods, rows.weights)[periods]
         members = self.grouping.assign(rows.block).groups

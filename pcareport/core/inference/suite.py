@@ -37,6 +37,7 @@ class Inference:
     second_pass: Callable[[], SecondPass]
     _tested: dict[range, Outcome] = field(default_factory=dict)
     descriptive: ClassVar[bool] = False  # whether there is no test or interval at all
+    anderson: ClassVar[bool] = True  # whether his intervals hold for independent, normal rows
 
     @cached_property
     def rows(self) -> SecondPass:
@@ -75,10 +76,11 @@ class Inference:
             return "wide"
         return "singular" if self.decomposition.rank < p else None
 
-    @cached_property
+    @property
     def dependencies(self) -> list[list[int]]:
-        singular = self.singularity == "singular"
-        return diagonality.exact_dependencies(self.normalized) if singular else []
+        """Of a singular matrix. Without rows, its axes stand in for them."""
+        found = self.relations or find_relations(self.moments, self.normalized.vectors.T)
+        return [each.members for each in found]
 
     @cached_property
     def adequacy(self) -> diagonality.Adequacy | None:
@@ -206,7 +208,8 @@ class Inference:
     def eigenvalue_limits(self) -> dict[str, Limits]:
         """For exports: "robust", "textbook", both or neither."""
         found = {"robust": self.limits} if self.jackknife and self.limits else {}
-        return found if self.dependence.trending else found | {"textbook": self.textbook_limits}
+        holds = self.anderson and not self.dependence.trending
+        return found | {"textbook": self.textbook_limits} if holds else found
 
     @cached_property
     def share_limits(self) -> Limits | None:
@@ -255,11 +258,11 @@ class Inference:
         if trailing and self.singularity == "wide":
             return Outcome(self.alpha, reason="wide")
         textbook = multiplicity.textbook(values, block, n, trailing, self.alpha)
+        if self.dependence.trending:
+            return Outcome(self.alpha, textbook, reason="trending")
         return Outcome.of(self.alpha, textbook, self._tied(block))
 
     def _tied(self, block: range) -> Statistic | Reason:
-        if self.dependence.trending:
-            return "trending"
         if len(block) > multiplicity.LARGEST_BLOCK:
             return "large-block"
         usual = block in self._usual_blocks
@@ -272,7 +275,7 @@ class NoInference(Inference):
     """For an estimate that only describes the data, with no test or interval."""
 
     reason: Reason
-    descriptive = True
+    descriptive, anderson = True, False
 
     @property
     def jobs(self) -> list[Job]:
@@ -296,10 +299,6 @@ class NoInference(Inference):
 
     def multiplicity(self, block: range) -> Outcome:
         return Outcome(self.alpha, reason=self.reason)
-
-    @property
-    def eigenvalue_limits(self) -> dict[str, Limits]:
-        return {}
 
 
 class TextbookInference(Inference):

@@ -23,6 +23,14 @@ class Variance:
         """The jackknife's."""
         return cls((len(replicates) - 1) * replicates.var(axis=0), max(len(replicates) - 1, 1))
 
+    @classmethod
+    def of_sum(cls, series: Floats, most: float) -> Self:
+        """Of a series' total, from its slowest cosine waves: at `most` so many, but two."""
+        n = len(series)
+        waves = max(int(min(0.4 * n ** (2 / 3), most)), 2)
+        phases = np.outer(np.arange(1, waves + 1), np.arange(n) + 0.5) * np.pi / n
+        return cls(2 * ((np.cos(phases) @ series) ** 2).sum() / waves, waves)
+
     def __add__(self, other: "Variance") -> "Variance":
         """With Satterthwaite's degrees of freedom. The directions are taken to coincide."""
         part = other.value / np.maximum(self.value + other.value, 1e-300)

@@ -6,6 +6,7 @@ from typing import Self
 import numpy as np
 
 from pcareport.arrays import Floats
+from pcareport.core.inference.relations import rounding_steps
 from pcareport.data.model import Dataset
 from pcareport.methods.regression.fit.design import joint
 from pcareport.methods.regression.fit.path import RegressionPath
@@ -57,7 +58,7 @@ class Identity:
         if path.df(path.rank) < 3 or path.exact(0):
             return None
         sd, slopes, rows = path.moments.sd, path.slopes(path.rank), _first_rows(data)
-        left, rounding = path.unexplained[path.rank], _rounding(rows)
+        left, rounding = path.unexplained[path.rank], rounding_steps(rows) / 2
         terms = _defining(slopes, sd, left, rows, rounding)
         # Enough rare events can match another by chance.
         if terms and (len(terms) <= FEW_TERMS or len(np.unique(rows[:, -1])) > 2):
@@ -74,14 +75,6 @@ class Identity:
         left = (logs[:, -1] - logs[:, :-1] @ powers).var() / sd[-1] ** 2
         terms = _defining(powers, sd, left, logs, rounding[usable] / rows[:, usable])
         return cls([int(usable[j]) for j in terms], product=True) if terms else None
-
-
-def _rounding(rows: Floats) -> Floats:
-    """Half a unit in each column's last decimal."""
-    found = np.zeros(rows.shape[1])
-    for decimals in range(6, -1, -1):
-        found[(rows.round(decimals) == rows).all(axis=0)] = 0.5 * 10.0**-decimals
-    return found
 
 
 def _defining(slopes: Floats, sd: Floats, left: float, rows: Floats, rounding: Floats) -> list[int]:

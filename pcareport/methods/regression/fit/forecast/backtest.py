@@ -9,6 +9,7 @@ from scipy import special
 
 from pcareport.arrays import Floats, Ints
 from pcareport.core.inference.outcomes import critical_t
+from pcareport.core.inference.variances import Variance
 
 FEWEST_ERRORS, FEWEST_HORIZONS = 12, 4  # for an interval or a test; both must be reached
 PARTS = 3
@@ -63,13 +64,13 @@ class Backtest:
     def test(self) -> ClarkWest | None:
         """Clark and West's, for nested models. The errors overlap, so the long-run variance comes
         from a few cosine transforms, which makes the ratio a t."""
-        n = len(self)
-        terms = self.gains + (self.forecast - self.benchmark) ** 2
-        df = max(int(min(0.4 * n ** (2 / 3), n / (2 * self.horizon))), 2)
-        waves = np.cos(np.pi * np.outer(np.arange(1, df + 1), np.arange(n) + 0.5) / max(n, 1))
-        if not self.is_long or not (variance := 2 / n * np.mean((waves @ terms) ** 2)) > 0:
+        if not self.is_long:
             return None
-        return ClarkWest(float(terms.mean() / np.sqrt(variance / n)), df)
+        terms = self.gains + (self.forecast - self.benchmark) ** 2
+        spread = Variance.of_sum(terms, len(self) / (2 * self.horizon))
+        return (
+            ClarkWest(float(terms.sum() / spread.value**0.5), spread.df) if spread.value else None
+        )
 
     def beats(self, alpha: float) -> bool:
         """The test alone can favour components whose slopes cost more than they gain."""
