@@ -5,6 +5,7 @@ Run `python -m benchmarks.simulation.comparisons [samples [table ...]]` for docs
 
 import logging
 import sys
+import warnings
 import zlib
 from dataclasses import replace
 
@@ -12,12 +13,26 @@ import numpy as np
 import polars as pl
 
 import pcareport as pr
-from benchmarks.simulation.designs import DESIGNS, DISTINCT, SEPARATE, UNRELATED
+from benchmarks.simulation.designs import DESIGNS, DISTINCT, SEPARATE, UNRELATED, Sample
 from pcareport.core.comparison.means import compare_means
 from pcareport.core.comparison.structure import compare_structures
 
 SIZES = (60, 200, 1000)
 SHOCKS = DISTINCT.shape[1]
+
+
+def stratified(random, n, d):
+    """Six strata of clusters of two to five rows. The strata make half of the variance, and have
+    unequal weights. The last three repeat the first three, so that their populations are alike."""
+    cluster = np.arange(n) // (2 if n < 100 else 5)
+    effects, stratum = np.random.default_rng(0).standard_normal((3, d)), cluster % 6
+    shocks = random.standard_normal((n, d)) + random.standard_normal((n, d))[cluster]
+    roles = {"cluster": cluster, "strata": stratum, "weights": 1.0 + stratum % 3}
+    return Sample(shocks / 2 + effects[stratum % 3] / np.sqrt(2), roles)
+
+
+def whole_strata(random, sample):
+    return sample.roles["strata"] // 3
 
 
 def rows_at_random(*chances):
@@ -52,6 +67,8 @@ GROUPED = {
     "Weighted": ("Weighted", UNEVEN, 0),
     "Clusters, each in one group": ("Clustered", by_cluster(2), 0),
     "Clusters across groups": ("Clustered", UNEVEN, 0),
+    "Strata across groups": ("Stratified", UNEVEN, 0),
+    "Groups of whole strata": ("Stratified", whole_strata, 0),
     "AR(0.5), before and after": ("AR(0.5)", halves, 0),
     "20% gaps in one group": ("Normal", EVEN, 0.2),
 }
@@ -65,7 +82,7 @@ PANELS = {
 def fitted(random, case, n, mixing=DISTINCT, change=None, **options):
     """`change` alters the values of the first group, or of the last two periods."""
     design, assign, gaps, *recode = case
-    sample = DESIGNS[design](random, n, SHOCKS)
+    sample = (DESIGNS | {"Stratified": stratified})[design](random, n, SHOCKS)
     if assign:
         sample = replace(sample, roles=sample.roles | {"group": assign(random, sample)})
     values = sample.shocks[:, : mixing.shape[1]] @ mixing.T
@@ -82,18 +99,19 @@ def structure_of(fit):
     return compare_structures(fit._study, "groups" if fit._study.data.group else "periods")
 
 
-def means(random, case, n, change=None):
-    found = compare_means(fitted(random, case, n, change=change)._study, range(3))
-    return found and found[0].adjusted.min() < 0.05
+def means_differ(fit):
+    found = compare_means(fit._study, range(3))
+    return found[0].adjusted.min() < 0.05 if found else np.nan
+
+
+def sizes(random, case, n):
+    """Of the tests of means, and of structure."""
+    found = structure_of(fit := fitted(random, case, n))
+    return means_differ(fit), np.nan if not found or found.rejected is None else found.rejected
 
 
 def means_power(random, case, n):
-    return means(random, case, n, lambda x: x + 0.5 * (np.arange(10) < 5))
-
-
-def structure(random, case, n):
-    found = structure_of(fitted(random, case, n))
-    return found and found.rejected
+    return means_differ(fitted(random, case, n, change=lambda x: x + 0.5 * (np.arange(10) < 5)))
 
 
 def loadings(random, case, n):
@@ -131,10 +149,9 @@ WITHIN = {
 }
 # With each table, the share of the samples that it takes.
 TABLES = {
-    means: (GROUPED, 1),
+    sizes: (GROUPED | PANELS, 1),
     means_power: (GROUPED, 0.1),
-    structure: (GROUPED | PANELS, 1),
-    loadings: (GROUPED | PANELS, 0.3),
+    loadings: (GROUPED | PANELS, 1 / 6),
     within_coverage: (WITHIN, 1 / 6),
     within_wilks: (dict(list(WITHIN.items())[:2]), 2 / 3),
 }
@@ -146,11 +163,12 @@ def cell(measure, name, case, n, samples):
     answers = np.array([each for each in found if each is not None], float)
     if 5 * len(answers) < samples:
         return "–"
-    return " / ".join(f"{100 * rate:.0f}" for rate in np.atleast_1d(answers.mean(axis=0)))
+    return " / ".join(f"{100 * rate:.0f}" for rate in np.atleast_1d(np.nanmean(answers, axis=0)))
 
 
 if __name__ == "__main__":
     logging.disable(logging.WARNING)
+    warnings.filterwarnings("ignore", "Mean of empty slice")  # a panel has no groups
     samples = int(sys.argv[1]) if len(sys.argv) > 1 else 300
     for measure, (cases, part) in TABLES.items():
         if measure.__name__ in sys.argv[2:] or not sys.argv[2:]:

@@ -3,6 +3,7 @@
 Run `python -m benchmarks.simulation.indexes [samples]` for the tables in docs/rankings.md.
 """
 
+import logging
 import sys
 
 import numpy as np
@@ -32,9 +33,32 @@ def group_coverage(samples):
     truth = by_group(0, 10_000)[..., 0]
     for villages in SURVEYS:
         found = np.array([by_group(seed + 1, villages) for seed in range(samples)])
-        held = ((found[..., 1] <= truth) & (truth <= found[..., 2])).mean(axis=0)
-        for name, cells in (("mean score", held[:, 0]), ("shares", held[:, 1:])):
-            print(villages, name, f"{cells.mean():.1%}", f"lowest {cells.min():.1%}", sep="\t")
+        print_coverage(villages, found, truth)
+
+
+def regions(random, n, skewed):
+    """As `by_group`, for a ranking of a few named rows in four regions that differ."""
+    region = random.integers(4, size=n)
+    factor = (random.exponential(size=n) if skewed else random.standard_normal(n)) + region / 3
+    table = pd.DataFrame(factor[:, None] + 0.7 * random.standard_normal((n, 6))).add_prefix("x")
+    fit = pr.pca(table.assign(region=np.array([*"ABCD"])[region]), group="region")
+    found = fit.index("PC1", good="x0")._study.distribution.estimates
+    return np.array([found[key] for key in sorted(found)])
+
+
+def region_coverage(samples):
+    for skewed in False, True:
+        truth = regions(random := np.random.default_rng(2), 400_000, skewed)[..., 0]
+        found = np.array([regions(random, 60, skewed) for _ in range(2 * samples)])
+        print_coverage("60 rows, skewed" if skewed else "60 rows", found, truth)
+
+
+def print_coverage(design, found, truth):
+    held = ((found[..., 1] <= truth) & (truth <= found[..., 2])).mean(axis=0)
+    for name, cells in (("mean score", held[:, 0]), ("shares", held[:, 1:])):
+        print(
+            design, name, f"{cells.mean():.1%}", f"lowest {cells.min():.1%}", sep="\t", flush=True
+        )
 
 
 def edge_coverage(kind, n, p, late, samples):
@@ -57,7 +81,9 @@ def edge_coverage(kind, n, p, late, samples):
 
 
 if __name__ == "__main__":
+    logging.disable()
     samples = int(sys.argv[1]) if len(sys.argv) > 1 else 150
     for case in EDGES:
         print(*case, edge_coverage(*case, samples), sep="\t", flush=True)
+    region_coverage(samples)
     group_coverage(samples)

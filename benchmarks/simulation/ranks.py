@@ -3,6 +3,7 @@
 Run `python -m benchmarks.simulation.ranks [samples]` for the table in docs/rankings.md.
 """
 
+import logging
 import sys
 from functools import cache
 
@@ -40,27 +41,34 @@ def sample(random, kind, n):
     return pd.DataFrame(values, columns=list("abcdefgh")), roles
 
 
-def index_of(table, roles, combined):
-    options = {"keep": 2, "rotation": "varimax" if combined else None}
+# The options of the PCA, the component, and the good variables.
+INDEXES = {
+    "one": ({}, "PC1", ["a"]),
+    "rotated": ({"keep": 2, "rotation": "varimax"}, "all", ["a", "f"]),
+    "default": ({}, None, ["a", "f"]),
+}
+
+
+def index_of(table, roles, form):
+    options, component, good = INDEXES[form]
     fit = pr.pca(table.assign(**roles), **options, **{name: name for name in roles})
-    good = ["a", "f"] if combined else ["a"]
-    return fit.index("all" if combined else "PC1", good=good, kind="ranking", sensitivity=False)
+    return fit.index(component, good=good, kind="ranking", sensitivity=form == "default")
 
 
 @cache
-def population_weights(combined):
-    return index_of(*sample(np.random.default_rng(0), "normal", 400_000), combined).weights
+def population_weights(form):
+    return index_of(*sample(np.random.default_rng(0), "normal", 400_000), form).weights
 
 
-def coverage(kind, n, combined, samples):
+def coverage(kind, n, form, samples):
     """Over the samples that are not refused and get intervals. With gaps, the truth is the rank
     by a row's full values."""
-    truth, random, covered = population_weights(combined), np.random.default_rng(1), []
+    truth, random, covered = population_weights(form), np.random.default_rng(1), []
     for _ in range(samples):
         table, roles = sample(random, kind, n)
         empty = random.random(table.shape) < 0.08 if kind == "gaps" else np.zeros(table.shape, bool)
         try:
-            index = index_of(table.mask(empty), roles, combined)
+            index = index_of(table.mask(empty), roles, form)
         except pr.InputError:
             continue
         found = index.table.loc[index.scores.index]
@@ -68,13 +76,18 @@ def coverage(kind, n, combined, samples):
         ranks = ranked.rank(ascending=False).to_numpy()
         if len(found) < n:  # a row has under half of its values
             continue
-        if found.rank_lower.notna().all():
-            covered.append(((found.rank_lower <= ranks) & (ranks <= found.rank_upper)).mean())
-    error = np.std(covered) / np.sqrt(len(covered))
-    return f"{np.mean(covered):.1%} ± {error:.1%} of {len(covered)}"
+        if found.sampling_lower.notna().all():
+            sampling = (found.sampling_lower <= ranks) & (ranks <= found.sampling_upper)
+            ranges = (found.rank_lower <= ranks) & (ranks <= found.rank_upper)
+            covered.append((sampling.mean(), ranges.mean()))
+    (sampling, ranges), error = np.mean(covered, 0), np.std(covered, 0)[0] / np.sqrt(len(covered))
+    return f"{sampling:.1%} ± {error:.1%}, range {ranges:.1%}, of {len(covered)}"
 
 
 if __name__ == "__main__":
+    logging.disable()
     samples = int(sys.argv[1]) if len(sys.argv) > 1 else 40
     for kind, n in CASES:
-        print(kind, n, *(coverage(kind, n, each, samples) for each in (False, True)), sep="\t")
+        print(
+            kind, n, *(coverage(kind, n, each, samples) for each in INDEXES), sep="\t", flush=True
+        )

@@ -72,6 +72,25 @@ def is_right(table, truth):
     return right_count and adjusted_rand(typology.classes, truth) >= 0.9
 
 
+def comebacks(kind, random, n, p):
+    """Each class's stability, and its overlap with the most similar class of another sample."""
+    rows = DESIGNS[kind](random, 2 * n, p)[0].sample(frac=1, random_state=random)
+    own, other = pr.pca(rows[:n]).typology(), pr.pca(rows[n:])
+    shared = pd.crosstab(own.classes, other.typology(own.n_classes).predict(rows[:n])).to_numpy()
+    overlaps = shared / (shared.sum(axis=1)[:, None] + shared.sum(axis=0) - shared)
+    return np.delete(np.c_[own.stability.round(2), overlaps.max(axis=1)], own._typology.tiny, 0)
+
+
+def print_stability(samples):
+    kinds = [f"One cloud: {kind}" for kind in KINDS[:3]] + list(DESIGNS)[-4:]
+    random = np.random.default_rng(3)
+    draws = [(kind, random, *size) for kind in kinds for size in list(SIZES)[::2]] * samples
+    said, found = np.vstack([comebacks(*each) for each in draws]).T
+    for band, name in enumerate(["Under 0.6", "0.6 to 0.75", "From 0.75"]):
+        own = found[np.digitize(said, [0.6, 0.75]) == band]
+        print(f"| {name} | {len(own)} | {own.mean():.2f} | {np.mean(own >= 0.6):.0%} |")
+
+
 KINDS = ["normal", "unrelated", "lognormal", "skewed factors", "t(4)", "uniform factors"]
 KINDS += ["one strong factor", "skewed sizes"]
 KINDS += ["five-point scales", "yes or no", "panel", "AR(0.9)", "random walks"]
@@ -94,6 +113,8 @@ def main(samples=400, only=""):
                 for size, part in SIZES.items()
             ]
             print(f"| {name} |", " | ".join(f"{rate:.0%}" for rate in rates), "|", flush=True)
+    if only in "stability":
+        print_stability(int(samples) // 20)
 
 
 if __name__ == "__main__":
