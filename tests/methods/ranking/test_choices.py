@@ -1,5 +1,6 @@
 """The default index, the method's choices, pillars and winsorizing."""
 
+import io
 import re
 from contextlib import suppress
 from itertools import combinations
@@ -45,7 +46,7 @@ def test_a_contrast_that_stands_out_is_never_counted():
     assert fit.n_dimensions == 2
     for declared in true_declarations(dict.fromkeys(table, 1)):
         assert list(fit.index(**declared).scores) == pytest.approx(list(fit.z_scores.PC1))
-    assert "sets the variables against one another" in findings(fit.index(good="a1"))
+    assert "own variables against one another" in findings(fit.index(good="a1"))
 
 
 def test_a_separate_dimension_counts_once_it_has_a_direction():
@@ -153,6 +154,8 @@ def test_each_theme_has_the_index_of_its_own_variables():
         assert list(index.subindices[name]) == pytest.approx(list(own.scores))
     printed = index.report().tables
     assert printed["pillar-table"].frame()["Share of the index"].sum() == pytest.approx(1)
+    exported = pd.read_csv(io.BytesIO(index.report().files("r.csv").popitem()[1]))
+    assert list(exported["From Income"] + exported["From Safety"]) == pytest.approx(exported.Score)
     assert "Equal pillars" in printed["choices"].frame().index
 
 

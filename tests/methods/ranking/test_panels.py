@@ -50,16 +50,16 @@ def test_each_year_is_ranked_on_common_weights(panel, dropped):
 def test_the_report_leads_with_the_latest_year_and_its_movers(panel):
     index = pr.pca(panel).index(good="income")
     ranks, text = index.table.pivot(index="land", columns="year", values="rank"), words(index)
-    assert f"In 2023, of 20 ranked, {ranks['2023'].idxmin()} ranks first" in text
+    assert f"In 2023, of 20 entities, {ranks['2023'].idxmin()} ranks first" in text
     assert "Since 2022, Land Aa rose most" in text
-    assert f"to rank {ranks['2023']['Land Aa']}, above all through schools" in text
+    assert f"to rank {ranks['2023']['Land Aa']}, mainly as schools rose" in text
     movers = index.report().tables["movers-table"].frame()
     assert list(movers["Gain", "Places"]) == list((ranks["2022"] - ranks["2023"])[movers.index])
 
 
 def test_a_latest_year_that_few_have_reported_does_not_lead(panel):
     index = pr.pca(panel[(panel.year < 2023) | (panel.land < "Land B")]).index(good="income")
-    assert "In 2022, of 20 ranked" in words(index) and "Since 2021" in words(index)
+    assert "In 2022, of 20 entities" in words(index) and "Since 2021" in words(index)
     assert "After 2022 the data cover too few" in words(index)
     assert list(index.table["rank"][:6]) == [1, 2, 3, 4, 5, 1]
 

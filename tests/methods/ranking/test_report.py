@@ -80,9 +80,10 @@ def test_every_claim_follows_from_the_numbers(seed, few_refits):
     typical = re.search(r"has a range of (\w+) places", text)
     assert (number(typical[1]) if typical else 1) == places.quantile(0.5, "lower")
 
-    causes = re.findall(r"(gain|loss) for (r\d+) is (\S+), from (v\d+)", text)
+    causes = re.findall(r"(gain|loss) for (r\d+) is (\S+), from a (\w+) value of (v\d+)", text)
     assert [cause[1] for cause in causes] == list(table.index[[0, -1]])
-    for kind, row, part, name in causes:
+    for kind, row, part, side, name in causes:
+        assert (index.contributions.loc[row, name] * index.weights[name] > 0) == (side == "high")
         parts = index.contributions.loc[row] * (1 if kind == "gain" else -1)
         assert (parts.max(), float(part)) == pytest.approx((parts[name],) * 2, abs=0.00501)
 

@@ -140,7 +140,7 @@ class Index:
         """Of each variable. A category has one for each level."""
         return np.split(np.arange(len(self.weights)), self.pca.folding.firsts[1:])
 
-    @property
+    @cached_property
     def sizes(self) -> Floats:
         """How much each variable weighs, with all its levels."""
         return np.abs(self.pca.folding.lengths(self.weights))

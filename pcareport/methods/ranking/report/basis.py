@@ -16,7 +16,7 @@ def make_up(terms: Terms) -> Text:
     chosen, given = terms.index.chosen, terms.view.fit.given_names
     names = [f"“{given[i]}”" for i in chosen if i in given]
     basis = terms.say(
-        "The index {n:is {named:{names}, |}a weighted sum|combines {named:{names}, |}# dimensions} "
+        "The index {n:is {named:{names}, |}a weighted sum|combines {named:{names}, |}# components} "
         "of {p} variables.",
         n=len(chosen),
         named=len(names) == len(chosen),
@@ -67,11 +67,13 @@ def contrary(terms: Terms) -> Text | None:
 
 
 def on_trust(terms: Terms) -> list[Text | None]:
+    names = terms.heaviest_first(terms.index.undeclared)
     undeclared = say_if(
-        n := len(terms.index.undeclared),
-        "For {n:one variable, the sign in the index comes|# variables, the signs in the index "
-        "come} from the data, not from a view of what is good{see:index-weights}.",
-        n=n,
+        names,
+        "The data alone decide which way {names} {many:count, since they were|counts, since it "
+        "was} not declared good or bad{see:index-weights}.",
+        names=brief_listing(names, 70),
+        many=len(names) > 1,
     )
     return [*terms.view.description.estimated, undeclared, _unstable(terms), winsorizing(terms)]
 
@@ -80,7 +82,7 @@ def _unstable(terms: Terms) -> Text | None:
     doubts = [doubt_about(terms.view.fit, i) for i in terms.index.chosen[:MOST_DESCRIBED]]
     return say_if(
         any(doubt and doubt.reason == "tied" for doubt in doubts),
-        "The index rests on a dimension that is not shown to differ in size from another. Another "
+        "The index rests on a component that is not shown to differ in size from another. Another "
         "sample could mix the two, and so give quite different weights{see:dimensions}.",
     )
 
@@ -110,10 +112,11 @@ def _other_dimensions(terms: Terms) -> Text | None:
     first = min(lacking, default=0)
     return if_any(
         len(lacking),
-        "One other dimension, “{name}”, is not counted, because {lack:undeclared=neither end of it "
-        "was declared the better one|contrast=it sets the variables against one another|reflected="
-        "the index counts the declared variables without it}.",
-        "The index does not count {n} other dimensions, of which the largest is “{name}”.",
+        "One other component, “{name}”, is not counted, because {lack:undeclared=neither end of it "
+        "was declared the better one|contrast=it sets the index's own variables against one "
+        "another|reflected=the index counts the declared variables without it}.",
+        "The index does not count {n} other components that stand out from chance, of which the "
+        "largest is “{name}”.",
         name=terms.view.names[first],
         lack=lacking.get(first, "contrast"),
     )
@@ -130,9 +133,9 @@ def _missed(terms: Terms) -> Text:
             "yes-or-no answers and categories, each of which varies for reasons of its own."
         )
         return say(usual, part=view.share(1 - missed))
-    return say(
-        "One number cannot say everything: the index misses {part} of the variation in the "
-        "variables, so {series:periods|observations} with the same score can differ.",
+    return terms.say(
+        "The index leaves out {part} of the variation in the variables, so "
+        "{series:periods|{units}} with the same score can differ.",
         part=view.share(missed),
         series=index.kind == "series",
     )

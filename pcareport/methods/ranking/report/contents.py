@@ -72,7 +72,7 @@ def _appendix(terms: Terms, face: Face) -> Section:
     """The index has its own scoring formula, so that of the components is left to the exports."""
     choice = say_if(
         terms.index.options.component is None,
-        "Of the dimensions that stand out from chance, the index uses the fewest that make the "
+        "Of the components that stand out from chance, the index uses the fewest that make the "
         "declared variables count as declared.",
     )
     direction = say(

@@ -123,7 +123,7 @@ def _drivers(found: Readings, terms: Terms) -> Text | None:
 def _ragged_edge(found: Readings, terms: Terms) -> Text:
     if not found.awaited:
         return say("Every series is in for {date}.", date=terms.date(-1))
-    names = [terms.variables[i] for i in np.argsort(-found.index.sizes) if i in found.awaited]
+    names = terms.heaviest_first(found.awaited)
     score, margin = found.index.scores[-1], found.margins[-1]
     return terms.say(
         "For {date}, {n:one series is|# series are} not in yet: {names}. When {many:they come|it "

@@ -17,6 +17,7 @@ from pcareport.methods.ranking.fit.study import Study
 from pcareport.reporting.contract import Sentences
 from pcareport.reporting.names import variable_labels
 from pcareport.reporting.presenter import Presenter
+from pcareport.reporting.subject import several
 
 _QUANTILES = {3: "Tercile", 4: "Quartile", 5: "Quintile", 10: "Decile"}
 _HOUSEHOLD = re.compile(r"household|\bhh", re.IGNORECASE)
@@ -39,6 +40,7 @@ class Terms:
         common: dict[str, Value] = {
             "panel": panel,
             "date": self.date(index.current[0]) if panel else "",
+            "units": several(self.named_by) or say("entities" if panel else "observations"),
             "p": spelled(len(self.variables)),
             "level": confidence(index.pca.options.alpha),
             "Quantile": say(group := _QUANTILES.get(index.options.quantiles, "Group")),
@@ -91,6 +93,14 @@ class Terms:
             *themes,
             *(self.variables[owners[own[0]]] for own in self.index.parts[len(themes) :]),
         ]
+
+    def heaviest_first(self, variables: list[int]) -> list[str]:
+        return [self.variables[i] for i in sorted(variables, key=lambda i: -self.index.sizes[i])]
+
+    def side(self, columns: Ints, contribution: float) -> str:
+        """Whether it is a high or a low value that contributes so. Several columns have neither."""
+        high = contribution * self.index.weights[columns[0]] > 0
+        return "several" if len(columns) > 1 else "high" if high else "low"
 
 
 class Face(NamedTuple):

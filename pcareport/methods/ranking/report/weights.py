@@ -40,11 +40,16 @@ def section(terms: Terms) -> Section:
         "Scores have a mean of 0 and a standard deviation of 1. On the scale from 0 to 100, the "
         "lowest of them is 0 and the highest is 100."
     )
+    others = say_if(
+        terms.view.fit.kept > len(terms.index.chosen),
+        "The other components in this report only describe the data, and have no part in the "
+        "index.",
+    )
     components, weights = tables(terms)
     return section_of(
         "index",
         "How the index is built",
-        paragraph(_construction(terms), _reversals(terms)),
+        paragraph(_construction(terms), _reversals(terms), others),
         components,
         paragraph(formula, recoded, scale, basis.winsorizing(terms), basis.contrary(terms)),
         weights,
@@ -57,9 +62,9 @@ def _construction(terms: Terms) -> Text:
     return plural(
         len(index.chosen),
         "The index is the standardized score on {component}, which carries {share} of the "
-        "variance. Its direction comes from {source}.",
+        "variation. Its direction comes from {source}.",
         "The index is an average of the standardized scores on {n} components, each weighted by "
-        "its variance{see:index-components}. Together they carry {share} of the variance.",
+        "its variance{see:index-components}. Together they carry {share} of the variation.",
         component=view.mention(first.component),
         share=view.share(view.fit.components.joint_share(index.chosen)),
         source=_source(terms, first),
@@ -173,8 +178,9 @@ def _pillars(terms: Terms) -> Section | None:
     text = say(
         "Each theme has a sub-index: the first principal component of its own variables, turned "
         "the way that they are declared, or else the way of the index. The index is built from the "
-        "variables, and not from the sub-indices. Of its variance, {pillar} supplies the most, "
-        "{part}{see:pillar-table}.",
+        "variables, so the sub-indices do not add up to it. The pillars' contributions, each the "
+        "sum of its variables', do, and the exports hold both. Of the index's variation, {pillar} "
+        "supplies the most, {part}{see:pillar-table}.",
         pillar=names[shown[0]],
         part=share(shares[shown[0]], 0),
     )

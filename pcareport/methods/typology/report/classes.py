@@ -62,7 +62,10 @@ def _told(view: ClassView, c: int) -> Text:
         whole=whole,
         names=listing(names, len(names)),
     )
-    return join([say_if(rows > 1, "It has {n} members.", n=rows), apart, members])
+    size = say_if(
+        rows > 1, "It has {n} {dated:observations|members}.", n=rows, dated=bool(typology.data.time)
+    )
+    return join([size, apart, members])
 
 
 def profiles_table(view: ClassView) -> Table:

@@ -13,6 +13,7 @@ from pcareport.reporting.contract import Contents, outline, scope
 from pcareport.reporting.reproduce import Recipe, appendix_of
 from pcareport.reporting.sections import appendix, data, meaning
 from pcareport.reporting.sheets import sheets
+from pcareport.reporting.subject import subject
 
 
 def contents(view: ClassView) -> Contents:
@@ -21,6 +22,7 @@ def contents(view: ClassView) -> Contents:
         source=typology.data,
         recipe=Recipe(typology.options, "typology", "pca", then=("typology", ClassOptions)),
         title=say("A typology from principal components"),
+        subject=subject(typology.data),
         subtitle=scope(typology.data),
         lead=findings.lead(view),
         cautions=[*pca.description.cautions, cautions.on_units(pca)],

@@ -13,6 +13,7 @@ from pcareport.methods.typology.report.view import ClassView
 from pcareport.reporting.blocks import Cells, by_column
 from pcareport.reporting.evidence import FEW_OBSERVATIONS
 from pcareport.reporting.first_page import first_few, losses
+from pcareport.reporting.subject import rows_are
 
 FEW_TO_JUDGE = 100  # independent rows; below this only wide gaps can be seen
 
@@ -21,7 +22,8 @@ def lead(view: ClassView) -> Text:
     typology = view.typology
     first = int(typology.profiles.shares.argmax())
     size = say(
-        "The largest is {name}, with {share} of the {weighted:weight|observations}.",
+        "The largest is {name}, with {share} of the {weighted:weight|{rows}}.",
+        rows=rows_are(typology.data, False),
         name=view.mention(first),
         share=share(typology.profiles.shares[first], 0),
         weighted=bool(typology.data.weighting and typology.data.weighting.kind == "sampling"),
@@ -36,8 +38,8 @@ def verdict(view: ClassView) -> Text:
     typology, islands = view.typology, view.typology.cut.separation.islands
     if typology.natural:
         sentence = (
-            "The observations fall into {n} natural classes, with gaps between them{tiny:, and a "
-            "few outliers|}."
+            "The {rows} fall into {n} natural classes, with gaps between them{tiny:, and "
+            "{outliers:one outlier|# outliers}|}."
         )
     elif typology.search.trending:
         sentence = (
@@ -46,38 +48,50 @@ def verdict(view: ClassView) -> Text:
         )
     elif len(islands) > 1:
         sentence = (
-            "Gaps part the observations into {n} natural groups, which are split here into {k} "
+            "Gaps part the {rows} into {n} natural groups, which are split here into {k} "
             "classes. There is no gap among {joined}, so that split is a convenience."
         )
     elif typology.n_natural > 1:
         sentence = (
-            "Gaps part the observations into {n} natural groups, but the {k} classes asked "
+            "Gaps part the {rows} into {n} natural groups, but the {k} classes asked "
             "for do not follow them, so this split is a convenience."
         )
     else:
         sentence = (
-            "These data show no natural classes: the observations form one cloud{tiny: with a few "
-            "outliers|}, and any split is a convenience. This one has {k} classes."
+            "These data show no natural classes: the {rows} form one cloud{tiny: with "
+            "{outliers:one outlier|# outliers}|}, and any split is a convenience. This one has {k} "
+            "classes."
         )
     joined = listing([view.numbered(each) for each in islands if len(each) > 1], word="or among")
-    n = spelled(len(islands) if len(islands) > 1 else typology.n_natural)
-    return say(sentence, n=n, k=spelled(len(typology)), tiny=bool(typology.tiny), joined=joined)
+    return say(
+        sentence,
+        rows=rows_are(typology.data, False),
+        n=spelled(len(islands) if len(islands) > 1 else typology.n_natural),
+        k=spelled(len(typology)),
+        tiny=bool(typology.tiny),
+        outliers=int(typology.profiles.rows[typology.tiny].sum()),
+        joined=joined,
+    )
 
 
 def classes_table(view: ClassView, most: int | None = None) -> Table:
-    typology = view.typology
+    typology, time = view.typology, view.typology.data.time
     shown = sorted(largest(typology.profiles.shares, most or len(typology)).tolist())
     cells: Cells = {
         "Class": map(view.title, shown),
-        "Members": map(count, typology.profiles.rows[shown]),
+        "Observations" if time else "Members": map(count, typology.profiles.rows[shown]),
         "Share": (share(each, 0) for each in typology.profiles.shares[shown]),
+        **(moves.latest_sizes(view, time, shown) if time and typology.data.cluster else {}),
         "Stability": [None if c in typology.tiny else fixed(typology.stability[c]) for c in shown],
         "Typical members": [first_few(view.typical(c)[:3], 50) for c in shown]
         if view.has_labels
         else None,
     }
     notes = [
-        say("Stability runs from 0 to 1: how well a class comes back in a resample."),
+        say(
+            "Stability runs from 0 to 1: how well a class comes back when the sample is drawn "
+            "again."
+        ),
         say_if(typology.data.weighting, "Shares are weighted."),
         if_cut(len(shown), len(typology), "Shown are the {n} largest of {total} classes."),
     ]
@@ -101,7 +115,10 @@ def on_trust(view: ClassView) -> list[Text | None]:
     units = len(np.unique(typology.sample.units)) if clustered else typology.pca.moments.n
     weak = say_if(
         units < FEW_TO_JUDGE and not typology.natural and not typology.search.trending,
-        "With {n} {clustered:entities|observations}, only wide gaps can be seen{see:borders}.",
+        "With {n} {clustered:{panel:{units}|clusters}|{units}}, only wide gaps between classes can "
+        "be seen{see:borders}.",
+        units=view.units,
+        panel=bool(typology.data.time),
         n=round(units),
         clustered=clustered,
     )
@@ -124,15 +141,15 @@ def _stability(view: ClassView) -> Text | None:
     if not weak:
         return say_if(
             judged,
-            "{tiny:Outliers apart, every|Every} class comes back much the same in a "
-            "resample{cloud:, as the parts of one long cloud can|}.",
+            "{tiny:Outliers apart, every|Every} class comes back much the same when the sample is "
+            "drawn again{cloud:, as the parts of one long cloud can|}.",
             tiny=bool(typology.tiny),
             cloud=not typology.natural,
         )
     gone = [c for c in weak if typology.stability[c].round(2) < DISSOLVED]
     loose = [c for c in weak if c not in gone]
     lost = say_if(gone, "Another sample might not give {each} again.", each=view.numbered(gone))
-    shifting = "The borders of {each} shift from one resample to the next."
+    shifting = "The borders of {each} would shift in another sample."
     return join([lost, say_if(loose, shifting, each=view.numbered(loose))])
 
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from pcareport.arrays import evenly_spaced, largest
 from pcareport.data.model import Timeline
-from pcareport.document.nodes import Section, Table
+from pcareport.document.nodes import Column, Section, Table
 from pcareport.document.numbers import count
 from pcareport.document.text import Strong, Text, as_text, join, say
 from pcareport.document.wording import capped, from_to, if_cut, listing, say_if
@@ -61,12 +61,13 @@ def finding(view: ClassView) -> Text | None:
             name=view.mention(last.of),
         )
     if not (movers := [each for each in spells if len(each) > 1]):
-        return say("None of the {n} entities ever changed class.", n=len(spells))
+        return say("None of the {n} {units} ever changed class.", n=len(spells), units=view.units)
     (start, end), most = Counter((each[0].of, each[-1].of) for each in movers).most_common(1)[0]
     return say(
-        "Of the {n} entities, {moved} changed class{common:, and {most} of those went from "
+        "Of the {n} {units}, {moved} changed class{common:, and {most} of those went from "
         "class\u00a0{start} to class\u00a0{end}|}{see:movers}.",
         n=len(spells),
+        units=view.units,
         moved=len(movers),
         common=start != end and most > max(len(movers) / 2, 2),
         most=most,
@@ -81,9 +82,8 @@ def section(view: ClassView) -> Section | None:
         return None
     if not data.cluster:
         return section_of("moves", "The classes over time", _stretches(view, spells[""]))
-    each_year = say("An entity is classed anew in each period, against the same centers.")
-    named = () if view.anonymous else (_latest(view, data.time, spells), _movers(spells))
-    text = join([each_year, finding(view)])
+    text = say("The {units} are classed anew in each period{see:sizes}.", units=view.units)
+    named = () if view.anonymous else (_latest(view, data.time, spells), _movers(view, spells))
     return section_of("moves", "The classes over time", text, _sizes(view, data.time), *named)
 
 
@@ -106,7 +106,15 @@ def _sizes(view: ClassView, time: Timeline) -> Table:
         **view.by_class(lambda c: [count((classes[time.steps == at] == c).sum()) for at in shown]),
     }
     cut = if_cut(len(shown), len(steps), "Shown are {n} of the {total} periods.")
-    return by_column("sizes", "The number of entities in each class", cells, cut)
+    return by_column("sizes", say("The {units} in each class", units=view.units), cells, cut)
+
+
+def latest_sizes(view: ClassView, time: Timeline, classes: list[int]) -> Cells:
+    """A column for a table of classes."""
+    now = view.typology.classes[time.steps == (end := max(time.periods))]
+    return {
+        Column(say("In {date}", date=time.periods[end])): [count((now == c).sum()) for c in classes]
+    }
 
 
 def _latest(view: ClassView, time: Timeline, spells: dict[str, list[Spell]]) -> Section | None:
@@ -121,7 +129,7 @@ def _latest(view: ClassView, time: Timeline, spells: dict[str, list[Spell]]) -> 
     return section_of("latest", say("Members in {date}", date=time.periods[end]), *told)
 
 
-def _movers(spells: dict[str, list[Spell]]) -> Section | None:
+def _movers(view: ClassView, spells: dict[str, list[Spell]]) -> Section | None:
     """Those that ended in another class than they began in come first."""
     movers = [(name, each) for name, each in spells.items() if each[1:]]
     movers.sort(key=lambda mover: mover[1][0].of == mover[1][-1].of)
@@ -135,6 +143,7 @@ def _movers(spells: dict[str, list[Spell]]) -> Section | None:
         [as_text(name), path(each)] for name, each in movers[: capped(len(movers), MOST_ROWS)]
     ]
     cut = if_cut(len(rows), len(movers), "Shown are {n} of {total}. The exports hold every row.")
-    headers = columns("Entity", "Its classes in turn")
-    table = table_of("movers", "Entities that changed class", headers, rows, cut)
+    headers = columns("Name", "Its classes in turn")
+    caption = say("The {units} that changed class", units=view.units)
+    table = table_of("movers", caption, headers, rows, cut)
     return section_of("changes-of-class", "Changes of class", table) if movers else None

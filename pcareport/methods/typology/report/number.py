@@ -45,7 +45,8 @@ def _choice(view: ClassView) -> Text:
     else:
         sentence = (
             "No cut shows a gap{see:cuts}. Of the cuts into {least} to {most} classes, that into "
-            "{k} gains most on the one before it."
+            "{k} removes the largest part of the variation that was left within the tree's "
+            "branches."
         )
     return say(sentence, k=spelled(len(typology)), least=spelled(CONVENIENT[0]), most=spelled(most))
 

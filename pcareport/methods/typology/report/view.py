@@ -16,6 +16,7 @@ from pcareport.methods.typology.fit.typology import Typology
 from pcareport.reporting.blocks import Cells, Entry
 from pcareport.reporting.names import variable_label
 from pcareport.reporting.presenter import Presenter
+from pcareport.reporting.subject import rows_are, several
 
 NAME_LENGTH = 45
 SLIGHT, CLEAR, STRONG = 0.3, 0.6, 1.5  # standard deviations from the overall mean
@@ -78,6 +79,14 @@ class ClassView(Recomputed):
         return {Column(self.title(c)): values(c) for c in self}
 
     # Rows
+
+    @property
+    def units(self) -> Text:
+        """What a sentence calls the rows, or a panel's entities."""
+        data = self.typology.data
+        if data.cluster and data.time:
+            return several(data.cluster.column) or say("entities")
+        return rows_are(data, False)
 
     @property
     def has_labels(self) -> bool:

@@ -44,9 +44,9 @@ def _ends(terms: Terms) -> Text:
     return terms.say(
         "In {date}, the latest period, nothing ranks below {first}."
         if ranks[-1] == 1
-        else "{panel:In {date}, of {n} ranked,|Of {n} observations,} {first} {top:share first "
-        "place, and {last} {bottom:share|ranks} last|ranks first{bottom:, and {last} share last "
-        "place| and {last} last}}.",
+        else "{panel:In {date}, of|Of} {n} {units}, {first} {top:share first place, and {last} "
+        "{bottom:share|ranks} last|ranks first{bottom:, and {last} share last place| and {last} "
+        "last}}.",
         n=len(rows),
         first=terms.listed(first),
         last=terms.listed(last),
@@ -86,7 +86,7 @@ def _section(terms: Terms) -> Section:
         say_if(index.data.weighting, "Each row takes one place, whatever its weight."),
         say_if(
             len(standings.printed(terms)) < len(index),
-            "The CSV and Excel exports hold the whole ranking.",
+            "The CSV and Excel exports hold every row.",
         ),
     )
     return section_of(

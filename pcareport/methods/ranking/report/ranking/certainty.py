@@ -20,7 +20,7 @@ _CHOICE = (
     "pillars|ranks=Ranks in place of values|without=Without {variable}}"
 )
 _FOREMOST = (
-    "{kind:components=The number of components matters most: with {spelled}"
+    "{kind:components=The number of components matters most: with {spelled} in place of {own}"
     "|equal=The weights matter most: with equal ones"
     "|pillars=The weights matter most: if the pillars count equally"
     "|ranks=The variables' scales matter most: with ranks in place of their values"
@@ -36,6 +36,7 @@ def _shift(choice: Choice) -> Number:
 def _worded(sentence: str, choice: Choice, terms: Terms) -> Text:
     n, variable = choice.variant, terms.variables[choice.variant * (choice.kind == "without")]
     values: dict[str, Value] = {"one": n == 1, "count": n, "spelled": spelled(n)}
+    values["own"] = spelled(fit.kept if (fit := terms.index.pca).rotation else len(fit.chosen))
     return say(sentence, kind=choice.kind, variable=variable, shift=_shift(choice), **values)
 
 
@@ -48,8 +49,9 @@ def trust(terms: Terms) -> list[Text | None]:
     dominant = dominant_rows(view.fit, view.fit.described[chosen[0] : chosen[-1] + 1])
     dominated = [
         say(
-            "One observation, {row}, supplies {part} of the variation in {whole:the index|one of "
-            "its dimensions}. Without it, the weights {survives:keep|change} their pattern.",
+            "One extreme observation, {row}, supplies {part} of the variation in {whole:the index|"
+            "one of its components}, {survives:but the pattern of the weights holds|and the "
+            "pattern of the weights changes} without it.",
             row=row.label,
             part=share(row.contribution, 0),
             whole=len(chosen) == 1,

@@ -30,33 +30,34 @@ def lead(terms: Terms) -> Text | None:
     )
 
 
-def _cause(moves: Moves, terms: Terms, mover: int) -> tuple[str, float] | None:
-    """The variable that pushed it furthest its way, beyond the average entity."""
+def _cause(moves: Moves, terms: Terms, mover: int) -> tuple[int, float] | None:
+    """The variable that pushed it furthest its way, beyond the average entity, and how far."""
     gains, sign = terms.index.by_variable(moves.gains[mover]), np.sign(moves.places[mover])
     j = int(np.argmax(sign * gains))
-    return (terms.variables[j], gains[j]) if sign * gains[j] > 0 else None
+    return (j, gains[j]) if sign * gains[j] > 0 else None
 
 
 def _story(moves: Moves, terms: Terms, mover: int) -> Text:
-    cause, places, ranks = _cause(moves, terms, mover), int(moves.places[mover]), terms.index.ranks
+    j, gain = _cause(moves, terms, mover) or (0, 0)
     return say(
-        "{row} {up:gained|lost} {n:one place|# places}, to rank {rank}{cause:, above all through "
-        "{cause}|}.",
-        n=abs(places),
+        "{up:Since {date}, {row} has gained|{row} has lost} {n:one place|# places}, to rank {rank}"
+        "{side:none=|several=, mainly through {cause}|high=, mainly as {cause} rose relative to "
+        "the others|low=, mainly as {cause} fell relative to the others}{up:{see:moves}|}.",
+        date=terms.date(moves.before[0]),
         row=terms.name(moves.now[mover]),
-        up=places > 0,
-        rank=int(ranks[moves.now[mover]]),
-        cause=as_text(cause[0]) if cause else Text(),
+        up=bool(moves.places[mover] > 0),
+        n=abs(int(moves.places[mover])),
+        rank=int(terms.index.ranks[moves.now[mover]]),
+        side=terms.side(terms.index.columns[j], gain) if gain else "none",
+        cause=terms.variables[j],
     )
 
 
 def remarks(terms: Terms) -> list[Text | None]:
-    found: list[Text | None] = []
-    for moves in (each for each in terms.study.moves if each.places.any()):
-        stories = [_story(moves, terms, i) for sign in (1, -1) for i in moves.farthest(sign, 1)]
-        since = say("Since {date}{see:moves}:", date=terms.date(moves.before[0]))
-        found.append(join([since, *stories]))
-    return found
+    return [
+        join(_story(moves, terms, i) for sign in (1, -1) for i in moves.farthest(sign, 1)) or None
+        for moves in terms.study.moves
+    ]
 
 
 def tables(terms: Terms) -> list[Table]:
@@ -74,7 +75,9 @@ def _table(id: str, moves: Moves, terms: Terms) -> Table:
         Column(as_text(dates["first"]), say("Rank")): map(count, ranks[moves.before[shown]]),
         Column(as_text(dates["last"]), say("Rank")): map(count, ranks[moves.now[shown]]),
         **under("Gain", {"Places": gains[0], "Score": gains[1]}),
-        Column(say("Variable"), say("Main cause")): (c and as_text(c[0]) for c in causes),
+        Column(say("Variable"), say("Main cause")): (
+            c and as_text(terms.variables[c[0]]) for c in causes
+        ),
         Column(say("Its part"), say("Main cause")): (c and fixed(c[1]) for c in causes),
     }
     notes = [

@@ -80,8 +80,9 @@ def table(terms: Terms, id: str = "ranks", rows: Ints | None = None) -> Table:
         header = Column(say("Rank in {date}", date=terms.date(moves.before[0])))
         cells[header] = [count(earlier.get(row, np.nan)) for row in shown.tolist()]
     legend = terms.say(
-        "Scores are in standard deviations from the mean. {both:The interval allows for sampling, "
-        "and the range also for the method's choices. |}{Quantile} {top} is the highest.",
+        "Scores are in standard deviations from the mean{panel: of all periods, and 0 and 100 are "
+        "the extremes of any period|}. {both:The interval allows for sampling, and the range also "
+        "for the method's choices. |}{Quantile} {top} is the highest.",
         both=bool(study.choices and study.sampling),
         top=index.options.quantiles,
     )
@@ -137,7 +138,11 @@ def pillars(terms: Terms) -> Section | None:
         first = terms.listed(index.current[ranks[index.current] == 1])
         leaders.append(say("First place in {pillar} goes to {rows}.", pillar=name, rows=first))
     cut = if_cut(len(names), len(index.pillars), "The exports hold all {total} pillars.")
-    text = join([say("Each pillar has a ranking of its own{see:pillar-ranks}."), *leaders])
+    opening = say(
+        "Each pillar is ranked by a sub-index of its own variables{see:pillar-ranks}. The "
+        "sub-indices do not add up to the index; the pillars' contributions do{see:contributions}."
+    )
+    text = join([opening, *leaders])
     table = _table(terms, "pillar-ranks", "Ranks by pillar{panel: in {date}|}", shown, cells, cut)
     return section_of("by-pillar", "By pillar", text, table)
 
@@ -152,7 +157,9 @@ def explained(terms: Terms) -> Section:
         j = int(np.argmax(sign * values[place]))
         return say_if(
             sign * values[place, j] > 0,
-            "The largest {gain:gain|loss} for {row} is {part}, from {variable}.",
+            "The largest {gain:gain|loss} for {row} is {part}, from {side:high=a high value of "
+            "|low=a low value of |several=}{variable}.",
+            side=terms.side(index.parts[j], values[place, j]),
             gain=sign > 0,
             row=terms.name(rows[place]),
             part=fixed(abs(values[place, j])),
