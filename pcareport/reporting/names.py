@@ -74,7 +74,7 @@ def direction(
 
 
 def extremes(
-    high: Sequence[tuple[str, float]], low: Sequence[tuple[str, float]], averaged: bool = False
+    high: Sequence[tuple[str, float]], low: Sequence[tuple[str, float]], *, averaged: bool = False
 ) -> Text:
     """Who scores highest and lowest, as far as their labels have room."""
 

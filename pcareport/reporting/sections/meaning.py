@@ -117,7 +117,7 @@ def _component(view: Presenter, index: int) -> Section:
     found = Standouts(view, index)
     text = paragraph(
         evidence(view, index),
-        extremes(found.highest(3), found.highest(3, -1), found.averaged)
+        extremes(found.highest(3), found.highest(3, -1), averaged=found.averaged)
         if view.named_rows
         else None,
         *(cautions.dominated(view, each) for each in view.dominant_rows if each.component == index),

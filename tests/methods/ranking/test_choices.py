@@ -1,6 +1,5 @@
 """The default index, the method's choices, pillars and winsorizing."""
 
-import io
 import re
 from contextlib import suppress
 from itertools import combinations
@@ -144,7 +143,7 @@ def test_the_range_is_that_of_the_rankings_made_in_the_other_ways(crime):
     assert list(plain.rank_upper) == list(plain.sampling_upper) == list(index.table.sampling_upper)
 
 
-def test_each_theme_has_the_index_of_its_own_variables():
+def test_each_theme_has_the_index_of_its_own_variables(tmp_path):
     table = tables.blocks(1, {"a": 3, "b": 3}, n=80)
     table = table.add(np.random.default_rng(9).standard_normal(80), axis=0) * [1, 1, 1, -1, -1, -1]
     themes = {"Income": ["a1", "a2", "a3"], "Safety": ["b1", "b2", "b3"]}
@@ -154,8 +153,11 @@ def test_each_theme_has_the_index_of_its_own_variables():
         assert list(index.subindices[name]) == pytest.approx(list(own.scores))
     printed = index.report().tables
     assert printed["pillar-table"].frame()["Share of the index"].sum() == pytest.approx(1)
-    exported = pd.read_csv(io.BytesIO(index.report().files("r.csv").popitem()[1]))
-    assert list(exported["From Income"] + exported["From Safety"]) == pytest.approx(exported.Score)
+    index.report().save(tmp_path / "r.csv")
+    exported = pd.read_csv(tmp_path / "r.csv")
+    assert list(exported["From Income"] + exported["From Safety"]) == pytest.approx(
+        [*exported.Score]
+    )
     assert "Equal pillars" in printed["choices"].frame().index
 
 

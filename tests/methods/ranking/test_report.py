@@ -123,8 +123,7 @@ def test_golden_report_on_a_panel(golden, shared):
     }
     fit = pr.pca(shared / "data/state-panel.csv", themes=themes)
     index = fit.index(good=["income"], bad=["unemployment", "road_deaths"])
-    report = index.report(sections=["findings", "ranking", "index"])
-    golden("state-panel-ranking.txt", form(report, "txt"))
+    golden("state-panel-ranking.txt", form(index.report(), "txt"))
 
 
 def largest_index(n, length):

@@ -70,8 +70,8 @@ def on_trust(terms: Terms) -> list[Text | None]:
     names = terms.heaviest_first(terms.index.undeclared)
     undeclared = say_if(
         names,
-        "The data alone decide which way {names} {many:count, since they were|counts, since it "
-        "was} not declared good or bad{see:index-weights}.",
+        "For {names}, the direction comes from the data, since nobody declared {many:them|it} good "
+        "or bad{see:index-weights}.",
         names=brief_listing(names, 70),
         many=len(names) > 1,
     )
