@@ -73,7 +73,7 @@ def check_destination(path: Path, inputs: Iterable[Path] = ()) -> None:
 
 
 def check_copies(paths: Iterable[Path], piped: Path) -> None:
-    """A pipe does not say where its table came from, but a file with the same bytes does."""
+    """Refuse an output with the same bytes as the piped table, since it is probably its source."""
     for path in paths:
         with _explained(path), suppress(FileNotFoundError):
             if filecmp.cmp(path.expanduser(), piped, shallow=False):

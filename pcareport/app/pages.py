@@ -31,8 +31,8 @@ TEMPLATES = Path(str(files("pcareport.templates")))
 
 
 @dataclass
-class Stage:
-    """A state, and the work on each of its files. The HTML is the preview."""
+class Tab:
+    """What one address shows: a state, and the job for each of its files. HTML is the preview."""
 
     state: State
     before: Progress = field(default_factory=Progress)
@@ -62,38 +62,38 @@ def pages(jobs: Jobs) -> Flask:
     app.jinja_env.autoescape = True
     app.jinja_env.trim_blocks = app.jinja_env.lstrip_blocks = True
     app.jinja_env.globals |= {"accent": ACCENT, "most_bytes": MOST_BYTES, "stages": STAGES}
-    steps: dict[str, Stage] = {}
+    tabs: dict[str, Tab] = {}
     starting = threading.Lock()
 
-    def step_of(id: str) -> Stage:
-        step = steps.get(id) or abort(404)
-        if step.state.former and step.known.compared:
-            step.state = step.known.compared
-        return step
+    def tab_of(id: str) -> Tab:
+        tab = tabs.get(id) or abort(404)
+        if tab.state.former and tab.known.compared:
+            tab.state = tab.known.compared
+        return tab
 
     def job_of(id: str, extension: str, again: bool = False) -> Job:
-        step = step_of(id)
+        tab = tab_of(id)
         if extension not in output.FORMATS:
             abort(404)
         with starting:
-            job = step.jobs.get(extension)
+            job = tab.jobs.get(extension)
             if job is None or (again and job.progress.refusal):
-                job = step.jobs[extension] = jobs.start(step.state, extension, step.known.stand_in)
+                job = tab.jobs[extension] = jobs.start(tab.state, extension, tab.known.stand_in)
         return job
 
-    def added(step: Stage) -> Answer:
-        steps[id := secrets.token_urlsafe(9)] = step
+    def added(tab: Tab) -> Answer:
+        tabs[id := secrets.token_urlsafe(9)] = tab
         return {"address": f"{request.script_root}/{id}/"}
 
     def edited(id: str, control: str, edit: Callable[[State], State], **known: Any) -> Answer:
         """An edit that is refused leaves the report as it was."""
-        step = step_of(id)
-        state = replace(step.state, changed=control, refusal=None)
+        tab = tab_of(id)
+        state = replace(tab.state, changed=control, refusal=None)
         try:
-            return added(Stage(edit(state), replace(step.known.stand_in, **known)))
+            return added(Tab(edit(state), replace(tab.known.stand_in, **known)))
         except InputError as error:
             refusal = Refusal(str(error), control, request.form.get("value"))
-            return added(replace(step, state=replace(step.state, refusal=refusal)))
+            return added(replace(tab, state=replace(tab.state, refusal=refusal)))
 
     def upload() -> Path:
         """Under its own name, which the report prints, but in a folder that we choose."""
@@ -113,17 +113,17 @@ def pages(jobs: Jobs) -> Flask:
 
     @app.get("/<id>/")
     def page(id: str) -> Answer:
-        step = step_of(id)
-        shown = step.known.columns[: columns.MOST_COLUMNS]
+        tab = tab_of(id)
+        shown = tab.known.columns[: columns.MOST_COLUMNS]
         return render_template(
             "page.html.j2",
-            state=step.state,
-            known=step.known,
-            refusal=step.refusal,
+            state=tab.state,
+            known=tab.known,
+            refusal=tab.refusal,
             columns=shown,
-            roles=columns.roles_of(step.state),
+            roles=columns.roles_of(tab.state),
             groups=fields.fields_of(
-                step.state, [each.name for each in shown] * (len(shown) == len(step.known.columns))
+                tab.state, [each.name for each in shown] * (len(shown) == len(tab.known.columns))
             ),
             analyses=TITLES,
             formats=FORMATS,
@@ -146,7 +146,7 @@ def pages(jobs: Jobs) -> Flask:
 
     @app.post("/table")
     def first_table() -> Answer:
-        return added(Stage(State(upload())))
+        return added(Tab(State(upload())))
 
     @app.post("/example")
     def example() -> Answer:
@@ -155,12 +155,12 @@ def pages(jobs: Jobs) -> Flask:
         state = State(path)
         for name, value in {**demo.OPTIONS, "concepts": None, "title": demo.TITLE}.items():
             state = state.checked(name, value)
-        return added(Stage(state))
+        return added(Tab(state))
 
     @app.post("/<id>/table")
     def table(id: str) -> Answer:
         """Other data, such as next year's."""
-        paths: dict[str, Any] = {"table": upload(), "former": step_of(id).state.table}
+        paths: dict[str, Any] = {"table": upload(), "former": tab_of(id).state.table}
         return edited(
             id, "table", lambda s: replace(s, **paths), columns=(), decisions=(), cards=()
         )
@@ -186,7 +186,7 @@ def pages(jobs: Jobs) -> Flask:
 
     @app.post("/<id>/role")
     def role(id: str) -> Answer:
-        name, role, was = request.form["name"], request.form["value"], step_of(id).known.columns
+        name, role, was = request.form["name"], request.form["value"], tab_of(id).known.columns
         place = next((j for j, each in enumerate(was) if each.name == name), 0)
         now = [each._replace(role=role, reason="") if each.name == name else each for each in was]
         control = f"column-{place}"
@@ -194,9 +194,9 @@ def pages(jobs: Jobs) -> Flask:
 
     @app.post("/<id>/<any(name, reverse):action>")
     def component(id: str, action: str) -> Answer:
-        step, key, value = step_of(id), request.form["name"], request.form["value"]
-        held = {each.key: each for each in step.known.cards}
-        state, card = replace(step.state, changed=f"name-{key}"), held.get(key) or abort(409)
+        tab, key, value = tab_of(id), request.form["name"], request.form["value"]
+        held = {each.key: each for each in tab.known.cards}
+        state, card = replace(tab.state, changed=f"name-{key}"), held.get(key) or abort(409)
         if action == "name":
             state, held[key] = cards.named(state, card, value)
         else:
@@ -223,23 +223,23 @@ def pages(jobs: Jobs) -> Flask:
 
     @app.post("/<id>/cancel/<extension>")
     def cancel(id: str, extension: str) -> Answer:
-        if job := step_of(id).jobs.get(extension):
+        if job := tab_of(id).jobs.get(extension):
             jobs.stop(job)
         return {}
 
     @app.get("/<id>/preview")
     def preview(id: str) -> Answer:
-        return send_file(step_of(id).known.file or abort(404), mimetype="text/html")
+        return send_file(tab_of(id).known.file or abort(404), mimetype="text/html")
 
     @app.get("/<id>/download/<extension>")
     def download(id: str, extension: str) -> Answer:
-        step = step_of(id)
+        tab = tab_of(id)
         if extension == "toml":
-            state = step.known.used or step.state
+            state = tab.known.used or tab.state
             path = Path(tempfile.mkdtemp(dir=jobs.folder), state.file_name("toml"))
             path.write_bytes(state.toml().encode())
             return send_file(path, as_attachment=True, mimetype="application/toml")
-        job = step.jobs.get(extension) or abort(404)
+        job = tab.jobs.get(extension) or abort(404)
         return send_file(job.progress.file or abort(404), as_attachment=True)
 
     return app

@@ -40,7 +40,7 @@ DONE = len(STAGES) - 1
 
 @dataclass(frozen=True)
 class Progress:
-    """What is known so far. Until a part is found, that of the state before stands in for it."""
+    """What a job has found so far. Until it finds a part, the previous state's is shown."""
 
     stage: int = 0
     columns: Sequence[ColumnRole] = ()

@@ -13,9 +13,7 @@ import click
 
 from pcareport import output
 from pcareport.analyses import ANALYSES
-from pcareport.app.command import app
-from pcareport.cli.demo import demo
-from pcareport.cli.score import score
+from pcareport.cli.others import app, demo, score
 from pcareport.errors import InputError
 from pcareport.version import VERSION
 

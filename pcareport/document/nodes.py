@@ -46,24 +46,13 @@ class Column:
 
 
 @dataclass(frozen=True)
-class Cell:
-    """A number set apart: bold, or in parentheses, as a standard error is."""
-
-    number: Number
-    style: Literal["strong", "parentheses"]
-
-    def __str__(self) -> str:
-        return f"({self.number})" if self.style == "parentheses" else str(self.number)
-
-
-@dataclass(frozen=True)
 class Table:
     """The first column names the rows, and is repeated when a wide table splits into panels."""
 
     id: str
     caption: Text
     columns: tuple[Column, ...]
-    rows: tuple[tuple[Text | Number | Cell | None, ...], ...]
+    rows: tuple[tuple[Text | Number | None, ...], ...]
     note: Text | None = None
     footer_rows: int = 0  # how many of the last rows stand below a rule
 

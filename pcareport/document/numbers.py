@@ -18,6 +18,7 @@ class Number:
     value: float
     kind: Kind
     digits: int = 0
+    style: Literal["strong", "parentheses"] | None = None  # in a table, as for a standard error
 
     @property
     def scientific(self) -> bool:
@@ -38,7 +39,8 @@ class Number:
         return max(self.digits - 1 - exponent, 0)
 
     def __str__(self) -> str:
-        return self._printed().replace("-", MINUS)
+        printed = self._printed().replace("-", MINUS)
+        return f"({printed})" if self.style == "parentheses" else printed
 
     def _printed(self) -> str:
         if math.isnan(self.value):

@@ -13,7 +13,7 @@ from typing import Any, BinaryIO
 import numpy as np
 import xlsxwriter
 
-from pcareport.document.nodes import Cell, Document, Sheet, Table
+from pcareport.document.nodes import Document, Sheet, Table
 from pcareport.document.numbers import SMALLEST_PVALUE, Number
 from pcareport.document.text import Text, cells
 from pcareport.errors import InputError
@@ -46,14 +46,14 @@ def write(document: Document, stream: BinaryIO) -> None:
         excel_rows.splice(book.file, book.rows_by_page, stream)
 
 
-def number_format(number: Number, parentheses: bool = False) -> str:
+def number_format(number: Number) -> str:
     """Excel's code for showing the number as the report prints it."""
     decimals = "." + "0" * number.decimals if number.decimals else ""
     if number.scientific:
         code = f"0{decimals}E+00"
     else:
         code = f"0{decimals}%" if number.kind == "share" else f"#,##0{decimals}"
-    if parentheses:
+    if number.style == "parentheses":
         return f"({code});(-{code})"
     if number.kind == "pvalue":
         return f'[<{SMALLEST_PVALUE}]"<{SMALLEST_PVALUE}";{code}'
@@ -120,12 +120,6 @@ class _Book:
         else:
             page.write_string(row, column, text, self._style(**style))
 
-    def _number(self, page: Any, row: int, column: int, number: Number, **style: Any) -> None:
-        if np.isfinite(number.value):
-            page.write_number(row, column, number.value, self._style(**style))
-        else:
-            self._text(page, row, column, "" if np.isnan(number.value) else str(number), **style)
-
     def _table(self, table: Table, numbers: Numbers) -> Any:
         label = str(numbers[table.id])
         headers = [plain(column.header) for column in table.columns]
@@ -160,19 +154,20 @@ class _Book:
                 self._text(page, row, column, text, **style)
 
     def _cell(
-        self, page: Any, row: int, column: int, cell: Text | Number | Cell | None, **style: Any
+        self, page: Any, row: int, column: int, cell: Text | Number | None, **style: Any
     ) -> None:
-        match cell:
-            case Cell(number, kind):
-                code = number_format(number, parentheses=kind == "parentheses")
-                style |= {"num_format": code, "bold": kind == "strong"}
-                self._number(page, row, column, number, **style)
-            case Number():
-                self._number(page, row, column, cell, num_format=number_format(cell), **style)
-            case _:
-                self._text(
-                    page, row, column, plain(cell), text_wrap=True, indent=int(column > 0), **style
-                )
+        if not isinstance(cell, Number):
+            self._text(
+                page, row, column, plain(cell), text_wrap=True, indent=int(column > 0), **style
+            )
+            return
+        style["num_format"] = number_format(cell)
+        if cell.style:
+            style["bold"] = cell.style == "strong"
+        if np.isfinite(cell.value):
+            page.write_number(row, column, cell.value, self._style(**style))
+        else:
+            self._text(page, row, column, "" if np.isnan(cell.value) else str(cell), **style)
 
     def _sheet(self, sheet: Sheet) -> Iterator[Any]:
         """Rows past Excel's limit continue on further pages."""

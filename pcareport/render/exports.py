@@ -16,7 +16,7 @@ import numpy as np
 import polars as pl
 
 from pcareport.arrays import Floats
-from pcareport.document.nodes import Cell, Sheet, Table
+from pcareport.document.nodes import Sheet, Table
 from pcareport.document.numbers import Kind, Number
 from pcareport.document.text import Text
 from pcareport.errors import InputError
@@ -102,10 +102,8 @@ def frame(table: Table) -> "pd.DataFrame":
     )
 
 
-def _value(cell: Text | Number | Cell | None) -> str | float | None:
+def _value(cell: Text | Number | None) -> str | float | None:
     match cell:
-        case Cell(number):
-            return _value(number)
         case Number(value, "count") if float(value).is_integer():
             return int(value)
         case Number(value):

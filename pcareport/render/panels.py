@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from itertools import groupby, pairwise
 from typing import NamedTuple, TypeAlias
 
-from pcareport.document.nodes import Cell, Column, Table
+from pcareport.document.nodes import Table
 from pcareport.document.numbers import Number
 from pcareport.document.text import Text
 from pcareport.render.runs import Measure, Numbers, Run, runs
@@ -75,37 +75,37 @@ class TablePanel:
 
 
 @dataclass
-class _Strip:
+class _SizedColumn:
     """A column, with the widths at which it is legible, has unwrapped cells, and wraps nothing."""
 
     spanner: Runs
     header: Entry
     entries: list[Entry]
-    lengths: list[float]
     numeric: bool
-    least: float
-    roomy: float
-    most: float
+    lengths: Sequence[float] = ()  # of the entries
+    least: float = 0
+    roomy: float = 0
+    most: float = 0
 
 
 def split(
     table: Table, numbers: Numbers, measure: Measure, room: float, stretch: bool = False
 ) -> list[TablePanel]:
     """Each panel fits in `room` and starts with the first column. `stretch` widens narrow ones."""
-    columns = [[_entry(row[i], numbers) for row in table.rows] for i in range(len(table.columns))]
     numeric = numeric_columns(table)
-    for i in filter(numeric.__getitem__, range(len(columns))):
-        columns[i] = _aligned(columns[i], measure)
     # Text would be crowded by the column before it, above all by numbers set flush right.
     margins = [
         0 if after else GAP if this else GAP / 2 for this, after in pairwise([*numeric, True])
     ]
+    columns = []
+    for i, column in enumerate(table.columns):
+        entries = [_entry(row[i], numbers) for row in table.rows]
+        entries = _aligned(entries, measure) if numeric[i] else entries
+        header, spanner = (_entry(each, numbers).runs for each in (column.header, column.spanner))
+        columns.append(_SizedColumn(spanner, Entry(header, indent=margins[i]), entries, numeric[i]))
 
-    def divided(tight: bool) -> list[list[_Strip]]:
-        stub, *others = (
-            _strip(column, columns[i], numbers, measure, numeric[i], margins[i], i == 0, tight)
-            for i, column in enumerate(table.columns)
-        )
+    def divided(tight: bool) -> list[list[_SizedColumn]]:
+        stub, *others = (_sized(each, measure, each is columns[0], tight) for each in columns)
         groups = [list(group) for _, group in groupby(others, lambda s: s.spanner or id(s))]
         for group in groups:
             _widen_under_spanner(group, measure)
@@ -126,15 +126,10 @@ def numeric_columns(table: Table) -> list[bool]:
     return [False, *(any(cells) and 2 * sum(cells) >= len(cells) for cells in filled)]
 
 
-def _entry(cell: Text | Number | Cell | None, numbers: Numbers) -> Entry:
-    match cell:
-        case Text():
-            return Entry(tuple(runs(cell, numbers)))
-        case Number():
-            return Entry((Run(str(cell)),), True)
-        case Cell(style=style):
-            return Entry((Run(str(cell), strong=style == "strong"),), True)
-    return Entry(())
+def _entry(cell: Text | Number | None, numbers: Numbers) -> Entry:
+    if isinstance(cell, Number):
+        return Entry((Run(str(cell), strong=cell.style == "strong"),), True)
+    return Entry(tuple(runs(cell, numbers)) if cell else ())
 
 
 def _tail(entry: Entry, measure: Measure) -> float:
@@ -195,19 +190,9 @@ def _wrapped(header: Entry, width: float, measure: Measure) -> Entry:
     )
 
 
-def _strip(
-    column: Column,
-    entries: list[Entry],
-    numbers: Numbers,
-    measure: Measure,
-    numeric: bool,
-    margin: float,
-    is_stub: bool,
-    tight: bool,
-) -> _Strip:
-    header = Entry(tuple(runs(column.header, numbers)), indent=margin)
-    spanner = tuple(runs(column.spanner, numbers)) if column.spanner else ()
-    entries = [entry._replace(indent=entry.indent + margin) for entry in entries]
+def _sized(column: _SizedColumn, measure: Measure, is_stub: bool, tight: bool) -> _SizedColumn:
+    header, margin = column.header, column.header.indent
+    entries = [entry._replace(indent=entry.indent + margin) for entry in column.entries]
     lengths = [_length(entry.runs, measure) + entry.indent + SLACK for entry in entries]
     if any(entry.indent > margin + RAGGED for entry in entries):
         # Numbers of mixed sizes have no right edge for the header to share.
@@ -222,33 +207,35 @@ def _strip(
         least = max(least, length)
     roomy = max([least, *lengths])
     most = max(roomy, _length(header.runs, measure) + margin + SLACK)
-    return _Strip(spanner, header, entries, lengths, numeric, least, roomy, most)
+    return _SizedColumn(
+        column.spanner, header, entries, column.numeric, lengths, least, roomy, most
+    )
 
 
-def _needed(strips: Sequence[_Strip]) -> float:
-    return sum(strip.least + GAP for strip in strips)
+def _needed(columns: Sequence[_SizedColumn]) -> float:
+    return sum(column.least + GAP for column in columns)
 
 
-def _widen_under_spanner(group: list[_Strip], measure: Measure) -> None:
+def _widen_under_spanner(group: list[_SizedColumn], measure: Measure) -> None:
     spanner = group[0].spanner
     least = max(_least_for_header(spanner, measure) + SLACK + GAP - _needed(group), 0) / len(group)
     most = (_length(spanner, measure) + GAP) / len(group) - GAP / 2
-    for strip in group:
-        strip.least += least
-        strip.roomy = max(strip.roomy, strip.least)
-        strip.most = max(strip.most, strip.least, most)
+    for column in group:
+        column.least += least
+        column.roomy = max(column.roomy, column.least)
+        column.most = max(column.most, column.least, most)
 
 
-def _balanced(groups: list[list[_Strip]], room: float) -> list[list[_Strip]]:
+def _balanced(groups: list[list[_SizedColumn]], room: float) -> list[list[_SizedColumn]]:
     """The fewest panels, as even as they can be. A spanner's columns stay together if they fit."""
     units = [
         unit
         for group in groups
-        for unit in ([group] if _needed(group) <= room else [[strip] for strip in group])
+        for unit in ([group] if _needed(group) <= room else [[column] for column in group])
     ]
 
-    def packed(limit: float) -> list[list[_Strip]]:
-        parts: list[list[_Strip]] = [[]]
+    def packed(limit: float) -> list[list[_SizedColumn]]:
+        parts: list[list[_SizedColumn]] = [[]]
         for unit in units:
             if parts[-1] and _needed(parts[-1] + unit) > limit:
                 parts.append([])
@@ -273,10 +260,10 @@ def _grow(widths: list[float], wishes: list[float], room: float) -> list[float]:
     return widths
 
 
-def _widths(strips: list[_Strip], room: float, stretch: bool) -> list[float]:
-    gaps = GAP * (len(strips) - 1)
-    widths = _grow([s.least for s in strips], [s.roomy for s in strips], room - gaps)
-    widths = _grow(widths, [s.most for s in strips], room - gaps)
+def _widths(columns: list[_SizedColumn], room: float, stretch: bool) -> list[float]:
+    gaps = GAP * (len(columns) - 1)
+    widths = _grow([s.least for s in columns], [s.roomy for s in columns], room - gaps)
+    widths = _grow(widths, [s.most for s in columns], room - gaps)
     if not stretch:
         return widths
     # The eye loses the row in a narrow table that is spread across the page.
@@ -286,24 +273,24 @@ def _widths(strips: list[_Strip], room: float, stretch: bool) -> list[float]:
 
 
 def _panel(
-    strips: list[_Strip], footer_rows: int, room: float, stretch: bool, measure: Measure
+    columns: list[_SizedColumn], footer_rows: int, room: float, stretch: bool, measure: Measure
 ) -> TablePanel:
-    widths = _widths(strips, room, stretch)
-    rows = tuple(zip(*(strip.entries for strip in strips), strict=True))
-    spanners = [Spanner(text, len(list(g))) for text, g in groupby(s.spanner for s in strips)]
+    widths = _widths(columns, room, stretch)
+    rows = tuple(zip(*(column.entries for column in columns), strict=True))
+    spanners = [Spanner(text, len(list(g))) for text, g in groupby(s.spanner for s in columns)]
     lines = sum(
         max(math.ceil(length / width - 1e-6) for length, width in zip(row, widths, strict=True))
-        for row in zip(*(strip.lengths for strip in strips), strict=True)
+        for row in zip(*(column.lengths for column in columns), strict=True)
     )
     return TablePanel(
         widths=tuple(widths),
-        numeric=tuple(strip.numeric for strip in strips),
+        numeric=tuple(column.numeric for column in columns),
         spanners=tuple(spanners) if any(spanner.runs for spanner in spanners) else (),
         headers=tuple(
-            _wrapped(s.header, w - SLACK / 2, measure) for s, w in zip(strips, widths, strict=True)
+            _wrapped(s.header, w - SLACK / 2, measure) for s, w in zip(columns, widths, strict=True)
         ),
         body=rows[: len(rows) - footer_rows],
         footer=rows[len(rows) - footer_rows :],
         lines=lines,
-        least_width=_needed(strips) - GAP,
+        least_width=_needed(columns) - GAP,
     )

@@ -1,13 +1,14 @@
 """Short ways to build a document's blocks. A part that is None is left out."""
 
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 
 from pcareport.document.charts import Chart
-from pcareport.document.nodes import Bullets, Cell, Column, Figure, Node, Paragraph, Section, Table
+from pcareport.document.nodes import Bullets, Column, Figure, Node, Paragraph, Section, Table
 from pcareport.document.numbers import Number
 from pcareport.document.text import Text, join, say
 
-Entry = Text | Number | Cell | None
+Entry = Text | Number | None
 Row = list[Entry]
 Cells = dict[str | Column, Iterable[Entry] | None]  # columns, by header
 
@@ -66,5 +67,5 @@ def columns(*headers: str, spanner: Text | None = None) -> tuple[Column, ...]:
     return tuple(Column(say(header), spanner) for header in headers)
 
 
-def bold_if(condition: bool, number: Number) -> Cell | Number:
-    return Cell(number, "strong") if condition else number
+def bold_if(condition: bool, number: Number) -> Number:
+    return replace(number, style="strong") if condition else number

@@ -10,11 +10,11 @@ from pcareport.arrays import Floats, Ints, largest
 from pcareport.core.categories import Folding, mean_scores
 from pcareport.data.model import Variable
 from pcareport.document.charts import Axis, Bars
-from pcareport.document.nodes import Cell, Table
+from pcareport.document.nodes import Table
 from pcareport.document.numbers import fixed, share
 from pcareport.document.text import Text, as_text, join, say
 from pcareport.document.wording import capped, if_cut, listing, plain, with_value
-from pcareport.reporting.blocks import Row, columns, table_of
+from pcareport.reporting.blocks import Row, bold_if, columns, table_of
 from pcareport.reporting.presenter import Presenter
 
 MOST_ROWS = 40
@@ -82,7 +82,7 @@ class Levels:
             if rows and len(rows) + len(own) >= room:
                 break
             name = as_text(folding.variables[j].label)
-            rows.append([name, None, *(Cell(share(x**2, 0), "strong") for x in ratios[j])])
+            rows.append([name, None, *(bold_if(True, share(x**2, 0)) for x in ratios[j])])
             for k in own[np.argsort(-means[own, 0], kind="stable")]:
                 level = as_text(self.columns[k].label)
                 rows.append([level, share(float(self.shares[k]), 1), *map(fixed, means[k])])

@@ -16,6 +16,7 @@ from pcareport.document.wording import say_if
 from pcareport.options.data import DataOptions
 from pcareport.options.declare import Options, declarations_of
 from pcareport.options.report import ReportOptions
+from pcareport.reporting import notes
 from pcareport.reporting.blocks import paragraph, section_of
 from pcareport.reporting.pasting import Expression, flags, python_call, shell_command
 from pcareport.version import VERSION
@@ -27,6 +28,8 @@ _READ_SAVED = (
     "import json",
     'saved = json.load(open("report.json", encoding="utf-8"))["options"]',
 )
+
+MOST_SCORES = 2_000_000  # more belong in a CSV export, which streams
 
 
 class Recipe(NamedTuple):
@@ -139,3 +142,18 @@ def _command(file: str, values: dict[str, Any], recipe: Recipe) -> list[str]:
 
 def _listing(lines: list[str]) -> Listing:
     return Listing(tuple(map(as_text, lines)), to_paste=True)
+
+
+def provenance(kind: str, source: Dataset | Matrix, options: Options) -> dict[str, Any]:
+    """What every JSON export begins with."""
+    found = {
+        "kind": kind,
+        "versions": versions(),
+        "options": options_used(source, options),
+        "variables": [variable._asdict() for variable in source.variables],
+    }
+    if isinstance(source, Matrix):
+        return found
+    told = [{"code": note.code, "text": str(notes.describe(note))} for note in source.notes]
+    origin = {"name": source.origin.name, "sha256": source.origin.checksum()}
+    return found | {"input": origin, "rows": source.n_rows, "notes": told}

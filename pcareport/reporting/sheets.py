@@ -121,7 +121,7 @@ def score_sheet(
 
 
 def _kind(components: Components) -> Kind:
-    """Scores and loadings have a known size only if the variables are standardized."""
+    """Fixed decimals suit scores and loadings only if the variables are standardized."""
     return "fixed" if np.allclose(components.spread, 1) else "significant"
 
 

@@ -27,7 +27,13 @@ def row_labels(data: Dataset) -> list[str]:
     return [label for block in data.rows for label in block.all_labels()]
 
 
-def row_index(data: Dataset) -> "pd.Index[Any]":
+def row_index(data: Dataset, like: Any = None) -> "pd.Index[Any]":
+    """A frame's own index if it labels the rows, or else their labels or numbers.
+
+    A result that is meant as a column of the frame `like` takes its index in any case.
+    """
+    if isinstance(like, pd.DataFrame) and len(like) == data.n_rows:
+        return like.index
     parts = [block.labels for block in data.rows]
     numbers = np.concatenate([labels.rows for labels in parts])
     if data.index is not None:

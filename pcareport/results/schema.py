@@ -1,4 +1,4 @@
-"""What every kind of model knows of its table, in order to read the next one or refuse it."""
+"""A model's columns and how they were read, for reading new rows alike and checking them."""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace

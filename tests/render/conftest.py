@@ -2,6 +2,7 @@
 
 import shutil
 import subprocess
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -9,7 +10,6 @@ import pytest
 from pcareport.document import charts
 from pcareport.document.nodes import (
     Bullets,
-    Cell,
     Column,
     Document,
     Figure,
@@ -80,7 +80,7 @@ def make_sample():
     def matrix(id, rows, columns, **others):
         values = random.uniform(-1, 1, (len(rows), len(columns)))
         cells = [
-            [name, *(Cell(fixed(v), "strong") if abs(v) > 0.7 else fixed(v) for v in line)]
+            [name, *(replace(fixed(v), style="strong") if abs(v) > 0.7 else fixed(v) for v in line)]
             for name, line in zip(rows, values, strict=True)
         ]
         return make_table(id, ["Variable", *columns], cells, f"The {id}", **others)
@@ -103,7 +103,13 @@ def make_sample():
         "statistics",
         ["Variable", "Rows", "Mean", "Standard deviation", "p-value", "Verdict"],
         [
-            [name, count(1200), significant(x), Cell(significant(abs(x) / 3), "parentheses"), *test]
+            [
+                name,
+                count(1200),
+                significant(x),
+                replace(significant(abs(x) / 3), style="parentheses"),
+                *test,
+            ]
             for name, x, test in zip(
                 VARIABLES, sizes, [(pvalue(0), "Rejected"), (pvalue(0.2), "Kept")] * 4, strict=True
             )

@@ -1,12 +1,13 @@
 import errno
 import io
+from dataclasses import replace
 
 import numpy as np
 import openpyxl
 import polars as pl
 import pytest
 
-from pcareport.document.nodes import Cell, Sheet
+from pcareport.document.nodes import Sheet
 from pcareport.document.numbers import count, fixed, pvalue, share, significant
 from pcareport.errors import InputError
 from pcareport.render import excel
@@ -37,7 +38,7 @@ def test_numbers_are_unrounded_and_formatted(make, opened):
         count(1200): (1200, "#,##0"),
         pvalue(1e-9): (1e-9, '[<0.001]"<0.001";#,##0.000'),
         significant(1.5e-9): (1.5e-9, "0.000E+00"),
-        Cell(fixed(0.126), "parentheses"): (0.126, "(#,##0.00);(-#,##0.00)"),
+        replace(fixed(0.126), style="parentheses"): (0.126, "(#,##0.00);(-#,##0.00)"),
         fixed(np.nan): (None, "#,##0.00"),
         fixed(np.inf): ("∞", "#,##0.00"),
     }

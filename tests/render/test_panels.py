@@ -1,8 +1,10 @@
+from dataclasses import replace
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from pcareport.document.nodes import Cell, Column
+from pcareport.document.nodes import Column
 from pcareport.document.numbers import fixed, significant
 from pcareport.document.text import as_text, cells, say
 from pcareport.render import text
@@ -75,7 +77,7 @@ def test_a_spanner_keeps_its_columns_together(make):
 
 
 def test_decimal_points_line_up(make):
-    values = [significant(12345), significant(0.01234), Cell(fixed(2.5), "parentheses")]
+    values = [significant(12345), significant(0.01234), replace(fixed(2.5), style="parentheses")]
     (panel,) = split(make.table("t", ["", "x"], [["a", v] for v in values]), {}, in_type, 50)
     # In the report's type a digit is half an em, a point a quarter and a parenthesis a third.
     indents = [row[1].indent for row in panel.body]

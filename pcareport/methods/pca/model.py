@@ -1,4 +1,4 @@
-"""What a PCA can do without its data. A saved model is this much, and a result is more."""
+"""A fitted PCA without its data: what is saved and loaded, and what its result builds on."""
 
 from collections.abc import Mapping
 from typing import Any, Self, Unpack
@@ -8,7 +8,9 @@ import numpy as np
 from pcareport.arrays import Floats
 from pcareport.core.categories import FoldedComponents, mean_scores
 from pcareport.core.components import Components
+from pcareport.core.gaps.fillers import FactorModel, Filler, JointNormal
 from pcareport.core.passes import stacked
+from pcareport.core.recoding import Recoding
 from pcareport.core.scorer import Scorer
 from pcareport.data.model import Dataset
 from pcareport.document.nodes import Sheet
@@ -19,7 +21,6 @@ from pcareport.options.score import ReadingOptions, ScoreOptions
 from pcareport.reporting.sheets import score_sheet
 from pcareport.results import frames
 from pcareport.results.model_file import Fields
-from pcareport.results.preparing import filler_fields, filler_of, recoding_fields, recoding_of
 from pcareport.results.savable import Savable
 from pcareport.results.schema import Schema
 
@@ -46,9 +47,9 @@ class PCAModel(Savable):
             intercorrelations=np.array([part.numbers("correlations", k) for part in parts]),
         )
         names = tuple(part.get("name", str) for part in parts)
-        filler = None if fields.is_null("gaps") else filler_of(fields.part("gaps"), p)
+        filler = None if fields.is_null("gaps") else _filler_of(fields.part("gaps"), p)
         return cls(
-            schema, Scorer(schema.variables, components, names, filler, recoding_of(fields, p))
+            schema, Scorer(schema.variables, components, names, filler, _recoding_of(fields, p))
         )
 
     @property
@@ -202,8 +203,8 @@ class PCAModel(Savable):
                 }
                 for index, name in enumerate(self._scorer.names)
             ],
-            "gaps": filler and filler_fields(filler),
-        } | recoding_fields(self._scorer.recoding)
+            "gaps": filler and _filler_fields(filler),
+        } | _recoding_fields(self._scorer.recoding)
 
     def _reconstructed(self, scores: "pd.DataFrame") -> "pd.DataFrame":
         values = self._components.reconstruct(scores.to_numpy())
@@ -237,3 +238,38 @@ class PCAModel(Savable):
         (3, 8)
         """
         return self._reconstructed(self.transform(new, **options))
+
+
+def _filler_fields(filler: Filler) -> dict[str, Any]:
+    frame = {"center": filler.center, "scale": filler.scale}
+    frame |= {} if filler.bounds is None else {"bounds": filler.bounds}
+    if isinstance(filler, FactorModel):
+        return frame | {"loadings": filler.loadings, "noise": filler.noise}
+    assert isinstance(filler, JointNormal)
+    return frame | {"covariance": filler.covariance}
+
+
+def _filler_of(fields: Fields, p: int) -> Filler:
+    frame = fields.numbers("center", p), fields.numbers("scale", p, positive=True)
+    bounds = fields.numbers("bounds", 2, p) if "bounds" in fields.found else None
+    if "covariance" in fields.found:
+        return JointNormal(*frame, fields.numbers("covariance", p, p), bounds=bounds)
+    loadings, noise = fields.numbers("loadings", p, None), fields.numbers("noise", p, positive=True)
+    return FactorModel(*frame, loadings, noise, bounds=bounds)
+
+
+def _recoding_fields(recoding: Recoding | None) -> dict[str, Any]:
+    if recoding is None:
+        return {}
+    pairs = zip(recoding.values, recoding.scores, strict=True)
+    return {"recoding": [{"values": values, "scores": scores} for values, scores in pairs]}
+
+
+def _recoding_of(fields: Fields, p: int) -> Recoding | None:
+    if "recoding" not in fields.found:
+        return None
+    parts = fields.parts("recoding", p)
+    values = tuple(part.numbers("values", None) for part in parts)
+    fields.require("recoding", len(parts) == p and all((np.diff(x) > 0).all() for x in values))
+    scores = (part.numbers("scores", len(x)) for part, x in zip(parts, values, strict=True))
+    return Recoding(values, tuple(scores))

@@ -1,4 +1,4 @@
-"""What an index can do without its data. A saved model is this much, and a result is more."""
+"""A fitted index without its data: what is saved and loaded, and what its result builds on."""
 
 from collections.abc import Mapping
 from pathlib import Path

@@ -1,9 +1,9 @@
-"""What a regression can do without its data. A saved model is this much, and a result is more."""
+"""A fitted regression without its data: what is saved and loaded, and what its result builds on."""
 
 from collections.abc import Mapping
 from dataclasses import replace
 from functools import partial
-from typing import TYPE_CHECKING, Any, Self, Unpack
+from typing import Any, Self, Unpack
 
 import numpy as np
 
@@ -15,6 +15,7 @@ from pcareport.document.numbers import Kind
 from pcareport.document.text import say
 from pcareport.document.wording import level, listing
 from pcareport.inputs import log
+from pcareport.late import pd
 from pcareport.methods.regression.fit.design import Design, terms_of
 from pcareport.methods.regression.fit.equation import Equation, Offsets
 from pcareport.methods.regression.fit.spread import Spread
@@ -28,9 +29,6 @@ from pcareport.results import frames
 from pcareport.results.model_file import Fields
 from pcareport.results.savable import Savable
 from pcareport.results.schema import Schema, variable_fields, variable_of
-
-if TYPE_CHECKING:
-    from pandas import DataFrame, Index, Series
 
 _TRENDING = (
     "The target may trend over time, and is not clearly shown to keep with the predictors, so the "
@@ -88,7 +86,7 @@ class PCRModel(Savable):
         log.warning("%s", reason := f"There are no prediction intervals. {why}")
         return reason
 
-    def _new_rows(self, new: Any, options: Mapping[str, Any]) -> Dataset:
+    def _read(self, new: Any, options: Mapping[str, Any]) -> Dataset:
         data = self._schema.read(new, options, _none_filled)
         if (effects := self._line.design.effects) and (count := gather(data, _new_levels)):
             sentence = (
@@ -99,16 +97,8 @@ class PCRModel(Savable):
             log.warning("%s", say(sentence, columns=columns, n=count, rows=data.n_rows))
         return data
 
-    def _read(self, new: Any, options: Mapping[str, Any]) -> tuple[Dataset, "Index[Any]"]:
-        """A pandas frame keeps its own index, so that predictions can be assigned to it."""
-        import pandas as pd
-
-        data = self._new_rows(new, options)
-        whole = isinstance(new, pd.DataFrame) and len(new) == data.n_rows
-        return data, new.index if whole else frames.row_index(data)
-
     @accepts(ScoreOptions, ReadingOptions)
-    def predict(self, new: Any, **options: Unpack[ScoreKeywords]) -> "Series[float]":
+    def predict(self, new: Any, **options: Unpack[ScoreKeywords]) -> "pd.Series[float]":
         """The target for new rows.
 
         Parameters
@@ -128,14 +118,14 @@ class PCRModel(Savable):
         >>> fit.predict(demo.enterprises().head(3)).name
         'profit'
         """
-        data, index = self._read(new, options)
+        data = self._read(new, options)
         values = stacked(data, self._line.predict)
-        return frames.series(values, index, self._line.design.target.name)
+        return frames.series(values, frames.row_index(data, new), self._line.design.target.name)
 
     @accepts(ScoreOptions, ReadingOptions)
     def predict_interval(
         self, new: Any, alpha: float | None = None, **options: Unpack[ScoreKeywords]
-    ) -> "DataFrame":
+    ) -> "pd.DataFrame":
         """The target for new rows, with prediction intervals.
 
         Parameters
@@ -158,9 +148,9 @@ class PCRModel(Savable):
         >>> fit.predict_interval(demo.enterprises().head(3)).columns.tolist()
         ['predicted', 'lower', 'upper']
         """
-        data, index = self._read(new, options)
+        data = self._read(new, options)
         values = stacked(data, partial(self._equation.with_limits, alpha=self._alpha(alpha)))
-        table = frames.frame(values, index, ["predicted", "lower", "upper"])
+        table = frames.frame(values, frames.row_index(data, new), ["predicted", "lower", "upper"])
         if not self._equation.has_errors:
             table.attrs["reason"] = self._warn_of_no_limits()
         return table
@@ -172,7 +162,7 @@ class PCRModel(Savable):
         headers += [say(end, level=level(1 - equation.alpha)) for end in ends]
         measure = partial(equation.with_limits, alpha=equation.alpha)
         kinds: dict[str, Kind] = dict.fromkeys(map(str, headers), "significant")
-        data = self._new_rows(new, options)
+        data = self._read(new, options)
         if not equation.has_errors:
             self._warn_of_no_limits()
         return by_row("Predictions", "", data, kinds, measure)
@@ -206,7 +196,7 @@ class PCRModel(Savable):
         } | ({"trending": True} if equation.trending else {})
 
     @property
-    def params(self) -> "Series[float]":
+    def params(self) -> "pd.Series[float]":
         """The coefficients in the original units: `Intercept`, the predictors, the controls."""
         mean, slopes = self._line.coefficients[0], self._line.coefficients[1:]
         values = np.append(mean - self._line.center @ slopes, slopes)

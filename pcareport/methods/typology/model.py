@@ -1,4 +1,4 @@
-"""What a typology can do without its data. A saved one is this much, and a result is more."""
+"""A fitted typology without its data: what is saved and loaded, and what its result builds on."""
 
 from typing import Any, Self, Unpack
 

@@ -81,13 +81,13 @@ def fit_all(
     """As `fit`, but names that differ still differ when they are shortened."""
     names = [unicodedata.normalize("NFC", _UNPRINTABLE.sub(" ", text)).strip() for text in texts]
     distinct = list(dict.fromkeys(names))
-    room = _Room(width, size, lines, bold)
-    short = {name: room.shorten(name, distinct) for name in distinct}
+    box = _TextBox(width, size, lines, bold)
+    short = {name: box.shorten(name, distinct) for name in distinct}
     counts = Counter(short.values())
     for number, name in enumerate(distinct, 1):
         if counts[short[name]] > 1 and short[name] != name:
-            short[name] = room.shorten(name, [], f" ({number})")
-    return [Wrapped(room.balance(short[name]), size, bold) for name in names]
+            short[name] = box.shorten(name, [], f" ({number})")
+    return [Wrapped(box.balance(short[name]), size, bold) for name in names]
 
 
 def is_shortened(blocks: Sequence[Wrapped]) -> bool:
@@ -95,7 +95,7 @@ def is_shortened(blocks: Sequence[Wrapped]) -> bool:
 
 
 @dataclass(frozen=True)
-class _Room:
+class _TextBox:
     width: float
     size: float
     lines: int

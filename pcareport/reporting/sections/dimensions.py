@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from pcareport.core.factors import most_factors
+from pcareport.core.retention import most_factors
 from pcareport.document.charts import Axis, Guide, Lines, Series
 from pcareport.document.nodes import Figure, Section, Table
 from pcareport.document.numbers import count

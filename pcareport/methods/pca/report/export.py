@@ -9,9 +9,9 @@ from pcareport.core.naming import key
 from pcareport.core.passes import stacked
 from pcareport.core.stability import doubt_about
 from pcareport.reporting.presenter import Presenter
+from pcareport.reporting.reproduce import MOST_SCORES, provenance
 from pcareport.reporting.sections.reliability import scales_of
 from pcareport.results.frames import keys, row_labels
-from pcareport.results.provenance import MOST_SCORES, provenance
 
 
 def pca_numbers(view: Presenter) -> dict[str, Any]:

@@ -15,8 +15,8 @@ from pcareport.methods.pca.report.export import pca_numbers
 from pcareport.methods.ranking import options
 from pcareport.methods.ranking.fit.study import Results
 from pcareport.methods.ranking.report.terms import Terms
+from pcareport.reporting.reproduce import MOST_SCORES, provenance
 from pcareport.reporting.sheets import after_keys, in_own_units, row_keys, sheet
-from pcareport.results.provenance import MOST_SCORES, provenance
 
 BATCH_ROWS = 20_000
 _COLUMNS: dict[str, tuple[str, Kind]] = {

@@ -8,7 +8,7 @@ import numpy as np
 
 from pcareport.arrays import Floats, Ints
 from pcareport.document.charts import Axis, Guide, Lines, Ranges, Series
-from pcareport.document.nodes import Cell, Figure, Listing, Node, Section, Table
+from pcareport.document.nodes import Figure, Listing, Node, Section, Table
 from pcareport.document.numbers import Number, count, fixed, significant
 from pcareport.document.text import Text, Value, as_text, join, say
 from pcareport.document.wording import capped, confidence, listing, plain, say_if
@@ -65,7 +65,7 @@ def table(model: Regression) -> Table:
 
     def error(found: Estimates | None, j: int) -> Entry:
         value = found.errors[j + 1] if found and sound else np.nan
-        return None if np.isnan(value) else Cell(significant(value), "parentheses")
+        return None if np.isnan(value) else replace(significant(value), style="parentheses")
 
     cells: list[Row] = []
     for j in terms if model.effects else [*terms, -1]:

@@ -17,10 +17,10 @@ from pcareport.methods.regression.fit.model import Regression
 from pcareport.methods.regression.fit.verdicts import BlockTest
 from pcareport.methods.regression.report.words import term_labels
 from pcareport.reporting.presenter import Presenter
+from pcareport.reporting.reproduce import MOST_SCORES, provenance
 from pcareport.reporting.sheets import Columns, by_row, in_own_units, sheet
 from pcareport.reporting.sheets import sheets as component_sheets
 from pcareport.results.frames import row_labels
-from pcareport.results.provenance import MOST_SCORES, provenance
 
 
 def pcr_numbers(model: Regression, levels: bool) -> dict[str, Any]:

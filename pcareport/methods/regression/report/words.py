@@ -24,7 +24,7 @@ def shortened(label: str, most: int = LONGEST_LABEL) -> str:
 
 
 def percent(value: float) -> Number:
-    """A share that is not rounded to none or to the whole, unless it is all but that."""
+    """A share, with enough decimals not to print as 0% or 100% unless it is."""
     margin = min(abs(value), abs(1 - value))
     return share(value, decimals_to_show(margin, 6) if margin > 0.5e-8 else 1)
 

@@ -15,8 +15,8 @@ from pcareport.document.wording import capped, if_cut, room_for, say_if
 from pcareport.methods.tensor.fit.model import TensorFit
 from pcareport.reporting.blocks import Row, columns, table_of
 from pcareport.reporting.presenter import Presenter
+from pcareport.reporting.reproduce import provenance
 from pcareport.reporting.sheets import Columns, in_own_units, of_one_kind, sheet
-from pcareport.results.provenance import provenance
 
 MOST_PRINTED = 20  # entities, indicators or periods in one table
 ENTITIES, INDICATORS, PERIODS = range(3)

@@ -13,9 +13,9 @@ from pcareport.document.wording import plain
 from pcareport.methods.pca.report.export import pca_numbers
 from pcareport.methods.typology.fit.profiles import Classifier
 from pcareport.methods.typology.report.view import ClassView
+from pcareport.reporting.reproduce import MOST_SCORES, provenance
 from pcareport.reporting.sheets import Columns, keyed, of_one_kind, sheet
 from pcareport.results.frames import row_labels
-from pcareport.results.provenance import MOST_SCORES, provenance
 
 
 def class_sheet(

@@ -22,11 +22,10 @@ from pcareport.reporting.blocks import Row, columns, figure_of, paragraph, secti
 from pcareport.reporting.contract import Contents, outline, scope
 from pcareport.reporting.first_page import losses
 from pcareport.reporting.presenter import Presenter
-from pcareport.reporting.reproduce import Recipe, appendix_of
+from pcareport.reporting.reproduce import Recipe, appendix_of, provenance
 from pcareport.reporting.sections import data
 from pcareport.reporting.sheets import in_own_units, label_header, sheet
 from pcareport.reporting.sheets import sheets as component_sheets
-from pcareport.results.provenance import provenance
 
 _TOTALS = {None: "Forecast", "diff": "Forecast change", "logdiff": "Forecast growth"}
 
