@@ -56,9 +56,10 @@ def _told(view: ClassView, c: int) -> Text:
     names = [*typology.sample.labels[typology.members[c]]] if whole else view.typical(c)
     members = say_if(
         view.has_labels,
-        "Its {many:{whole:members, the most typical first,|most typical members} are|one member "
-        "is} {names}.",
-        many=rows > 1,
+        "Its {many:{whole:members, the most typical first,|most typical members} are|{one:one|most "
+        "typical} member is} {names}.",
+        many=len(names) > 1,
+        one=rows == 1,
         whole=whole,
         names=listing(names, len(names)),
     )

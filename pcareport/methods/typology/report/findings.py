@@ -69,7 +69,7 @@ def verdict(view: ClassView) -> Text:
         n=spelled(len(islands) if len(islands) > 1 else typology.n_natural),
         k=spelled(len(typology)),
         tiny=bool(typology.tiny),
-        outliers=int(typology.profiles.rows[typology.tiny].sum()),
+        outliers=sum(len(typology.typical(c)) for c in typology.tiny),
         joined=joined,
     )
 

@@ -64,13 +64,14 @@ def finding(view: ClassView) -> Text | None:
         return say("None of the {n} {units} ever changed class.", n=len(spells), units=view.units)
     (start, end), most = Counter((each[0].of, each[-1].of) for each in movers).most_common(1)[0]
     return say(
-        "Of the {n} {units}, {moved} changed class{common:, and {most} of those went from "
-        "class\u00a0{start} to class\u00a0{end}|}{see:movers}.",
+        "Of the {n} {units}, {moved} changed class{common:, and {all:all|{most}} of those went "
+        "from class\u00a0{start} to class\u00a0{end}|}{see:movers}.",
         n=len(spells),
         units=view.units,
         moved=len(movers),
         common=start != end and most > max(len(movers) / 2, 2),
         most=most,
+        all=most == len(movers),
         start=start + 1,
         end=end + 1,
     )

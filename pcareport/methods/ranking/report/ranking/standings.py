@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from pcareport.arrays import Floats, Ints, both_ends
+from pcareport.data import words
 from pcareport.document import charts
 from pcareport.document.charts import Axis, Bars
 from pcareport.document.nodes import Column, Figure, Section, Table
@@ -30,7 +31,7 @@ def ends(terms: Terms, each: int, slack: int = 0) -> Ints:
 
 
 def printed(terms: Terms) -> Ints:
-    if max(map(len, terms.names(ends(terms, IN_FULL // 2)))) > SHORT_LABEL:
+    if sum(len(name) > SHORT_LABEL for name in terms.names(ends(terms, IN_FULL // 2))) > 3:
         return ends(terms, 5, slack=3)
     return ends(terms, 10, slack=IN_FULL - 20)
 
@@ -51,7 +52,8 @@ def _notes(terms: Terms, shown: Ints) -> list[Text | None]:
 def _table(
     terms: Terms, id: str, caption: str, shown: Ints, cells: Cells, *notes: Text | None
 ) -> Table:
-    stub = Column(as_text(terms.named_by or say("Observation")))
+    unsaid = not terms.named_by or words.says(terms.named_by, "row_number")
+    stub = Column(say("Observation") if unsaid else as_text(terms.named_by or ""))
     cells = {stub: map(as_text, _marked(terms, shown)), **cells}
     table = by_column(id, terms.say(caption), cells, *_notes(terms, shown), *notes)
     gap = [(say("…"), *[None] * (len(table.columns) - 1))] * (len(shown) < len(terms.index.current))
