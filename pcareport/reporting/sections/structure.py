@@ -56,15 +56,15 @@ def method(view: Presenter) -> Text | None:
     tested = means or any(each.overall for each in structures)
     test = say_if(
         tested,
-        "Each test divides a sum of squares between the classes by its expectation, from a "
-        "jackknife that leaves out whole clusters, stretches of time or groups of rows. The ratio "
-        "is referred to F with Satterthwaite's degrees of freedom.",
+        "Each test divides a sum of squares between the groups or periods by its expectation, from "
+        "a jackknife that leaves out whole clusters, stretches of time or groups of rows. The "
+        "ratio is referred to F with Satterthwaite's degrees of freedom.",
     )
     structure = say_if(
         structures,
-        "A class's own loadings are turned towards the common ones by an orthogonal Procrustes "
+        "Each one's own loadings are turned towards the common ones by an orthogonal Procrustes "
         "rotation before Tucker's congruence is taken. What is tested is each variable's "
-        "correlation with each common component within the class, on Fisher's scale. Only observed "
+        "correlation with each common component there, on Fisher's scale. Only observed "
         "cells count.",
     )
     return headed("Comparisons.", test, structure) if test or structure else None

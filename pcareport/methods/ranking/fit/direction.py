@@ -12,6 +12,7 @@ from pcareport.arrays import Floats, Mask
 from pcareport.core.components import Components, leading_variables
 from pcareport.core.concepts import Match, signed_pattern
 from pcareport.core.fit import MOST_DESCRIBED, PCAFit
+from pcareport.core.moments import CHUNK_CELLS
 from pcareport.core.naming import key
 from pcareport.errors import InputError
 from pcareport.methods.ranking.options import IndexOptions
@@ -68,19 +69,26 @@ def standing_out(fit: PCAFit, declared: Floats) -> tuple[list[Direction], dict[i
     belongs = heard & (np.abs(loadings) >= NEARLY_LARGEST * sizes[:, None])
 
     def is_separate(i: int, others: Sequence[int]) -> bool:
-        shared = loadings[belongs[:, others].any(axis=1), i] ** 2
-        return bool(fit.rotation or i in fit.matched or 2 * sum(shared) < sum(loadings[:, i] ** 2))
+        squares, taken = loadings[:, i] ** 2, belongs[:, others].any(axis=1)
+        return bool(fit.rotation or i in fit.matched or squares @ taken < squares @ ~taken)
 
-    blends = np.array(list(_blends(count, [i for i in fit.matched if i < count], is_separate)))
-    variances, used = components.variances[:count], blends != 0
-    parts = blends * variances
-    spreads = np.sqrt((parts @ components.intercorrelations[:count, :count] * parts).sum(axis=1))
-    ways = np.sign(blends * np.sqrt(variances) @ components.weights[said, :count].T)
-    correlations = parts @ components.correlations[said, :count].T / np.c_[spreads.clip(1e-300)]
-    clear = (ways * correlations >= CLEAR_LOADING) & (used @ heard[said].T)
-    verdicts = declared[said] * ways * (clear | (used @ belongs[said].T))
-    gains = np.where(verdicts < 0, -1 / OVERRULED, verdicts) @ sizes[said]
-    signs = blends[gains.round(9).argmax()]
+    def gains(blends: Floats) -> Floats:
+        """Each array here is blends × declared variables."""
+        parts, used = blends * components.variances[:count], blends != 0
+        variances = (parts @ components.intercorrelations[:count, :count] * parts).sum(axis=1)
+        ways = np.sign(blends * np.sqrt(np.abs(parts)) @ components.weights[said, :count].T)
+        covariances = ways * (parts @ components.correlations[said, :count].T)
+        clear = (covariances >= CLEAR_LOADING * np.sqrt(variances)[:, None]) & (
+            used @ heard[said].T
+        )
+        verdicts = declared[said] * ways * (clear | (used @ belongs[said].T))
+        return np.where(verdicts < 0, -1 / OVERRULED, verdicts) @ sizes[said]
+
+    named = [i for i in fit.matched if i < count]
+    free = sorted({*range(count)} - {*named}, key=lambda i: not heard[said, i].any())[:MOST_BLENDED]
+    blends = np.array(list(_blends(count, named, sorted(free), is_separate)))
+    batches = np.array_split(blends, len(blends) * len(said) // CHUNK_CELLS + 1)
+    signs = blends[np.concatenate(list(map(gains, batches))).round(9).argmax()]
     chosen = np.flatnonzero(signs).tolist()
     # Variables that belong elsewhere are too weak a reason to turn a dimension either way.
     if not (belongs[said][:, chosen].any() or fit.matched.keys() & chosen):
@@ -97,14 +105,13 @@ def standing_out(fit: PCAFit, declared: Floats) -> tuple[list[Direction], dict[i
 
 
 def _blends(
-    count: int, named: list[int], is_separate: Callable[[int, Sequence[int]], bool]
+    count: int, named: list[int], free: list[int], is_separate: Callable[..., bool]
 ) -> Iterator[Floats]:
     """Each dimension's sign in a possible index, or 0; from the fewest and largest dimensions.
 
     Those that a concept names are always in. No other may mainly contrast an earlier one's
     variables.
     """
-    free = [i for i in range(min(count, MOST_BLENDED)) if i not in named]
     for more in chain.from_iterable(combinations(free, size) for size in range(len(free) + 1)):
         chosen = sorted([*named, *more])
         if all(is_separate(i, chosen[:place]) for place, i in enumerate(chosen)):

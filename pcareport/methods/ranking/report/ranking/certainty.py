@@ -140,10 +140,10 @@ def _sampling(terms: Terms) -> Text | None:
     return terms.say(
         "The weights are estimates. The analysis was refitted {refits} times on resampled "
         "{rows:independent=observations|clustered=clusters of observations|serial=stretches of "
-        "time}, and the same observations were ranked by each refit's weights. An interval holds "
-        "the middle {level} of an observation's ranks. {n:At least half of the intervals hold a "
-        "single rank|The typical interval covers # places}.{gaps: The intervals allow for the "
-        "estimated values.|}",
+        "time}, and the same observations were ranked by each refit's weights for the same "
+        "components. An interval holds the middle {level} of an observation's ranks. {n:At least "
+        "half of the intervals hold a single rank|The typical interval covers # places}.{gaps: The "
+        "intervals allow for the estimated values.|}",
         refits=found.refits,
         rows=terms.view.fit.inference.dependence.kind,
         n=_typical(terms, found.best, found.worst),
