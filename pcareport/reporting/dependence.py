@@ -13,16 +13,11 @@ from pcareport.reporting.subject import several
 
 MOST_SEASONAL = 4  # series that are named
 
-_SERIAL = {
-    "volatile": "Calm and turbulent spells alternate, and the "
-    "{intervals:tests and intervals|robust tests} allow for it{see:tests}.",
-    "seasonal": "The periods follow a seasonal pattern, and the "
-    "{intervals:tests and intervals|robust tests} allow for it{see:tests}.",
-    "lag": "Each period depends on the last, and the {intervals:tests and intervals|robust tests} "
-    "allow for it{see:tests}.",
-    "order": "Each row resembles the one before it, and the {intervals:tests and intervals|robust "
-    "tests} allow for it{see:tests}.",
-}
+_SERIAL = (
+    "{spells:volatile=Calm and turbulent spells alternate|seasonal=The periods follow a seasonal "
+    "pattern|lag=Each period depends on the last|order=Each row resembles the one before it}, and "
+    "the {intervals:tests and intervals|robust tests} allow for it{see:tests}."
+)
 
 
 def _worded(view: Presenter, *sentences: str | None) -> Text:
@@ -31,6 +26,9 @@ def _worded(view: Presenter, *sentences: str | None) -> Text:
     dependence = inference.dependence
     facts: dict[str, Value] = {"rows": data.n_rows, "units": count(view.fit.moments.n)}
     facts |= {"seasons": bool(dependence.seasons), "intervals": not inference.no_intervals}
+    seasons = dependence.seasons and dependence.seasons.notable
+    spells = "volatile" if dependence.volatile else "seasonal" if seasons else "lag"
+    facts |= {"dated": bool(data.time), "spells": spells if data.time else "order"}
     if data.cluster:
         facts |= {"clusters": spelled(len(data.cluster.levels)), "cluster": data.cluster.column}
     if data.time:
@@ -41,9 +39,7 @@ def _worded(view: Presenter, *sentences: str | None) -> Text:
         facts["common"] = share(dependence.period_share, 0)
     if dependence.autocorrelation is not None:
         facts["median"] = fixed(dependence.autocorrelation)
-    return join(
-        [say(sentence, dated=bool(data.time), **facts) for sentence in sentences if sentence]
-    )
+    return join(say(sentence, **facts) for sentence in sentences if sentence)
 
 
 # The first page
@@ -56,22 +52,21 @@ def caution(view: Presenter) -> Text | None:
     calendar = seasonal(seasons, view.labels) if seasons and seasons.notable else None
     if not dependence.trending:
         return calendar and join([calendar, say("The components partly describe the calendar.")])
-    opening = (
-        "These series trend." if dependence.first_trending == 0 else "Some of these series trend."
-    )
+    opening = say("{first:These|Some of these} series trend.", first=dependence.first_trending == 0)
     danger = say(
         "Series that drift over time look related even when they are not, so the components may "
         "reflect only the passing of time."
     )
-    return join([Strong(say(opening)), danger, calendar])
+    return join([Strong(opening), danger, calendar])
 
 
 def seasonal(seasons: Seasons, labels: Sequence[str] = ()) -> Text:
     named = [labels[j] for j in seasons.variables] if labels else []
     return say(
-        "{series} are seasonal: the {monthly:month|quarter} of the year accounts for {part} of all "
-        "the variation.",
-        series=listing(named, MOST_SEASONAL) if 0 < len(named) < len(labels) else say("The series"),
+        "{some:{series}|The series} are seasonal: the {monthly:month|quarter} of the year accounts "
+        "for {part} of all the variation.",
+        some=0 < len(named) < len(labels),
+        series=listing(named, MOST_SEASONAL),
         monthly=seasons.cycle == 12,
         part=share(seasons.share, 0),
     )
@@ -135,12 +130,7 @@ def _on_rows(view: Presenter, data: Dataset) -> str | None:
             "There are too few entities to generalize from, so the evidence comes from the "
             "{periods} periods, and holds for these entities only{see:tests}."
         )
-    if dependence.kind == "independent" or dependence.trending:
-        return None
-    if not data.time:
-        return _SERIAL["order"]
-    seasons = dependence.seasons and dependence.seasons.notable
-    return _SERIAL["volatile" if dependence.volatile else "seasonal" if seasons else "lag"]
+    return None if dependence.kind == "independent" or dependence.trending else _SERIAL
 
 
 def _is_two_way(view: Presenter) -> bool:
