@@ -35,8 +35,9 @@ def first_of_each(rows: Ints, units: Ints) -> Ints:
 
 def take_rows(values: Floats, rows: Ints | slice) -> Floats:
     """`values[rows]` in the same layout. Gathering along the contiguous axis is much faster."""
-    by_column = not isinstance(rows, slice) and values.strides[0] < values.strides[1]
-    return values.T.take(rows, axis=1).T if by_column else values[rows]
+    if isinstance(rows, slice) or values.strides[0] >= values.strides[1]:
+        return values[rows]
+    return values.T.take(rows, axis=1).T
 
 
 def sums_by(groups: Ints, values: Floats, count: int = 0) -> Floats:

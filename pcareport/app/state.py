@@ -70,8 +70,8 @@ class State:
     def file_name(self, extension: str) -> str:
         return f"{self.table.stem}-{self.analysis}.{extension}"
 
-    def command(self, extension: str = "pdf") -> str:
-        names = self.table.name, self.file_name("toml"), self.file_name(extension)
+    def command(self) -> str:
+        names = self.table.name, self.file_name("toml"), self.file_name("pdf")
         table, config, output = (f"./{name}" if name[0] in "-~" else name for name in names)
         return shlex.join(["pcareport", self.analysis, table, "--config", config, "-o", output])
 

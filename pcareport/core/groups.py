@@ -3,6 +3,7 @@
 The jackknife, cross-validation and the refit without an outlier all use these.
 """
 
+import operator
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
@@ -27,6 +28,8 @@ MOST_GROUPS = 100
 FEWEST_GROUPS = 10
 REFIT_BUDGET = 4e9  # multiplications for all refits together
 BALANCED_UNITS = 10_000  # up to here groups are of equal size; beyond, chance makes them so
+
+FEWEST_GROUPS = 15
 
 
 @dataclass(frozen=True)
@@ -216,3 +219,23 @@ def taken_in_turn(
     block = data.rows.whole()
     assigned, values = grouping.assign(block), columns(block)
     return (assigned.taken(times, values, is_counted(data)) for times in choices)
+
+
+def across_strata(data: Dataset, most: int) -> Grouping:
+    """Each stratum's clusters, or rows, are dealt to the groups in turn (Kott's delete-a-group
+    jackknife). The groups then hold the strata alike, whose differences are no sampling error.
+
+    A stratum with fewer units than there are groups makes the intervals wider than need be.
+    """
+
+    def units(block: Block) -> np.ndarray:
+        return positions(block) if block.clusters is None else block.clusters
+
+    strata = np.zeros(len(data.cluster.levels) if data.cluster else data.n_rows, np.int64)
+    for members, codes in data.rows.reduce(lambda b: [(units(b), b.strata)], operator.add):
+        strata[members] = codes
+    sizes = np.bincount(strata)
+    count = int(min(most, len(strata), max(sizes[sizes > 0].min(), FEWEST_GROUPS)))
+    table = np.empty_like(strata)
+    table[np.lexsort((scramble(np.arange(len(strata))), strata))] = np.arange(len(strata)) % count
+    return Grouping.of_rows(count, lambda block: table[units(block)])

@@ -52,6 +52,8 @@ def load_new_rows(
 
     The `given` options add to the fitted ones, and may choose rows.
     """
+    if isinstance(source, Dataset) and (source := source.source) is None:
+        raise InputError("These data have no rows.")
     source, whole = settled(_as_table(source)), by_variable(variables)
     wanted = [*(variable for variable, _ in whole), *(c.variable for c in controls)]
     markers = (*(fitted.options.missing_values or ()), *(given.missing_values or ()))

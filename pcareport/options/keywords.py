@@ -37,10 +37,6 @@ class ReadingKeywords(TypedDict, total=False):
     date_format: str | None
 
 
-class ScoreKeywords(ReadingKeywords, total=False):
-    extrapolate: bool
-
-
 class DataKeywords(ReadingKeywords, total=False):
     columns: Names | None
     exclude: Names | None

@@ -5,7 +5,7 @@ from dataclasses import dataclass, fields, make_dataclass
 
 from pcareport.options import forms
 from pcareport.options.data import DataOptions
-from pcareport.options.declare import Options, option
+from pcareport.options.declare import Options, accepts, option
 from pcareport.options.keywords import ReadingKeywords
 
 
@@ -16,6 +16,10 @@ class ScoreOptions(Options):
         "Score values that lie so far from the fitted ones that their unit seems to differ.",
         default=False,
     )
+
+
+class ScoreKeywords(ReadingKeywords, total=False):
+    extrapolate: bool
 
 
 # The data options that a new table may need. The model settles the rest.
@@ -30,3 +34,5 @@ ReadingOptions: type[Options] = make_dataclass(
     frozen=True,
     kw_only=True,
 )
+
+takes_new_rows = accepts(ScoreOptions, ReadingOptions)

@@ -17,6 +17,7 @@ from pcareport.reporting.folded import folded
 from pcareport.reporting.names import component_title, key_text
 from pcareport.reporting.presenter import Presenter
 
+BATCH_ROWS = 20_000
 Columns: TypeAlias = dict[str, tuple[Kind, Floats]]  # by header
 _LIMITS = {
     "robust": ("Robust lower", "Robust upper"),
@@ -46,37 +47,24 @@ def by_row(
     name: str,
     about: str,
     data: Dataset,
-    kinds: Mapping[str, Kind],
-    measure: Callable[[Block], Floats],
+    columns: Iterable[tuple[str, Kind | None]],
+    measure: Callable[[Block, Ints], Iterable[Sequence[str] | Floats]],
+    order: Ints | None = None,
 ) -> Sheet:
-    """Each row's key, and the numbers that `measure` gives for it under these headers."""
-    return keyed(name, about, data, kinds, lambda block: measure(block).T)
+    """Each row's keys, and then columns of these headers and kinds.
 
-
-def keyed(
-    name: str,
-    about: str,
-    data: Dataset,
-    kinds: Mapping[str, Kind | None],
-    columns: Callable[[Block], Iterable[Sequence[str] | Floats]],
-) -> Sheet:
-    """Each row's keys, and then these columns."""
+    `measure` gives them for some rows of a block. Without an `order` those are all of its rows,
+    and the blocks are streamed.
+    """
 
     def batches() -> Iterator[list[Sequence[str] | Floats]]:
-        for block in data.rows:
-            yield [*row_keys(data, block, np.arange(len(block))).values(), *columns(block)]
+        parts = ((block, np.arange(len(block))) for block in data.rows)
+        if order is not None:
+            whole = data.rows.whole()
+            parts = ((whole, rows) for rows in np.array_split(order, len(order) // BATCH_ROWS + 1))
+        for block, rows in parts:
+            yield [*row_keys(data, block, rows).values(), *measure(block, rows)]
 
-    return after_keys(name, about, data, list(kinds.items()), batches)
-
-
-def after_keys(
-    name: str,
-    about: str,
-    data: Dataset,
-    columns: Sequence[tuple[str, Kind | None]],
-    batches: Callable[[], Iterator[list[Sequence[str] | Floats]]],
-) -> Sheet:
-    """A sheet whose batches hold `row_keys`, and then columns of these headers and kinds."""
     keys = dict.fromkeys([label_header(data), *data.key_columns])
     headers, kinds = zip(*keys.items(), *columns, strict=True)
     verbatim = tuple(header for header, is_text in data.key_columns.items() if is_text)
@@ -110,14 +98,12 @@ def score_sheet(
     if filled:
         kinds[plain("Filled cells")] = "count"
 
-    def both(block: Block) -> Floats:
+    def measure(block: Block, _: Ints) -> list[Floats]:
         found = scores(block)
-        return np.column_stack(
-            [found, components.z_scores(found), *([filled(block)] if filled else [])]
-        )
+        return [*found.T, *components.z_scores(found).T, *([filled(block)] if filled else [])]
 
     about = "Each row's scores, as computed and in the standard deviations that the report quotes"
-    return by_row("Scores", about, data, kinds, both)
+    return by_row("Scores", about, data, kinds.items(), measure)
 
 
 def _kind(components: Components) -> Kind:
@@ -135,12 +121,8 @@ def sheets(view: Presenter) -> list[Sheet]:
 
     imputation, whole = fit.estimate.imputation, folded(view).fit.components
     filled = imputation.filled_cells if imputation else None
-    scores = (
-        score_sheet(
-            fit.data, components, view.names, lambda block: components.scores(block.values), filled
-        )
-        if fit.data
-        else None
+    scores = fit.data and score_sheet(
+        fit.data, components, view.names, lambda block: components.scores(block.values), filled
     )
     loadings = "Eigenvectors times the roots of their eigenvalues, after any rotation"
     correlations = "Of the variables with the components"

@@ -48,7 +48,7 @@ def table(view: Presenter) -> Table | None:
     )
 
 
-def make_up(view: Presenter, indices: Sequence[int], id: str = "make-up") -> Figure | None:
+def make_up(view: Presenter, indices: Sequence[int]) -> Figure | None:
     """None unless themes cover most of the variables."""
     themes = view.namer.folded.themes
     if len(themes) < 3 or 2 * sum(map(len, themes.members)) < len(view.namer.folded.variables):
@@ -61,4 +61,6 @@ def make_up(view: Presenter, indices: Sequence[int], id: str = "make-up") -> Fig
     alt = say("Heat map of each theme's mean R² on each component.")
     note = say("Each figure is the share of a theme's variation that the component carries.")
     cut = if_cut(len(shown), len(themes), _CUT)
-    return figure_of(id, "How closely each theme follows each component", alt, (chart,), note, cut)
+    return figure_of(
+        "make-up", "How closely each theme follows each component", alt, (chart,), note, cut
+    )

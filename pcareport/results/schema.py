@@ -11,8 +11,8 @@ from pcareport.arrays import Floats, Ints
 from pcareport.core.estimators.filled import resting_on_fills
 from pcareport.core.magnitudes import Extremes, Magnitudes
 from pcareport.core.passes import gather
-from pcareport.data.model import Block, Control, Dataset, Variable
-from pcareport.data.reading import Reading
+from pcareport.data.model import Block, Control, Conventions, Dataset, Variable
+from pcareport.data.new_rows import load_new_rows
 from pcareport.data.roles.categories import by_variable
 from pcareport.document.text import Text
 from pcareport.document.wording import plural
@@ -21,6 +21,7 @@ from pcareport.inputs import log, tell
 from pcareport.options.data import DataOptions
 from pcareport.options.score import ScoreOptions
 from pcareport.options.steps import STEPS, step_of
+from pcareport.results import conventions
 from pcareport.results.model_file import Fields
 
 _SIZES = ("least", "typical", "greatest")
@@ -29,7 +30,7 @@ _GO_ON = "If they are right as they stand, give extrapolate=True (--extrapolate)
 
 @dataclass(frozen=True)
 class Schema:
-    reading: Reading
+    reading: Conventions
     variables: tuple[Variable, ...]
     controls: tuple[Control, ...]
     magnitudes: Magnitudes | None  # of the variables, and then the numeric controls
@@ -39,7 +40,7 @@ class Schema:
     def of(cls, data: Dataset, controls: tuple[Control, ...] = ()) -> Self:
         magnitudes = gather(data, _measurer(replace(data, controls=controls))).magnitudes()[0]
         return cls(
-            Reading.of(data), data.variables, controls, magnitudes.rounded(), data.origin.paths
+            data.conventions, data.variables, controls, magnitudes.rounded(), data.origin.paths
         )
 
     def read(
@@ -48,7 +49,7 @@ class Schema:
         """New rows. It tells how many get no result, and how many rest on filled cells."""
         inherited = source.options.given() if isinstance(source, Dataset) else {}
         chosen = DataOptions.among({**inherited, **options})
-        data = self.reading.new_rows(source, self.variables, self.controls, chosen)
+        data = load_new_rows(source, self.reading, self.variables, self.controls, chosen)
         measure = _measurer(data)
 
         def summarize(block: Block) -> tuple[Extremes, Ints, Ints]:
@@ -61,7 +62,7 @@ class Schema:
         if not ScoreOptions.among(options).extrapolate:
             if self.reading.fences:  # they would make gaps of a whole column in another unit
                 unfenced = replace(self.reading, fences=None)
-                whole = unfenced.new_rows(data, self.variables, self.controls, chosen)
+                whole = load_new_rows(data, unfenced, self.variables, self.controls, chosen)
                 extremes = gather(whole, measure)
             self._check_units(data, *extremes.magnitudes())
         if unscored:
@@ -100,7 +101,7 @@ class Schema:
     def fields(self) -> dict[str, Any]:
         sizes = self.magnitudes
         return {
-            "reading": self.reading.to_json(),
+            "reading": conventions.to_json(self.reading),
             "variables": list(map(variable_fields, self.variables)),
             "controls": [
                 {**variable_fields(each.variable), "levels": each.levels, "absorbed": each.absorbed}
@@ -114,7 +115,7 @@ class Schema:
     def from_fields(cls, fields: Fields) -> Self:
         variables, controls = columns_of(fields)
         try:
-            reading = Reading.from_json(fields.get("reading", dict))
+            reading = conventions.from_json(fields.get("reading", dict))
         except (TypeError, ValueError, LookupError, AttributeError, OverflowError):
             raise fields.damaged("reading") from None
         if fields.is_null("magnitudes"):

@@ -2,9 +2,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from pcareport.data import limits
-from pcareport.data.model import Control, Variable
-from pcareport.data.reading import Reading
+from pcareport.data import limits, new_rows
+from pcareport.data.model import Control, Conventions, Variable
 from pcareport.errors import InputError
 from pcareport.options.data import DataOptions
 
@@ -13,7 +12,9 @@ AREA = Control(Variable("area", "area"), ("EU", "NA", "ZA"))
 
 
 def load_new_rows(source, variables, controls=(), **keys):
-    return Reading(DataOptions(**keys)).new_rows(source, variables, controls)
+    return new_rows.load_new_rows(
+        source, Conventions(DataOptions(**keys)), variables, controls, DataOptions()
+    )
 
 
 @pytest.fixture

@@ -9,6 +9,7 @@ from scipy import special
 from pcareport.arrays import Floats
 from pcareport.core import groups
 from pcareport.core.decomposition import Decomposition, decompose
+from pcareport.core.groups import across_strata
 from pcareport.core.inference.series import (
     FEWEST_PERIODS,
     Calendar,
@@ -21,7 +22,6 @@ from pcareport.core.inference.series import (
 from pcareport.core.inference.unit_root import unit_root
 from pcareport.core.moments import Moments, count_units, is_counted
 from pcareport.core.passes import Standardized
-from pcareport.core.strata import across_strata
 from pcareport.data.model import Dataset, Timeline
 
 TIME_BLOCKS, MOST_TIME_BLOCKS = 5, 20

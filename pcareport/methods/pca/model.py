@@ -15,9 +15,7 @@ from pcareport.core.scorer import Scorer
 from pcareport.data.model import Dataset
 from pcareport.document.nodes import Sheet
 from pcareport.late import pd
-from pcareport.options.declare import accepts
-from pcareport.options.keywords import ScoreKeywords
-from pcareport.options.score import ReadingOptions, ScoreOptions
+from pcareport.options.score import ScoreKeywords, takes_new_rows
 from pcareport.reporting.sheets import score_sheet
 from pcareport.results import frames
 from pcareport.results.model_file import Fields
@@ -127,7 +125,7 @@ class PCAModel(Savable):
         names = [f"{columns[j].category}={columns[j].level}" for j in chosen]
         return frames.frame(values, names, ["share", *frames.keys(self.n_components)])
 
-    @accepts(ScoreOptions, ReadingOptions)
+    @takes_new_rows
     def transform(self, new: Any, **options: Unpack[ScoreKeywords]) -> "pd.DataFrame":
         """The scores of new rows.
 
@@ -153,7 +151,7 @@ class PCAModel(Savable):
         scores = stacked(data, self._scorer.scores)
         return frames.frame(scores, frames.row_index(data), frames.keys(self.n_components))
 
-    @accepts(ScoreOptions, ReadingOptions)
+    @takes_new_rows
     def filled_cells(self, new: Any, **options: Unpack[ScoreKeywords]) -> "pd.Series[float]":
         """How many filled cells each row's scores rest on.
 
@@ -216,7 +214,7 @@ class PCAModel(Savable):
         shape = f"{self.n_components} components of {len(self.variables)} variables"
         return f"<{type(self).__name__}: {shape}>"
 
-    @accepts(ScoreOptions, ReadingOptions)
+    @takes_new_rows
     def reconstruct(self, new: Any, **options: Unpack[ScoreKeywords]) -> "pd.DataFrame":
         """New rows, as far as the components carry them.
 

@@ -20,9 +20,8 @@ from pcareport.methods.ranking.options import IndexKeywords, IndexOptions
 from pcareport.methods.typology.options import ClassKeywords, ClassOptions
 from pcareport.options import forms
 from pcareport.options.declare import accepts
-from pcareport.options.keywords import ScoreKeywords
 from pcareport.options.report import ReportOptions
-from pcareport.options.score import ReadingOptions, ScoreOptions
+from pcareport.options.score import ScoreKeywords, takes_new_rows
 from pcareport.reporting import hypotheses
 from pcareport.reporting.contract import Contents
 from pcareport.reporting.presenter import Presenter
@@ -133,7 +132,7 @@ class PCAResult(PCAModel, Comparing, Reportable):
         far, off = distances[:, 0] > cutoffs.score, distances[:, 1] > cutoffs.residual
         return table.assign(outlier=far | off)
 
-    @accepts(ScoreOptions, ReadingOptions)
+    @takes_new_rows
     def reconstruct(self, new: Any = None, **options: Unpack[ScoreKeywords]) -> "pd.DataFrame":
         """The data, or new rows, as far as the kept components carry them.
 
@@ -156,7 +155,7 @@ class PCAResult(PCAModel, Comparing, Reportable):
         """
         return self._reconstructed(self.scores if new is None else self.transform(new, **options))
 
-    @accepts(ScoreOptions, ReadingOptions)
+    @takes_new_rows
     def nearest(
         self, label: Any, count: int = 5, **options: Unpack[ScoreKeywords]
     ) -> "pd.DataFrame":

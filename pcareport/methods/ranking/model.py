@@ -17,9 +17,7 @@ from pcareport.methods.ranking.fit.formula import Formula, on_hundred
 from pcareport.methods.ranking.fit.ranks import periods_of, ranks_of
 from pcareport.methods.ranking.fit.study import Results
 from pcareport.methods.ranking.report import export
-from pcareport.options.declare import accepts
-from pcareport.options.keywords import ScoreKeywords
-from pcareport.options.score import ReadingOptions, ScoreOptions
+from pcareport.options.score import ScoreKeywords, takes_new_rows
 from pcareport.results import frames, model_file
 from pcareport.results.model_file import Fields
 from pcareport.results.savable import Savable
@@ -53,7 +51,7 @@ class IndexModel(Savable):
         names = [variable.name for variable in scorer.variables]
         return frames.series(scorer.components.weights[:, 0], names, "weight")
 
-    @accepts(ScoreOptions, ReadingOptions)
+    @takes_new_rows
     def transform(self, new: Any, **options: Unpack[ScoreKeywords]) -> "pd.DataFrame":
         """New rows on the fitted weights, scale and quantile groups.
 

@@ -150,10 +150,8 @@ class IndexResult(IndexModel, Reportable):
     def revisions(self) -> "pd.DataFrame | None":
         """Given a `previous` model: its readings `before`, the parts of their revision that are
         due to `data` and to `estimation`, and the readings `now`."""
-        if not (found := self._study.revision):
-            return None
-        values = np.column_stack([*found.columns.values()])
-        return frames.frame(values, self._rows[found.rows], [*found.columns])
+        found = self._study.revision
+        return pd.DataFrame(found.columns, self._rows[found.rows]) if found else None
 
     def _contents(self, options: ReportOptions | None) -> Contents:
         return contents(self._study, options or ReportOptions())

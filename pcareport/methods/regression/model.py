@@ -20,9 +20,7 @@ from pcareport.methods.regression.fit.design import Design, terms_of
 from pcareport.methods.regression.fit.equation import Equation, Offsets
 from pcareport.methods.regression.fit.spread import Spread
 from pcareport.methods.regression.options import RegressionOptions
-from pcareport.options.declare import accepts
-from pcareport.options.keywords import ScoreKeywords
-from pcareport.options.score import ReadingOptions, ScoreOptions
+from pcareport.options.score import ScoreKeywords, takes_new_rows
 from pcareport.reporting.names import variable_label
 from pcareport.reporting.sheets import by_row
 from pcareport.results import frames
@@ -97,7 +95,7 @@ class PCRModel(Savable):
             log.warning("%s", say(sentence, columns=columns, n=count, rows=data.n_rows))
         return data
 
-    @accepts(ScoreOptions, ReadingOptions)
+    @takes_new_rows
     def predict(self, new: Any, **options: Unpack[ScoreKeywords]) -> "pd.Series[float]":
         """The target for new rows.
 
@@ -122,7 +120,7 @@ class PCRModel(Savable):
         values = stacked(data, self._line.predict)
         return frames.series(values, frames.row_index(data, new), self._line.design.target.name)
 
-    @accepts(ScoreOptions, ReadingOptions)
+    @takes_new_rows
     def predict_interval(
         self, new: Any, alpha: float | None = None, **options: Unpack[ScoreKeywords]
     ) -> "pd.DataFrame":
@@ -160,12 +158,12 @@ class PCRModel(Savable):
         headers = [say("Predicted {target}", target=variable_label(equation.design.target))]
         ends = "Lower {level} limit", "Upper {level} limit"
         headers += [say(end, level=level(1 - equation.alpha)) for end in ends]
-        measure = partial(equation.with_limits, alpha=equation.alpha)
+        limits = partial(equation.with_limits, alpha=equation.alpha)
         kinds: dict[str, Kind] = dict.fromkeys(map(str, headers), "significant")
         data = self._read(new, options)
         if not equation.has_errors:
             self._warn_of_no_limits()
-        return by_row("Predictions", "", data, kinds, measure)
+        return by_row("Predictions", "", data, kinds.items(), lambda block, _: limits(block).T)
 
     def _fields(self) -> dict[str, Any]:
         equation, spread = self._equation, self._equation.spread

@@ -10,9 +10,7 @@ from pcareport.late import pd
 from pcareport.methods.pca.model import PCAModel
 from pcareport.methods.typology.fit.profiles import Classifier
 from pcareport.methods.typology.report.export import class_sheet
-from pcareport.options.declare import accepts
-from pcareport.options.keywords import ScoreKeywords
-from pcareport.options.score import ReadingOptions, ScoreOptions
+from pcareport.options.score import ScoreKeywords, takes_new_rows
 from pcareport.results import frames
 from pcareport.results.model_file import Fields
 from pcareport.results.savable import Savable
@@ -45,7 +43,7 @@ class TypologyModel(Savable):
         """The classes' names, by their numbers from 1."""
         return dict(enumerate(self._names, 1))
 
-    @accepts(ScoreOptions, ReadingOptions)
+    @takes_new_rows
     def predict(self, new: Any, **options: Unpack[ScoreKeywords]) -> "pd.Series[int]":
         """The classes of new rows: for each, the one whose center is nearest.
 

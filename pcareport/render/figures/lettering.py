@@ -70,9 +70,9 @@ def _advance(character: str, bold: bool) -> float:
     return advance / opened.units_per_EM * (1.15 if joins or (bold and not font.bold) else 1)
 
 
-def fit(text: str, width: float, size: float, lines: int = 1, bold: bool = False) -> Wrapped:
+def fit(text: str, width: float, size: float, lines: int = 1) -> Wrapped:
     """The text in at most so many lines, cut short if need be."""
-    return fit_all([text], width, size, lines, bold)[0]
+    return fit_all([text], width, size, lines)[0]
 
 
 def fit_all(

@@ -12,7 +12,7 @@ from pcareport.core.passes import stacked, weights_of
 from pcareport.data import words
 from pcareport.data.load import load
 from pcareport.data.model import Block, Dataset, Variable
-from pcareport.data.reading import Reading
+from pcareport.data.new_rows import load_new_rows
 from pcareport.data.rows.blocks import ChangedRows
 from pcareport.errors import InputError
 from pcareport.methods.ranking.options import IndexOptions, Kind
@@ -81,7 +81,7 @@ def winsorized(fit: PCAFit, limits: Floats) -> PCAFit:
 
 def members_of(data: Dataset, column: str) -> Floats:
     """The people in each row, read from the source, in which the column need have no role."""
-    table = Reading.of(data).new_rows(data, [Variable(column, column)])
+    table = load_new_rows(data, data.conventions, [Variable(column, column)], (), data.options)
     numbers = np.concatenate([block.labels.rows for block in table.rows])
     order, labels = np.argsort(numbers), data.rows.whole().labels
     found = stacked(table, lambda block: block.values[:, 0])

@@ -1,6 +1,6 @@
 """An index in full: its sheets for Excel, CSV, Stata and SPSS, and its numbers for JSON."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 import numpy as np
@@ -16,9 +16,8 @@ from pcareport.methods.ranking import options
 from pcareport.methods.ranking.fit.study import Results
 from pcareport.methods.ranking.report.terms import Terms
 from pcareport.reporting.reproduce import MOST_SCORES, provenance
-from pcareport.reporting.sheets import after_keys, in_own_units, row_keys, sheet
+from pcareport.reporting.sheets import by_row, in_own_units, row_keys, sheet
 
-BATCH_ROWS = 20_000
 _COLUMNS: dict[str, tuple[str, Kind]] = {
     "score": ("Score", "fixed"),
     "rank": ("Rank", "count"),
@@ -44,22 +43,6 @@ _ROWS = {  # the name of each kind's first sheet, and what it holds
 }
 
 
-def _by_row(
-    name: str,
-    about: str,
-    data: Dataset,
-    order: Ints,
-    columns: Sequence[tuple[str, Kind]],
-    measure: Callable[[Ints], Iterable[Floats]],
-) -> Sheet:
-    def batches() -> Iterator[list[Sequence[str] | Floats]]:
-        block = data.rows.whole()
-        for rows in np.array_split(order, len(order) // BATCH_ROWS + 1):
-            yield [*row_keys(data, block, rows).values(), *measure(rows)]
-
-    return after_keys(name, about, data, columns, batches)
-
-
 def results_sheet(
     name: str,
     about: str,
@@ -71,8 +54,8 @@ def results_sheet(
     """`more` has further scores, by their headers."""
     columns = [*map(_COLUMNS.__getitem__, results), *((header, "fixed") for header in more)]
     values = [*results.values(), *more.values()]
-    return _by_row(
-        name, about, data, order, columns, lambda rows: (x[rows].astype(float) for x in values)
+    return by_row(
+        name, about, data, columns, lambda _, rows: (x[rows].astype(float) for x in values), order
     )
 
 
@@ -87,7 +70,7 @@ def _order(terms: Terms, kind: options.Kind) -> Ints:
 
 def row_sheets(terms: Terms, kind: options.Kind) -> list[Sheet]:
     """Every row's results, and the parts of its score."""
-    index, rows = terms.index, (terms.index.data, _order(terms, kind))
+    index, data, order = terms.index, terms.index.data, _order(terms, kind)
     more = as_subindices(index.pillars, index.subindices)
     if index.themes:
         headers = (plain("From {part}", part=name) for name in terms.parts)
@@ -95,8 +78,10 @@ def row_sheets(terms: Terms, kind: options.Kind) -> list[Sheet]:
     columns: list[tuple[str, Kind]] = [(label, "fixed") for label in terms.variables]
     split = "Parts of the score", "What each variable adds to each row's score"
     return [
-        results_sheet(*_ROWS[kind], *rows, terms.study.results(kind), more),
-        _by_row(*split, *rows, columns, lambda at: index.by_variable(index.contributions(at)).T),
+        results_sheet(*_ROWS[kind], data, order, terms.study.results(kind), more),
+        by_row(
+            *split, data, columns, lambda _, at: index.by_variable(index.contributions(at)).T, order
+        ),
     ]
 
 

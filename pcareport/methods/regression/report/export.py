@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from pcareport.arrays import Floats
+from pcareport.arrays import Floats, Ints
 from pcareport.core.naming import key
 from pcareport.core.passes import stacked
 from pcareport.data.model import Block
@@ -174,15 +174,15 @@ def _validation(model: Regression) -> Sheet:
 
 
 def _fitted(model: Regression) -> Sheet:
-    line = model.line
-
-    def measure(block: Block) -> Floats:
+    def measure(block: Block, _: Ints) -> list[Floats]:
         assert block.target is not None
-        fitted = line.predict(block)
-        return np.column_stack([block.target, fitted, block.target - fitted])
+        fitted = model.line.predict(block)
+        return [block.target, fitted, block.target - fitted]
 
     kinds: dict[str, Kind] = dict.fromkeys(("Actual", "Fitted", "Residual"), "significant")
-    return by_row("Fitted values", "Each row's target and residual", model.given, kinds, measure)
+    return by_row(
+        "Fitted values", "Each row's target and residual", model.given, kinds.items(), measure
+    )
 
 
 def _dropped(model: Regression) -> Sheet | None:

@@ -4,13 +4,7 @@ from collections.abc import Iterable
 
 from pcareport.document.numbers import Number, share, significant
 from pcareport.document.text import Text, as_text
-from pcareport.document.wording import (
-    brief_listing,
-    capped,
-    decimals_to_show,
-    if_cut,
-    room_for,
-)
+from pcareport.document.wording import brief_listing, capped, decimals_to_show, if_cut, room_for
 from pcareport.methods.regression.fit.model import Regression
 from pcareport.reporting.names import component_mention, key_text, variable_label
 

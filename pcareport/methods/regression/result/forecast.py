@@ -64,8 +64,8 @@ class ForecastResult(Reportable):
         """By origin: the `actual` outcome, the `forecast`, and the lags' own `benchmark`."""
         model, past = self._model, self._model.backtest
         index = frames.row_index(model.data)[model.history.rows[past.origins]].rename("origin")
-        values = np.column_stack([past.actual, past.forecast, past.benchmark])
-        return frames.frame(values, index, ["actual", "forecast", "benchmark"])
+        columns = {"actual": past.actual, "forecast": past.forecast, "benchmark": past.benchmark}
+        return pd.DataFrame(columns, index)
 
     @property
     def accuracy(self) -> "pd.Series[float]":

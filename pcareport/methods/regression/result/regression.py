@@ -1,6 +1,5 @@
 """The result of `pcr`."""
 
-import logging
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Literal
@@ -10,6 +9,7 @@ import numpy as np
 from pcareport.arrays import Floats
 from pcareport.core.naming import key
 from pcareport.core.passes import stacked
+from pcareport.inputs import log
 from pcareport.late import pd
 from pcareport.methods.pca.result import PCAResult
 from pcareport.methods.regression.fit.design import INTERCEPT
@@ -81,7 +81,8 @@ class PCRResult(PCRModel, Reportable):
     def bse(self) -> "pd.Series[float]":
         """Jackknife standard errors. Where one is NaN, `attrs["reason"]` says why."""
         errors = self._by_term(self._model.estimates.errors, "std_error")
-        errors.attrs.update(self._missing_errors)
+        if self._model.estimates.fragile.any():
+            errors.attrs["reason"] = str(trust.no_intervals(self._model))
         return errors
 
     def conf_int(
@@ -120,16 +121,10 @@ class PCRResult(PCRModel, Reportable):
             only = np.append(False, model.path.inseparable) & (model.spurious is None)
             only |= method == "components" or model.no_ols == "wide"
             limits.lower[only], limits.upper[only] = shared.lower[only], shared.upper[only]
-        values = np.column_stack([limits.lower, limits.upper])
-        table = frames.frame(values, self._model.design.names, ["lower", "upper"])
-        if np.isnan(values).any():
+        table = pd.DataFrame({"lower": limits.lower, "upper": limits.upper}, model.design.names)
+        if table.isna().any(axis=None):
             table.attrs["reason"] = str(trust.no_intervals(model))
         return table
-
-    @property
-    def _missing_errors(self) -> dict[str, str]:
-        missing = self._model.estimates.fragile.any()
-        return {"reason": str(trust.no_intervals(self._model))} if missing else {}
 
     def cov_params(self) -> "pd.DataFrame":
         """The jackknife covariance matrix of the coefficients.
@@ -171,11 +166,10 @@ class PCRResult(PCRModel, Reportable):
     @property
     def ols(self) -> "pd.DataFrame | None":
         """The OLS `coefficient` and jackknife `std_error`; None where OLS does not exist."""
-        found = self._model.ols
-        if found is None:
+        if (found := self._model.ols) is None:
             return None
-        values = np.column_stack([found.values, found.errors])
-        return frames.frame(values, self._model.design.names, ["coefficient", "std_error"])
+        columns = {"coefficient": found.values, "std_error": found.errors}
+        return pd.DataFrame(columns, self._model.design.names)
 
     @property
     def effects(self) -> "dict[str, pd.Series[float]]":
@@ -211,10 +205,8 @@ class PCRResult(PCRModel, Reportable):
     def cross_validation(self) -> "pd.DataFrame":
         """The held-out `rmse`, `mse` and its `std_error`, and `rsquared`, from 0 components up."""
         found, path = self._model.validation, self._model.path
-        values = [found.rmse, found.errors, found.standard_errors, 1 - path.unexplained]
-        headers = ["rmse", "mse", "std_error", "rsquared"]
-        table = frames.frame(np.column_stack(values), range(path.rank + 1), headers)
-        return table.rename_axis("components")
+        columns = {"rmse": found.rmse, "mse": found.errors, "std_error": found.standard_errors}
+        return pd.DataFrame(columns | {"rsquared": 1 - path.unexplained}).rename_axis("components")
 
     @property
     def dropped_tests(self) -> "pd.DataFrame":
@@ -261,7 +253,7 @@ class PCRResult(PCRModel, Reportable):
         sample, target = diagnostics.sample, self._model.design.target.name
         if diagnostics.sampled:
             message = "The statsmodels fit uses a sample of %s observations."
-            logging.getLogger("pcareport").warning(message, f"{len(sample):,}")
+            log.warning(message, f"{len(sample):,}")
         values = np.column_stack([np.ones(len(sample)), sample.regressors])
         index = frames.row_index(self._model.data)[sample.positions]
         regressors = frames.frame(values, index, list(self.component_params.index))

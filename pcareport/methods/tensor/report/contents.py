@@ -41,6 +41,7 @@ from pcareport.reporting.sections.data import unit_cells
 from pcareport.reporting.steps import WORDS, common_step
 from pcareport.reporting.subject import subject
 
+_SIZE = "{e} entities × {p} indicators × {several:{t} periods, {first} to {last}|1 period}"
 _SCALINGS = {
     True: "Each is divided by its root mean square over the whole panel, so that all count equally "
     "whatever their units.",
@@ -63,7 +64,7 @@ def contents(fit: TensorFit, options: ReportOptions | None) -> Contents:
         source=fit.data,
         recipe=Recipe(fit.options, "tensor", "tensor_pca"),
         title=say("Tensor principal component analysis"),
-        subtitle=from_file(_extent(fit), fit.data),
+        subtitle=from_file(_extent(fit, _SIZE), fit.data),
         subject=subject(fit.data),
         lead=join([findings.lead(view), None if options else _preparation(fit)]),
         cautions=findings.warnings(view),
@@ -108,10 +109,9 @@ def _appendix(view: TensorView) -> Section:
     return appendix_of([details], methods)
 
 
-def _extent(fit: TensorFit) -> Text:
+def _extent(fit: TensorFit, sentence: str) -> Text:
     (e, p, t), periods = fit.panel.values.shape, fit.panel.periods
-    size = "{e} entities × {p} indicators × {several:{t} periods, {first} to {last}|1 period}"
-    return say(size, e=e, p=p, t=t, several=t > 1, first=periods[0], last=periods[-1])
+    return say(sentence, e=e, p=p, t=t, several=t > 1, first=periods[0], last=periods[-1])
 
 
 def _preparation(fit: TensorFit) -> Text:
@@ -125,7 +125,11 @@ def _preparation(fit: TensorFit) -> Text:
 
 def _data(view: TensorView) -> Section:
     fit, (shown, cut) = view.fit, printed(view, INDICATORS)
-    source = say("The panel has {extent}{see:descriptives}.", extent=_extent(fit))
+    source = _extent(
+        fit,
+        "The panel has {e} entities × {p} indicators × {several:{t} periods, {first} to {last}|1 "
+        "period}{see:descriptives}.",
+    )
     # The note on a panel is about the units of the tests, of which there are none here.
     told = [notes.describe(note) for note in fit.data.notes if note.code != "panel"]
     values = [fit.panel.values[:, j] for j in shown]

@@ -69,7 +69,8 @@ def _entities(view: TensorView, index: int) -> Text:
         return say("Every entity has the same score.")
     entities = view.fit.panel.entities
     labels = [plain("entity {x}", x=each) if each.isdigit() else each for each in entities]
-    return extremes(*([(labels[i], view.fit.scores[i, index]) for i in end] for end in (high, low)))
+    top, bottom = ([(labels[i], view.fit.scores[i, index]) for i in end] for end in (high, low))
+    return extremes(top, bottom)
 
 
 def _score_bars(view: TensorView, index: int) -> Bars:

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from pcareport.arrays import Floats
+from pcareport.arrays import Floats, Ints
 from pcareport.data.model import Block, Dataset
 from pcareport.document.nodes import Sheet
 from pcareport.document.numbers import Kind
@@ -14,7 +14,7 @@ from pcareport.methods.pca.report.export import pca_numbers
 from pcareport.methods.typology.fit.profiles import Classifier
 from pcareport.methods.typology.report.view import ClassView
 from pcareport.reporting.reproduce import MOST_SCORES, provenance
-from pcareport.reporting.sheets import Columns, keyed, of_one_kind, sheet
+from pcareport.reporting.sheets import Columns, by_row, of_one_kind, sheet
 from pcareport.results.frames import row_labels
 
 
@@ -24,7 +24,7 @@ def class_sheet(
     """Each row's class. A row without scores has none."""
     named = np.array([*names, ""], object)
 
-    def columns(block: Block) -> list[Sequence[str] | Floats]:
+    def columns(block: Block, _: Ints) -> list[Sequence[str] | Floats]:
         classes, distances = classifier.classify(scores(block))
         unknown = np.isnan(distances)
         texts = named[np.where(unknown, -1, classes)].tolist()
@@ -35,7 +35,7 @@ def class_sheet(
         plain("Class name"): None,
         plain("Distance from its center"): "fixed",
     }
-    return keyed("Classes", "Each row's class", data, kinds, columns)
+    return by_row("Classes", "Each row's class", data, kinds.items(), columns)
 
 
 def class_sheets(view: ClassView) -> list[Sheet]:
