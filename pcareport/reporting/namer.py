@@ -125,13 +125,16 @@ class Namer:
         A variable's logarithm or square does not count beside it.
         """
         found, twins = leading_variables(self.loadings(index)), self.twins()
+        if not twins:
+            return found
         names = {self.variables[j].name for j in found}
         return [j for j in found if twins.get(self.variables[j].name) not in names]
 
     def sides(self, index: int) -> tuple[list[int], list[int]]:
         """That list's variables at the high end, and at the low."""
-        loadings, found = self.loadings(index), self.leading(index)
-        return [j for j in found if loadings[j] > 0], [j for j in found if loadings[j] < 0]
+        found = np.array(self.leading(index))
+        high = self.loadings(index)[found] > 0
+        return found[high].tolist(), found[~high].tolist()
 
     def shape(self, index: int) -> tuple[Shape | Literal["size"], float] | None:
         """With the sign that it has here. A component has its shape whatever it is called."""

@@ -231,7 +231,7 @@ def test_a_panel_names_each_entity_once():
 def test_the_page_says_how_groups_differ():
     table = factors()
     table["area"] = np.where(table["wages"] > 0, "town", "country")
-    assert "the mean is highest for town" in words(page(pr.pca(table, group="area")))
+    assert "the mean score is highest for town" in words(page(pr.pca(table, group="area")))
 
 
 @pytest.mark.parametrize(

@@ -85,15 +85,13 @@ def _rest(view: Presenter, shown: int) -> Iterator[Row]:
     """The unnamed components that the lead counts, and those that it takes to reach the target."""
     fit, quoted = view.fit, max(findings.quoted(view), shown)
     if quoted > shown:
-        words = "Next {several:{n} components|component}{counted:, also standing out|}"
-        more = say(
-            words, counted=findings.counts(view), n=quoted - shown, several=quoted > shown + 1
-        )
+        words = "Next {n:component|# components}{counted:, also standing out|}"
+        more = say(words, counted=findings.counts(view), n=quoted - shown)
         yield [more, view.share(fit.extended(quoted).shares[shown:quoted].sum())]
     needed = fit.retention.by_information(fit.target_share)
     if needed > quoted and findings.counts(view) and fit.n_dimensions:
-        words = "Next {several:{n} components|component}, too small to stand out (total passes {x})"
-        more = say(words, x=level(fit.target_share), n=needed - quoted, several=needed > quoted + 1)
+        words = "Next {n:component|# components}, too small to stand out (total passes {x})"
+        more = say(words, x=level(fit.target_share), n=needed - quoted)
         yield [more, view.share(fit.cumulative[needed - 1] - fit.cumulative[quoted - 1])]
 
 

@@ -8,7 +8,7 @@ from pcareport.core.stability import doubt_about
 from pcareport.data.model import Note
 from pcareport.document.numbers import fixed, share
 from pcareport.document.text import Text, Value, join, say
-from pcareport.document.wording import brief_listing, say_if, spelled, with_value
+from pcareport.document.wording import brief_listing, say_if, spelled
 from pcareport.methods.pca.report import pattern
 from pcareport.reporting import cautions
 from pcareport.reporting.first_page import losses, told
@@ -157,19 +157,14 @@ def groups(view: Presenter) -> list[Text]:
     if tested and tested[0].adjusted[indices].min() >= view.fit.options.alpha:
         unproven = "The groups of {column} are not shown to differ here by more than chance."
         return [say(unproven, **values)]
-    means = found.group_means(index) / np.sqrt(view.fit.components.variances[index])
-    high, low = (
-        with_value(group_label(data.group.column, data.group.levels[g]), fixed(means[g]))
-        for g in (np.nanargmax(means), np.nanargmin(means))
-    )
+    means, column, levels = found.group_means(index), data.group.column, data.group.levels
+    high, low = (group_label(column, levels[g]) for g in (np.nanargmax(means), np.nanargmin(means)))
     sentence = (
-        "The groups of {column} account for {part} of the variation in “{name}”{several:, more "
-        "than in any other component|}. In standard deviations, the mean is highest for {high} "
-        "and lowest for {low}{see:group-means}."
+        "On “{name}”, the mean score is highest for {high} and lowest for {low}, and {column} "
+        "accounts for {part} of its variation{see:group-means}."
     )
-    values["part"] = share(found.between_groups(index), 0)
-    name, several = view.name(index), len(indices) > 1
-    return [say(sentence, name=name, several=several, high=high, low=low, **values)]
+    part = share(found.between_groups(index), 0)
+    return [say(sentence, name=view.name(index), part=part, high=high, low=low, **values)]
 
 
 def left_out(view: Presenter) -> list[Text | None]:

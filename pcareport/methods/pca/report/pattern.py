@@ -72,7 +72,8 @@ def _some_together(view: Presenter, weak: bool) -> Text:
     that out. If that is not far, the sentence is about the component, and not about pairs."""
     namer, found = view.namer, quoted(view)
     signs = np.sign(view.fit.loadings[:, 0])
-    links = view.fit.moments.correlation(np.array(found))[0] * signs[found] * signs[found[0]]
+    moments = view.fit.estimate.shown or view.fit.moments
+    links = moments.correlation(np.array(found))[0] * signs[found] * signs[found[0]]
     linked = int(np.cumprod(links >= LINKED).sum())
 
     def phrases(variables: list[int]) -> list[Text]:
