@@ -84,9 +84,11 @@ def on_trust(view: Presenter, shown: range, quoted: int, counted: bool) -> list[
             "{reason}. The components' names are therefore tentative."
         )
         return [say(sentence, reason=because(view, inference.no_intervals)), *rest]
-    if no_structure(view):
+    if no_structure(view) or (counted and not view.fit.n_dimensions):
         return [dependence.trust(view), *rest]
     related = None if counted else join([evidence.relatedness(view), evidence.dimensions(view)])
+    if inference.dependence.trending:  # a caution has said that the patterns may not last
+        return [related, dependence.trust(view), *rest]
     sampling = evidence.precision(view, quoted), tentative(view, shown), dependence.trust(view)
     return [related, *sampling, _by_arithmetic(view, shown), *rest]
 
@@ -144,7 +146,7 @@ def why_tentative(view: Presenter, doubt: Doubt) -> Text:
     if doubt.reason == "no-structure":
         return say("the variables are not shown to be related")
     if doubt.reason == "untested":
-        return say("the tests cannot show here that the components are stable")
+        return say("these data are too few to check that new data would give the same patterns")
     if view.fit.rotation:
         return say(
             "a component that was dropped is not shown to be smaller than those kept, so another "
@@ -173,7 +175,7 @@ def tentative(view: Presenter, shown: range) -> Text | None:
         )
     return plural(
         len(doubts),
-        "{keys} is tentative: its lead over the next component is within the margin of error, so "
+        "{keys} is tentative: these data cannot confirm its lead over the next component, so "
         "new data could change which variables belong to it.",
         "{keys} are tentative: these data cannot clearly separate them from the components next "
         "in size, so new data could change which variables belong to each.",

@@ -129,7 +129,8 @@ def precision(view: Presenter, count: int) -> Text | None:
         )
     if not inference.jackknife:
         reason = because(view, inference.no_intervals)
-        return say("The shares have no margins of error, because {reason}.", reason=reason)
+        rough = "Treat the shares as rough: no range can be given for them, because {reason}."
+        return say(rough, reason=reason)
     if not (limits := inference.share_limits):
         return say(
             "With so many variables for so few observations, the components fit this sample better "

@@ -15,7 +15,7 @@ _REASONS: dict[str, str] = {
     "matrix": "a matrix alone does not show how the observations are distributed",
     "trending": "series that trend have no lasting variances or correlations to estimate",
     "large-block": "the robust test takes at most {largest} eigenvalues at once",
-    "fragile-column": "all the variation in {fragile} comes from a few rows or a short time",
+    "fragile-column": "some variables, such as {fragile}, vary in too few of the rows",
     "few-units": "there are too few independent observations",
     "few-clusters": "there are too few clusters to compare with one another",
     "short-series": "too few periods follow one another to allow for how each depends on the last",
@@ -76,6 +76,6 @@ def because(view: Presenter, reason: Reason | None) -> Text:
     return say(
         _REASONS[reason],
         dependent=join(dependent, "; "),
-        fragile=view.labelled(fragile, 3),
+        fragile=view.namer.short[fragile[0]] if fragile else "",
         largest=LARGEST_BLOCK,
     )

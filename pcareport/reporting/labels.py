@@ -29,11 +29,15 @@ def shared_words(labels: Sequence[str], side: Sequence[int], loadings: Floats) -
         weights.update(dict.fromkeys(own, loadings[j] ** 2))
     needed = SHARED * sum(loadings[j] ** 2 for j in side)
     common = [each for each in phrases[side[0]] if weights[each] >= needed and counts[each] > 1]
-    faint = abs(loadings[side[-1]]) / 2
+    faint = 0.75 * abs(loadings[side[-1]])
     for phrase in sorted(common, key=lambda each: (-counts[each], -len(each))):
         bearers = loadings[[j for j, label in enumerate(labels) if phrase in label.casefold()]]
         along = bearers * np.sign(loadings[side[0]]) / faint
-        if 0 < len(bearers) < len(labels) and (along >= 1).mean() >= SHARED and along.min() > -0.5:
+        if (
+            0 < len(bearers) < len(labels)
+            and (along >= 1).mean() >= SHARED
+            and along.min() > -1 / 3
+        ):
             return phrases[side[0]][phrase]
     return None
 

@@ -25,6 +25,7 @@ LONGEST = 45  # characters
 COMMON = 0.8  # of the variables, all leading with one sign
 FEWEST_COMMON, FEWEST_IF_ALL = 10, 4
 SLIGHT = 0.1  # an end with less of the leading variables' squared loadings stays out of a name
+TIED = 0.97  # of two loadings
 
 Source = Literal["given", "size", "common", "themes", "words", "variables"] | Shape
 
@@ -174,12 +175,14 @@ class Namer:
         yield Name(f"{phrase} ({key(index)})", "variables", (self.variables[j],))
 
     def _leading_themes(self, loadings: Floats) -> list[int]:
-        """Mere stems stand for their variables only if they have the strongest, and half lead."""
-        found, leading = self.themes.leading(loadings), leading_variables(loadings)
-        if not (found and self.has_stems):
+        """Mere stems stand for their variables only if they have the strongest, and half lead.
+        One that reads as a word must also stand at one end: only a scale has reversed items."""
+        themes, leading = self.themes, leading_variables(loadings)
+        if not ((found := themes.leading(loadings)) and self.has_stems):
             return found
-        own = np.concatenate([self.themes.members[t] for t in found])
-        return found if leading[0] in own and np.isin(own, leading).mean() >= 0.5 else []
+        own = np.concatenate([themes.members[t] for t in found])
+        sided = all("–" in themes.names[t] or themes.side(t, loadings, 0.95) for t in found)
+        return found if sided and leading[0] in own and np.isin(own, leading).mean() >= 0.5 else []
 
     def _mixes_variables(self, index: int) -> bool:
         """Otherwise the component sets levels against each other, and they are its name."""
@@ -235,6 +238,9 @@ class Namer:
 
         yield worded(3, self._labels)
         yield from (worded(count, self.short) for count in (3, 2))
+        if len(ranked) == 3 and loadings[ranked[2]] / loadings[ranked[1]] >= TIED:
+            del ranked[1]  # the third is as good as the second, and may be shorter
+            yield worded(2, self.short)
         for room in range(LONGEST, 10, -1) if len({j in up for j in ranked[:2]}) == 2 else ():
             cut = {j: clipped(self.short[j], room) for j in ranked[:2]}
             if len({*cut.values()}) == 2 and all(" " in x or x[-1:] != "…" for x in cut.values()):

@@ -118,9 +118,8 @@ def test_the_report_says_what_was_estimated_and_keeps_its_tests():
     fit, complete = pr.pca(seen), pr.pca(seen, missing="drop")
     assert fit.wilks_test().rejected and fit.multiplicity_test([1, 2]).robust
     assert fit.conf_int().notna().all(axis=None)
-    assert (
-        f"The {np.isnan(seen).sum()} missing values, {np.isnan(seen).mean():.1%} of the"
-        in words(fit)
+    assert f"{np.isnan(seen).sum()} missing values ({np.isnan(seen).mean():.1%} of the" in words(
+        fit
     )
     share = complete.eigenvalues.share.iloc[0]
     alone = f"{len(complete.scores)} complete rows alone, the largest component carries {share:.1%}"

@@ -46,7 +46,7 @@ def test_the_lead_counts_what_stands_out_and_the_table_adds_what_the_target_take
     assert (fit.n_dimensions, fit.n_components) == (2, 5)
     assert f"two components stand out from chance, and together they carry {shares.PC2:.1%}" in text
     assert f"of the largest component lies between {lower:.1%} and {upper:.1%}" in text
-    rest = "Next 3 components, too small to stand out (total passes 85%)"
+    rest = "Another three, each too small to stand out, for a summary that keeps 85%"
     assert cells(report, 2)[:2] == [rest, f"{shares.PC5 - shares.PC2:.1%}"]
     assert not re.search("kept|dimension|left out", text)
     assert "The first three components together" in words(page(pr.pca(factors(), keep=3)))
@@ -77,6 +77,22 @@ def test_rows_are_called_what_their_header_calls_them():
     assert "such months score high" in words(page(pr.pca(monthly(factors()))))
 
 
+def test_a_stem_that_pulls_both_ways_is_no_name():
+    table = factors(k=3, noise=0.5).set_axis(
+        [f"{x}{i}" for i in (1, 2, 3) for x in ("price", "sales", "stock")], axis=1
+    )
+    assert pr.pca(table).names["PC1"] == "price"
+    assert pr.pca(table.assign(price3=-table.price3)).names["PC1"].endswith("versus price3")
+
+
+def test_a_heavy_loss_of_rows_is_told_once_and_agrees_with_the_subtitle():
+    table = factors()
+    table.iloc[:100, :7] = np.nan
+    text = words(page(pr.pca(table)))
+    assert "200 observations" in text and "leave only 200 of the 300 rows" in text
+    assert "left out" not in text
+
+
 def test_a_logarithm_does_not_count_beside_its_variable():
     table = factors(k=3, noise=0.6).iloc[:, :7].assign(wages=lambda t: np.exp(t.wages / 4))
     twice = pr.pca(table.assign(lwages=np.log(table.wages)))
@@ -91,7 +107,7 @@ def test_many_small_components_are_not_passed_off_as_a_summary():
     values = np.repeat(random.normal(size=(2000, 9)), 2, axis=1) + random.normal(size=(2000, 18))
     report = page(pr.pca(values))
     assert "No one pattern sums up these data." in words(report)
-    assert cells(report, 3)[0] == "Next 6 components, also standing out"
+    assert cells(report, 3)[0] == "Another six that stand out"
 
 
 @pytest.mark.parametrize("sentences", range(0, 50, 10))

@@ -86,9 +86,9 @@ def resting_on_fills(count: int, n_rows: int) -> Text:
 def _briefly(imputation: Imputation) -> Text:
     return plural(
         int(imputation.gaps[imputation.folding.firsts].sum()),
-        "One missing value was estimated from the rest of its row.",
-        "The {n} missing values{notable:, {part} of the table,|} were estimated from the rest of "
-        "their rows.",
+        "One missing value was estimated from the other variables.",
+        "In the rows analysed, {n} missing values{notable: ({part} of the figures)|} were "
+        "estimated from the other variables.",
         notable=imputation.share >= 0.001,
         part=share(imputation.share),
     )

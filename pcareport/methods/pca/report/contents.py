@@ -52,7 +52,7 @@ def _contents(view: Presenter, options: ReportOptions | None) -> Contents:
         remarks=[("group-differences", "How the groups differ", findings.groups(view))],
         trust=[
             *cautions.on_trust(view, shown, findings.quoted(view), counted),
-            *structure.on_trust(view),
+            *([] if findings.is_empty(view) else structure.on_trust(view)),
             *([] if options else cautions.finer_points(view, shown)),
         ],
         left_out=findings.left_out(view),

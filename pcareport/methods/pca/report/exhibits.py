@@ -11,7 +11,7 @@ from pcareport.document.nodes import Figure, Node, Table
 from pcareport.document.text import Text, join, say
 from pcareport.document.wording import level, plain, spelled
 from pcareport.methods.pca.report import findings, pattern
-from pcareport.reporting import cautions, curves, over_time, profiles, themes
+from pcareport.reporting import curves, over_time, profiles, themes
 from pcareport.reporting.blocks import Row, columns, figure_of, table_of
 from pcareport.reporting.first_page import first_few
 from pcareport.reporting.folded import folded, unsigned
@@ -52,7 +52,7 @@ def exhibits(view: Presenter, anonymous: bool) -> Iterator[list[Node]]:
 def _kind_of_ends(view: Presenter, anonymous: bool) -> str:
     """Rows that go by numbers or codes are no finding, so such ends are described."""
     data = view.fit.data
-    if cautions.no_structure(view):
+    if findings.is_empty(view):
         return "none"
     if view.named_rows and not anonymous:
         return "labels"
@@ -85,12 +85,14 @@ def _rest(view: Presenter, shown: int) -> Iterator[Row]:
     """The unnamed components that the lead counts, and those that it takes to reach the target."""
     fit, quoted = view.fit, max(findings.quoted(view), shown)
     if quoted > shown:
-        words = "Next {n:component|# components}{counted:, also standing out|}"
+        words = "{n:One more{counted: that stands out|}|Another #{counted: that stand out|}}"
         more = say(words, counted=findings.counts(view), n=quoted - shown)
         yield [more, view.share(fit.extended(quoted).shares[shown:quoted].sum())]
     needed = fit.retention.by_information(fit.target_share)
     if needed > quoted and findings.counts(view) and fit.n_dimensions:
-        words = "Next {n:component|# components}, too small to stand out (total passes {x})"
+        words = (
+            "{n:One more, too|Another #, each too} small to stand out, for a summary that keeps {x}"
+        )
         more = say(words, x=level(fit.target_share), n=needed - quoted)
         yield [more, view.share(fit.cumulative[needed - 1] - fit.cumulative[quoted - 1])]
 
@@ -122,7 +124,7 @@ def _figure(
     """The one that answers."""
     if view.is_sequence:
         return curves.figure(view, "shapes")
-    if _moves_over_time(view) and not anonymous and not cautions.no_structure(view):
+    if _moves_over_time(view) and not anonymous and not findings.is_empty(view):
         return _over_time(view, min(most, 9), beside)
     spelt_out = view.namer.has_stems or any(view.namer.name(i).variables for i in indices)
     if len(indices) > 1 and not spelt_out and (by_theme := themes.make_up(view, indices)):

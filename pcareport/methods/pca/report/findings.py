@@ -11,7 +11,7 @@ from pcareport.document.text import Text, Value, join, say
 from pcareport.document.wording import brief_listing, say_if, spelled
 from pcareport.methods.pca.report import pattern
 from pcareport.reporting import cautions
-from pcareport.reporting.first_page import losses, told
+from pcareport.reporting.first_page import losses
 from pcareport.reporting.folded import folded, n_variables
 from pcareport.reporting.names import group_label
 from pcareport.reporting.presenter import Presenter
@@ -20,7 +20,7 @@ from pcareport.reporting.steps import within
 POORLY_REPRESENTED = 0.5
 MOST_POOR = 8  # naming a few of very many would single them out
 FEWEST_SHOWN, MOST_SHOWN = 3, 6  # of many components
-WEAK = 0.2  # of the variance
+WEAK, EVEN = 0.2, 1.35  # a first share below this, or below so many times an even one
 MANY_LOST = 0.25  # of the rows
 SLIGHT = 0.02  # of a component's variance, between groups
 
@@ -49,11 +49,17 @@ def shown(view: Presenter) -> range:
     return range(max(count if count <= most + 1 else most, max(fit.given_names, default=0) + 1))
 
 
+def is_empty(view: Presenter) -> bool:
+    """Whether nothing stands out from chance."""
+    return cautions.no_structure(view) or (counts(view) and not view.fit.n_dimensions)
+
+
 def lead(view: Presenter) -> Text:
     fit = view.fit
-    if cautions.no_structure(view) or (counts(view) and not fit.n_dimensions):
+    if is_empty(view):
         return join([_nothing(view), within(fit.data)])
-    weak = bool(fit.components.shares[0] < WEAK) and not fit.folding.split.any()
+    limit = max(WEAK, min(EVEN / fit.rank, 2 * WEAK))
+    weak = bool(fit.components.shares[0] < limit) and not fit.folding.split.any()
     opening = say_if(weak, "No one pattern sums up these data.")
     return join(
         [
@@ -84,10 +90,9 @@ def _values(view: Presenter) -> dict[str, Value]:
 def _nothing(view: Presenter) -> Text:
     dependence = view.fit.inference.dependence
     return say(
-        "No pattern in the {p} variables stands out from chance. The strongest is the largest "
-        "component, “{name}”: it carries {share} of the variation{changes: in their changes|}, but "
-        "these data are not enough to rule out chance{timed: and the passing of time|} as its "
-        "cause.",
+        "No pattern in the {p} variables stands out from chance. The strongest, the component "
+        "“{name}”, carries {share} of the variation{changes: in their changes|}, but these data "
+        "are not enough to rule out chance{timed: and the passing of time|} as its cause.",
         timed=bool(dependence.trending or (dependence.seasons and dependence.seasons.notable)),
         **_values(view),
     )
@@ -130,7 +135,12 @@ def thinned(view: Presenter) -> Text | None:
     """A caution, where gaps cost so many rows that the rest may not stand for them."""
     if not (note := _heavy_loss(view)):
         return None
-    return join([told(view.fit.require_rows("notes"), note), say("They may differ from the rest.")])
+    return say(
+        "Missing values leave only {n} of the {rows} rows to analyse, and these may differ from "
+        "the rest.",
+        n=view.fit.require_rows("notes").n_rows,
+        rows=note.facts["rows"],
+    )
 
 
 def _rotated(view: Presenter) -> Text | None:

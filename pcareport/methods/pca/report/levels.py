@@ -49,7 +49,10 @@ def with_levels(of_changes: Contents, changes: Presenter, levels: Presenter) -> 
 def _cautions(of_changes: Contents, changes: Presenter) -> Sentences:
     if not changes.fit.inference.dependence.trending:
         return of_changes.cautions
-    drift = say("Even the changes drift, so the components may partly reflect the passing of time.")
+    drift = say(
+        "The rates at which these series change have themselves drifted over time. Part of the "
+        "pattern may be only that shared drift, so treat the shares as rough."
+    )
     return [drift if each == dependence.caution(changes) else each for each in of_changes.cautions]
 
 

@@ -7,10 +7,12 @@ from pcareport.document.wording import capitalized, capped, fitting, listing, sp
 from pcareport.reporting import glosses
 from pcareport.reporting.glosses import having, measure
 from pcareport.reporting.presenter import Presenter
-from pcareport.reporting.subject import rows_are
+from pcareport.reporting.standouts import Standouts
+from pcareport.reporting.subject import rows_are, several
 
 CLOSE = 0.5  # a variable's correlation with the component, for it to be quoted
 LINKED, FEWEST_LINKED = 0.2, 3  # its correlation with the one that is quoted first, and how many
+NEARLY = 0.9  # of the last that is quoted, for the list to say that it goes on
 MOST_QUOTED, ROOM = 6, 110  # variables, and their characters
 # For the variables to go together as a whole, most must follow the component so closely.
 MOST, FEWEST, FOLLOWS = 0.75, 4, 0.7
@@ -28,7 +30,12 @@ def of_changes(view: Presenter) -> bool:
 
 
 def rows(view: Presenter) -> Text:
-    return rows_are(view.fit.data, of_changes(view))
+    """A panel's entities, where the component is mostly about their lasting differences."""
+    data = view.fit.data
+    entities = data and data.cluster and data.time and several(data.cluster.column)
+    return (
+        entities if entities and Standouts(view, 0).averaged else rows_are(data, of_changes(view))
+    )
 
 
 def _all_together(view: Presenter) -> Text | None:
@@ -45,7 +52,7 @@ def _all_together(view: Presenter) -> Text | None:
     but = len(apart) <= min(fitting(apart, ROOM // 2), 3) and (outside < CLOSE).all()
     kind = measure(namer, order[inside].tolist())
     return say(
-        "{which:run=The variables from {first} to {last}|all=All {p} variables|but=All the "
+        "{which:run=The figures for {first} to {last}|all=All {p} variables|but=All the "
         "variables but {apart}|most=Most of the variables} go together: "
         "{rows} with {one} tend to have {others}.",
         which="run" if run else "all" if not apart else "but" if but else "most",
@@ -86,11 +93,15 @@ def _some_together(view: Presenter, weak: bool) -> Text:
 
     if linked < max(min(len(found), FEWEST_LINKED), 2):
         return _set_apart(view, join(phrases(found), ", and "))
+    sizes = np.abs(view.fit.components.correlations[:, 0])
+    rest = sizes[namer.leading(0)[linked:]]
     return say(
-        "{weak:In the strongest, {rows}|{opening}} with {first} tend to have {others}{too: too|}.",
+        "{weak:In the strongest, {rows}|{opening}} with {first} tend to have {others}"
+        "{more:, among others|{too: too|}}.",
         weak=weak,
-        rows=rows(view),
-        opening=capitalized(rows(view)),
+        rows=(noun := rows(view)),
+        opening=capitalized(noun),
+        more=bool(rest.max(initial=0) >= NEARLY * sizes[found[linked - 1]]),
         first=phrases(found[:1])[0],
         others=join(phrases(found[1:linked]), ", and "),
         too=bool(np.ptp(signs[found[:linked]]) == 0),
