@@ -146,7 +146,7 @@ def why_tentative(view: Presenter, doubt: Doubt) -> Text:
     if doubt.reason == "no-structure":
         return say("the variables are not shown to be related")
     if doubt.reason == "untested":
-        return say("these data are too few to check that new data would give the same patterns")
+        return say("these data cannot show that new data would give the same patterns")
     if view.fit.rotation:
         return say(
             "a component that was dropped is not shown to be smaller than those kept, so another "

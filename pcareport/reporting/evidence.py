@@ -47,6 +47,7 @@ _NULL_DRAWS = {
 
 
 def relatedness(view: Presenter) -> Text:
+    """Of variables that the test does not find unrelated."""
     inference, wilks = view.fit.inference, view.fit.inference.wilks
     if wilks.decisive is None:
         return say(
@@ -58,13 +59,10 @@ def relatedness(view: Presenter) -> Text:
         return inconclusive(view)
     dependence = inference.dependence
     seasons = bool(dependence.seasons and dependence.seasons.notable)
-    apart = ("none", "seasons", "trends", "both")[2 * dependence.trending + seasons]
     return say(
-        "{apart:none=The|trends=Trends apart, the|seasons=Seasons apart, the|both=Trends and "
-        "seasons apart, the} variables are {related:|not shown to be }more closely related than "
-        "chance would explain{see:tests}.",
-        apart=apart,
-        related=bool(wilks.rejected),
+        "{timed:Even allowing for the passing of time, the|The} variables are more closely related "
+        "than chance would explain{see:tests}.",
+        timed=dependence.trending or seasons,
     )
 
 

@@ -33,11 +33,8 @@ def shared_words(labels: Sequence[str], side: Sequence[int], loadings: Floats) -
     for phrase in sorted(common, key=lambda each: (-counts[each], -len(each))):
         bearers = loadings[[j for j, label in enumerate(labels) if phrase in label.casefold()]]
         along = bearers * np.sign(loadings[side[0]]) / faint
-        if (
-            0 < len(bearers) < len(labels)
-            and (along >= 1).mean() >= SHARED
-            and along.min() > -1 / 3
-        ):
+        telling = min(len(bearers), 3) <= counts[phrase] and 0 < len(bearers) < len(labels)
+        if telling and (along >= 1).mean() >= SHARED and along.min() > -1 / 3:
             return phrases[side[0]][phrase]
     return None
 
