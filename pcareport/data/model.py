@@ -13,6 +13,15 @@ from pcareport.options.data import DataOptions
 
 Summary = TypeVar("Summary")
 
+_PERIODS: dict[tuple[str, float], str] = {
+    ("day", 1): "day",
+    ("day", 7): "week",
+    ("month", 1): "month",
+    ("month", 3): "quarter",
+    ("month", 6): "half",
+    ("month", 12): "year",
+}
+
 
 class Variable(NamedTuple):  # a table may have 100,000, and tuples are quick to make
     name: str  # the column's header, and the key in every table of results
@@ -211,6 +220,12 @@ class Conventions:
     across: bool = False  # the columns are periods, and differences run along them
     within: Within | None = None
     fences: Fences | None = None
+
+    @property
+    def period(self) -> str:
+        """A code for the time from one row to the next, such as "quarter"; or "other"."""
+        step = self.frequency
+        return _PERIODS.get((step.unit, step.length), "other") if step else "other"
 
 
 @dataclass(frozen=True)

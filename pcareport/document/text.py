@@ -89,7 +89,8 @@ def say(sentence: str, /, **values: Value) -> Text:
 
     `{see:tests}` refers to the node with that id, and `{option:keep}` names an option. Words that
     vary stay inside their sentence. `{name:yes|no}` chooses by a truth value, `{name:code=words|…}`
-    by a code, and `{name:one row|# rows}` by a count, which it spells out. Choices may be nested.
+    by a code, with `other=` for those not listed, and `{name:one row|# rows}` by a count, which it
+    spells out. Choices may be nested.
     """
     spans: list[Span] = []
     for literal, name, choices, _ in Formatter().parse(sentence):
@@ -113,7 +114,8 @@ def _chosen(written: str, value: Value) -> str:
     )
     choices = "".join(outer).split("\0")
     if isinstance(value, str):
-        return dict(choice.split("=", 1) for choice in choices)[value]
+        by_code = dict(choice.split("=", 1) for choice in choices)
+        return by_code[value if value in by_code else "other"]
     if type(value) is int and "#" in choices[1]:
         return choices[value != 1].replace("#", SPELLED[value] if value < 10 else f"{value:,}")
     return choices[0 if value else 1]

@@ -26,14 +26,6 @@ from pcareport.reporting.subject import own_title
 
 Sentences: TypeAlias = Sequence[Text | None]  # None where a rule has nothing to say
 Outline: TypeAlias = dict[str, Callable[[], Section | None]]
-_PACES: dict[tuple[str, float], str] = {
-    ("month", 1): "{size}, monthly from {first} to {last}",
-    ("month", 3): "{size}, quarterly from {first} to {last}",
-    ("month", 6): "{size}, half-yearly from {first} to {last}",
-    ("month", 12): "{size}, yearly from {first} to {last}",
-    ("day", 1): "{size}, daily from {first} to {last}",
-    ("day", 7): "{size}, weekly from {first} to {last}",
-}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -167,9 +159,11 @@ def scope(source: Dataset | Matrix) -> Text:
         size = say("{size}, by {unit}", size=size, unit=unit)
     if source.time and len(dates := source.time.periods) > 1:
         first, last = dates[min(dates)], dates[max(dates)]
-        frequency = source.conventions.frequency
-        pace = frequency and _PACES.get((frequency.unit, frequency.length))
-        size = say(pace or "{size}, from {first} to {last}", size=size, first=first, last=last)
+        dated = (
+            "{size}, {period:day=daily |week=weekly |month=monthly |quarter=quarterly |half="
+            "half-yearly |year=yearly |other=}from {first} to {last}"
+        )
+        size = say(dated, size=size, period=source.conventions.period, first=first, last=last)
     return from_file(size, source)
 
 

@@ -9,13 +9,6 @@ from pcareport.document.text import Text, as_text, say
 from pcareport.document.wording import fitting, listing, spelled
 
 TITLE = 55  # characters
-_PERIODS: dict[tuple[str, float], str] = {
-    ("month", 12): "years",
-    ("month", 3): "quarters",
-    ("month", 1): "months",
-    ("day", 7): "weeks",
-    ("day", 1): "days",
-}
 
 
 def own_title(source: Dataset | Matrix) -> str | None:
@@ -55,8 +48,8 @@ def rows_are(data: Dataset | None, changes: bool) -> Text:
         return say("observations")
     if not (data.time or changes):
         return several(data.id_column) or say("observations")
-    pace = data.conventions.frequency
-    return say(_PERIODS.get((pace.unit, pace.length), "periods") if pace else "periods")
+    periods = "{period:day=days|week=weeks|month=months|quarter=quarters|year=years|other=periods}"
+    return say(periods, period=data.conventions.period)
 
 
 def _singular(plural: str) -> str:

@@ -85,9 +85,7 @@ class History:
 
 def _periods(data: Dataset, block: Block) -> Ints:
     steps = data.time.steps if data.time else block.labels.rows
-    frequency = data.conventions.frequency
-    daily = frequency is not None and frequency.unit == "day" and frequency.length == 1
-    if daily or np.ptp(steps) >= MOST_HOLES * len(steps):
+    if data.conventions.period == "day" or np.ptp(steps) >= MOST_HOLES * len(steps):
         return np.arange(len(steps))
     rows = np.full(np.ptp(steps) + 1, -1)
     rows[steps - steps.min()] = np.arange(len(steps))

@@ -52,23 +52,18 @@ def verdict(model: Forecast) -> Text:
     past = model.backtest
     if past.test is None:
         return words.TOO_SHORT if not past.is_long else say("The components changed no forecast.")
-    if past.beats(model.options.alpha):
-        sentence = (
-            "In forecasts made from {span}, the components helped: the error was {ratio} times "
-            "that without them ({p})."
-        )
-    elif past.ratio < 1:
-        sentence = (
-            "In forecasts made from {span}, the error with the components was {ratio} times that "
-            "without them, a gain that chance could give ({p})."
-        )
-    else:
-        sentence = (
-            "In forecasts made from {span}, the components did not help: the error was {ratio} "
-            "times that without them."
-        )
-    p = p_equals(past.test.pvalue)
-    return say(sentence, span=words.span(model, past), ratio=words.ratio(past), p=p)
+    lesser = "chance" if past.ratio < 1 else "none"
+    return say(
+        "In forecasts made from {first} to {last}, {found:"
+        "helped=the components helped: the error was {ratio} times that without them ({p})"
+        "|chance=the error with the components was {ratio} times that without them, a gain that "
+        "chance could give ({p})"
+        "|none=the components did not help: the error was {ratio} times that without them}.",
+        found="helped" if past.beats(model.options.alpha) else lesser,
+        ratio=words.ratio(past),
+        p=p_equals(past.test.pvalue),
+        **words.span(model, past),
+    )
 
 
 def over_time(model: Forecast) -> Text | None:
@@ -187,7 +182,8 @@ def accuracy(model: Forecast) -> Table:
 
     def row(past: Backtest) -> Row:
         errors = (words.figure(model, each) for each in (past.rmse, past.benchmark_rmse))
-        return [words.span(model, past), count(len(past)), *errors, words.ratio(past)]
+        dates = say("{first} to {last}", **words.span(model, past))
+        return [dates, count(len(past)), *errors, words.ratio(past)]
 
     parts = [whole.between(*ends) for ends in pairwise(whole.cuts)] if len(whole.cuts) > 2 else []
     headers = columns("Forecasts made", "Number")

@@ -5,7 +5,7 @@ import numpy as np
 from pcareport.arrays import Floats, Ints
 from pcareport.document.numbers import Number, fixed, share
 from pcareport.document.text import Text, as_text, say
-from pcareport.document.wording import in_units, plural
+from pcareport.document.wording import in_units
 from pcareport.methods.regression.fit.forecast.backtest import Backtest
 from pcareport.methods.regression.fit.forecast.model import Forecast
 from pcareport.methods.regression.report.words import shortened
@@ -13,18 +13,14 @@ from pcareport.options.steps import step_of
 
 TOO_SHORT = say("The backtest is too short to give an interval or a test.")
 
-_PERIODS = {
-    ("month", 1): ("one month", "{n} months"),
-    ("month", 3): ("one quarter", "{n} quarters"),
-    ("month", 12): ("one year", "{n} years"),
-    ("day", 7): ("one week", "{n} weeks"),
-}
-
 
 def horizon(model: Forecast) -> Text:
-    frequency = model.data.conventions.frequency
-    key = (frequency.unit, int(frequency.length)) if frequency else ("", 0)
-    return plural(model.history.horizon, *_PERIODS.get(key, ("one period", "{n} periods")))
+    return say(
+        "{period:week={n:one week|# weeks}|month={n:one month|# months}|quarter={n:one quarter|"
+        "# quarters}|year={n:one year|# years}|other={n:one period|# periods}}",
+        period=model.data.conventions.period,
+        n=int(model.history.horizon),
+    )
 
 
 def date(model: Forecast, period: int) -> Text:
@@ -34,9 +30,9 @@ def date(model: Forecast, period: int) -> Text:
     return as_text(time.periods[int(time.steps[row])])
 
 
-def span(model: Forecast, past: Backtest) -> Text:
-    first, last = (date(model, past.origins[end]) for end in (0, -1))
-    return say("{first} to {last}", first=first, last=last)
+def span(model: Forecast, past: Backtest) -> dict[str, Text]:
+    """The dates of the `first` and the `last` forecast."""
+    return {"first": date(model, past.origins[0]), "last": date(model, past.origins[-1])}
 
 
 def positions(model: Forecast, periods: Ints) -> Floats:
