@@ -15,7 +15,7 @@ from pcareport.core.inference.relations import FreeColumns, Relation
 from pcareport.core.inference.robust import ClusteredTests, IndependentTests, RobustTests
 from pcareport.core.inference.series import leading_rows, ranks_among
 from pcareport.core.moments import accumulate
-from pcareport.core.passes import SecondPass
+from pcareport.core.passes import SecondPass, stacked
 from pcareport.data.model import Block
 from pcareport.data.rows.blocks import ChangedRows
 
@@ -44,7 +44,7 @@ class Verdict:
             return diagonality.needs_ranks(tests.moments.n, tests.tail_inflation)
         if not isinstance(tests, ClusteredTests) or tests.dependence.tested_in_time:
             return False  # the tests in time choose for themselves
-        values = leading_rows(tests.rows.data).rows.whole().values
+        values = stacked(leading_rows(tests.rows.data), lambda block: block.values)
         z = (values - tests.moments.mean) / tests.moments.sd
         inflation = diagonality.paired_squares(z * z, tests.sets).mean()
         return diagonality.needs_ranks(tests.grouping.count, inflation)
