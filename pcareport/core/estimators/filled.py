@@ -53,7 +53,7 @@ class FilledGaps(Estimator):
         assert imputation
         provisional = say_if(
             not imputation.converged,
-            "The missing values could not be estimated reliably, so the figures are provisional.",
+            "Those estimates are unreliable, so the figures are provisional.",
         )
         counted = resting_on_fills(imputation.census.incomplete_rows, imputation.given.n_rows)
         extent = _extent(imputation, labels)
