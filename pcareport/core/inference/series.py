@@ -5,7 +5,7 @@ from typing import Self
 
 import numpy as np
 
-from pcareport.arrays import Floats, Ints, evenly_spaced, sums_by
+from pcareport.arrays import Floats, Ints, evenly_spaced, sums_by, take_rows
 from pcareport.core.passes import weights_of
 from pcareport.data.keys.timing import previous_rows
 from pcareport.data.model import Block, Dataset
@@ -63,7 +63,9 @@ class Calendar:
         chains = self.histories(1)
         if len(chains) < 3:
             return np.zeros(values.shape[1])
-        now, before = (values[rows] - values[rows].mean(axis=0) for rows in chains.T)
+        now, before = (take_rows(values, rows) for rows in chains.T)
+        now -= now.mean(axis=0)
+        before -= before.mean(axis=0)
         return _ratio(_dots(now, before), np.sqrt(_dots(now, now) * _dots(before, before)))
 
 
@@ -71,14 +73,15 @@ def means_by(labels: Ints, values: Floats, weights: Floats | None = None) -> Flo
     """For each row, the mean of the rows that have its label."""
     weights = np.ones(len(values)) if weights is None else weights
     sums = sums_by(labels, values * weights[:, None])
-    return (sums / np.maximum(np.bincount(labels, weights), 1e-300)[:, None])[labels]
+    return take_rows(sums / np.maximum(np.bincount(labels, weights), 1e-300)[:, None], labels)
 
 
 def share_between(labels: Ints, centered: Floats, weights: Floats) -> float:
     """The share of the variance that lies between the labels, beyond what chance puts there."""
-    between = means_by(labels, centered, weights)
-    share = (weights @ between**2).sum() / (weights @ centered**2).sum()
-    chance = (len(np.unique(labels)) - 1) / (len(centered) - 1)
+    weighted, masses = centered * weights[:, None], np.bincount(labels, weights)
+    between = _ratio((sums_by(labels, weighted) ** 2).sum(axis=1), masses / masses.sum()).sum()
+    share = between / masses.sum() / _dots(weighted, centered).sum()
+    chance = (np.count_nonzero(np.bincount(labels)) - 1) / (len(centered) - 1)
     return max(float((share - chance) / (1 - chance)), 0.0)
 
 
@@ -103,7 +106,7 @@ def innovations(
         weighted = regressors * (weights / weights.sum())[:, None]
         return columns - regressors * _ratio(_dots(weighted, columns), _dots(weighted, regressors))
 
-    now, first, second = (detrended(values[lag]) for lag in chains.T)
+    now, first, second = (detrended(take_rows(values, lag)) for lag in chains.T)
     return rows, without(without(now, first), without(second, first))
 
 

@@ -128,7 +128,7 @@ class _RowFilter:
         positions = np.asarray(columns, np.int64)
         unfinished = positions[~np.isfinite(batch.fingerprint)[positions]].tolist()
         found = {j: np.isnan(batch.numbers[:, j]) for j in unfinished if j not in split}
-        return found | {j: mask(batch.text(j).is_null()) for j in sorted(split)}
+        return found | {j: mask(batch.cells_of(j).is_null()) for j in sorted(split)}
 
     def _latest(self, batch: Batch) -> Mask:
         if self.time is None:
@@ -141,13 +141,13 @@ class _RowFilter:
         if self.time is not None:
             date = batch.voice(batch.text(self.time)[int(last.argmax())] or "")
             latest = date, int((last & lost["gaps"]).sum()), int(last.sum())
-        texts = {j: rest.text(j) for j in self.roles.categories}
+        texts = {j: rest.cells_of(j) for j in self.roles.categories}
         return RowCounts(
             {batch.number: len(rest)},
             Counter({reason: int(rows.sum()) for reason, rows in lost.items()}),
             Counter({j: int((rows & lost["gaps"]).sum()) for j, rows in gaps.items()}),
             first_labels(batch, lost["gaps"], _EXAMPLES),
-            {j: text.drop_nulls().unique() for j, text in texts.items()},
+            {j: text.drop_nulls().unique().cast(pl.String) for j, text in texts.items()},
             profile_batch((), rest) if len(rest) else None,
             Counter({j: text.null_count() for j, text in texts.items()}),
             latest,
@@ -158,7 +158,7 @@ class _RowFilter:
         roles, nothing = self.roles, np.zeros(len(batch), bool)
         needed = self._gaps(batch, [*present(roles.target), *roles.numeric_controls])
         for j in present(roles.cluster, roles.strata, *roles.dummies):
-            needed[j] = mask(batch.text(j).is_null())
+            needed[j] = mask(batch.cells_of(j).is_null())
         undated = nothing
         if self.time is not None:
             undated = needed[self.time] = batch.extras["steps"] == UNDATED
