@@ -162,15 +162,15 @@ def test_complete_data_keep_their_tests(crime):
 
 def test_failure_to_converge_is_said(monkeypatch, caplog):
     monkeypatch.setattr(em, "MOST_ROUNDS", 2)
-    assert "not be estimated reliably" in words(pr.pca(holed(0)[1], missing="impute"))
-    assert "not be estimated reliably" in caplog.text
+    assert "estimates are unreliable" in words(pr.pca(holed(0)[1], missing="impute"))
+    assert "estimates are unreliable" in caplog.text
 
 
 def test_fred_md(shared):
     fit = pr.pca(shared / "data" / "published" / "fred-md.csv", missing="impute")
     assert fit.scores.shape[0] == 727
     assert np.isfinite(fit.scores).all(axis=None)
-    assert "not be estimated reliably" not in words(fit)
+    assert "estimates are unreliable" not in words(fit)
 
 
 def test_a_model_of_format_1_fills_gaps_as_it_did():
