@@ -137,8 +137,8 @@ def estimates(name: str, n: int, random: Generator) -> Results:
 
 STRATIFIED = [name for name, design in DESIGNS.items() if design.noise is stratified]
 EXPERIMENTS = (
-    Experiment("Rows", estimates, [x for x in DESIGNS if x not in STRATIFIED], 100, (60, 300)),
-    Experiment("Strata", estimates, STRATIFIED, 100, (320,)),
+    Experiment("Rows", estimates, [x for x in DESIGNS if x not in STRATIFIED], 150, (60, 300)),
+    Experiment("Strata", estimates, STRATIFIED, 150, (320,)),
 )
 
 if __name__ == "__main__":

@@ -59,8 +59,8 @@ COLUMNS = {
     "useful": ("Useful ones are", ANY),
 }
 EXPERIMENTS = (
-    Experiment("60 / 200 periods", forecasts, list(DESIGNS)[:-1], 60, (60, 200)),
-    Experiment("400 periods", forecasts, list(DESIGNS)[-1:], 60, (400,)),
+    Experiment("60 / 200 periods", forecasts, list(DESIGNS)[:-1], 80, (60, 200)),
+    Experiment("400 periods", forecasts, list(DESIGNS)[-1:], 80, (400,)),
 )
 
 if __name__ == "__main__":

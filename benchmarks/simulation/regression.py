@@ -160,7 +160,7 @@ COLUMNS = {
 EXPERIMENTS = (
     Experiment("A real relation", intervals, KINDS, 120, (60, 200)),
     Experiment("120 predictors", intervals, ["Wide"], 60, (60,)),
-    Experiment("An unrelated target", false_findings, KINDS, 80, (60, 200)),
+    Experiment("An unrelated target", false_findings, KINDS, 100, (60, 200)),
     Experiment("120 predictors", false_findings, ["Wide"], 60, (60,)),
 )
 
