@@ -67,7 +67,7 @@ class Variables:
         """
         within = (residuals.T * weights) @ residuals / weights.sum()
         variances = (within @ self.axes * self.axes).sum(axis=0) + self.unseen + self.blur
-        return np.linalg.cholesky(self.axes / variances @ self.axes.T)
+        return np.linalg.qr((self.axes / np.sqrt(variances)).T).R.T
 
 
 @dataclass(frozen=True)
