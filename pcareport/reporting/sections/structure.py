@@ -6,7 +6,7 @@ from pcareport.core.comparison.structure import FEWEST_ROWS, MOST_GROUPS, Struct
 from pcareport.core.stability import SAME_PATTERN
 from pcareport.document.nodes import Node, Section, Table
 from pcareport.document.numbers import count, fixed, pvalue
-from pcareport.document.text import See, Text, join, say
+from pcareport.document.text import See, Text, Value, join, say
 from pcareport.document.wording import capped, from_to, headed, if_cut, p_equals, say_if, with_value
 from pcareport.reporting.blocks import Row, columns, paragraph, section_of, table_of
 from pcareport.reporting.names import group_label
@@ -36,11 +36,11 @@ def section(view: Presenter) -> Section | None:
 def on_trust(view: Presenter) -> list[Text]:
     """For the first page: a difference that is both shown and large enough to matter."""
     sentence = (
-        "The variables do not go together in the same way in all {classes}, so the components "
-        "describe an average{see:structure}."
+        "The variables do not go together in the same way in all {by:groups=groups of {column}|"
+        "periods=periods}, so the components describe an average{see:structure}."
     )
     return [
-        say(sentence, classes=_classes(view, each))
+        _say(view, each, sentence)
         for each in view.compared.structures.values()
         if each.rejected and (each.congruences.min() < SIMILAR or _widest(each) >= WIDE)
     ]
@@ -70,13 +70,10 @@ def method(view: Presenter) -> Text | None:
     return headed("Comparisons.", test, structure) if test or structure else None
 
 
-def _classes(view: Presenter, found: Structure) -> Text:
+def _say(view: Presenter, found: Structure, sentence: str, **values: Value) -> Text:
+    """Of a comparison {by} groups of a {column}, or by periods."""
     group = view.fit.data and view.fit.data.group
-    return (
-        say("groups of {x}", x=group.column)
-        if found.between == "groups" and group
-        else say("periods")
-    )
+    return say(sentence, by=found.between, column=group.column if group else "", **values)
 
 
 def class_name(found: Structure, index: int) -> Text:
@@ -102,21 +99,19 @@ def _blocks(view: Presenter, found: Structure) -> list[Node | None]:
 
 
 def _verdict(view: Presenter, found: Structure) -> Text:
-    classes = _classes(view, found)
     if not found.overall:
-        return say(
-            "The {classes} are compared without a test, which these rows do not support.",
-            classes=classes,
+        untested = (
+            "The {by:groups=groups of {column}|periods=periods} are compared without a test, which "
+            "these rows do not support."
         )
+        return _say(view, found, untested)
     sentence = (
-        "The loadings are not shown to differ between the {classes}, with {p}."
-        if not found.rejected
-        else "The loadings differ between the {classes}, with {p}, but every component keeps its "
-        "pattern."
-        if found.congruences.min() >= SAME_PATTERN
-        else "The loadings differ between the {classes}, with {p}."
+        "The loadings {differ:differ|are not shown to differ} between the {by:groups=groups of "
+        "{column}|periods=periods}, with {p}{kept:, but every component keeps its pattern|}."
     )
-    return say(sentence, classes=classes, p=p_equals(found.overall.pvalues[0]))
+    differ, p = bool(found.rejected), p_equals(found.overall.pvalues[0])
+    kept = differ and bool(found.congruences.min() >= SAME_PATTERN)
+    return _say(view, found, sentence, differ=differ, p=p, kept=kept)
 
 
 def _ends(view: Presenter, found: Structure, variable: int, component: int) -> list[Text]:
@@ -176,9 +171,10 @@ def _differing(view: Presenter, found: Structure) -> Table:
         "In brackets is the variable's correlation with the component there. The p-values allow "
         "for testing every loading, by Holm's method."
     )
+    caption = "Loadings that differ between the {by:groups=groups of {column}|periods=periods}"
     return table_of(
         f"differing-{found.between}",
-        say("Loadings that differ between the {classes}", classes=_classes(view, found)),
+        _say(view, found, caption),
         columns("Variable", "Component", "Lowest", "Highest", "p-value"),
         rows,
         join([note, if_cut(len(shown), len(every), "Shown are the {n} widest of {total}.")]),

@@ -11,7 +11,6 @@ from pcareport.document.wording import (
     capped,
     if_cut,
     listing,
-    plural,
     room_for,
     say_if,
 )
@@ -59,27 +58,29 @@ def section(terms: Terms) -> Section:
 
 def _construction(terms: Terms) -> Text:
     index, view, first = terms.index, terms.view, terms.index.pca.directions[0]
-    return plural(
-        len(index.chosen),
-        "The index is the standardized score on {component}, which carries {share} of the "
-        "variation. Its direction comes from {source}.",
-        "The index is an average of the standardized scores on {n} components, each weighted by "
-        "its variance{see:index-components}. Together they carry {share} of the variation.",
+    return say(
+        "The index is {n:the standardized score on {component}, which carries {share} of the "
+        "variation. Its direction comes from {concept:the concept “{concept}”|declaring "
+        "{good:{good} good{bad:, and {bad} bad|}|{bad} bad}}|an average of the standardized scores "
+        "on # components, each weighted by its variance{see:index-components}. Together they carry "
+        "{share} of the variation}.",
+        n=len(index.chosen),
         component=view.mention(first.component),
         share=view.share(view.fit.components.joint_share(index.chosen)),
-        source=_source(terms, first),
+        **_source(terms, first),
     )
 
 
-def _source(terms: Terms, direction: Direction) -> Text:
-    """What gave a component its direction, as a table's cell."""
-    view = terms.view
-    if direction.by_concept:
-        return say("the concept “{name}”", name=view.fit.matched[direction.component].name)
-    declared = ([view.labels[j] for j in np.flatnonzero(direction.anchors == s)] for s in (1, -1))
-    good, bad = (brief_listing(labels, 60) for labels in declared)
-    phrase = "declaring {good} good{bad:, and {bad} bad|}" if good else "declaring {bad} bad"
-    return say(phrase, good=good, bad=bad)
+def _source(terms: Terms, direction: Direction) -> dict[str, Text]:
+    """What gave a component its direction."""
+    view, anchors = terms.view, direction.anchors
+    good, bad = ([view.labels[j] for j in np.flatnonzero(anchors == s)] for s in (1, -1))
+    concept = view.fit.matched[direction.component].name if direction.by_concept else Text()
+    return {
+        "concept": as_text(concept),
+        "good": brief_listing(good, 60),
+        "bad": brief_listing(bad, 60),
+    }
 
 
 def _reversals(terms: Terms) -> Text | None:
@@ -98,11 +99,16 @@ def _components(terms: Terms) -> Table | None:
     if len(index.chosen) == 1:
         return None
     shown = index.chosen[: capped(len(index.chosen), 6)]
+    directions = index.pca.directions[: len(shown)]
+    source = (
+        "{concept:the concept “{concept}”|declaring {good:{good} good{bad:, and {bad} bad|}|{bad} "
+        "bad}}"
+    )
     cells: Cells = {
         "Component": map(view.title, shown),
         "Share": map(view.share, view.fit.components.shares[shown]),
         "Weight": map(share, index.component_weights[: len(shown)]),
-        "Direction from": [_source(terms, each) for each in index.pca.directions[: len(shown)]],
+        "Direction from": [say(source, **_source(terms, each)) for each in directions],
     }
     cut = if_cut(len(shown), len(index.chosen), "Shown are the first {n} of {total}.")
     return by_column("index-components", "The components of the index", cells, cut)

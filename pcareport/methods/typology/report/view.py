@@ -26,8 +26,8 @@ FEWEST_SHOWN = 3  # the means of fewer rows would give their values away
 # Of the variables that deviate as the `top` one does, and of those that deviate the other way.
 _NAME = (
     "{often:{top:More|Less} often {main}{other:, {top:less|more} {other}|}|{grade:slight=Rather "
-    "{top:high|low}|clear={top:High|Low}|strong=Very {top:high|low}} {main}{other:, {top:low|high} "
-    "{other}|}}"
+    "{top:high|low}|clear={top:High|Low}|strong=Very {top:high|low}} {main:{main}|in {every:every "
+    "variable|most variables}}{other:, {top:low|high} {other}|}}"
 )
 
 
@@ -158,8 +158,7 @@ def _name(deviations: Floats, labels: list[str], levels: list[bool]) -> str:
     worded = partial(plain, _NAME, often=often, grade=grade, top=bool(top > 0))
     alike = deviations * np.sign(top) >= max(SLIGHT, abs(top) / 2)
     if not any(levels) and len(labels) > 4 and alike.mean() >= NEARLY_ALL:
-        every = say("in every variable" if alike.all() else "in most variables")
-        return worded(main=every, other=Text())
+        return worded(main=Text(), other=Text(), every=bool(alike.all()))
 
     def side(count: int, sign: int) -> Text:
         return listing([labels[j] for j in chosen[:count] if sign * top * deviations[j] > 0])
