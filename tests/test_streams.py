@@ -12,7 +12,7 @@ import pytest
 from numpy.testing import assert_allclose
 
 import pcareport as pr
-from pcareport.core import moments
+from pcareport.core import groups, moments
 from pcareport.data import limits
 from tests import tables
 
@@ -143,3 +143,11 @@ def test_the_points_of_many_blocks_keep_their_names(monkeypatch):
     assert names() == tuple(table.index)
     monkeypatch.setattr(limits, "BLOCK_CELLS", 200)
     assert names() == tuple(table.index)
+
+
+@pytest.mark.parametrize("options", CASES[1:3])
+def test_many_variables_are_dealt_in_one_piece_with_the_same_result(table, monkeypatch, options):
+    monkeypatch.setattr(limits, "BLOCK_CELLS", 30_000)
+    expected = results(table, options)
+    monkeypatch.setattr(groups, "MANY_VARIABLES", 2)
+    assert_same(results(table, options), expected)

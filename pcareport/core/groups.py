@@ -7,7 +7,6 @@ import operator
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
-from itertools import accumulate
 
 import numpy as np
 
@@ -22,11 +21,14 @@ from pcareport.core.moments import (
     variables_of,
 )
 from pcareport.core.passes import gather, positions, scramble
+from pcareport.data import limits
 from pcareport.data.model import Block, Dataset
+from pcareport.parallel import mapped
 
 MOST_GROUPS = 100
 FEWEST_GROUPS = 10
 REFIT_BUDGET = 4e9  # multiplications for all refits together
+MANY_VARIABLES = 500
 BALANCED_UNITS = 10_000  # up to here groups are of equal size; beyond, chance makes them so
 
 FEWEST_GROUPS = 15
@@ -146,14 +148,15 @@ def group_moments(
     order = np.argsort(assigned.groups.astype(np.min_scalar_type(grouping.count)), kind="stable")
     ends = np.cumsum(np.bincount(assigned.groups, minlength=grouping.count))
     values = columns(block)
-    dealt = take_rows(values, assigned.rows[order])
-    weights = (
-        [None] * grouping.count
-        if assigned.weights is None
-        else np.split(assigned.weights[order], ends[:-1])
-    )
-    pieces = zip(np.split(dealt, ends[:-1]), weights, strict=True)
-    parts = [CrossProducts.of(rows, masses, counted) for rows, masses in pieces]
+    rows, many = assigned.rows[order], values.shape[1] > MANY_VARIABLES
+    dealt = None if many else take_rows(values, rows)  # quicker, but a copy
+
+    def moments(own: slice) -> CrossProducts:
+        weights = None if assigned.weights is None else assigned.weights[order[own]]
+        taken = take_rows(values, rows[own]) if dealt is None else dealt[own]
+        return CrossProducts.of(taken, weights, counted)
+
+    parts = list((mapped if many else map)(moments, map(slice, [0, *ends], ends)))
     if assigned.common is None:
         return parts
     common = CrossProducts.of(
@@ -174,10 +177,22 @@ def weights_by_group(block: Block, grouping: Grouping) -> Iterator[Floats]:
 def complements(parts: list[CrossProducts]) -> Iterator[CrossProducts]:
     """For each part, the sum of the others. Adding, unlike subtracting, loses no digits to
     a group that holds an outlier."""
-    nothing = CrossProducts.of(np.empty((0, len(parts[0].anchor))))
-    after = list(accumulate(reversed(parts[1:]), initial=nothing))
-    for before in accumulate(parts[:-1], initial=nothing):
-        yield before + after.pop()
+
+    def without_each(inside: list[CrossProducts], others: CrossProducts) -> Iterator[CrossProducts]:
+        """By halves, so that few sums are held at once."""
+        if not (half := len(inside) // 2):
+            yield others
+            return
+        yield from without_each(inside[:half], sum(inside[half:], others))
+        yield from without_each(inside[half:], sum(inside[:half], others))
+
+    return without_each(parts, CrossProducts.of(np.empty((0, len(parts[0].anchor)))))
+
+
+def in_one_piece(data: Dataset) -> bool:
+    """Whether the rows are better dealt all at once, as every block's groups would outweigh it."""
+    p = len(data.variables)
+    return p > MANY_VARIABLES and 2 * data.n_rows * p <= limits.CELLS_IN_MEMORY
 
 
 def own_moments(
@@ -185,6 +200,8 @@ def own_moments(
 ) -> list[CrossProducts]:
     """Each group's moments, in one pass."""
     counted = is_counted(data)
+    if in_one_piece(data):
+        return group_moments(data.rows.whole(), grouping, counted, columns)
     return gather(data, lambda block: group_moments(block, grouping, counted, columns))
 
 

@@ -43,6 +43,7 @@ class RobustTests(ABC):
     alpha: float
     sets: Ints  # per column; the Wilks test concerns pairs from different sets
     _parts_jobs: dict[groups.Grouping, Job] = field(default_factory=dict)
+    _parts: dict[groups.Grouping, list[CrossProducts]] = field(default_factory=dict)
 
     @abstractmethod
     def uncorrelated(self) -> Statistic | Reason:
@@ -84,7 +85,11 @@ class RobustTests(ABC):
         )
 
     def parts(self, grouping: groups.Grouping) -> list[CrossProducts]:
-        return self.rows.result(self.parts_job(grouping))
+        if not groups.in_one_piece(self.rows.data):
+            return self.rows.result(self.parts_job(grouping))
+        if grouping not in self._parts:
+            self._parts[grouping] = groups.own_moments(self.rows.data, grouping)
+        return self._parts[grouping]
 
     @cached_property
     def normalized_axes(self) -> Decomposition:

@@ -50,7 +50,8 @@ class Inference:
     @property
     def jobs(self) -> list[Job]:
         """All that a report will ask of the second pass."""
-        ways = [] if is_wide(self.rows.data) else self.groupings
+        data = self.rows.data
+        ways = [] if is_wide(data) or groups.in_one_piece(data) else self.groupings
         return [*self._robust.jobs, self._usual_ties_job, *map(self._robust.parts_job, ways)]
 
     @cached_property
