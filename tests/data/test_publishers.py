@@ -221,7 +221,8 @@ def test_flags(read, cell):
 def test_a_total_column_and_the_totals_of_a_panel(read):
     series = noise(year=range(2000, 2024)).eval("Total = a + b + c")
     assert read(series).names == list("abc")
-    assert len(read(series.drop(columns="year")).names) == 4
+    assert read(series.drop(columns="year")).names == list("abc")
+    assert len(read(series, totals="keep").names) == 4
     panel = noise(year=np.tile(range(2000, 2004), 6), area=np.repeat(list("pqrstu"), 4))
     whole = panel.groupby("year", as_index=False)[list("abc")].sum().assign(area="Ruritania")
     assert read(pd.concat([whole, panel], ignore_index=True)).data.n_rows == 24

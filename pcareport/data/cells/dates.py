@@ -158,6 +158,8 @@ def read_dates(texts: pl.Series, column: str, pattern: str | None) -> Dates:
         short = texts.cast(pl.Int64)  # unless they count years through the turn of the century
         if (short > _LAST_SHORT_YEAR).any() and not (short == _LAST_SHORT_YEAR).any():
             texts = ((short - _LAST_SHORT_YEAR - 1) % 100 + 1901 + _LAST_SHORT_YEAR).cast(pl.String)
+    if len(texts) >= 12 and texts.str.contains(r"^\d{4}\.(0[1-9]|1[012]?)$").all():
+        texts = texts.str.pad_end(7, "0").str.replace(r"\.", "-")  # 2020.1 is October
     readings = _readings(texts, numbers_too=True)
     most = max(map(_count, readings.values()), default=0)
     best = [form for form, reading in readings.items() if _count(reading) == most]

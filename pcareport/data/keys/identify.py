@@ -91,7 +91,8 @@ def _dated(
         return RowIdentity(keys, frequency=frequency, earlier=earlier)
     if keys.dated:
         try:
-            periods = timing.date_rows(table, keys, options.date_format, frequency)
+            keep_all = bool(fitted) or options.missing == "error"
+            periods = timing.date_rows(table, keys, options.date_format, frequency, keep_all)
             return RowIdentity(keys, periods, periods.frequency)
         except InputError:
             if differenced or not fitted:

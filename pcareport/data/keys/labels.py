@@ -13,7 +13,7 @@ from pcareport.data.batch import Batch, Flaw, mask
 from pcareport.data.cells.kinds import distinct_share
 from pcareport.data.keys.private import are_contacts
 from pcareport.data.keys.structure import Keys
-from pcareport.data.keys.voice import Voice
+from pcareport.data.keys.voice import Voice, are_codes
 from pcareport.data.shape.where import merge_examples
 from pcareport.data.table import SourceTable
 from pcareport.errors import unknown
@@ -150,8 +150,8 @@ def label_column(table: SourceTable, keys: Keys, private: Collection[int]) -> in
         figures = 2 * profile.flaws[j, Flaw.FIGURE] > profile.filled[j]
         wordy = (profile.sample[j].str.len_chars().to_numpy() > 80).mean() > 0.5
         if kind == "text" and share > (0.9 if dated else 0.6) and not (figures and j and not index):
-            ranks[j] = (0, not index, wordy, share < 0.9)
+            ranks[j] = (0, not index, wordy, share < 0.9, are_codes(profile.sample[j]))
         elif kind != "text" and share == 1 and not dated:
             named_index = index and table.given_name(j)
-            ranks[j] = (-1 if named_index else 1, kind != "code" or index, False, False)
+            ranks[j] = (-1 if named_index else 1, kind != "code" or index, False, False, False)
     return min(ranks, key=ranks.__getitem__, default=None)

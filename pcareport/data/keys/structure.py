@@ -187,7 +187,8 @@ def _structure(
         crossed = max(names.n_unique() * complete, dates.n_unique()) <= len(dates) / 1.5
         if pairs >= 0.95 * len(dates) and (crossed or rank < given):
             text = keys.kinds.get(j) == "text"
-            merits[j] = (pairs, rank < given, j not in private, text, -names.n_unique())
+            spelt = names[:100].str.contains(r"\p{Ll}").any()  # Norway, and not NOR
+            merits[j] = (pairs, rank < given, j not in private, text, -names.n_unique(), spelt)
     entity = max(merits, key=merits.__getitem__, default=None)
     repeats = entity is None or merits[entity][0] < len(dates)
     return replace(keys, entity=entity, repeats=repeats)

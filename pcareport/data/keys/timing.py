@@ -61,9 +61,12 @@ def number_periods(
 
 
 def date_rows(
-    table: SourceTable, keys: Keys, pattern: str | None, fitted: Frequency | None
+    table: SourceTable, keys: Keys, pattern: str | None, fitted: Frequency | None, keep_all: bool
 ) -> Periods:
-    """Gather the rows, give each its step and entity, and write their dates in one way."""
+    """Gather the rows, give each its step and entity, and write their dates in one way.
+
+    Unless `keep_all`, working days with no figure are left out, and so make no breaks.
+    """
     column = keys.time[0]
     name = table.names[column]
     limits.check_cells(
@@ -84,6 +87,12 @@ def date_rows(
             "which is not a date. Correct it, give date_format, or give time=False (--time none)."
         )
     steps, frequency = number_periods(dates, name, fitted)
+    if not keep_all and frequency and "0" in (frequency.weekdays or ""):
+        figures = (~np.isnan(np.delete(batch.numbers, list(keys.kinds), axis=1))).sum(axis=1)
+        if 0 < (closed := int((figures == 0).sum())) < len(batch) / 10:
+            table.change(lambda _: batch.keep(figures > 0))
+            table.note("closures", count=closed)
+            return date_rows(table, keys, pattern, fitted, keep_all=True)
     position, entities = codes(texts, distinct), _entities(batch, keys.entity)
     printed = pl.Series([*dates.printed, None], dtype=pl.String)[position]
     batch = replace(batch, texts={**batch.texts, column: printed})

@@ -65,8 +65,20 @@ def find_header(source: Iterable[Line], header: int | Literal[False] | None) -> 
         if _has_label(lines[i], lines[chosen], lines[start:], numeric)
     )
     start = next(observed, start)
+    _check_one_calendar(lines[chosen], lines[start:], alone=chosen == top)
     first_line = lines[start].number if start < len(lines) else lines[-1].number + 1
     return _read(lines[:chosen], lines[chosen], lines[chosen + 1 : start], numeric, first_line)
+
+
+def _check_one_calendar(names: Line, rows: Sequence[Line], alone: bool) -> None:
+    """Series that each bring their own dates must not be paired line by line."""
+    for j, (before, name) in enumerate(pairwise(names.cells), 1):
+        twin = name == names.at(0) and (alone or not before) and says(name, "time")
+        if twin and any(_DATE.fullmatch(row.at(j)) and row.at(j) != row.at(0) for row in rows):
+            raise InputError(
+                f'Columns 1 and {j + 1} are both named "{name}", but hold different dates, as in '
+                "tables side by side. Give the series one column of dates, at one frequency."
+            )
 
 
 def _read(
@@ -82,24 +94,29 @@ def _read(
     for j in (j for j, name in enumerate(names) if not name):
         near = (other.at(j) for other in [*over[:1], *below] if other.at(j) not in names)
         names[j] = tidy(next((cell for cell in near if 1 < len(cell) < 40 and is_word(cell)), ""))
-    themes = _spans(over[0], [j for j in numeric if line.at(j)]) if over else {}
+    themes = _spans(over[0], [j for j in numeric if line.at(j)]) if over and len(joined) < 3 else {}
     upper = over[:1] if themes else []
     notes = set_aside("title", [other for other in above if other not in [*joined, *upper]])
     notes += set_aside("theme", upper)
     labels, units, rest = dict[int, str](), dict[int, str](), []
+    of_units = [other for other in below if says(other.at(0), "unit")]
     for other in (other for other in below if other not in joined):
-        cells = {j: tidy(other.at(j)) for j in numeric if is_word(other.at(j))}
+        columns = range(min(numeric, default=len(names)), len(names))  # some may start late
+        cells = {j: tidy(other.at(j)) for j in columns if names[j] and is_word(other.at(j))}
         bracketed = {j: unit[1] for j in cells if (unit := _BRACKETED.fullmatch(cells[j]))}
+        sizes = [len(cell) for cell in cells.values()]
         if other.filled == 1 and says(other.at(0), "time", "label"):
             names[0] = other.text  # the corner above it named the other direction
         elif steps := _steps(other, names):
             notes.append(Note("code_lines", {"lines": [other.number], "steps": steps}))
-        elif cells and not units and max(map(len, cells.values())) <= 24:
-            units = {j: cell for j, cell in cells.items() if j < len(names) and cell != names[j]}
+        elif cells and not units and (other in of_units if of_units else max(sizes) <= 24):
+            units = {j: cell for j, cell in cells.items() if cell != names[j]}
             units = bracketed if 2 * len(bracketed) > len(units) else units | bracketed
             notes += set_aside("units", [other])
-        elif cells and not labels and not other.text.startswith("{"):
-            labels = cells
+        elif (
+            not labels and sum(sizes) > sum(len(line.at(j)) for j in cells) and other.text[0] != "{"
+        ):
+            labels = cells  # they say more than the names, as codes do not
             notes += set_aside("label", [other])
         else:
             rest.append(other)
@@ -143,7 +160,10 @@ def _joined(line: Line, others: list[Line], numeric: list[int]) -> tuple[list[st
         more = sorted([*lines, other], key=lambda each: each.number)
         if len(set(names(more))) > len(set(names(lines))):
             lines = more
-    return names(lines), lines
+    # Names that are wrapped over several lines need no words from the columns to their left.
+    stacked = [tidy(" ".join(each.at(j) for each in lines)) for j in range(len(line.cells))]
+    wrapped = len(lines) > 2 and len({*stacked} - {""}) == sum(map(bool, stacked))
+    return stacked if wrapped else names(lines), lines
 
 
 def _first_lines(source: Iterable[Line], skipped: int) -> list[Line]:
@@ -272,7 +292,8 @@ def _merit(lines: Sequence[Line], i: int, numeric: Sequence[int]) -> tuple[int, 
     line = lines[i]
     next_follows = i + 1 == len(lines) or lines[i + 1].number == line.number + 1
     names = {line.at(j) for j in numeric if not _BRACKETED.fullmatch(line.at(j))} - {""}
-    return i == 0 or count(line, numeric)[1] > 0, len(names), line.filled, next_follows
+    filled = line.filled - says(line.at(0), "series_code")
+    return i == 0 or count(line, numeric)[1] > 0, len(names), filled, next_follows
 
 
 def set_aside(kind: str, lines: Sequence[Line], loss: bool = False) -> list[Note]:

@@ -4,17 +4,14 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 import numpy as np
-import polars as pl
 
 from pcareport.arrays import are_markers
-from pcareport.data import words
 from pcareport.data.batch import Flaw
 from pcareport.data.cells.strays import check_numbers
 from pcareport.data.keys.structure import Keys
 from pcareport.data.profile import Profile
-from pcareport.data.roles import categories
+from pcareport.data.roles import categories, derived
 from pcareport.data.roles.categories import holds_answers, holds_categories
-from pcareport.data.shape.aggregates import among_countries
 from pcareport.data.table import SourceTable
 from pcareport.errors import InputError
 from pcareport.options.data import DataOptions
@@ -196,22 +193,10 @@ def _recognise_variables(
             # A series that starts late but is long costs no rows, since its gaps are estimated.
             sparse &= (profile.filled < LONG_SERIES) | (3 * profile.filled < profile.rows)
         set_aside("sparse_columns", np.flatnonzero(sparse).tolist())
-    if options.totals == "drop" and keys.dated and keys.entity is None:
-        set_aside("aggregate_columns", _aggregates(table, np.flatnonzero(free)))
+    set_aside("rank_columns", derived.ranks(table, np.flatnonzero(free)))
+    if options.totals == "drop" and not table.bare:
+        set_aside("aggregate_columns", derived.aggregates(table, np.flatnonzero(free)))
     return np.flatnonzero(free).tolist()
-
-
-def _aggregates(table: SourceTable, columns: np.ndarray) -> list[int]:
-    """Among series of places: known aggregates, and a total that adds up the others."""
-    names = pl.Series([table.names[j] for j in columns], dtype=pl.String)
-    known = among_countries("", names)
-    if not (words.are_countries(names) or names.filter(known).str.contains("countries").any()):
-        known[:] = False
-    head = table.profile.head[:, columns]
-    for k in np.flatnonzero(words.are(names, "total")):
-        others = np.nansum(head[:, ~known], axis=1) - head[:, k]
-        known[k] = len(columns) > 3 and np.isclose(others, head[:, k], rtol=2e-3).mean() > 0.9
-    return columns[known].tolist()
 
 
 def _preprocessing(

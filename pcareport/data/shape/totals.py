@@ -10,14 +10,15 @@ from pcareport.arrays import Floats, Ints, Mask
 from pcareport.data import limits, words
 from pcareport.data.batch import Batch, codes
 from pcareport.data.cells.dates import are_dates
-from pcareport.data.shape.aggregates import among_countries
+from pcareport.data.shape.aggregates import among_places
 from pcareport.data.table import SourceTable
 
 _TOLERANCE = 2e-3  # published totals differ from the sum of their rounded parts
 _COMPARED = 16  # columns
 _SUMS = ("total", "subtotal")
 _STATISTICS = ("average", "deviation", "extreme")
-_SUSPECT = (*_SUMS, *_STATISTICS, "mentions_total", "aggregate", "aggregate_name", "aggregate_code")
+_PLACES = ("aggregate", "aggregate_name", "aggregate_code", "us_region")
+_SUSPECT = (*_SUMS, *_STATISTICS, *_PLACES, "mentions_total")
 
 
 def drop_totals(table: SourceTable, chosen_by: Collection[int], excluded: Collection[int]) -> None:
@@ -48,7 +49,7 @@ def drop_totals(table: SourceTable, chosen_by: Collection[int], excluded: Collec
     naming = _naming_columns(table, worded)
     aggregates, named = np.zeros((2, len(batch)), bool)
     for j in naming:
-        aggregates |= among_countries(table.headers[j], batch.text(j))
+        aggregates |= among_places(table.headers[j], batch.text(j))
     for j in worded:
         named |= words.are(batch.text(j), *_SUMS, "mentions_total")
     period = np.zeros(len(batch), np.int64)

@@ -14,7 +14,7 @@ from pcareport.data import limits
 from pcareport.data.model import Note
 from pcareport.data.sources.forms import Cells, Grid, Line, Plain
 from pcareport.data.table import Heading
-from pcareport.data.words import is_number
+from pcareport.data.words import is_number, is_word, says
 from pcareport.errors import InputError, unknown
 from pcareport.options.data import DataOptions
 
@@ -89,11 +89,14 @@ def _choose_sheet(
             failure = failure or error
             continue
         texts = sheet.to_polars()
-        head = _lines(texts[: limits.HEAD_ROWS, :100], 1)
+        head = list(_lines(texts[: limits.HEAD_ROWS, :100], 1))
         # Two numbers to a row make a table, and so do many rows with one.
         counts = [sum(map(is_number, line.cells)) for line in head]
         rows = sum(count > 1 for count in counts) + counts.count(1) // 10
-        merit = min(rows, 3) if sheet.visible == "visible" else -1
+        # A chart keeps its points with no word beside them, and a list of contents is mostly words.
+        worded = sum(is_word(cell) for line in head for cell in line.cells)
+        aside = not worded or (says(name, "contents") and worded > sum(counts))
+        merit = min(rows, 3 - aside) if sheet.visible == "visible" else -1
         if merit > best[0]:
             best = (merit, name, texts, failure is not None)
         if merit == 3:
