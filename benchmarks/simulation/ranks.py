@@ -45,8 +45,10 @@ def sample(random, kind, n):
 INDEXES = {
     "one": ({}, "PC1", ["a"]),
     "rotated": ({"keep": 2, "rotation": "varimax"}, "all", ["a", "f"]),
+    "both": ({"keep": 2}, "all", ["a", "f"]),
     "default": ({}, None, ["a", "f"]),
 }
+FORMS = "one", "rotated", "default"
 
 
 def index_of(table, roles, form):
@@ -62,8 +64,9 @@ def population_weights(form):
 
 def coverage(kind, n, form, samples):
     """Over the samples that are not refused and get intervals. With gaps, the truth is the rank
-    by a row's full values."""
-    truth, random, covered = population_weights(form), np.random.default_rng(1), []
+    by a row's full values. The default's interval is for the components that it chose, and its
+    range for those that the population would give."""
+    random, covered = np.random.default_rng(1), []
     for _ in range(samples):
         table, roles = sample(random, kind, n)
         empty = random.random(table.shape) < 0.08 if kind == "gaps" else np.zeros(table.shape, bool)
@@ -72,12 +75,16 @@ def coverage(kind, n, form, samples):
         except pr.InputError:
             continue
         found = index.table.loc[index.scores.index]
-        ranked = (table @ truth).groupby(roles["time"] if kind == "panel" else np.zeros(n))
-        ranks = ranked.rank(ascending=False).to_numpy()
+        chosen = ["one", "both"][len(index.component_weights) > 1] if form == "default" else form
+        periods = roles["time"] if kind == "panel" else np.zeros(n)
+        own, ranks = (
+            (table @ population_weights(each)).groupby(periods).rank(ascending=False).to_numpy()
+            for each in (chosen, form)
+        )
         if len(found) < n:  # a row has under half of its values
             continue
         if found.sampling_lower.notna().all():
-            sampling = (found.sampling_lower <= ranks) & (ranks <= found.sampling_upper)
+            sampling = (found.sampling_lower <= own) & (own <= found.sampling_upper)
             ranges = (found.rank_lower <= ranks) & (ranks <= found.rank_upper)
             covered.append((sampling.mean(), ranges.mean()))
     (sampling, ranges), error = np.mean(covered, 0), np.std(covered, 0)[0] / np.sqrt(len(covered))
@@ -88,6 +95,4 @@ if __name__ == "__main__":
     logging.disable()
     samples = int(sys.argv[1]) if len(sys.argv) > 1 else 40
     for kind, n in CASES:
-        print(
-            kind, n, *(coverage(kind, n, each, samples) for each in INDEXES), sep="\t", flush=True
-        )
+        print(kind, n, *(coverage(kind, n, each, samples) for each in FORMS), sep="\t", flush=True)

@@ -149,7 +149,7 @@ def _stability(view: ClassView) -> Text | None:
     gone = [c for c in weak if typology.stability[c].round(2) < DISSOLVED]
     loose = [c for c in weak if c not in gone]
     lost = say_if(gone, "Another sample might not give {each} again.", each=view.numbered(gone))
-    shifting = "The borders of {each} would shift in another sample."
+    shifting = "The borders of {each} would shift in another sample, perhaps a long way."
     return join([lost, say_if(loose, shifting, each=view.numbered(loose))])
 
 
