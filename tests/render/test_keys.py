@@ -16,6 +16,10 @@ KEYS = {
         "cluster_id": [f"{i // 6 + 1:03}" for i in range(N)],
         "hh_id": [f" {i % 6 + 1:02}" for i in range(N)],
     },
+    "two names": {
+        "state": [f"State {chr(65 + i // 10)}" for i in range(N)],
+        "county": [f"Lake  {chr(65 + i % 10)}" for i in range(N)],
+    },
     "panel": {
         "firm": [f"Firm  {chr(65 + i % 10)}" for i in range(N)],
         "year": [str(2005 - i // 10) for i in range(N)],
@@ -49,7 +53,7 @@ def test_the_keys_are_as_typed(tmp_path, monkeypatch, keys, kind):
     assert merged["Actual"].astype(float).tolist() == source["a"].tolist()
 
 
-@pytest.mark.parametrize("keys", ["two codes", "panel"])
+@pytest.mark.parametrize("keys", ["two codes", "two names", "panel"])
 def test_every_method_and_a_saved_model_export_the_same_keys(tmp_path, keys):
     (source := table(KEYS[keys])).to_csv(path := tmp_path / "in.csv", index=False)
     (fit := pr.pca(path)).save(model := tmp_path / "model.json")
@@ -59,7 +63,9 @@ def test_every_method_and_a_saved_model_export_the_same_keys(tmp_path, keys):
         assert len(source.merge(each, on=list(KEYS[keys]), validate="1:1")) == N
 
 
-@pytest.mark.parametrize(("keys", "column"), [("two codes", "cluster_id"), ("panel", "firm")])
+@pytest.mark.parametrize(
+    ("keys", "column"), [("two codes", "cluster_id"), ("two names", "county"), ("panel", "firm")]
+)
 def test_an_excluded_key_is_not_exported(tmp_path, keys, column):
     found = exported(pr.pca(table(KEYS[keys]), exclude=[column]), tmp_path / "out.csv")
     assert not found.isin(KEYS[keys][column]).any(axis=None)

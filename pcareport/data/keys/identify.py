@@ -21,6 +21,7 @@ from pcareport.data.table import SourceTable
 from pcareport.errors import InputError
 from pcareport.options.data import DataOptions
 
+LONGEST_NAME = 80  # characters
 _QUOTE_LABELS = ("excluded_rows", "section_lines", "footnote_lines")
 
 
@@ -124,14 +125,32 @@ def _label(table: SourceTable, found: RowIdentity, private: Collection[int]) -> 
 def _with_exported(
     table: SourceTable, keys: Keys, options: DataOptions, distinct: bool, private: Collection[int]
 ) -> Keys:
-    """The label, and a panel's entity and date. If those are not `distinct`, every code too."""
+    """The label, and a panel's entity and date. If those are not `distinct`, every code too, and
+    the names that tell the rows apart together."""
     own = [keys.label] if keys.label is not None and keys.id_name(table) else []
     own += [] if keys.entity is None else [keys.entity, keys.time[0]]
     codes = [j for j, kind in keys.kinds.items() if kind == "code" and table.given_name(j)]
     others = {*codes, *table.find_all([options.strata, options.cluster])} - {*private}
-    if columns := dict.fromkeys([*own, *([] if distinct else sorted(others))]):
+    more = [] if distinct else sorted({*others, *_joint_key(table, keys, private)})
+    if columns := dict.fromkeys([*own, *more]):
         table.batches.apply(partial(with_keys, {j: table.names[j] for j in columns}, keys.time))
     return replace(keys, exported=tuple(columns))
+
+
+def _joint_key(table: SourceTable, keys: Keys, private: Collection[int]) -> list[int]:
+    """The first two or three columns of names or codes, if no two rows agree in them all, as with
+    a state and its counties. Remarks are no names."""
+    sample, kinds = table.profile.sample, keys.kinds
+    named = [
+        j
+        for j in sorted(kinds.keys() & sample.keys() - {*private})
+        if kinds[j] in ("text", "code") and table.given_name(j)
+        if not (sample[j].str.len_chars() > LONGEST_NAME).any()
+    ]
+    for first in (named[:2], named[:3]) if len(named) > 1 else ():
+        if pl.DataFrame({str(j): sample[j] for j in first}).is_unique().all():
+            return first
+    return []
 
 
 def _numbered(table: SourceTable, found: RowIdentity, columns: list[int]) -> RowIdentity:
