@@ -128,3 +128,10 @@ def test_holidays_listed_without_figures(read):
     assert found.values.tolist() == clean.values.tolist()
     assert (len(found.values), found.notes["closures"]["count"]) == (57, 2)
     assert len(pr.pca(table).transform(listed)) == 60
+
+
+def test_yields_under_their_market_names_are_rates():
+    walks = 50 + np.random.default_rng(0).normal(size=(200, 3)).cumsum(axis=0)
+    table = pd.DataFrame(walks, range(1820, 2020), ["CMT_1Y", "DGS5", "Euribor 6m"])
+    summary = " ".join(str(pr.pca(table).summary()).split())
+    assert "199 changes in 3 variables" in summary
