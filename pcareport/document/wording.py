@@ -75,12 +75,13 @@ def listing(
 ) -> Text:
     """ "a, b and c", or "a, b and 5 more". `total` also counts items that are not given."""
     total = total or len(items)
+    comma = "; " if any(", " in str(each) for each in items[: most + 1]) else ", "
     if total > min(most + 1, len(items)):  # "and 1 more" would be no shorter than the item
         shown = items[:most]
-        return say("{items} and {n} more", items=join(shown, ", "), n=total - len(shown))
+        return say("{items} and {n} more", items=join(shown, comma), n=total - len(shown))
     if len(items) < 2:
         return join(items)
-    return join([join(items[:-1], ", "), items[-1]], f" {word} ")
+    return join([join(items[:-1], comma), items[-1]], f" {word} ")
 
 
 def fitting(labels: Sequence[str], characters: int) -> int:

@@ -163,9 +163,9 @@ class Namer:
         yield from (Name(text, "words") for text in self._by_words(up, down, loadings))
         if common:
             words = (
-                "{up:Common|Low common} movement of {every:all {n}|{n}} series"
+                "{up:Common|Low common} movement of {every:all {n}|the} series"
                 if self.moving or all(step_of(each.preprocess).lags for each in self.variables)
-                else "{up:Common|Low common} level of {every:all {n}|{n}} variables"
+                else "{up:Common|Low common} level of {every:all {n}|the} variables"
             )
             yield Name(plain(words, up=bool(up), every=n == p, n=n), "common")
         yield from self._by_variables(up, down, loadings)

@@ -14,6 +14,7 @@ from pcareport.document.wording import plain
 from pcareport.reporting.presenter import Presenter
 
 EPISODE, AFTERMATH = 0.6, 0.25  # of a peak: how high its episode stays, and what belongs to it
+SKIPPED = 0.8  # a later peak must reach this part of what was passed over around earlier ones
 APART = 200  # episodes lie at least this fraction of the span apart
 MOSTLY = 0.6  # of a panel's component, between its entities or its periods
 
@@ -111,7 +112,10 @@ class Standouts:
             label = span(time.periods[steps[first]], time.periods[steps[last]])
             found.append(Standout(label, sign * path[peak]))
             (start, stop), reach = _run(path, peak, AFTERMATH), max(len(path) // APART, 1)
-            path[max(min(start, peak - reach), 0) : max(stop, peak + reach) + 1] = 0
+            near = slice(max(min(start, peak - reach), 0), max(stop, peak + reach) + 1)
+            path[first : last + 1] = 0
+            floor = max(floor, SKIPPED * path[near].max())
+            path[near] = 0
         return found
 
 

@@ -10,6 +10,7 @@ import pcareport as pr
 from pcareport.document.charts import Bars, Heatmap, Lines
 from pcareport.document.nodes import Figure
 from pcareport.document.rewrite import leaves
+from pcareport.document.wording import listing
 from pcareport.reporting.standouts import span
 
 NAMES = ["wages", "rents", "prices", "output", "trade", "credit", "jobs", "hours", "sales"]
@@ -280,3 +281,15 @@ def test_a_column_of_noughts_and_ones_shades_the_charts(role, step):
     for chart in leaves(report.document.sections, Lines):
         assert np.allclose(chart.shaded, [(2008 - 1 / 24, 2009.5 - 1 / 24)], atol=0.01)
     assert len(report.figures["first-over-time"].axes[0].patches) == 1
+
+
+def test_an_episode_is_not_listed_over_a_higher_stretch_that_was_passed_over():
+    table = factors(k=1, noise=0.1) / 10
+    table.loc[100] += 12
+    table.loc[101] += 6.5
+    table.loc[200] += 4
+    assert cells(page(pr.pca(monthly(table))))[2] == "May 1998"
+
+
+def test_names_with_commas_are_listed_with_semicolons():
+    assert str(listing(["Rice, Thai", "Rice, Viet", "Tea"])) == "Rice, Thai; Rice, Viet and Tea"
