@@ -13,7 +13,6 @@ from pcareport.document.wording import (
     brief_listing,
     if_any,
     listing,
-    plural,
     say_if,
 )
 from pcareport.reporting import dependence, evidence
@@ -84,11 +83,14 @@ def on_trust(view: Presenter, shown: range, quoted: int, counted: bool) -> list[
             "{reason}. The components' names are therefore tentative."
         )
         return [say(sentence, reason=because(view, inference.no_intervals)), *rest]
-    if no_structure(view) or (counted and not view.fit.n_dimensions):
+    # There the lead, or a caution, has said that the patterns may not be real.
+    if (
+        no_structure(view)
+        or inference.dependence.trending
+        or (counted and not view.fit.n_dimensions)
+    ):
         return [dependence.trust(view), *rest]
     related = None if counted else join([evidence.relatedness(view), evidence.dimensions(view)])
-    if inference.dependence.trending:  # a caution has said that the patterns may not last
-        return [related, dependence.trust(view), *rest]
     sampling = evidence.precision(view, quoted), tentative(view, shown), dependence.trust(view)
     return [related, *sampling, _by_arithmetic(view, shown), *rest]
 
@@ -160,26 +162,38 @@ def why_tentative(view: Presenter, doubt: Doubt) -> Text:
 
 def tentative(view: Presenter, shown: range) -> Text | None:
     doubts = {i: doubt for i in shown if (doubt := doubt_about(view.fit, i))}
-    if not doubts:
-        return None
-    names, first = list(map(key_text, doubts)), next(iter(doubts.values()))
-    run = len(names) == max(doubts) - min(doubts) + 1 > 2
-    keys = say("{a} to {b}", a=names[0], b=names[-1]) if run else listing(names)
-    if first.reason != "tied" or view.fit.rotation:
-        return plural(
-            len(doubts),
-            "{keys} is tentative, because {reason}.",
-            "{keys} are tentative, because {reason}.",
-            keys=keys,
-            reason=why_tentative(view, first),
+    if doubts and (view.fit.rotation or any(each.reason != "tied" for each in doubts.values())):
+        reason = why_tentative(view, next(iter(doubts.values())))
+        return say("The components are tentative, because {reason}.", reason=reason)
+    runs: list[list[int]] = []
+    for index, doubt in doubts.items():
+        if not runs or doubt.pairs[0].start == index:
+            runs.append([])
+        runs[-1].append(index)
+    return join(_tied(view, run) for run in runs)
+
+
+def _tied(view: Presenter, run: list[int]) -> Text:
+    """One alone is tied with the next, which the page does not show."""
+    shares = list(map(view.share, view.fit.decomposition.shares[run[0] :][: max(len(run), 2)]))
+    first, last = key_text(run[0]), key_text(run[-1])
+    if len(run) == 1:
+        return say(
+            "{key} {real:is stronger than chance would give, but|is tentative:} these data cannot "
+            "confirm its lead over the next component ({a} against {b}), so new data could change "
+            "which variables belong to it.",
+            key=first,
+            real=view.fit.n_dimensions == 1 and not run[0],
+            a=shares[0],
+            b=shares[1],
         )
-    return plural(
-        len(doubts),
-        "{keys} is tentative: these data cannot confirm its lead over the next component, so "
-        "new data could change which variables belong to it.",
-        "{keys} are tentative: these data cannot clearly separate them from the components next "
-        "in size, so new data could change which variables belong to each.",
-        keys=keys,
+    return say(
+        "{first} {two:and|to} {last} are tentative: these data cannot confirm their order of size "
+        "({shares}), so new data could swap or mix them.",
+        first=first,
+        two=len(run) == 2,
+        last=last,
+        shares=listing(shares),
     )
 
 

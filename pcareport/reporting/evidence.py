@@ -17,7 +17,7 @@ from pcareport.reporting.hypotheses import because
 from pcareport.reporting.presenter import Presenter
 
 NEAR = 1.05  # times the least share that is possible
-ROUNDING, WIDE = 0.0005, 0.2  # of a printed share, and of its interval
+ROUNDING, WIDE = 0.0005, 0.25  # of a printed share, and of its interval
 FEW_OBSERVATIONS = 30
 MOST_RELATIONS = 3  # named in the section on the tests
 
@@ -57,12 +57,11 @@ def relatedness(view: Presenter) -> Text:
         )
     if inference.inconclusive:
         return inconclusive(view)
-    dependence = inference.dependence
-    seasons = bool(dependence.seasons and dependence.seasons.notable)
+    seasons = inference.dependence.seasons
     return say(
-        "{timed:Even allowing for the passing of time, the|The} variables are more closely related "
-        "than chance would explain{see:tests}.",
-        timed=dependence.trending or seasons,
+        "The variables are more closely related than chance{seasonal: and the seasons|} would "
+        "explain{see:tests}.",
+        seasonal=bool(seasons and seasons.notable),
     )
 
 
@@ -114,8 +113,8 @@ def dimensions(view: Presenter) -> Text | None:
 
 
 def precision(view: Presenter, count: int) -> Text | None:
-    """Of the first component's share, if it has an interval of its own; or else of the share that
-    the first `count` carry.
+    """Of the first component's share, which for standardized variables is its eigenvalue rescaled.
+    Otherwise, and after a rotation, of the share that the first `count` carry.
 
     A limit that is the most or the least that they could carry says nothing.
     """
@@ -126,34 +125,46 @@ def precision(view: Presenter, count: int) -> Text | None:
             "observations. On skewed or dated figures they overstate the evidence."
         )
     if not inference.jackknife:
-        reason = because(view, inference.no_intervals)
-        rough = "Treat the shares as rough: no range can be given for them, because {reason}."
-        return say(rough, reason=reason)
+        return say(
+            "The shares are only rough estimates: {flat:some variables barely vary in most of the "
+            "rows|{reason}}, so no range could be worked out for them.",
+            flat=inference.no_intervals == "fragile-column" and not view.description.no_inference,
+            reason=because(view, inference.no_intervals),
+        )
     if not (limits := inference.share_limits):
         return say(
             "With so many variables for so few observations, the components fit this sample better "
             "than they would fit new data."
         )
     lower, upper = limits.lower[count - 1], limits.upper[count - 1]
-    apart = count > 1 and not (fit.rotation or any(0 in block for block in inference.ties))
-    if apart and inference.jackknife.normalized and (own := inference.limits):
+    if (
+        count > 1
+        and not fit.rotation
+        and inference.jackknife.normalized
+        and (own := inference.limits)
+    ):
         trace = fit.decomposition.values.sum()
         count, lower, upper = 1, own.lower[0] / trace, own.upper[0] / trace
     if not np.isfinite(upper) or count == fit.rank:
         return SMALL_SAMPLE if fit.moments.n < FEW_OBSERVATIONS else None
     if lower <= NEAR * count / fit.rank:
-        rough = (
-            "The {total} is a rough estimate: these data are too few to say how low it could be."
+        sentence = "The {total} is only a rough estimate, and the true share could be much lower."
+    elif upper >= 1 - ROUNDING or upper - lower > WIDE:
+        sentence = (
+            "The {total} is only a rough estimate: with {level} confidence, the true share "
+            "{open:is at least {lower}|could be anywhere from {lower} to {upper}}."
         )
-        return say(rough, total=view.share(fit.cumulative[count - 1]))
+    else:
+        sentence = (
+            "With {level} confidence, the true share of {several:the {n} components together|the "
+            "largest component} lies between {lower} and {upper}."
+        )
     return say(
-        "With {level} confidence, the true share of {several:the {n} components together|the "
-        "largest component} {open:is at least {lower}|lies between {lower} and {upper}}"
-        "{small:; the range is wide because the sample is small|}.",
+        sentence,
+        total=view.share(fit.cumulative[count - 1]),
         several=count > 1,
         n=spelled(count),
         open=upper >= 1 - ROUNDING,
-        small=fit.moments.n < FEW_OBSERVATIONS and upper - lower > WIDE,
         level=confidence(fit.options.alpha),
         lower=view.share(lower),
         upper=view.share(upper),

@@ -133,7 +133,7 @@ def test_one_component_is_enough():
 def test_one_component_dominates():
     report = pr.pca(tables.blocks(0, {"a": 6, "b": 1}), names={"PC1": "Size"}, keep=2).report()
     assert "All the variables but b1 go together" in prose(report, "findings")
-    assert "largest component, “Size”: it carries 7" in prose(report, "findings")
+    assert "largest component (“Size”), carries 7" in prose(report, "findings")
 
 
 def test_tied_components_have_tentative_names_unless_rotated():

@@ -47,8 +47,9 @@ def test_the_lead_counts_what_stands_out_and_the_table_adds_what_the_target_take
     assert (fit.n_dimensions, fit.n_components) == (2, 5)
     assert f"two components stand out from chance, and together they carry {shares.PC2:.1%}" in text
     assert f"of the largest component lies between {lower:.1%} and {upper:.1%}" in text
-    rest = "Another three, each too small to stand out, for a summary that keeps 85%"
-    assert cells(report, 2)[:2] == [rest, f"{shares.PC5 - shares.PC2:.1%}"]
+    rest = "The other seven, each too small to stand out"
+    assert cells(report, 2)[:2] == [rest, f"{1 - shares.PC2:.1%}"]
+    assert "keeping 85% of their variation would still take five components" in text
     assert not re.search("kept|dimension|left out", text)
     assert "The first three components together" in words(page(pr.pca(factors(), keep=3)))
 
@@ -65,7 +66,7 @@ def test_the_conclusion_holds_pair_by_pair_and_the_figure_has_its_variables(seed
     signs = {x: 1 if end == "high" else -1 for end, some in ends for x in NAMES if x in some}
     first, *others = signs
     links = [signs[first] * signs[x] * table[first].corr(table[x]) for x in others]
-    assert "sets apart" in conclusion or min(links) >= 0.2
+    assert "strongest contrast" in conclusion or min(links) >= 0.2
     assert all(signs[x] * fit.loadings.PC1[x] > 0 for x in signs)
     assert {*signs} == {*fit.loadings.PC1.abs().nlargest(len(signs)).index}
     (figure,) = leaves(report.document.sections, Figure)
@@ -74,8 +75,8 @@ def test_the_conclusion_holds_pair_by_pair_and_the_figure_has_its_variables(seed
 
 def test_rows_are_called_what_their_header_calls_them():
     table = factors(40, k=1).assign(Country=[f"Land {chr(65 + i % 26)}{i}" for i in range(40)])
-    assert "such countries score high" in words(page(pr.pca(table)))
-    assert "such months score high" in words(page(pr.pca(monthly(factors()))))
+    assert "Scores rank the countries" in words(page(pr.pca(table)))
+    assert "Scores rank the months" in words(page(pr.pca(monthly(factors()))))
 
 
 def test_a_stem_that_pulls_both_ways_is_no_name():
@@ -152,7 +153,7 @@ def test_a_limit_that_is_a_bound_is_left_out():
     fit = pr.pca(table)
     assert fit.conf_int(of="cumulative").iloc[0, 1] > 0.9995
     text = words(page(fit))
-    assert "the true share of the largest component is at least" in text
+    assert "a rough estimate: with 95% confidence, the true share is at least" in text
 
 
 def yields():

@@ -9,12 +9,12 @@ from pcareport.arrays import largest_in_turn
 from pcareport.document.charts import Axis, Bars, Heatmap, Lines
 from pcareport.document.nodes import Figure, Node, Table
 from pcareport.document.text import Text, join, say
-from pcareport.document.wording import level, plain, spelled
+from pcareport.document.wording import level, plain, say_if, spelled
 from pcareport.methods.pca.report import findings, pattern
-from pcareport.reporting import curves, over_time, profiles, themes
+from pcareport.reporting import curves, glosses, over_time, profiles, themes
 from pcareport.reporting.blocks import Row, columns, figure_of, table_of
 from pcareport.reporting.first_page import first_few
-from pcareport.reporting.folded import folded, unsigned
+from pcareport.reporting.folded import folded, n_variables, unsigned
 from pcareport.reporting.names import component_title, key_text, largest_with_room
 from pcareport.reporting.presenter import Presenter
 from pcareport.reporting.standouts import Standouts
@@ -70,31 +70,58 @@ def _table(view: Presenter, ends: Sequence[Sequence[Text]], kind: str) -> Table:
         for i, each in enumerate(ends)
     ]
     rest = [[*row, *[None] * len(_ENDS[kind])] for row in _rest(view, len(ends))]
-    # The lead says what a high score on the first means, and a list of variables says it itself.
-    notes = (
-        say("{key}: {meaning}", key=key_text(i), meaning=view.meaning(i))
+    scores = say_if(
+        kind in ("labels", "profiles"),
+        "Scores rank the {rows} on each component: a high score on PC1 means the pattern described "
+        "above, and a low score the reverse.",
+        rows=pattern.rows(view),
+    )
+    # A name that lists variables says itself what a high score means.
+    meanings = (
+        say(
+            "On {key}, a high score means {end}.",
+            key=key_text(i),
+            end=glosses.end(view.namer, i, view.labels),
+        )
         for i in range(1, len(ends))
         if kind == "labels" and not view.namer.name(i).variables
     )
-    headers = columns("Principal component", "Share", *_ENDS[kind])
+    headers, notes = columns("Principal component", "Share", *_ENDS[kind]), (scores, *meanings)
     caption = "The components, and their shares of the variation"
-    return table_of("components", caption, headers, rows + rest, *notes, footer=len(rest))
+    return table_of(
+        "components", caption, headers, rows + rest, *notes, _target(view), footer=len(rest)
+    )
 
 
 def _rest(view: Presenter, shown: int) -> Iterator[Row]:
-    """The unnamed components that the lead counts, and those that it takes to reach the target."""
-    fit, quoted = view.fit, max(findings.quoted(view), shown)
+    """The unnamed components that the lead counts, and all the others."""
+    fit, counted = view.fit, findings.counts(view)
+    quoted = max(findings.quoted(view), shown) if counted or findings.chosen(view) else shown
     if quoted > shown:
         words = "{n:One more{counted: that stands out|}|Another #{counted: that stand out|}}"
-        more = say(words, counted=findings.counts(view), n=quoted - shown)
+        more = say(words, counted=counted, n=quoted - shown)
         yield [more, view.share(fit.extended(quoted).shares[shown:quoted].sum())]
+    if fit.rank > quoted:
+        words = "The {n:last{small:, too|}|other #{small:, each too|}}{small: small to stand out|}"
+        others = say(words, small=counted, n=fit.rank - quoted)
+        yield [others, view.share(1 - fit.cumulative[quoted - 1])]
+
+
+def _target(view: Presenter) -> Text | None:
+    """How far the table can be condensed, unless the lead's own count has said it."""
+    fit, p = view.fit, n_variables(view)
     needed = fit.retention.by_information(fit.target_share)
-    if needed > quoted and findings.counts(view) and fit.n_dimensions:
-        words = (
-            "{n:One more, too|Another #, each too} small to stand out, for a summary that keeps {x}"
-        )
-        more = say(words, x=level(fit.target_share), n=needed - quoted)
-        yield [more, view.share(fit.cumulative[needed - 1] - fit.cumulative[quoted - 1])]
+    said = findings.counts(view) and needed <= findings.quoted(view)
+    return say_if(
+        not (said or findings.chosen(view) or findings.is_empty(view)),
+        "{poorly:The {p} variables condense poorly: keeping {target} of their variation would "
+        "still take {n:one component|# components}|The {p} variables could be condensed to "
+        "{n:one component|# components} and keep {target} of their variation}.",
+        poorly=2 * needed > fit.rank,
+        p=spelled(p),
+        target=level(fit.target_share),
+        n=needed,
+    )
 
 
 def _ends(view: Presenter, indices: range, kind: str) -> Sequence[Sequence[Text]]:

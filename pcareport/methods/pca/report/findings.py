@@ -25,12 +25,14 @@ MANY_LOST = 0.25  # of the rows
 SLIGHT = 0.02  # of a component's variance, between groups
 
 
+def chosen(view: Presenter) -> bool:
+    """Whether the user has said which components to take, or how to turn them."""
+    return not isinstance(view.fit.options.keep, float) or bool(view.fit.rotation)
+
+
 def counts(view: Presenter) -> bool:
-    """Whether the page is about the components that stand out from chance. Otherwise that is not
-    known, or the user has said which to take, or how to turn them."""
-    fit = view.fit
-    asked = not isinstance(fit.options.keep, float) or fit.rotation
-    return fit.n_dimensions is not None and not asked
+    """Whether the page is about the components that stand out from chance."""
+    return view.fit.n_dimensions is not None and not chosen(view)
 
 
 def quoted(view: Presenter) -> int:
@@ -99,19 +101,16 @@ def _nothing(view: Presenter) -> Text:
 
 
 def _size(view: Presenter) -> Text:
-    """Of the pattern that was just described, with what a high score means."""
     return say(
-        "This pattern is the largest component{named:, “{name}”|}: it carries {share} of the "
-        "{weighted:weighted |}variation in {changes:the changes of |}the {p} variables, and such "
-        "{rows} score high on it.",
-        rows=pattern.rows(view),
+        "This pattern, the largest component{named: (“{name}”)|}, carries {share} of the "
+        "{weighted:weighted |}variation in {changes:the changes of |}the {p} variables.",
         **_values(view),
     )
 
 
 def _others(view: Presenter) -> Text | None:
     count = quoted(view)
-    if count in (1, view.fit.rank):
+    if count in (1, view.fit.rank) or not (counts(view) or chosen(view)):
         return say_if(
             counts(view) and count == 1, "It is the only component that stands out from chance."
         )
@@ -188,7 +187,7 @@ def _missed(view: Presenter) -> Text | None:
     communalities, labels = folded(view).fit.components.communalities, folded(view).labels
     poor = [labels[j] for j in np.argsort(communalities) if communalities[j] < POORLY_REPRESENTED]
     return say_if(
-        0 < len(poor) <= MOST_POOR and not (counts(view) or cautions.no_structure(view)),
+        0 < len(poor) <= MOST_POOR and chosen(view) and not is_empty(view),
         "The components carry less than {limit} of the variation in {variables}{see:loadings}.",
         limit=share(POORLY_REPRESENTED, 0),
         variables=brief_listing(poor, 70),

@@ -50,8 +50,10 @@ def _cautions(of_changes: Contents, changes: Presenter) -> Sentences:
     if not changes.fit.inference.dependence.trending:
         return of_changes.cautions
     drift = say(
-        "The rates at which these series change have themselves drifted over time. Part of the "
-        "pattern may be only that shared drift, so treat the shares as rough."
+        "These series sped up and slowed down over the same long stretches. That may inflate the "
+        "{share}{related:, but does not explain all of it|, or even explain all of it}.",
+        share=changes.share(changes.fit.components.shares[0]),
+        related=bool(changes.fit.inference.wilks.rejected),
     )
     return [drift if each == dependence.caution(changes) else each for each in of_changes.cautions]
 

@@ -109,4 +109,5 @@ def _some_together(view: Presenter, weak: bool) -> Text:
 
 
 def _set_apart(view: Presenter, traits: Text) -> Text:
-    return say("The strongest pattern sets apart {rows} with {x}.", rows=rows(view), x=traits)
+    sentence = "The strongest contrast is between {rows} with {x}, and those with the reverse."
+    return say(sentence, rows=rows(view), x=traits)
