@@ -149,7 +149,7 @@ def precision(view: Presenter, count: int) -> Text | None:
         return SMALL_SAMPLE if fit.moments.n < FEW_OBSERVATIONS else None
     if lower <= NEAR * count / fit.rank:
         sentence = "The {total} is only a rough estimate, and the true share could be much lower."
-    elif upper >= 1 - ROUNDING or upper - lower > WIDE:
+    elif upper - lower > WIDE:
         sentence = (
             "The {total} is only a rough estimate: with {level} confidence, the true share "
             "{open:is at least {lower}|could be anywhere from {lower} to {upper}}."
@@ -157,7 +157,7 @@ def precision(view: Presenter, count: int) -> Text | None:
     else:
         sentence = (
             "With {level} confidence, the true share of {several:the {n} components together|the "
-            "largest component} lies between {lower} and {upper}."
+            "largest component} {open:is at least {lower}|lies between {lower} and {upper}}."
         )
     return say(
         sentence,

@@ -153,7 +153,7 @@ def test_a_limit_that_is_a_bound_is_left_out():
     fit = pr.pca(table)
     assert fit.conf_int(of="cumulative").iloc[0, 1] > 0.9995
     text = words(page(fit))
-    assert "a rough estimate: with 95% confidence, the true share is at least" in text
+    assert "is at least" in text and "100.0%" not in text
 
 
 def yields():

@@ -79,8 +79,8 @@ def test_the_kept_share_reaches_down_to_that_of_rows_held_out():
         carried += ((z[rows] @ axes) ** 2).sum() / z.size
     lower, upper = fit.conf_int(of="cumulative").iloc[k - 1]
     assert carried - 0.07 < lower < carried < upper
-    lower, upper = fit.conf_int(of="cumulative").iloc[fit.n_dimensions - 1]
-    assert f"from {lower:.1%} to {upper:.1%}" in first_page(fit)
+    lower, upper = fit.conf_int().iloc[0] / x.shape[1]
+    assert f"between {lower:.1%} and {upper:.1%}" in first_page(fit)
 
 
 @pytest.mark.parametrize("p", [10, 30])

@@ -183,11 +183,12 @@ def left_out(view: Presenter) -> list[Text | None]:
 
 
 def _missed(view: Presenter) -> Text | None:
-    """The few variables that the user's choice of components hardly describes."""
+    """The few variables that the kept components hardly describe, if the page is about those."""
+    described = chosen(view) or (not counts(view) and len(shown(view)) == view.fit.kept)
     communalities, labels = folded(view).fit.components.communalities, folded(view).labels
     poor = [labels[j] for j in np.argsort(communalities) if communalities[j] < POORLY_REPRESENTED]
     return say_if(
-        0 < len(poor) <= MOST_POOR and chosen(view) and not is_empty(view),
+        0 < len(poor) <= MOST_POOR and described and not is_empty(view),
         "The components carry less than {limit} of the variation in {variables}{see:loadings}.",
         limit=share(POORLY_REPRESENTED, 0),
         variables=brief_listing(poor, 70),
