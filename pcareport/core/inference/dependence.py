@@ -30,6 +30,7 @@ BLOCK_PERIODS, BLOCK_WORTH = 250, 100
 FEW_CLUSTERS = 20  # below this, comparing the clusters has little power
 FEWEST_STRETCHES = 4  # of a panel, for inference across its periods
 STANDING_STILL = 0.25  # of the cells
+WANDERING = 1.5
 ORDERED = 0.15  # a lower autocorrelation does the usual forms no harm
 FEWEST_CLUSTERS = 8  # below this, a long panel has more to say through its periods
 ROWS_PER_PERIOD = 4  # from here on, a period's mean is worth estimating
@@ -115,7 +116,7 @@ def diagnose(data: Dataset, moments: Moments, axes: Decomposition | None = None)
     squared = np.mean(np.minimum(unbiased**2, 1))
     # A sorted file that passes for serial only loses power, but its changes would be nonsense.
     grouped = in_order is not None and (
-        in_order <= 2.5 / data.n_rows**0.5 or _stands_still(z, autocorrelations)
+        in_order <= 2.5 / data.n_rows**0.5 or _stands_still(z, autocorrelations) or _only_jumps(z)
     )
     scores -= means_by(calendar.entities, scores)
     return replace(
@@ -133,6 +134,13 @@ def _stands_still(z: Floats, autocorrelations: Floats) -> bool:
     It is enough that those which look like trends do."""
     still, slow = np.mean(np.diff(z, axis=0) == 0, axis=0), autocorrelations > TRENDING[0]
     return bool(still.mean() > STANDING_STILL or still @ slow > STANDING_STILL * slow.sum())
+
+
+def _only_jumps(z: Floats) -> bool:
+    """Within a file's groups, rows lie no further apart after four steps than after one. In a
+    random walk they lie twice as far. One column may be that by which the file is sorted."""
+    near, far = (np.abs(z[lag:] - z[:-lag]).mean(axis=0) for lag in (1, 4))
+    return bool((far > WANDERING * near).sum() < 2)
 
 
 def _is_long(calendar: Calendar) -> bool:

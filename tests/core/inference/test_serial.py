@@ -220,6 +220,19 @@ def test_a_sorted_file_is_no_series(columns):
     assert "resembles" not in first_page(pr.pca(frame))
 
 
+@pytest.mark.parametrize("classes", [3, 5])
+@pytest.mark.parametrize("seed", range(5))
+def test_a_file_listed_class_by_class_has_no_changes(seed, classes):
+    random = np.random.default_rng(seed)
+    centers = 3 * np.outer(np.arange(classes), random.normal(size=6)) + random.normal(
+        size=(classes, 6)
+    )
+    assert (
+        pr.pca(50 + centers.repeat(50, axis=0) + random.normal(size=(50 * classes, 6))).changes
+        is None
+    )
+
+
 def test_a_long_undated_series_is_judged_by_its_first_rows():
     fit = pr.pca(values(draw("AR(0.9)", 12_000, UNRELATED)[0]))
     assert fit.wilks_test().textbook.pvalue < 1e-9
