@@ -53,6 +53,15 @@ def test_a_long_table_of_estimates(read):
     assert found.values.tolist() == scores(15).to_numpy().tolist()
 
 
+def test_counts_beside_the_estimates_are_named_as_left_out(read):
+    keys = [[f"Land {i}" for i in range(30)], list("abc")]
+    lines = pd.MultiIndex.from_product(keys, names=["country", "indicator"]).to_frame(index=False)
+    random = np.random.default_rng(0)
+    found = read(lines.assign(value=random.normal(size=90), nsource=random.integers(1, 9, 90)))
+    assert [each.name for each in found.data.variables] == list("abc")
+    assert found.notes["bookkeeping"]["columns"] == ["nsource"]
+
+
 def test_the_nation_and_its_regions_among_states(read):
     places = ["United States", *STATES, "New England", "Far West"]
     assert read(scores(18).assign(place=places)).labels == STATES

@@ -36,7 +36,7 @@ class _Figures:
     columns: Mapping[int, str]  # of figures: one, or one for each period
     batch: Batch  # only those columns
     factors: Mapping[int, Factor]
-    others: list[int]  # columns of numbers that are neither
+    others: list[int]  # the other columns of numbers
 
     @property
     def wide(self) -> bool:
@@ -71,8 +71,9 @@ def reshaped(
         tidy.note("spread", column=source, values=recipe["values_from"])
     if slices:
         tidy.note("slices", True, conditions=slices)
-    if figures.others:
-        tidy.note("bookkeeping", True, columns=[table.names[j] for j in figures.others])
+    used = {twin.name for each in dimensions for twin in each.twins} | tidy.positions.keys()
+    if lost := [table.names[j] for j in figures.others if table.names[j] not in used]:
+        tidy.note("bookkeeping", True, columns=lost)
     return tidy, {**recipe, "variables_from": source, "where": slices}
 
 
@@ -122,7 +123,8 @@ def _figures(table: SourceTable, options: DataOptions, asked: bool) -> _Figures 
     names = {
         j: periods.get(j, table.names[j]) if len(columns) > 1 else table.names[j] for j in columns
     }
-    return _Figures(table, names, batch, factors, others)
+    beside = [j for j in numeric if kinds.get(j, "bookkeeping") == "bookkeeping"]
+    return _Figures(table, names, batch, factors, sorted({*beside} - {*columns} - excluded))
 
 
 def _plan(

@@ -60,9 +60,10 @@ def draw(frame: Frame, chart: Lines) -> None:
 
 
 def _limits(chart: Lines) -> tuple[Limits, Limits]:
-    """Intervals widen the chart only so far: beyond that they end in an arrowhead."""
+    """Whiskers widen the chart only so far: beyond that they end in an arrowhead."""
     guides = {name: guide_values(chart.guides, name) for name in "xy"}
-    values = [series.y for series in chart.series]
+    bands = (b for s in chart.series if not s.markers for b in (s.lower, s.upper) if b is not None)
+    values = [*(series.y for series in chart.series), *(b[np.isfinite(b)] for b in bands)]
     low, high = sorted(limits_for(chart.y, *values, guides["y"]))
     reach = 2 * max(abs(low), abs(high))
     least, most = (low / 30, high * 30) if chart.y.scale == "log" else (low - reach, high + reach)
