@@ -22,6 +22,7 @@ from pcareport.reporting.presenter import Presenter
 
 OVERWEIGHT = 0.6  # of the total variance, and three times that of any other variable
 MOST_DOMINANT = 2
+RIVAL = 0.6  # of a share; a tie with less shows only that the test has little power
 FAR_OUT = 2.0  # times an outlier cutoff
 
 
@@ -179,17 +180,18 @@ def _tied(view: Presenter, run: list[int]) -> Text:
     first, last = key_text(run[0]), key_text(run[-1])
     if len(run) == 1:
         return say(
-            "{key} {real:is stronger than chance would give, but|is tentative:} these data cannot "
-            "confirm its lead over the next component ({a} against {b}), so new data could change "
-            "which variables belong to it.",
+            "{key} is {real:more than chance, but its make-up is |}tentative: {rival:the share of "
+            "the next component ({next}) is uncertain and could prove as large, so new data could "
+            "change which variables belong to {key}|these data are too few or too uneven to settle "
+            "exactly which variables belong to it}.",
+            rival=shares[1].value >= RIVAL * shares[0].value,
             key=first,
             real=view.fit.n_dimensions == 1 and not run[0],
-            a=shares[0],
-            b=shares[1],
+            next=shares[1],
         )
     return say(
         "{first} {two:and|to} {last} are tentative: these data cannot confirm their order of size "
-        "({shares}), so new data could swap or mix them.",
+        "({shares}), so new data could change which variables belong to each.",
         first=first,
         two=len(run) == 2,
         last=last,

@@ -126,9 +126,11 @@ def precision(view: Presenter, count: int) -> Text | None:
         )
     if not inference.jackknife:
         return say(
-            "The shares are only rough estimates: {flat:some variables barely vary in most of the "
-            "rows|{reason}}, so no range could be worked out for them.",
-            flat=inference.no_intervals == "fragile-column" and not view.description.no_inference,
+            "Treat the {share} as rough: {plain:no margin of error can be given for it, because "
+            "{reason}|these data do not allow a margin of error to be worked out for it}"
+            "{see:eigenvalues}.",
+            share=view.share(fit.components.shares[0]),
+            plain=inference.no_intervals != "fragile-column",
             reason=because(view, inference.no_intervals),
         )
     if not (limits := inference.share_limits):

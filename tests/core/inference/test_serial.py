@@ -144,7 +144,7 @@ def test_the_seasonal_share_is_of_the_variation_as_analysed():
 def test_intervals_that_do_not_exist_are_not_said_to_allow_for_anything():
     frame, options = draw("AR(0.5)", 100)
     text = first_page(pr.pca(frame.assign(law=1.0 * (frame.index > 97)), **options))
-    assert "no range could be worked out" in text
+    assert "do not allow a margin of error" in text
     assert "intervals allow" not in text
 
 

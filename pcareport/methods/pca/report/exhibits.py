@@ -72,8 +72,9 @@ def _table(view: Presenter, ends: Sequence[Sequence[Text]], kind: str) -> Table:
     rest = [[*row, *[None] * len(_ENDS[kind])] for row in _rest(view, len(ends))]
     scores = say_if(
         kind in ("labels", "profiles"),
-        "Scores rank the {rows} on each component: a high score on PC1 means the pattern described "
-        "above, and a low score the reverse.",
+        "Scores rank the {rows} on each component: a high score on PC1 means {end}, and a low "
+        "score the reverse.",
+        end=pattern.high_score(view),
         rows=pattern.rows(view),
     )
     # A name that lists variables says itself what a high score means.

@@ -50,10 +50,9 @@ def _cautions(of_changes: Contents, changes: Presenter) -> Sentences:
     if not changes.fit.inference.dependence.trending:
         return of_changes.cautions
     drift = say(
-        "These series sped up and slowed down over the same long stretches. That may inflate the "
-        "{share}{related:, but does not explain all of it|, or even explain all of it}.",
+        "The {share} may be overstated: the changes stayed high or low for long stretches, and "
+        "such slow-moving series can line up by coincidence.",
         share=changes.share(changes.fit.components.shares[0]),
-        related=bool(changes.fit.inference.wilks.rejected),
     )
     return [drift if each == dependence.caution(changes) else each for each in of_changes.cautions]
 

@@ -25,6 +25,15 @@ def conclusion(view: Presenter, weak: bool) -> Text:
     return _all_together(view) or _some_together(view, weak)
 
 
+def high_score(view: Presenter) -> Text:
+    """What it means on the first component, for a reader who has seen the conclusion."""
+    if view.fit.folding.split.any() or not _all_together(view):
+        return say("the pattern described above")
+    high = bool(view.fit.components.correlations[:, 0].sum() > 0)
+    kind = measure(view.namer, view.namer.leading(0))
+    return having(kind, high, say("the variables that go together"))
+
+
 def of_changes(view: Presenter) -> bool:
     return measure(view.namer, range(len(view.labels))) in ("growth", "changes")
 
