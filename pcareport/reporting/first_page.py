@@ -5,7 +5,6 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from pcareport.arrays import Floats
-from pcareport.data import words
 from pcareport.data.keys.private import concealed
 from pcareport.data.model import Dataset, Note
 from pcareport.document.charts import Axis, Bars, Heatmap, Lines, Ranges
@@ -28,16 +27,14 @@ FIGURE = 15
 COLUMN_CHARACTERS = 130  # of the names of columns that were set aside
 NUMBER = 0.09  # the share of a line that a column of numbers takes
 
-_CATEGORIES = "text or categories"
-_LABELS = "row_number", "counter", "label", "code", "run_together"  # nobody misses such columns
 # Columns that are not analysed share one sentence. By note, the reason, if a reader needs one.
 _UNUSED = {
-    "row_numbers": None,
-    "codes": _CATEGORIES,
-    "dates": None,
+    "row_numbers": "a count of the rows",
+    "codes": "identifying codes",
+    "dates": "dates",
     "bookkeeping": "about the figures’ source or precision",
     "rank_columns": "ranks by other columns",
-    "text_columns": _CATEGORIES,
+    "text_columns": "text or categories",
     "unreadable_column": "mostly not numbers",
     "aggregate_columns": "totals of others",
     "empty_columns": "mostly or wholly empty",
@@ -54,9 +51,9 @@ def losses(data: Dataset) -> list[Text]:
     lost, unused = [note for note in data.notes if note.loss], dict[str, list[str]]()
     for note in lost:
         if why := _UNUSED.get(note.code):
-            named, plain = note.facts.get("columns") or [note.facts["column"]], why == _CATEGORIES
-            for name in (each for each in named if not (plain and words.says(each, *_LABELS))):
-                unused.setdefault(why, []).append(name)
+            for name in note.facts.get("columns") or [note.facts["column"]]:
+                if not _only_counts_rows(note, name):
+                    unused.setdefault(why, []).append(name)
     unused |= {"on request": [*data.options.exclude]} if data.options.exclude else {}
     room = max(COLUMN_CHARACTERS // max(len(unused), 1), 30)
     places = {name: j for j, name in enumerate(data.headers)}
@@ -70,6 +67,12 @@ def losses(data: Dataset) -> list[Text]:
     ]
     rows = [told(data, note) for note in lost if note.code not in _UNUSED]
     return list(filter(None, [join(columns), *rows]))
+
+
+def _only_counts_rows(note: Note, name: str) -> bool:
+    """Such a column, which R and pandas add as they write a file, is none of the user's."""
+    added = name in ("rownames", "Unnamed: 0", "Column 1", "index")
+    return added and note.code in ("row_numbers", "codes")
 
 
 def told(data: Dataset, note: Note) -> Text:

@@ -159,11 +159,10 @@ def test_a_variable_label_tells_a_code(read, tmp_path):
     assert read(tmp_path / "t.dta").names == [*"abc", "v2"]
 
 
-def test_whatever_is_set_aside_is_on_standard_error_and_all_but_labels_on_the_first_page(caplog):
+def test_whatever_is_set_aside_is_on_the_first_page_and_standard_error(caplog):
     text = pr.pca(noise(townid=np.arange(24) % 7, area=["N", "S"] * 12)).report().text()
     page, warned = text[: text.index("The data\n")], " ".join(caplog.messages)
-    assert all(name in text and name in warned for name in ("townid", "area"))
-    assert "area" in page and "townid" not in page
+    assert all(name in page and name in warned for name in ("townid", "area"))
 
 
 def test_yes_and_no_are_one_and_zero(read, tmp_path):
@@ -221,7 +220,7 @@ def test_flags(read, cell):
 def test_a_total_column_and_the_totals_of_a_panel(read):
     series = noise(year=range(2000, 2024)).eval("Total = a + b + c")
     assert read(series).names == list("abc")
-    assert read(series.drop(columns="year")).names == list("abc")
+    assert len(read(series.drop(columns="year")).names) == 4
     assert len(read(series, totals="keep").names) == 4
     panel = noise(year=np.tile(range(2000, 2004), 6), area=np.repeat(list("pqrstu"), 4))
     whole = panel.groupby("year", as_index=False)[list("abc")].sum().assign(area="Ruritania")

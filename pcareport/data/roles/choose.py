@@ -194,7 +194,7 @@ def _recognise_variables(
             sparse &= (profile.filled < LONG_SERIES) | (3 * profile.filled < profile.rows)
         set_aside("sparse_columns", np.flatnonzero(sparse).tolist())
     set_aside("rank_columns", derived.ranks(table, np.flatnonzero(free)))
-    if options.totals == "drop" and not table.bare:
+    if options.totals == "drop" and keys.dated and keys.entity is None:
         set_aside("aggregate_columns", derived.aggregates(table, np.flatnonzero(free)))
     return np.flatnonzero(free).tolist()
 
