@@ -213,7 +213,7 @@ def _unmatched(view: Presenter) -> Text | None:
 def dominated(view: Presenter, row: DominantRow) -> Text:
     return say(
         "One extreme observation{named:, {row},|} supplies {part} of the variation in {key}"
-        "{survives:, but the pattern holds without it, and then carries {share}|, and the pattern "
+        "{survives:, but the pattern holds without it, and then carries {share}|, and {key} "
         "does not hold without it}.",
         named=view.named_rows,
         row=row.label,

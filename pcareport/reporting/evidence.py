@@ -17,6 +17,7 @@ from pcareport.reporting.hypotheses import because
 from pcareport.reporting.presenter import Presenter
 
 NEAR = 1.05  # times the least share that is possible
+VAST = 0.4  # an interval so wide has an upper limit that says nothing
 ROUNDING, WIDE = 0.0005, 0.25  # of a printed share, and of its interval
 FEW_OBSERVATIONS = 30
 MOST_RELATIONS = 3  # named in the section on the tests
@@ -166,7 +167,7 @@ def precision(view: Presenter, count: int) -> Text | None:
         total=view.share(fit.cumulative[count - 1]),
         several=count > 1,
         n=spelled(count),
-        open=upper >= 1 - ROUNDING,
+        open=upper >= 1 - ROUNDING or upper - lower > VAST,
         level=confidence(fit.options.alpha),
         lower=view.share(lower),
         upper=view.share(upper),
