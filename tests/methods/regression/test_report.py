@@ -96,7 +96,8 @@ def test_each_situation_has_its_own_words(table):
 
 
 def test_a_dropped_component_that_matters_is_named(longley):
-    model = pr.pcr(longley, "TOTEMP", time=False, exclude="YEAR", keep=0.85)
+    shuffled = longley.sample(frac=1, random_state=0)  # in order, the answer rests on the changes
+    model = pr.pcr(shuffled, "TOTEMP", time=False, exclude="YEAR", keep=0.85)
     assert re.search(r"(matters is|points to) PC3\.", words(model, "findings"))
 
 
