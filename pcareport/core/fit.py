@@ -87,7 +87,8 @@ class PCAFit(Recomputed):
         n, dated = self.moments.n, bool(self.data and self.data.time)
         factors = self.options.keep == "bai-ng" or (dated and min(n, len(self.variables)) >= WIDE)
         most, chance = int(self.folding.dimensions.sum()), lambda: self.inference.by_chance()
-        return Retention(self.decomposition, most, n, chance, factors, self._with_gaps)
+        found = self.decomposition, most, n, chance, factors, self._with_gaps
+        return Retention(*found, unrelated=lambda: self.inference.wilks.rejected is False)
 
     def _with_gaps(self) -> Floats | None:
         """Where McCracken and Ng's way with gaps applies, and is affordable."""

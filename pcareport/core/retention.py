@@ -29,6 +29,7 @@ class Retention:
     by_chance: Callable[[], Floats]
     factor_model: bool = False  # Bai and Ng's criterion stands beside the other rules
     with_gaps: Callable[[], Floats | None] = lambda: None  # the rows, if that has to fill them
+    unrelated: Callable[[], bool] = lambda: False  # by a test, which parallel analysis also heeds
 
     def count(self, keep: float | str) -> int:
         """The number of components for a `keep` option; at least one."""
@@ -61,7 +62,7 @@ class Retention:
             return self._while_above(self.mean_eigenvalue)
         if rule == "broken-stick":
             return self._while_above(self.broken_stick * self.decomposition.values.sum())
-        return self._while_above(self.parallel)
+        return 0 if self.unrelated() else self._while_above(self.parallel)
 
     def _while_above(self, bar: float | Floats) -> int:
         return int(np.cumprod(self.decomposition.values > bar * (1 + ROUNDING)).sum())

@@ -41,7 +41,7 @@ _RULES = {
     "kaiser": ("Kaiser's rule", "its eigenvalue is above the mean, {mean}"),
     "broken-stick": ("Broken stick", "its share beats that of a stick broken at random"),
     "scree": ("Scree elbow", "it comes before the elbow of the scree plot"),
-    "parallel": ("Parallel analysis", "its eigenvalue beats 95% of those of unrelated variables"),
+    "parallel": ("Parallel analysis", "it beats 95% of chance values, if the Wilks test rejects"),
     "bai-ng": (
         "Bai and Ng's criterion",
         "their criterion is short of its minimum, up to {most}",
