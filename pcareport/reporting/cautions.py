@@ -22,7 +22,6 @@ from pcareport.reporting.presenter import Presenter
 
 OVERWEIGHT = 0.6  # of the total variance, and three times that of any other variable
 MOST_DOMINANT = 2
-RIVAL = 0.6  # of a share; a tie with less shows only that the test has little power
 FAR_OUT = 2.0  # times an outlier cutoff
 
 
@@ -176,18 +175,13 @@ def tentative(view: Presenter, shown: range) -> Text | None:
 
 def _tied(view: Presenter, run: list[int]) -> Text:
     """One alone is tied with the next, which the page does not show."""
-    shares = list(map(view.share, view.fit.decomposition.shares[run[0] :][: max(len(run), 2)]))
+    shares = list(map(view.share, view.fit.decomposition.shares[run]))
     first, last = key_text(run[0]), key_text(run[-1])
     if len(run) == 1:
         return say(
-            "{key} is {real:more than chance, but its make-up is |}tentative: {rival:the share of "
-            "the next component ({next}) is uncertain and could prove as large, so new data could "
-            "change which variables belong to {key}|these data are too few or too uneven to settle "
-            "exactly which variables belong to it}.",
-            rival=shares[1].value >= RIVAL * shares[0].value,
+            "The exact make-up of {key} is tentative: new data could add a variable to it, or "
+            "drop one.",
             key=first,
-            real=view.fit.n_dimensions == 1 and not run[0],
-            next=shares[1],
         )
     return say(
         "{first} {two:and|to} {last} are tentative: these data cannot confirm their order of size "

@@ -32,7 +32,7 @@ _UNUSED = {
     "row_numbers": "a count of the rows",
     "codes": "identifying codes",
     "dates": "dates",
-    "bookkeeping": "about the figures’ source or precision",
+    "bookkeeping": "survey weights, margins of error or the like",
     "rank_columns": "ranks by other columns",
     "text_columns": "text or categories",
     "unreadable_column": "mostly not numbers",
@@ -52,7 +52,7 @@ def losses(data: Dataset) -> list[Text]:
     for note in lost:
         if why := _UNUSED.get(note.code):
             for name in note.facts.get("columns") or [note.facts["column"]]:
-                if not _only_counts_rows(note, name):
+                if not _only_names_rows(note, name):
                     unused.setdefault(why, []).append(name)
     unused |= {"on request": [*data.options.exclude]} if data.options.exclude else {}
     room = max(COLUMN_CHARACTERS // max(len(unused), 1), 30)
@@ -69,10 +69,10 @@ def losses(data: Dataset) -> list[Text]:
     return list(filter(None, [join(columns), *rows]))
 
 
-def _only_counts_rows(note: Note, name: str) -> bool:
+def _only_names_rows(note: Note, name: str) -> bool:
     """Such a column, which R and pandas add as they write a file, is none of the user's."""
     added = name in ("rownames", "Unnamed: 0", "Column 1", "index")
-    return added and note.code in ("row_numbers", "codes")
+    return added and note.code in ("row_numbers", "codes", "dates")
 
 
 def told(data: Dataset, note: Note) -> Text:

@@ -101,7 +101,7 @@ def test_the_loading_that_differs_is_named(tmp_path):
     own = table[table.kind == "z"].drop(columns="kind")
     scores = (own - own.mean()) / own.std() @ fit.eigenvectors.PC1
     assert_allclose(found.loadings.loc["PC1", "z"], own.corrwith(scores))
-    assert "do not go together in the same way" in words(fit, sections=["findings"])
+    assert "that differ: the correlation of" in words(fit, sections=["findings"])
     fit.report().save(tmp_path / "r.json")
     assert json.loads((tmp_path / "r.json").read_text())["structure"]["groups"]["pvalue"] < 0.05
 

@@ -115,7 +115,7 @@ def test_a_figure_quoted_beside_a_table_is_in_that_table(seed):
 
 def test_no_structure():
     report = pr.pca(tables.noise(3)).report()
-    assert prose(report, "findings").startswith("No pattern in the seven variables stands out")
+    assert prose(report, "findings").startswith("No pattern in the seven variables can be")
     assert "tentative, because the variables are not shown to be related" in prose(report)
 
 

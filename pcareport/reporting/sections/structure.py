@@ -9,7 +9,7 @@ from pcareport.document.numbers import count, fixed, pvalue
 from pcareport.document.text import See, Text, Value, join, say
 from pcareport.document.wording import capped, from_to, headed, if_cut, p_equals, say_if, with_value
 from pcareport.reporting.blocks import Row, columns, paragraph, section_of, table_of
-from pcareport.reporting.names import group_label
+from pcareport.reporting.names import group_label, key_text
 from pcareport.reporting.presenter import Presenter
 
 MOST_DIFFERING = 10
@@ -35,15 +35,30 @@ def section(view: Presenter) -> Section | None:
 
 def on_trust(view: Presenter) -> list[Text]:
     """For the first page: a difference that is both shown and large enough to matter."""
-    sentence = (
-        "The variables do not go together in the same way in all {by:groups=groups of {column}|"
-        "periods=periods}, so the components describe an average{see:structure}."
-    )
     return [
-        _say(view, each, sentence)
+        _in_brief(view, each)
         for each in view.compared.structures.values()
         if each.rejected and (each.congruences.min() < SIMILAR or _widest(each) >= WIDE)
     ]
+
+
+def _in_brief(view: Presenter, found: Structure) -> Text:
+    if not found.differing:
+        worst, component = np.unravel_index(found.congruences.argmin(), found.congruences.shape)
+        sentence = (
+            "This page averages over {by:groups=groups of {column}|periods=periods} that differ: "
+            "the make-up of {key} departs most from that average in {name}{see:structure}."
+        )
+        key = key_text(int(component))
+        return _say(view, found, sentence, key=key, name=_spoken(view, found, int(worst)))
+    variable, component = found.differing[0]
+    low, high = _ends(view, found, variable, component)
+    sentence = (
+        "This page averages over {by:groups=groups of {column}|periods=periods} that differ: the "
+        "correlation of {x} with {key} is lowest in {low} and highest in {high}{see:structure}."
+    )
+    values: dict[str, Value] = {"x": view.label(variable), "key": key_text(component)}
+    return _say(view, found, sentence, low=low, high=high, **values)
 
 
 def _widest(found: Structure) -> float:

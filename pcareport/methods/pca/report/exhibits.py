@@ -104,6 +104,8 @@ def _rest(view: Presenter, shown: int) -> Iterator[Row]:
         yield [more, view.share(fit.extended(quoted).shares[shown:quoted].sum())]
     if fit.rank > quoted:
         words = "The {n:last{small:, too|}|other #{small:, each too|}}{small: small to stand out|}"
+        if fit.rank < len(fit.variables):  # their number would look like a miscount
+            words = "The rest{small:, too small to stand out|}"
         others = say(words, small=counted, n=fit.rank - quoted)
         yield [others, view.share(1 - fit.cumulative[quoted - 1])]
 

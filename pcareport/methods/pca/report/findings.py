@@ -92,9 +92,9 @@ def _values(view: Presenter) -> dict[str, Value]:
 def _nothing(view: Presenter) -> Text:
     dependence = view.fit.inference.dependence
     return say(
-        "No pattern in the {p} variables stands out from chance. The strongest, the component "
-        "“{name}”, carries {share} of the variation{changes: in their changes|}, but these data "
-        "are not enough to rule out chance{timed: and the passing of time|} as its cause.",
+        "No pattern in the {p} variables can be confirmed from these data. The strongest, the "
+        "component “{name}”, carries {share} of the variation{changes: in their changes|}. It may "
+        "be real, but chance{timed: and the passing of time|} could also produce as much.",
         timed=bool(dependence.trending or (dependence.seasons and dependence.seasons.notable)),
         **_values(view),
     )
