@@ -31,7 +31,7 @@ NUMBER = 0.09  # the share of a line that a column of numbers takes
 _UNUSED = {
     "row_numbers": "a count of the rows",
     "codes": "identifying codes",
-    "dates": "dates",
+    "dates": "dates or other marks of time",
     "bookkeeping": "survey weights, margins of error or the like",
     "rank_columns": "ranks by other columns",
     "text_columns": "text or categories",

@@ -44,12 +44,12 @@ def on_trust(view: Presenter) -> list[Text]:
 
 def _in_brief(view: Presenter, found: Structure) -> Text:
     if not found.differing:
-        worst, component = np.unravel_index(found.congruences.argmin(), found.congruences.shape)
+        worst, least = np.unravel_index(found.congruences.argmin(), found.congruences.shape)
         sentence = (
             "This page averages over {by:groups=groups of {column}|periods=periods} that differ: "
             "the make-up of {key} departs most from that average in {name}{see:structure}."
         )
-        key = key_text(int(component))
+        key = key_text(int(least))
         return _say(view, found, sentence, key=key, name=_spoken(view, found, int(worst)))
     variable, component = found.differing[0]
     low, high = _ends(view, found, variable, component)

@@ -136,7 +136,7 @@ def test_the_seasonal_share_is_of_the_variation_as_analysed():
     frame[["x0", "x1"]] = 1000 * np.random.default_rng(0).standard_normal((120, 2))
     standardized = first_page(pr.pca(frame, **options))
     assert "are seasonal" in standardized
-    assert "rule out chance and the passing of time" in standardized
+    assert "chance and the passing of time could also" in standardized
     assert "only component that stands" not in standardized
     assert "are seasonal" not in first_page(pr.pca(frame, scale=False, **options))
 

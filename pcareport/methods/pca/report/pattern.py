@@ -11,6 +11,7 @@ from pcareport.reporting.standouts import Standouts
 from pcareport.reporting.subject import rows_are, several
 
 CLOSE = 0.5  # a variable's correlation with the component, for it to be quoted
+APART = 0.4  # below this correlation, a variable may be named as an exception
 LINKED, FEWEST_LINKED = 0.2, 3  # its correlation with the one that is quoted first, and how many
 NEARLY = 0.9  # of the last that is quoted, for the list to say that it goes on
 MOST_QUOTED, ROOM = 6, 110  # variables, and their characters
@@ -58,7 +59,7 @@ def _all_together(view: Presenter) -> Text | None:
     if not (run or len(inside) >= max(MOST * p, FEWEST)) or follows.min() <= -CLOSE:
         return None
     apart = [namer.short[j] for j in order[~closely]]
-    but = len(apart) <= min(fitting(apart, ROOM // 2), 3) and (outside < CLOSE).all()
+    but = len(apart) <= min(fitting(apart, ROOM // 2), 3) and (outside < APART).all()
     kind = measure(namer, order[inside].tolist())
     return say(
         "{which:run=The figures for {first} to {last}|all=All {p} variables|but=All the "
