@@ -151,3 +151,8 @@ def test_many_variables_are_dealt_in_one_piece_with_the_same_result(table, monke
     expected = results(table, options)
     monkeypatch.setattr(groups, "MANY_VARIABLES", 2)
     assert_same(results(table, options), expected)
+
+
+def test_a_costly_jackknife_has_ten_groups(monkeypatch):
+    monkeypatch.setattr(groups, "REFIT_BUDGET", 1)
+    assert groups.affordable_groups(pr.dataset(tables.factors(0, 200, 6))) == 10

@@ -27,11 +27,10 @@ from pcareport.parallel import mapped
 
 MOST_GROUPS = 100
 FEWEST_GROUPS = 10
+FEWEST_ACROSS_STRATA = 15
 REFIT_BUDGET = 4e9  # multiplications for all refits together
 MANY_VARIABLES = 500
 BALANCED_UNITS = 10_000  # up to here groups are of equal size; beyond, chance makes them so
-
-FEWEST_GROUPS = 15
 
 
 @dataclass(frozen=True)
@@ -252,7 +251,7 @@ def across_strata(data: Dataset, most: int) -> Grouping:
     for members, codes in data.rows.reduce(lambda b: [(units(b), b.strata)], operator.add):
         strata[members] = codes
     sizes = np.bincount(strata)
-    count = int(min(most, len(strata), max(sizes[sizes > 0].min(), FEWEST_GROUPS)))
+    count = int(min(most, len(strata), max(sizes[sizes > 0].min(), FEWEST_ACROSS_STRATA)))
     table = np.empty_like(strata)
     table[np.lexsort((scramble(np.arange(len(strata))), strata))] = np.arange(len(strata)) % count
     return Grouping.of_rows(count, lambda block: table[units(block)])
