@@ -44,13 +44,13 @@ def on_trust(view: Presenter) -> list[Text]:
 
 def _in_brief(view: Presenter, found: Structure) -> Text:
     if not found.differing:
-        worst, least = np.unravel_index(found.congruences.argmin(), found.congruences.shape)
+        worst, component = _least_congruent(found)
         sentence = (
             "This page averages over {by:groups=groups of {column}|periods=periods} that differ: "
             "the make-up of {key} departs most from that average in {name}{see:structure}."
         )
-        key = key_text(int(least))
-        return _say(view, found, sentence, key=key, name=_spoken(view, found, int(worst)))
+        name = _spoken(view, found, worst)
+        return _say(view, found, sentence, key=key_text(component), name=name)
     variable, component = found.differing[0]
     low, high = _ends(view, found, variable, component)
     sentence = (
@@ -59,6 +59,11 @@ def _in_brief(view: Presenter, found: Structure) -> Text:
     )
     values: dict[str, Value] = {"x": view.label(variable), "key": key_text(component)}
     return _say(view, found, sentence, low=low, high=high, **values)
+
+
+def _least_congruent(found: Structure) -> tuple[int, int]:
+    """The group or period, and the component."""
+    return divmod(int(found.congruences.argmin()), found.congruences.shape[1])
 
 
 def _widest(found: Structure) -> float:
@@ -101,12 +106,12 @@ def _spoken(view: Presenter, found: Structure, index: int) -> Text:
 
 
 def _blocks(view: Presenter, found: Structure) -> list[Node | None]:
-    worst, component = np.unravel_index(found.congruences.argmin(), found.congruences.shape)
+    worst, component = _least_congruent(found)
     lowest = say(
         "The lowest congruence is {value}, for {component} in {name}{see}.",
         value=fixed(found.congruences.min()),
-        component=view.mention(int(component)),
-        name=_spoken(view, found, int(worst)),
+        component=view.mention(component),
+        name=_spoken(view, found, worst),
         see=See(f"congruence-{found.between}"),
     )
     text = paragraph(_verdict(view, found), lowest, _which(view, found))
